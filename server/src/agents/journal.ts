@@ -1,0 +1,37 @@
+import type { Store } from '../platform/database.ts';
+import type { Json } from '../platform/json.ts';
+
+export interface WaitRequest {
+  kind: 'INTERRUPT' | 'QUESTION' | 'TOOL_APPROVAL';
+  message: string;
+  payload?: Json;
+  /** Only Approve (RESUME) and Reject are allowed. */
+  approval?: boolean;
+}
+
+export interface WaitAnswer {
+  decision: 'RESUME' | 'SKIP' | 'REJECT';
+  value: string | null;
+  answeredBy: { id: string; name: string };
+}
+
+/**
+ * Lets ordinary async code survive parking and crashes. After either, the code runs again from its start, and each
+ * call here returns what it returned before. So keys must be the same every time and unique within one journal.
+ * Values are stored as JSON and masked; the first caller also gets the masked copy. Make one call at a time.
+ * When the node is cancelled or times out, or its wait is withdrawn, calls reject and the node's signal aborts:
+ * never swallow an error once that signal is aborted.
+ */
+export interface Journal {
+  /** Runs `work` unless an earlier pass finished it. A throw is not stored. */
+  step<T>(key: string, work: (journal: Journal) => Promise<T>): Promise<T>;
+  /** A step that only writes to the database: its effect and its result commit together. */
+  transact<T>(key: string, work: (tx: Store) => Promise<T>): Promise<T>;
+  /**
+   * Await this just before an outside effect. If the process dies before the enclosing step or node finishes,
+   * that step or node fails with `outcome_unknown`, unless the node is repeatable.
+   */
+  beginEffect(): Promise<void>;
+  wait(key: string, request: WaitRequest): Promise<WaitAnswer>;
+  sleep(key: string, ms: number): Promise<void>;
+}

@@ -1,0 +1,85 @@
+import SchemaBuilder from '@pothos/core';
+import PrismaPlugin from '@pothos/plugin-prisma';
+import RelayPlugin from '@pothos/plugin-relay';
+import ScopeAuthPlugin from '@pothos/plugin-scope-auth';
+import { hasRole, type Role } from '../access/actor.ts';
+import { AppError, type Failure } from '../platform/errors.ts';
+import { getDatamodel, type default as PrismaTypes } from '../platform/generated/pothos.ts';
+import { isJsonObject, type Json, type JsonObject } from '../platform/json.ts';
+import type { Context } from './context.ts';
+
+export const MAX_PAGE_SIZE = 500;
+export const DEFAULT_PAGE_SIZE = 50;
+
+export const builder = new SchemaBuilder<{
+  Context: Context;
+  PrismaTypes: PrismaTypes;
+  DefaultFieldNullability: false;
+  DefaultEdgesNullability: false;
+  DefaultNodeNullability: false;
+  /** Every root field names one: the least role that may use it, or `public`. */
+  AuthScopes: { role: Role; public: boolean };
+  Scalars: {
+    ID: { Input: string; Output: string };
+    DateTime: { Input: Date; Output: Date };
+    JSON: { Input: Json; Output: unknown };
+  };
+}>({
+  plugins: [ScopeAuthPlugin, RelayPlugin, PrismaPlugin],
+  defaultFieldNullability: false,
+  relay: {
+    nodesOnConnection: true,
+    nodeQueryOptions: false,
+    nodesQueryOptions: false,
+    edgesFieldOptions: { nullable: false },
+    nodeFieldOptions: { nullable: false },
+  },
+  prisma: {
+    client: ({ services }) => services.db.prisma,
+    dmmf: getDatamodel(),
+    maxConnectionSize: MAX_PAGE_SIZE,
+    defaultConnectionSize: DEFAULT_PAGE_SIZE,
+  },
+  scopeAuth: {
+    authorizeOnSubscribe: true,
+    authScopes: ({ viewer }) => ({ public: true, role: (role) => viewer !== null && hasRole(viewer, role) }),
+    unauthorizedError: (_parent, { viewer }) =>
+      viewer
+        ? new AppError('forbidden', 'Your role does not allow this. Ask an admin.')
+        : new AppError('unauthenticated', 'Sign in, or send a token as "Authorization: Bearer <token>".'),
+  },
+});
+
+builder.queryType({});
+builder.mutationType({});
+builder.subscriptionType({});
+
+builder.scalarType('DateTime', {
+  description: 'An ISO 8601 time with a zone, such as 2027-03-01T09:00:00Z.',
+  serialize: (value) => value.toISOString(),
+  parseValue(value) {
+    const zoned = typeof value === 'string' && /^\d{4}-.+(Z|[+-]\d\d:?\d\d)$/i.test(value);
+    if (zoned && !Number.isNaN(Date.parse(value))) return new Date(value);
+    throw new AppError('invalid_input', 'Write a time with its zone, such as 2027-03-01T09:00:00Z.');
+  },
+});
+
+builder.scalarType('JSON', {
+  description: 'Any JSON value.',
+  serialize: (value) => value,
+  parseValue: (value) => value as Json,
+});
+
+export const FailureType = builder.objectRef<Failure>('Failure').implement({
+  description: 'Why something failed or cannot start.',
+  fields: (t) => ({
+    code: t.exposeString('code', { description: 'Stable and lower-case.' }),
+    message: t.exposeString('message'),
+  }),
+});
+
+/** Narrows a JSON argument that must be an object. */
+export function objectArgument(name: string, value: Json | undefined): JsonObject | undefined {
+  if (value == null || isJsonObject(value)) return value ?? undefined;
+  throw new AppError('invalid_input', `\`${name}\` must be a JSON object, such as {"name": "value"}.`);
+}

@@ -1,0 +1,72 @@
+import { createAccess } from './access/access.ts';
+import { createAgents } from './agents/agents.ts';
+import { ToolRegistry } from './agents/tool.ts';
+import type { Services } from './api/services.ts';
+import { createAutomations } from './automations/automations.ts';
+import { createCopilot } from './copilot/copilot.ts';
+import { createLibrary } from './library/library.ts';
+import { createCommands } from './platform/commands.ts';
+import type { Config } from './platform/config.ts';
+import { openPlatform, type Platform, type PlatformOverrides } from './platform/platform.ts';
+import { nodeKinds } from './runs/nodes/registry.ts';
+import { createScriptTools } from './runs/run-script-tool.ts';
+import { createRuns, type RunListener } from './runs/runs.ts';
+import { createSsh } from './ssh/ssh.ts';
+import { openKeyring } from './vault/keyring.ts';
+import { createVault } from './vault/vault.ts';
+
+export interface App extends Services {
+  /** Makes this process a worker. */
+  startWorker(): void;
+  /** Drains the worker, then lets go of every connection. */
+  close(): Promise<void>;
+}
+
+/** The composition root. */
+export async function openApp(config: Config, overrides: PlatformOverrides = {}): Promise<App> {
+  const { close: closePlatform, ...platform } = await openPlatform(config, overrides);
+  const services = await wire(platform).catch(async (error: unknown) => {
+    await closePlatform();
+    throw error;
+  });
+  const { access, agents, runs, automations, copilot, ssh } = services;
+  const background = [access, agents, runs, automations, copilot].flatMap((part) => part.background);
+  return {
+    ...services,
+    startWorker: () => background.forEach((work) => work.start()),
+    async close() {
+      await Promise.all(background.map((work) => work.stop()));
+      await Promise.all([ssh.close(), agents.close()]);
+      await closePlatform();
+    },
+  };
+}
+
+async function wire(platform: Platform): Promise<Services> {
+  const keyring = await openKeyring(platform);
+  const commands = createCommands(platform.db, keyring.digest);
+  // Higher parts fill these two in, which is how lower parts reach them.
+  const tools = new ToolRegistry();
+  const listeners: RunListener[] = [];
+  const base = { ...platform, keyring, commands, tools };
+
+  const access = await createAccess(base);
+  const vault = await createVault(base);
+  const ssh = createSsh({ ...base, vault });
+  const agents = await createAgents(base);
+  const library = await createLibrary({ ...base, vault, agents, nodeShapes: nodeKinds });
+  const belowRuns = { ...base, access, vault, ssh, agents, library };
+  const runs = await createRuns({
+    ...belowRuns,
+    nodeKinds,
+    listeners,
+    earlierTurns: (occurrenceId) => automations.earlierTurns(occurrenceId),
+  });
+  const automations = await createAutomations({ ...belowRuns, runs });
+  const copilot = await createCopilot({ ...belowRuns, runs, automations });
+
+  tools.add(...agents.tools, ...createScriptTools(belowRuns), ...automations.tools);
+  listeners.push(automations.runListener, copilot.runListener);
+  await automations.firstBoot();
+  return { ...belowRuns, runs, automations, copilot };
+}

@@ -1,0 +1,11 @@
+import type { Language, WorkflowDocument } from './document.ts';
+
+/** A valid workflow with the versions of all its subgraphs and scripts fixed. Plain JSON, and never changed. */
+export interface Plan {
+  /** A hash of the rest. */
+  id: string;
+  /** The key in `workflows` of the one to run. */
+  root: string;
+  workflows: Record<string, { version: number; document: WorkflowDocument }>;
+  scripts: Record<string, { version: number; language: Language; source: string }>;
+}

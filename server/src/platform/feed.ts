@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import type { Logger } from 'pino';
+import { Alarm, type Background, createLoop } from './background.ts';
+import type { Config } from './config.ts';
+import type { Database, Sql } from './database.ts';
+import { stoppable } from './stoppable.ts';
+
+/** Hints that something changed. They can be lost, so readers also poll, and always read the truth from the database. */
+export interface Feed {
+  /** Tells every process, once `tx` has committed. */
+  publish(tx: Sql, topic: string, ...ids: string[]): void;
+  /** With a null id, hears the whole topic. Returns how to unsubscribe. */
+  subscribe(topic: string, id: string | null, listener: (id: string) => void): () => void;
+  /** Yields at once, then after hints with the ids heard meanwhile, and with no ids at each poll interval. */
+  watch(topic: string, id: string | null, signal: AbortSignal): AsyncGenerator<ReadonlySet<string>>;
+  /** Yields all the topics at once and whenever hints may have been missed, and else those that had hints. */
+  changes(topics: string[]): AsyncIterableIterator<string[]>;
+}
+
+const CHANNEL = 'watchbill';
+const MAX_PAYLOAD_BYTES = 7000;
+/** NOTIFY takes a database-wide lock at commit, so a busy process gathers its hints for this long. */
+const SEND_SPACING_MS = 10;
+/** Each change makes a page read its data again, so a busy topic is reported this often at most. */
+const CHANGE_SPACING_MS = 250;
+const IDLE_MS = 60_000;
+
+export function createFeed(config: Config, db: Database, log: Logger): Feed & Background {
+  const sender = randomUUID();
+  const listeners = new Map<string, Set<(id: string) => void>>();
+  const unsent = new Map<string, Set<string>>();
+  let listening = false;
+  let gaps = 0;
+
+  function deliver(topic: string, ids: string[]): void {
+    const everything = listeners.get(topic);
+    for (const id of ids) {
+      everything?.forEach((listener) => listener(id));
+      listeners.get(`${topic} ${id}`)?.forEach((listener) => listener(id));
+    }
+  }
+
+  const sending = createLoop({
+    name: 'sending change hints',
+    log,
+    intervalMs: IDLE_MS,
+    async pass() {
+      if (unsent.size === 0) return;
+      const payloads = [...unsent].flatMap(([topic, ids]) =>
+        inPayloadSizedGroups(ids).map((group) => JSON.stringify([sender, topic, group])),
+      );
+      unsent.clear();
+      await db.query('SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload', [CHANNEL, payloads]);
+      await sleep(SEND_SPACING_MS);
+    },
+  });
+
+  const receiving = createLoop({
+    name: 'listening for change hints',
+    log,
+    intervalMs: config.pollIntervalMs,
+    async pass(signal) {
+      const client = new pg.Client({
+        connectionString: config.databaseUrl,
+        application_name: 'watchbill listener',
+        keepAlive: true,
+      });
+      client.on('error', () => {});
+      client.on('notification', ({ payload = '[]' }) => {
+        const [from, topic, ids] = JSON.parse(payload) as [string, string, string[]];
+        if (from !== sender) deliver(topic, ids);
+      });
+      try {
+        await client.connect();
+        await client.query(`LISTEN ${CHANNEL}`);
+        listening = true;
+        gaps++;
+        await once(client, 'end', { signal });
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      } finally {
+        listening = false;
+        await client.end();
+      }
+    },
+  });
+
+  const subscribe: Feed['subscribe'] = (topic, id, listener) => {
+    const key = id === null ? topic : `${topic} ${id}`;
+    const group = listeners.get(key) ?? new Set();
+    listeners.set(key, group.add(listener));
+    return () => {
+      if (group.delete(listener) && group.size === 0) listeners.delete(key);
+    };
+  };
+
+  async function* gather(listen: (hear: (id: string) => void) => (() => void)[], signal: AbortSignal) {
+    const alarm = new Alarm();
+    let heard = new Set<string>();
+    const unsubscribers = listen((id) => {
+      heard.add(id);
+      alarm.ring();
+    });
+    signal.addEventListener('abort', alarm.ring);
+    try {
+      while (!signal.aborted) {
+        const ids = heard;
+        heard = new Set();
+        yield ids;
+        await alarm.sleep(config.pollIntervalMs);
+      }
+    } finally {
+      for (const unsubscribe of unsubscribers) unsubscribe();
+      signal.removeEventListener('abort', alarm.ring);
+    }
+  }
+
+  return {
+    subscribe,
+    publish(tx, topic, ...ids) {
+      if (ids.length === 0) return;
+      tx.afterCommit(() => {
+        deliver(topic, ids);
+        if (!config.notifications) return;
+        const pending = unsent.get(topic) ?? new Set();
+        for (const id of ids) pending.add(id);
+        unsent.set(topic, pending);
+        sending.wake();
+      });
+    },
+    watch: (topic, id, signal) => gather((hear) => [subscribe(topic, id, hear)], signal),
+    changes: (topics) =>
+      stoppable(async function* (signal) {
+        let seenGaps = -1;
+        const hints = gather(
+          (hear) => topics.map((topic) => subscribe(topic, null, () => hear(topic))),
+          signal,
+        );
+        for await (const heard of hints) {
+          if (!listening || seenGaps !== gaps) {
+            seenGaps = gaps;
+            yield topics;
+          } else if (heard.size > 0) yield [...heard];
+          await sleep(CHANGE_SPACING_MS);
+        }
+      }),
+    start() {
+      if (config.notifications) for (const loop of [sending, receiving]) loop.start();
+    },
+    async stop() {
+      await Promise.all([sending.stop(), receiving.stop()]);
+    },
+  };
+}
+
+function inPayloadSizedGroups(ids: Set<string>): string[][] {
+  const groups: string[][] = [];
+  let bytes = Infinity;
+  for (const id of ids) {
+    const size = Buffer.byteLength(JSON.stringify(id)) + 1;
+    if (bytes + size > MAX_PAYLOAD_BYTES) {
+      groups.push([]);
+      bytes = 0;
+    }
+    groups.at(-1)?.push(id);
+    bytes += size;
+  }
+  return groups;
+}

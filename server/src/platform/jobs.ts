@@ -1,0 +1,167 @@
+import { type CommandResponse, PgBoss } from 'pg-boss';
+import type { Logger } from 'pino';
+import { type Background, createLoop } from './background.ts';
+import type { Config } from './config.ts';
+import type { Database, Sql } from './database.ts';
+import type { Feed } from './feed.ts';
+
+export interface NewJob<Data> {
+  /** A UUID. pg-boss silently drops a job whose id is in the table. */
+  id?: string;
+  /** Ids only. */
+  data: Data;
+  startAfter?: Date;
+}
+
+export interface Job<Data> {
+  id: string;
+  retryCount: number;
+  data: Data;
+  /** Aborts when the lease is lost and another worker may have the job. */
+  signal: AbortSignal;
+}
+
+export interface ConsumerOptions<Data> {
+  /** How many jobs this process holds at once. */
+  slots: number;
+  /**
+   * Takes the jobs of one fetch, and returns a promise for each. A job's slot is free once its promise settles.
+   * The handler calls `complete`; a job whose promise rejects is retried with backoff.
+   */
+  handle(jobs: Job<Data>[], stopping: AbortSignal): Promise<unknown>[];
+}
+
+export interface Queue<Data> {
+  add(tx: Sql, jobs: NewJob<Data>[]): Promise<void>;
+  /** Removes jobs in the transaction of their effect. Returns the ids that this worker still held. */
+  complete(tx: Sql, jobs: Job<Data>[]): Promise<Set<string>>;
+  consumer(options: ConsumerOptions<Data>): Background;
+}
+
+export interface Jobs {
+  queue<Data extends object>(name: string): Promise<Queue<Data>>;
+  close(): Promise<void>;
+}
+
+// A 15 s lease touched every 2 s rides out a short outage, and a dead worker's jobs return within 20 s.
+const TOUCH_INTERVAL_MS = 2000;
+const SUPERVISE_INTERVAL_SECONDS = 2;
+const QUEUE_OPTIONS = {
+  heartbeatSeconds: 15,
+  expireInSeconds: 14 * 24 * 3600,
+  retentionSeconds: 366 * 24 * 3600,
+  retryLimit: 1_000_000,
+};
+const FETCH_SIZES = [500, 100, 20, 4, 1];
+const MAX_RETRY_DELAY_MS = 60_000;
+const TOPIC = 'jobs';
+
+export async function openJobs(config: Config, db: Database, feed: Feed, log: Logger): Promise<Jobs> {
+  const boss = new PgBoss({
+    db: { executeSql: (text, values) => db.pool.query(text, values) },
+    schedule: false,
+    superviseIntervalSeconds: SUPERVISE_INTERVAL_SECONDS,
+    monitorIntervalSeconds: 1,
+  });
+  boss.on('error', (err) => log.error({ err }, 'job queue failed'));
+  await boss.start();
+
+  const within = (tx: Sql) => ({
+    db: { executeSql: async (text: string, values?: unknown[]) => ({ rows: await tx.query(text, values) }) },
+  });
+  const idsOf = ({ settled }: CommandResponse) => new Set(settled);
+
+  async function queue<Data extends object>(name: string): Promise<Queue<Data>> {
+    await boss.createQueue(name, QUEUE_OPTIONS);
+    // Loads the queue's settings now, so that no transaction needs a second connection for them.
+    await boss.touch(name, '00000000-0000-0000-0000-000000000000');
+
+    const add: Queue<Data>['add'] = async (tx, jobs) => {
+      if (jobs.length === 0) return;
+      await boss.insert(name, jobs, within(tx));
+      feed.publish(tx, TOPIC, name);
+    };
+    const complete: Queue<Data>['complete'] = async (tx, jobs) =>
+      jobs.length === 0 ? new Set() : idsOf(await boss.deleteJob(name, jobs, within(tx)));
+
+    function consumer({ slots, handle }: ConsumerOptions<Data>): Background {
+      const held = new Map<Job<Data>, { lease: AbortController; done: Promise<void> }>();
+
+      // pg-boss's own retry delay would also hold back the jobs of a dead worker.
+      async function retryLater(job: Job<Data>, err: unknown): Promise<void> {
+        log.error({ err, queue: name, job: job.id }, 'job failed');
+        const delayMs = Math.min(250 * 2 ** job.retryCount, MAX_RETRY_DELAY_MS);
+        await db
+          .sqlTransaction(async (tx) => {
+            if (!idsOf(await boss.fail(name, job, undefined, within(tx))).has(job.id)) return;
+            await boss.update(name, undefined, {
+              id: job.id,
+              startAfter: new Date(Date.now() + delayMs),
+              ...within(tx),
+            });
+          })
+          .catch((err: unknown) => log.warn({ err, queue: name }, 'job returns when its lease ends'));
+      }
+
+      const fetching = createLoop({
+        name: `fetching ${name} jobs`,
+        log,
+        intervalMs: config.pollIntervalMs,
+        wakeOn: (wake) => feed.subscribe(TOPIC, name, wake),
+        async pass(stopping) {
+          // The size is part of the SQL text, so a few fixed sizes keep the prepared statements few.
+          const batchSize = FETCH_SIZES.find((size) => size <= slots - held.size);
+          if (!batchSize) return;
+          const fetched = await boss.fetch<Data>(name, { batchSize, ...within(db) });
+          if (fetched.length === 0) return;
+          const taken = fetched.map(({ id, retryCount, data }) => {
+            const lease = new AbortController();
+            return { lease, job: { id, retryCount, data, signal: lease.signal } };
+          });
+          const handled = handle(
+            taken.map(({ job }) => job),
+            stopping,
+          );
+          taken.forEach(({ job, lease }, index) => {
+            const done = Promise.resolve(handled[index])
+              .catch((error: unknown) => retryLater(job, error))
+              .then(() => {
+                if (held.size >= slots) fetching.wake();
+                held.delete(job);
+              });
+            held.set(job, { lease, done });
+          });
+          return fetched.length === batchSize ? 0 : undefined;
+        },
+      });
+
+      const touching = createLoop({
+        name: `renewing ${name} leases`,
+        log,
+        intervalMs: TOUCH_INTERVAL_MS,
+        async pass() {
+          const jobs = [...held.keys()];
+          if (jobs.length === 0) return;
+          const renewed = idsOf(await boss.touch(name, jobs, within(db)));
+          for (const job of jobs) if (!renewed.has(job.id)) held.get(job)?.lease.abort();
+        },
+      });
+
+      return {
+        start() {
+          fetching.start();
+          touching.start();
+        },
+        async stop() {
+          await fetching.stop();
+          await Promise.all([...held.values()].map(({ done }) => done));
+          await touching.stop();
+        },
+      };
+    }
+
+    return { add, complete, consumer };
+  }
+
+  return { queue, close: () => boss.stop({ close: false }) };
+}

@@ -1,0 +1,5 @@
+import { findPackageJSON } from 'node:module';
+import { dirname } from 'node:path';
+
+/** The folder that holds package.json, whether this code runs from source or from the bundle. */
+export const packageRoot: string = dirname(findPackageJSON(import.meta.url) ?? '');

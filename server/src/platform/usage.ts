@@ -1,0 +1,48 @@
+import type { Store } from './database.ts';
+import { AppError } from './errors.ts';
+
+export type ResourceKind =
+  | 'workflow'
+  | 'script'
+  | 'server'
+  | 'credential'
+  | 'secret'
+  | 'agent'
+  | 'skill'
+  | 'tool'
+  | 'model key'
+  | 'automation'
+  | 'channel';
+
+/** Servers, credentials and secrets go by `vault/name`; the rest by id. */
+export interface Resource {
+  kind: ResourceKind;
+  id: string;
+}
+
+/** Replaces the list of what `user` depends on. Pass an empty list when deleting it. */
+export async function recordUsage(tx: Store, user: Resource, used: Resource[]): Promise<void> {
+  const owner = { userKind: user.kind, userId: user.id };
+  await tx.prisma.usage.deleteMany({ where: owner });
+  await tx.prisma.usage.createMany({
+    data: used.map(({ kind, id }) => ({ ...owner, usedKind: kind, usedId: id })),
+    skipDuplicates: true,
+  });
+}
+
+export async function usersOf(tx: Store, used: Resource): Promise<Resource[]> {
+  const rows = await tx.prisma.usage.findMany({
+    where: { usedKind: used.kind, usedId: used.id },
+    orderBy: [{ userKind: 'asc' }, { userId: 'asc' }],
+  });
+  return rows.map((row) => ({ kind: row.userKind as ResourceKind, id: row.userId }));
+}
+
+export async function refuseIfUsed(tx: Store, used: Resource): Promise<void> {
+  const users = await usersOf(tx, used);
+  if (users.length === 0) return;
+  const list = users.map(({ kind, id }) => `${kind} "${id}"`).join(', ');
+  throw new AppError('in_use', `The ${used.kind} "${used.id}" is used by ${list}. Remove it there first.`, {
+    users,
+  });
+}

@@ -1,0 +1,101 @@
+import type { z } from 'zod';
+import type { Agents } from '../agents/agents.ts';
+import type { Journal } from '../agents/journal.ts';
+import type { ToolContext, ToolRegistry } from '../agents/tool.ts';
+import type { NodeBody } from '../library/document.ts';
+import type { NodeShape } from '../library/node-shape.ts';
+import type { Plan } from '../library/plan.ts';
+import type { Json, JsonObject } from '../platform/json.ts';
+import type { Ssh } from '../ssh/ssh.ts';
+import type { Masker } from '../vault/masker.ts';
+import type { Vault } from '../vault/vault.ts';
+import type { RunSetting } from './run-request.ts';
+
+/** One occurrence of a growing automation, as a chat turn. */
+export interface EarlierTurn {
+  prompt: string;
+  answer: string;
+}
+
+export interface NodeServices {
+  vault: Vault;
+  ssh: Ssh;
+  agents: Agents;
+  tools: ToolRegistry;
+  /** Oldest first, and already cut to the token budget. */
+  earlierTurns(occurrenceId: string): Promise<EarlierTurn[]>;
+}
+
+export interface FanOutChild {
+  /** The child's path is `<node>[<key>]`. */
+  key: string;
+  node: NodeBody;
+  /** Sets `item` and `index`. Without it, the child sees what its parent sees. */
+  element?: { item: Json; index: number };
+}
+
+export interface FanOut {
+  count: number;
+  childAt(index: number): FanOutChild;
+  concurrency: number;
+  maxFailures: number;
+}
+
+/** What the engine offers one attempt of one node. */
+export interface NodeContext {
+  /** Undefined for a map's body. */
+  readonly nodeId: string | undefined;
+  readonly path: string;
+  readonly run: { id: string; ownerId: string; occurrenceId: string | null; plan: Plan; setting: RunSetting };
+  readonly services: NodeServices;
+  /** Aborts on cancel, on timeout, and when this worker loses the run. Stop the work, then reject. */
+  readonly signal: AbortSignal;
+  readonly journal: Journal;
+  /** Add every secret that the node reveals, before using it. */
+  readonly masker: Masker;
+  /** The values of the enclosing workflow's inputs, with passwords as `*****`. */
+  readonly inputs: JsonObject;
+  /** Passwords and secrets come out as `*****`. */
+  render(value: Json): Json;
+  renderWithSecrets(value: Json): Json;
+  test(condition: string): boolean;
+  /** Masks, limits and streams text. Await it: it waits while the ledger is behind. It never rejects. */
+  log(stream: 'stdout' | 'stderr', text: string): Promise<void>;
+  /** Adds to what is recorded with the node's result, whether it succeeds or fails. */
+  report(details: NodeDetails): void;
+  /** For calling tools from this node. */
+  toolContext(): ToolContext;
+  /** Runs children, and gives their outputs in order, with nil for tolerated failures. */
+  fanOut(fanOut: FanOut): Promise<Json[]>;
+  runSubgraph(workflowId: string, inputs: JsonObject, input: string | null): Promise<Json>;
+}
+
+export interface NodeDetails {
+  /** What the node was given, after rendering, for people to inspect. */
+  inputs?: Json;
+  exitCode?: number;
+  /** The output passed MAX_OUTPUT_BYTES and was dropped. Nodes that read it fail. */
+  outputTooLarge?: boolean;
+  /** Only outgoing edges with this label activate. */
+  branch?: string | null;
+  tokens?: { input: number; output: number };
+}
+
+export const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
+
+export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<Node> {
+  /**
+   * True when the node hands itself on to one child for each server. Its `timeout` and `retries` then apply to each
+   * child and not to the whole.
+   */
+  passesOptionsOn?(node: Node): boolean;
+  /** Gives the node's output, or throws an AppError. With `details.final` set, that error is never retried. */
+  execute(node: Node, context: NodeContext): Promise<Json>;
+}
+
+/** Keeps the exact type of the schema, so that a map can name the kinds that its body may have. */
+export function defineNodeKind<Schema extends NodeKind['schema']>(
+  kind: NodeKind<z.output<Schema>> & { schema: Schema },
+): NodeKind<z.output<Schema>> & { schema: Schema } {
+  return kind;
+}

@@ -1,0 +1,68 @@
+import type { RunSource, RunStatus } from '../platform/generated/prisma/enums.ts';
+import type { Json, JsonObject } from '../platform/json.ts';
+
+/** What templates see as `trigger`. */
+export interface RunTrigger {
+  kind: string;
+  input: string | null;
+  prompt: string | null;
+  payload: Json;
+}
+
+/** What an automation asks of its runs. */
+export interface RunSetting {
+  toolApproval?: 'AUTO' | 'ASK';
+  growing?: boolean;
+  /** Given to every agent, beside its own. */
+  skills?: string[];
+  workspaceId?: string;
+  /** The run that templates see as `previous`. */
+  previousRunId?: string;
+  lineage?: string[];
+}
+
+export interface RunOrigin {
+  ownerId: string;
+  source: RunSource;
+  automationId?: string;
+  occurrenceId?: string;
+  threadId?: string;
+}
+
+export interface Supplied {
+  /** A password's value may be `{{ secrets.<name> }}`. With the source COPILOT, passwords here are dropped. */
+  inputs?: JsonObject;
+  /** Inputs that a person posted through the secure form. They count whatever the source. */
+  secureInputs?: JsonObject;
+}
+
+export interface WorkflowRequest extends RunOrigin, Supplied {
+  workflowId: string;
+  version?: number;
+  /** `kind` defaults to the source in lower case, and `prompt` to `input`. */
+  trigger?: Partial<RunTrigger>;
+  setting?: RunSetting;
+}
+
+export interface ScriptRequest extends RunOrigin {
+  script: { id: string; vault: string; server: string; credential: string; env?: JsonObject };
+}
+
+/** The new run has the trigger and setting of the old one. */
+export interface RerunRequest extends RunOrigin, Supplied {
+  rerunOf: string;
+  fromFailure?: boolean;
+  /** An automation's retry keeps the versions of its first attempt. */
+  keepVersions?: boolean;
+}
+
+export type RunRequest = WorkflowRequest | ScriptRequest | RerunRequest;
+
+/** A run that has ended (its status is final), or that has opened a wait (its status is WAITING). */
+export interface RunChange {
+  runId: string;
+  status: RunStatus;
+  automationId: string | null;
+  occurrenceId: string | null;
+  threadId: string | null;
+}

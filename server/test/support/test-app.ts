@@ -1,0 +1,44 @@
+import { tmpdir } from 'node:os';
+import { startApiServer } from '../../src/api/server.ts';
+import { openApp } from '../../src/app.ts';
+import { ADMIN_TOKEN, apiClient, SECRET_KEY } from './api-client.ts';
+import { createTestDatabase } from './postgres.ts';
+
+/**
+ * The whole product in this process, on a new database, with no starter automation.
+ * Pass another app's `databaseUrl` to add a second server or worker to it.
+ */
+export async function startTestApp({ worker = true, clock, log, ...config } = {}) {
+  const database = config.databaseUrl ? undefined : await createTestDatabase();
+  const app = await openApp(
+    {
+      databaseUrl: database?.url,
+      dataDir: tmpdir(),
+      host: '127.0.0.1',
+      port: 0,
+      secretKey: SECRET_KEY,
+      adminToken: ADMIN_TOKEN,
+      allowHosts: [],
+      workerSlots: 1000,
+      notifications: true,
+      pollIntervalMs: 500,
+      firstBootDocument: '{}',
+      logLevel: process.env.TEST_LOG_LEVEL ?? 'error',
+      ...config,
+    },
+    { clock, log },
+  );
+  const server = await startApiServer(app);
+  if (worker) app.startWorker();
+  return {
+    ...app,
+    ...apiClient(server.url),
+    databaseUrl: app.config.databaseUrl,
+    admin: await app.access.authenticate({ authorization: `Bearer ${ADMIN_TOKEN}` }),
+    async close() {
+      await server.close();
+      await app.close();
+      await database?.drop();
+    },
+  };
+}
