@@ -1,29 +1,38 @@
 import type { Background } from '../platform/background.ts';
 import type { Platform } from '../platform/platform.ts';
-import { type Actor, SYSTEM_ACTOR } from './actor.ts';
+import { OWNER_ACTOR } from './actor.ts';
+import { type Audit, createAudit } from './audit.ts';
+import { type Authenticate, createAuthenticate } from './authenticate.ts';
+import { createInvitations, type Invitations } from './invitations.ts';
+import { createPeople, type People } from './people.ts';
+import { createPruning } from './pruning.ts';
+import { retention } from './retention.ts';
+import { createSessions, type Sessions } from './sessions.ts';
+import { createTokens, type Tokens } from './tokens.ts';
 
-export interface Access {
-  authenticate(credentials: { authorization?: string | null; cookie?: string | null }): Promise<Actor | null>;
-  /** The person as they are now; null once their access is revoked. */
-  actorOf(personId: string): Promise<Actor | null>;
+export interface Access extends People, Invitations, Sessions, Tokens {
+  authenticate: Authenticate;
+  audit: Audit;
+  setRetention(days: number | null): Promise<number | null>;
   background: Background[];
 }
 
-export async function createAccess({ config, db }: Platform): Promise<Access> {
-  const admin = {
-    id: 'admin-token',
-    name: 'Admin token',
-    email: 'admin-token@watchbill.invalid',
-    role: 'ADMIN',
-  } as const;
-  await db.prisma.person.createMany({ data: admin, skipDuplicates: true });
+export async function createAccess(platform: Platform): Promise<Access> {
+  const { db, feed } = platform;
+  // Not a valid address, so no invitation or sign-in can ever name this row.
+  await db.prisma.person.createMany({ data: { ...OWNER_ACTOR, email: '' }, skipDuplicates: true });
   return {
-    authenticate: async ({ authorization }) =>
-      config.adminToken && authorization === `Bearer ${config.adminToken}`
-        ? { ...admin, token: { id: 'admin-token', mode: 'EXECUTION' } }
-        : null,
-    actorOf: async (id) =>
-      id === SYSTEM_ACTOR.id ? SYSTEM_ACTOR : db.prisma.person.findUnique({ where: { id } }),
-    background: [],
+    ...createPeople(platform),
+    ...createInvitations(platform),
+    ...createSessions(platform),
+    ...createTokens(platform),
+    authenticate: createAuthenticate(platform),
+    audit: createAudit(platform),
+    async setRetention(days) {
+      await retention.write(db, days);
+      feed.publish(db, 'settings', 'retention');
+      return days;
+    },
+    background: [createPruning(platform)],
   };
 }

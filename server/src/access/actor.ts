@@ -3,17 +3,23 @@ import { AppError } from '../platform/errors.ts';
 export const ROLES = ['VIEWER', 'OPERATOR', 'ADMIN'] as const;
 export type Role = (typeof ROLES)[number];
 
+export const TOKEN_MODES = ['RESEARCH', 'GENERATION', 'EXECUTION'] as const;
+export type TokenMode = (typeof TOKEN_MODES)[number];
+
 /** The person behind a request, run or turn. */
 export interface Actor {
   id: string;
   name: string;
   role: Role;
   /** Set when the request came with a token rather than a browser session. */
-  token?: { id: string; mode: 'RESEARCH' | 'GENERATION' | 'EXECUTION' };
+  token?: { id: string; name: string; mode: TokenMode };
 }
 
 /** Owns what the product itself creates, such as first-boot imports. It has no row among the people. */
 export const SYSTEM_ACTOR: Actor = { id: 'system', name: 'Watchbill', role: 'ADMIN' };
+
+/** Whoever holds WATCHBILL_ADMIN_TOKEN or uses the command line on the server's machine. It has a row, but no password. */
+export const OWNER_ACTOR: Actor = { id: 'admin-token', name: 'Server owner', role: 'ADMIN' };
 
 export function hasRole(actor: Actor, role: Role): boolean {
   return ROLES.indexOf(actor.role) >= ROLES.indexOf(role);

@@ -1,10 +1,36 @@
+import type { ServerResponse } from 'node:http';
 import type { Actor } from '../access/actor.ts';
+import { AppError } from '../platform/errors.ts';
+import type { Caller } from './caller.ts';
 import type { Services } from './services.ts';
 
+/** One for each operation, on every transport. */
 export interface Context {
   services: Services;
-  /** Throws `unauthenticated` when nobody is signed in. */
+  /** Only for fields that need a role; reading it with nobody signed in throws `unauthenticated`. */
   readonly actor: Actor;
   /** For the few public fields. */
   viewer: Actor | null;
+  caller: Caller;
+  /** Where a cookie can be set. A WebSocket has none. */
+  response?: ServerResponse;
+}
+
+export function unauthenticated(): AppError {
+  return new AppError('unauthenticated', 'Sign in, or send a token as "Authorization: Bearer <token>".');
+}
+
+const NOBODY = new Proxy({} as Actor, {
+  get() {
+    throw unauthenticated();
+  },
+});
+
+export async function contextFor(
+  services: Services,
+  caller: Caller,
+  response?: ServerResponse,
+): Promise<Context> {
+  const viewer = await services.access.authenticate(caller);
+  return { services, viewer, actor: viewer ?? NOBODY, caller, response };
 }

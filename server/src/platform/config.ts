@@ -6,8 +6,12 @@ export interface Config {
   port: number;
   /** The address that people reach the app at, when a proxy stands in front of it. */
   publicUrl?: string;
+  /** Whether to take callers' addresses from the X-Forwarded-For header that the proxy adds. */
+  trustProxy?: boolean;
   secretKey?: string;
   adminToken?: string;
+  /** An admin token that lasts as long as this process, for the command line on the same machine. */
+  localToken?: string;
   /** Private hosts that outgoing HTTP may reach. */
   allowHosts: string[];
   /** How many runs one worker holds at a time. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { startApiServer } from '../../src/api/server.ts';
 import { openApp } from '../../src/app.ts';
@@ -35,6 +36,14 @@ export async function startTestApp({ worker = true, clock, log, ...config } = {}
     ...apiClient(server.url),
     databaseUrl: app.config.databaseUrl,
     admin: await app.access.authenticate({ authorization: `Bearer ${ADMIN_TOKEN}` }),
+    /** A new person with this role: an API client with their `actor`, `email` and `token`. */
+    async as(role, { mode = 'EXECUTION', name = `Test ${role.toLowerCase()}`, password = undefined } = {}) {
+      const email = `${randomUUID()}@example.com`;
+      const person = await app.access.addPerson({ name, email, role: role.toUpperCase(), password });
+      const { secret } = await app.access.createToken(person, { name: 'Test', mode });
+      const actor = await app.access.authenticate({ authorization: `Bearer ${secret}` });
+      return { ...apiClient(server.url, secret), actor, email, token: secret };
+    },
     async close() {
       await server.close();
       await app.close();

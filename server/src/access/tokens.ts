@@ -1,0 +1,50 @@
+import { v7 as uuid } from 'uuid';
+import { z } from 'zod';
+import { AppError, notFound } from '../platform/errors.ts';
+import type { Token } from '../platform/generated/prisma/client.ts';
+import { parseOrRefuse } from '../platform/parse.ts';
+import type { Platform } from '../platform/platform.ts';
+import { type Actor, hasRole, TOKEN_MODES } from './actor.ts';
+import { nameSchema } from './people.ts';
+import { hashSecret, newSecret } from './secrets.ts';
+
+const newTokenSchema = z.object({
+  name: nameSchema,
+  mode: z.enum(TOKEN_MODES).default('EXECUTION'),
+  expiresAt: z.date().nullish(),
+});
+
+export interface Tokens {
+  /** The secret is given out here and never again. */
+  createToken(actor: Actor, token: z.input<typeof newTokenSchema>): Promise<{ token: Token; secret: string }>;
+  /** People revoke their own tokens, and admins anyone's. */
+  revokeToken(actor: Actor, id: string): Promise<void>;
+}
+
+/** Which tokens a person may see and revoke. */
+export function tokensInReachOf(actor: Actor): { personId?: string } {
+  return hasRole(actor, 'ADMIN') ? {} : { personId: actor.id };
+}
+
+export function createTokens({ db, feed, clock }: Platform): Tokens {
+  return {
+    async createToken(actor, input) {
+      const details = parseOrRefuse(newTokenSchema, input);
+      if (details.expiresAt && details.expiresAt <= clock.now()) {
+        throw new AppError('invalid_input', 'expiresAt: Choose a time in the future.');
+      }
+      const secret = newSecret('wb');
+      const token = await db.prisma.token.create({
+        data: { id: uuid(), personId: actor.id, secretHash: hashSecret(secret), ...details },
+      });
+      feed.publish(db, 'people', actor.id);
+      return { token, secret };
+    },
+
+    async revokeToken(actor, id) {
+      const { count } = await db.prisma.token.deleteMany({ where: { id, ...tokensInReachOf(actor) } });
+      if (count === 0) throw notFound('token', id);
+      feed.publish(db, 'people', actor.id);
+    },
+  };
+}
