@@ -28,6 +28,12 @@ export interface Commands {
     prepare: () => Promise<Prepared>,
     effect: (tx: Store, prepared: Prepared) => Promise<Result>,
   ): Promise<Receipt<Result>>;
+  /** The same, where `commit` writes the receipt in its own way. */
+  afterPreparing<Prepared, Result>(
+    command: Command,
+    prepare: () => Promise<Prepared>,
+    commit: (prepared: Prepared) => Promise<Receipt<Result>>,
+  ): Promise<Receipt<Result>>;
   /** The receipt of an earlier use of this command, if there was one. */
   find<Result>(command: Command): Promise<Receipt<Result> | undefined>;
   /** Writes receipts for many commands whose results are known. The caller applies those that are not duplicates. */
@@ -109,15 +115,16 @@ export function createCommands(db: Database, digest: (text: string) => string): 
     return receipt;
   }
 
+  const afterPreparing: Commands['afterPreparing'] = (command, prepare, commit) =>
+    prepare().then(commit, async (error: unknown) => (await find(command)) ?? Promise.reject(error));
+
   return {
     apply,
     find,
     claim,
+    afterPreparing,
     prepareAndApply: (command, prepare, effect) =>
-      prepare().then(
-        (prepared) => apply(command, (tx) => effect(tx, prepared)),
-        async (error: unknown) => (await find(command)) ?? Promise.reject(error),
-      ),
+      afterPreparing(command, prepare, (prepared) => apply(command, (tx) => effect(tx, prepared))),
   };
 }
 

@@ -18,7 +18,9 @@ export interface Job<Data> {
   retryCount: number;
   data: Data;
   /** Aborts when the lease is lost and another worker may have the job. */
-  signal: AbortSignal;
+  readonly signal: AbortSignal;
+  /** The same news, without the cost of making a signal. */
+  onLeaseLost(listener: () => void): void;
 }
 
 export interface ConsumerOptions<Data> {
@@ -32,6 +34,7 @@ export interface ConsumerOptions<Data> {
 }
 
 export interface Queue<Data> {
+  name: string;
   add(tx: Sql, jobs: NewJob<Data>[]): Promise<void>;
   /** Removes jobs in the transaction of their effect. Returns the ids that this worker still held. */
   complete(tx: Sql, jobs: Job<Data>[]): Promise<Set<string>>;
@@ -55,6 +58,38 @@ const QUEUE_OPTIONS = {
 const FETCH_SIZES = [500, 100, 20, 4, 1];
 const MAX_RETRY_DELAY_MS = 60_000;
 const TOPIC = 'jobs';
+
+class LeasedJob<Data> implements Job<Data> {
+  readonly id: string;
+  readonly retryCount: number;
+  readonly data: Data;
+  readonly #listeners: (() => void)[] = [];
+  #lost = false;
+  #signal: AbortSignal | undefined;
+
+  constructor({ id, retryCount, data }: Pick<Job<Data>, 'id' | 'retryCount' | 'data'>) {
+    this.id = id;
+    this.retryCount = retryCount;
+    this.data = data;
+  }
+
+  get signal(): AbortSignal {
+    if (this.#signal) return this.#signal;
+    const controller = new AbortController();
+    this.onLeaseLost(() => controller.abort());
+    return (this.#signal = controller.signal);
+  }
+
+  onLeaseLost(listener: () => void): void {
+    if (this.#lost) listener();
+    else this.#listeners.push(listener);
+  }
+
+  loseLease(): void {
+    this.#lost = true;
+    for (const listener of this.#listeners.splice(0)) listener();
+  }
+}
 
 export async function openJobs(config: Config, db: Database, feed: Feed, log: Logger): Promise<Jobs> {
   const boss = new PgBoss({
@@ -85,7 +120,7 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
       jobs.length === 0 ? new Set() : idsOf(await boss.deleteJob(name, jobs, within(tx)));
 
     function consumer({ slots, handle }: ConsumerOptions<Data>): Background {
-      const held = new Map<Job<Data>, { lease: AbortController; done: Promise<void> }>();
+      const held = new Map<LeasedJob<Data>, Promise<void>>();
 
       // pg-boss's own retry delay would also hold back the jobs of a dead worker.
       async function retryLater(job: Job<Data>, err: unknown): Promise<void> {
@@ -114,22 +149,16 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
           if (!batchSize) return;
           const fetched = await boss.fetch<Data>(name, { batchSize, ...within(db) });
           if (fetched.length === 0) return;
-          const taken = fetched.map(({ id, retryCount, data }) => {
-            const lease = new AbortController();
-            return { lease, job: { id, retryCount, data, signal: lease.signal } };
-          });
-          const handled = handle(
-            taken.map(({ job }) => job),
-            stopping,
-          );
-          taken.forEach(({ job, lease }, index) => {
+          const taken = fetched.map((job) => new LeasedJob(job));
+          const handled = handle(taken, stopping);
+          taken.forEach((job, index) => {
             const done = Promise.resolve(handled[index])
               .catch((error: unknown) => retryLater(job, error))
               .then(() => {
                 if (held.size >= slots) fetching.wake();
                 held.delete(job);
               });
-            held.set(job, { lease, done });
+            held.set(job, done);
           });
           return fetched.length === batchSize ? 0 : undefined;
         },
@@ -143,7 +172,7 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
           const jobs = [...held.keys()];
           if (jobs.length === 0) return;
           const renewed = idsOf(await boss.touch(name, jobs, within(db)));
-          for (const job of jobs) if (!renewed.has(job.id)) held.get(job)?.lease.abort();
+          for (const job of jobs) if (!renewed.has(job.id)) job.loseLease();
         },
       });
 
@@ -154,13 +183,13 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
         },
         async stop() {
           await fetching.stop();
-          await Promise.all([...held.values()].map(({ done }) => done));
+          await Promise.all(held.values());
           await touching.stop();
         },
       };
     }
 
-    return { add, complete, consumer };
+    return { name, add, complete, consumer };
   }
 
   return { queue, close: () => boss.stop({ close: false }) };

@@ -82,6 +82,8 @@ export interface NodeDetails {
 }
 
 export const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
+/** It counts only the time that a node works, and not the time that it waits. */
+export const DEFAULT_TIMEOUT = '1h';
 
 export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<Node> {
   /**
@@ -89,6 +91,8 @@ export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<No
    * child and not to the whole.
    */
   passesOptionsOn?(node: Node): boolean;
+  /** Whether it may do something that is unsafe to repeat, as far as can be told before it runs. */
+  hasOutsideEffect?(node: Node, services: NodeServices): Promise<boolean>;
   /** Gives the node's output, or throws an AppError. With `details.final` set, that error is never retried. */
   execute(node: Node, context: NodeContext): Promise<Json>;
 }

@@ -1,3 +1,4 @@
+import type { Sql, Store } from '../platform/database.ts';
 import type { RunSource, RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
 
@@ -65,4 +66,12 @@ export interface RunChange {
   automationId: string | null;
   occurrenceId: string | null;
   threadId: string | null;
+}
+
+/** A higher part's interest in runs. Every member is optional. */
+export interface RunListener {
+  /** Called in the commit that ends these runs or opens their waits. Queue jobs here and do little else. */
+  runsChanged?(tx: Sql, changes: RunChange[]): Promise<void>;
+  /** Called in the commit that creates a person's re-run of an automation's run. Throw to refuse it. */
+  admitRerun?(tx: Store, rerun: { runId: string; rerunOf: string; automationId: string }): Promise<void>;
 }

@@ -1,0 +1,123 @@
+import type { NodeBody, WorkflowDocument } from '../library/document.ts';
+import type { Sql } from '../platform/database.ts';
+import { type Failure, notFound } from '../platform/errors.ts';
+import type { Json } from '../platform/json.ts';
+import type { Platform } from '../platform/platform.ts';
+import { type EventRow, type LogStream, type NodeState, type NodeStatus } from './ledger/events.ts';
+import { NodeRecord } from './ledger/node-record.ts';
+import { selectKeyedPaths, selectLogPage, selectNodeEvents } from './ledger/read-sql.ts';
+import { childPath, documentAt, nodeAt, segmentsOf } from './paths.ts';
+import type { Plans } from './plans.ts';
+import { TOPICS } from './topics.ts';
+
+export interface NodeRun {
+  /** A node id, or the key of a map item or server. */
+  nodeId: string;
+  path: string;
+  kind: string;
+  node: NodeBody;
+  status: NodeStatus;
+  output: Json;
+  exitCode: number | null;
+  error: Failure | null;
+  record: NodeRecord;
+}
+
+/** A run's id, or its row when that is at hand. */
+export type RunRef = string | { id: string; planId: string };
+
+export interface History {
+  /** The top-level nodes in declaration order, or the children of the node at `path`. */
+  nodes(run: RunRef, path?: string, page?: { offset: number; limit: number }): Promise<NodeRun[]>;
+  node(run: RunRef, path: string): Promise<NodeRun | null>;
+  /** The workflow as the run had it: its own, or that of the subgraph node at `path`. */
+  graph(run: RunRef, path?: string): Promise<{ version: number; document: WorkflowDocument } | null>;
+  /** About a megabyte of the log under `path`, oldest first: the part after `after`, or the last before `before`. */
+  logPage(runId: string, where: { path?: string; after?: number; before?: number }): Promise<EventRow[]>;
+  /** The last `chars` characters of each stream of the node at `path` and of the nodes inside it. */
+  logTail(runId: string, path: string, chars: number): Promise<Record<LogStream, string>>;
+  /** Deletes those of the runs that have ended, with all that they own. */
+  delete(tx: Sql, runIds: string[]): Promise<void>;
+}
+
+export const END_OF_LEDGER: number = 2 ** 31 - 1;
+
+export function createHistory({ db, feed, plans }: Platform & { plans: Plans }): History {
+  async function load(run: RunRef) {
+    const row =
+      typeof run === 'string'
+        ? await db.prisma.run.findUnique({ where: { id: run }, select: { id: true, planId: true } })
+        : run;
+    if (!row) throw notFound('run', run as string);
+    return { id: row.id, plan: await plans.load(row.planId) };
+  }
+
+  async function read(
+    runId: string,
+    nodes: { path: string; node: NodeBody | undefined }[],
+  ): Promise<NodeRun[]> {
+    const records = new Map(nodes.map(({ path }) => [path, new NodeRecord()]));
+    for (const { path, data, seq, at } of await selectNodeEvents(db, runId, [...records.keys()])) {
+      records.get(path)?.apply(JSON.parse(data) as NodeState, seq, at);
+    }
+    return nodes.flatMap(({ path, node }) => {
+      const record = records.get(path);
+      if (!node || !record) return [];
+      const { status, output = null, exitCode = null, error = null } = record.state;
+      const nodeId =
+        segmentsOf(path)
+          .at(-1)
+          ?.replace(/^\[|\]$/g, '') ?? '';
+      return { nodeId, path, kind: node.kind, node, status, output, exitCode, error, record };
+    });
+  }
+
+  async function tailOf(runId: string, path: string, stream: LogStream, chars: number): Promise<string> {
+    let tail = '';
+    for (let before = END_OF_LEDGER; tail.length < chars;) {
+      const rows = await selectLogPage(db, runId, { path, stream, before });
+      if (!rows[0]) break;
+      tail = rows.map((row) => row.data).join('') + tail;
+      before = rows[0].seq;
+    }
+    return tail.slice(-chars).toWellFormed();
+  }
+
+  return {
+    async nodes(run, path = '', { offset, limit } = { offset: 0, limit: END_OF_LEDGER }) {
+      const { id, plan } = await load(run);
+      const declared = documentAt(plan, path)?.nodes.slice(offset, offset + limit);
+      return read(
+        id,
+        declared
+          ? declared.map((node) => ({ path: childPath(path, node.id), node }))
+          : (await selectKeyedPaths(db, id, path, offset, limit)).map((path) => ({
+              path,
+              node: nodeAt(plan, path),
+            })),
+      );
+    },
+    async node(run, path) {
+      const { id, plan } = await load(run);
+      return (await read(id, [{ path, node: nodeAt(plan, path) }]))[0] ?? null;
+    },
+    async graph(run, path = '') {
+      const { plan } = await load(run);
+      const document = documentAt(plan, path);
+      return Object.values(plan.workflows).find((workflow) => workflow.document === document) ?? null;
+    },
+    logPage: (runId, where) => selectLogPage(db, runId, where),
+    logTail: async (runId, path, chars) => ({
+      stdout: await tailOf(runId, path, 'stdout', chars),
+      stderr: await tailOf(runId, path, 'stderr', chars),
+    }),
+    async delete(tx, runIds) {
+      await tx.query(
+        `WITH deleted AS (DELETE FROM run WHERE id = ANY($1::text[]) AND finished_at IS NOT NULL RETURNING id)
+         DELETE FROM run_event WHERE run_id = ANY(ARRAY(SELECT id FROM deleted))`,
+        [runIds],
+      );
+      feed.publish(tx, TOPICS.runs, ...runIds.slice(0, 1));
+    },
+  };
+}

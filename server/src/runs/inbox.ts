@@ -1,0 +1,115 @@
+import { v7 as uuid } from 'uuid';
+import type { Actor } from '../access/actor.ts';
+import type { WaitAnswer } from '../agents/journal.ts';
+import type { Commands, Receipt } from '../platform/commands.ts';
+import type { Sql, Store } from '../platform/database.ts';
+import { AppError, notFound } from '../platform/errors.ts';
+import type { RunStatus } from '../platform/generated/prisma/enums.ts';
+import type { Queue } from '../platform/jobs.ts';
+import type { Platform } from '../platform/platform.ts';
+import { hasEnded } from './ledger/events.ts';
+import { TOPICS } from './topics.ts';
+
+export type InboxMessage =
+  | { type: 'cancel' }
+  | { type: 'answer'; waitId: string; path: string; answer: WaitAnswer & { at: number } };
+
+export interface Answer {
+  waitId: string;
+  decision: WaitAnswer['decision'];
+  value: string | null;
+}
+
+/** The way to reach a run from outside, since only its holder may write its ledger. Commands give the run's id. */
+export interface Inbox {
+  /** Does nothing to a run that has ended. */
+  cancel(tx: Sql, runId: string): Promise<void>;
+  cancelCommand(command: { personId: string; commandId: string }, runId: string): Promise<Receipt<string>>;
+  answer(actor: Actor, commandId: string, answer: Answer): Promise<Receipt<string>>;
+}
+
+export function createInbox(deps: Platform & { commands: Commands; queue: Queue<{ runId: string }> }): Inbox {
+  const { feed, commands, queue } = deps;
+
+  /** Parking takes this lock too, so the status cannot change under the sender. */
+  async function lockRun(tx: Sql, runId: string): Promise<RunStatus> {
+    const [run] = await tx.query<{ status: RunStatus }>(
+      'SELECT status::text FROM run WHERE id = $1 FOR NO KEY UPDATE',
+      [runId],
+    );
+    if (!run) throw notFound('run', runId);
+    return run.status;
+  }
+
+  async function send(tx: Sql, runId: string, status: RunStatus, message: InboxMessage): Promise<void> {
+    const id = uuid();
+    await tx.query('INSERT INTO run_inbox (run_id, id, message) VALUES ($1, $2, $3)', [
+      runId,
+      id,
+      JSON.stringify(message),
+    ]);
+    if (status !== 'WAITING') return feed.publish(tx, TOPICS.inbox, runId);
+    await tx.query(`UPDATE run SET status = 'QUEUED', job_id = $2::uuid WHERE id = $1`, [runId, id]);
+    await queue.add(tx, [{ id, data: { runId } }]);
+    feed.publish(tx, TOPICS.runs, runId);
+  }
+
+  async function cancel(tx: Sql, runId: string): Promise<void> {
+    const status = await lockRun(tx, runId);
+    if (hasEnded(status)) return;
+    // Closed now, so that nobody is told that an answer counted when it came after the cancel.
+    await tx.query('UPDATE wait SET closed_at = now() WHERE run_id = $1 AND closed_at IS NULL', [runId]);
+    feed.publish(tx, TOPICS.waits, runId);
+    await send(tx, runId, status, { type: 'cancel' });
+  }
+
+  async function answer(tx: Store, actor: Actor, { waitId, decision, value }: Answer): Promise<string> {
+    const wait = await tx.prisma.wait.findUnique({ where: { id: waitId } });
+    if (!wait) throw notFound('wait', waitId);
+    if (wait.approval && decision === 'SKIP') {
+      throw new AppError('invalid_decision', 'An approval cannot be skipped. Approve (RESUME) or reject it.');
+    }
+    const { runId, path } = wait;
+    const status = await lockRun(tx, runId);
+    const closedAt = new Date();
+    const { count } = await tx.prisma.wait.updateMany({
+      where: { id: waitId, closedAt: null },
+      data: { decision, answeredBy: actor.id, closedAt },
+    });
+    if (count === 0 || hasEnded(status)) {
+      throw new AppError('wait_closed', 'This wait was already answered or withdrawn.');
+    }
+    const answeredBy = { id: actor.id, name: actor.name };
+    await send(tx, runId, status, {
+      type: 'answer',
+      waitId,
+      path,
+      answer: { decision, value, answeredBy, at: closedAt.getTime() },
+    });
+    feed.publish(tx, TOPICS.waits, runId);
+    return runId;
+  }
+
+  return {
+    cancel,
+    cancelCommand: (command, runId) =>
+      commands.apply({ ...command, name: 'cancelRun', payload: runId }, (tx) =>
+        cancel(tx, runId).then(() => runId),
+      ),
+    answer: (actor, commandId, given) =>
+      commands.apply({ personId: actor.id, commandId, name: 'answerWait', payload: given }, (tx) =>
+        answer(tx, actor, given),
+      ),
+  };
+}
+
+export async function selectMessages(
+  sql: Sql,
+  runIds: string[],
+): Promise<{ runId: string; id: string; message: InboxMessage }[]> {
+  const rows = await sql.query<{ runId: string; id: string; message: string }>(
+    'SELECT run_id AS "runId", id, message FROM run_inbox WHERE run_id = ANY($1::text[]) ORDER BY id',
+    [runIds],
+  );
+  return rows.map((row) => ({ ...row, message: JSON.parse(row.message) as InboxMessage }));
+}

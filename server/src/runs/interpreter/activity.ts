@@ -1,0 +1,56 @@
+/** The longest delay that setTimeout takes. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
+
+/** Tells when a run can do nothing but wait, and until when. */
+export class Activity {
+  readonly #onIdle: (wakeAt: number | undefined) => void;
+  readonly #timers = new Set<{ at: number; handle: NodeJS.Timeout }>();
+  #busy = 0;
+  #checkDue = false;
+
+  constructor(onIdle: (wakeAt: number | undefined) => void) {
+    this.#onIdle = onIdle;
+  }
+
+  begin(): void {
+    this.#busy++;
+  }
+
+  end(): void {
+    this.#busy--;
+    this.check();
+  }
+
+  /** Looks after the promises in hand have run, since a finished node starts its children through them. */
+  check(): void {
+    if (this.#busy > 0 || this.#checkDue) return;
+    this.#checkDue = true;
+    setImmediate(() => {
+      this.#checkDue = false;
+      if (this.#busy > 0) return;
+      const earliest = this.#timers.values().reduce((min, { at }) => Math.min(min, at), Infinity);
+      this.#onIdle(earliest === Infinity ? undefined : earliest);
+    });
+  }
+
+  /** A timer that a parked run is woken for. Returns how to clear it. */
+  at(at: number, action: () => void): () => void {
+    const clear = () => {
+      clearTimeout(timer.handle);
+      this.#timers.delete(timer);
+    };
+    const arm = (): NodeJS.Timeout =>
+      setTimeout(
+        () => {
+          if (Date.now() < at) return void (timer.handle = arm());
+          clear();
+          action();
+          this.check();
+        },
+        Math.min(Math.max(at - Date.now(), 0), MAX_DELAY_MS),
+      );
+    const timer = { at, handle: arm() };
+    this.#timers.add(timer);
+    return clear;
+  }
+}

@@ -1,0 +1,222 @@
+import type { Journal } from '../../agents/journal.ts';
+import type { ToolContext } from '../../agents/tool.ts';
+import { evaluateCondition, render, type SecretFiller } from '../../library/templates.ts';
+import { durationMs } from '../../platform/duration.ts';
+import { AppError } from '../../platform/errors.ts';
+import type { Json, JsonObject } from '../../platform/json.ts';
+import { MASK, type Masker } from '../../vault/masker.ts';
+import type { LogStream } from '../ledger/events.ts';
+import {
+  DEFAULT_TIMEOUT,
+  type FanOut,
+  type NodeContext,
+  type NodeDetails,
+  type NodeKind,
+} from '../node-kind.ts';
+import { documentIn } from '../paths.ts';
+import { runFanOut } from './fan-out.ts';
+import { subgraphFrame } from './frame.ts';
+import { type Result, runGraph } from './graph.ts';
+import { NodeJournal } from './journal.ts';
+import { NodeLog } from './node-log.ts';
+import { Scope } from './scope.ts';
+import type { Place, RunTask, Task } from './task.ts';
+
+const DEFAULT_TIMEOUT_MS = durationMs(DEFAULT_TIMEOUT);
+/** How long an aborted node has to stop its work before the run goes on without it. */
+const STOP_GRACE_MS = 30_000;
+
+/** One attempt at a node, and the context that its kind is handed. */
+export class Attempt implements NodeContext {
+  readonly task: Task;
+  readonly scope: Scope;
+  readonly details: NodeDetails = {};
+  timedOut = false;
+  readonly #runTask: RunTask;
+  #journal: NodeJournal | undefined;
+  #log: NodeLog | undefined;
+  #filledSecrets = false;
+  #childrenHadEffect = false;
+  #workLeftMs = DEFAULT_TIMEOUT_MS;
+  #workingSince = 0;
+  #workTimer: NodeJS.Timeout | undefined;
+
+  constructor(task: Task, runTask: RunTask) {
+    this.task = task;
+    this.scope = new Scope(task.scope);
+    this.#runTask = runTask;
+  }
+
+  async execute(kind: NodeKind, timeout: string | undefined): Promise<Json> {
+    const { execution, node, record } = this.task;
+    const outcome = Promise.withResolvers<Json>();
+    let clearDeadline: (() => void) | undefined;
+    let graceTimer: NodeJS.Timeout | undefined;
+    if (timeout !== undefined) {
+      const deadline = record.startedAt + durationMs(timeout);
+      this.#workLeftMs = Infinity;
+      this.scope.deadline = Math.min(this.scope.deadline, deadline);
+      if (deadline <= Date.now()) this.#timeOut(timeout);
+      else clearDeadline = execution.activity.at(deadline, () => this.#timeOut(timeout));
+    }
+    // A node with children waits for them instead, since their cleanup may take any time.
+    this.scope.onAbort = () => {
+      if (!record.children)
+        graceTimer = setTimeout(outcome.reject, STOP_GRACE_MS, this.scope.abortReason).unref();
+    };
+    this.#startWorkClock();
+    try {
+      if (execution.progress.checkpoints.size > 0) this.#ownJournal.refuseIfOutcomeUnknown();
+      kind.execute(node, this).then(outcome.resolve, outcome.reject);
+      return await outcome.promise;
+    } finally {
+      clearDeadline?.();
+      clearTimeout(graceTimer);
+      clearTimeout(this.#workTimer);
+      this.scope.close();
+      this.#log?.close();
+    }
+  }
+
+  /** Awaits something that needs no worker. The default timeout does not count this time. */
+  async idleDuring<T>(waiting: Promise<T>): Promise<T> {
+    const { activity } = this.task.execution;
+    clearTimeout(this.#workTimer);
+    this.#workLeftMs -= Date.now() - this.#workingSince;
+    activity.end();
+    try {
+      return await waiting;
+    } finally {
+      activity.begin();
+      this.#startWorkClock();
+    }
+  }
+
+  #startWorkClock(): void {
+    this.#workingSince = Date.now();
+    if (this.#workLeftMs < Infinity)
+      this.#workTimer = setTimeout(() => this.#timeOut(DEFAULT_TIMEOUT), this.#workLeftMs);
+  }
+
+  #timeOut(timeout: string): void {
+    if (this.scope.abortReason) return;
+    this.timedOut = true;
+    const unanswered = this.task.record.state.waitId !== undefined;
+    const message = unanswered
+      ? `Nobody answered within ${timeout}.`
+      : `It did not finish within ${timeout}.`;
+    this.scope.abort(new AppError('timeout', message, { final: unanswered }));
+  }
+
+  get #ownJournal(): NodeJournal {
+    // An attempt is known by the seq of its start, so no other attempt or node shares its checkpoints.
+    return (this.#journal ??= new NodeJournal(this, String(this.task.record.startSeq)));
+  }
+
+  get hadEffect(): boolean {
+    return this.#childrenHadEffect || this.#journal?.hadEffect === true;
+  }
+
+  get journal(): Journal {
+    return this.#ownJournal;
+  }
+
+  get nodeId(): string | undefined {
+    return 'id' in this.task.node ? String(this.task.node.id) : undefined;
+  }
+
+  get path(): string {
+    return this.task.path;
+  }
+
+  get run(): NodeContext['run'] {
+    return this.task.execution.run;
+  }
+
+  get services(): NodeContext['services'] {
+    return this.task.execution.engine.services;
+  }
+
+  get signal(): AbortSignal {
+    return this.scope.signal;
+  }
+
+  get masker(): Masker {
+    return this.task.execution.masker;
+  }
+
+  get inputs(): JsonObject {
+    return this.task.frame.shownInputs;
+  }
+
+  render(value: Json): Json {
+    const { templates, passwords } = this.task.frame;
+    return render(value, templates, (group, name) =>
+      group === 'secrets' || passwords.has(name) ? MASK : undefined,
+    );
+  }
+
+  renderWithSecrets(value: Json): Json {
+    const { execution, frame } = this.task;
+    const fill: SecretFiller = (group, name) => {
+      if (group === 'inputs' && !frame.passwords.has(name)) return undefined;
+      const secret = group === 'secrets' ? execution.secret(name) : frame.passwords.get(name);
+      if (secret === undefined)
+        throw new AppError('password_required', `The password "${name}" was not supplied.`);
+      this.#filledSecrets = true;
+      return secret;
+    };
+    return render(value, frame.templates, fill);
+  }
+
+  test(condition: string): boolean {
+    return evaluateCondition(condition, this.task.frame.templates);
+  }
+
+  readonly log = (stream: LogStream, text: string): Promise<void> =>
+    (this.#log ??= new NodeLog(this.task.execution.ledger, this.path, this.masker)).write(stream, text);
+
+  report(details: NodeDetails): void {
+    Object.assign(this.details, details);
+  }
+
+  toolContext(): ToolContext {
+    const { scope, path, run } = this;
+    const { automationId, occurrenceId } = this.task.execution.ledger.hold;
+    const { workspaceId, lineage = [] } = run.setting;
+    return {
+      personId: run.ownerId,
+      get signal() {
+        return scope.signal;
+      },
+      journal: this.journal,
+      masker: this.masker,
+      log: this.log,
+      run: { id: run.id, path, automationId, occurrenceId, lineage },
+      workspace: workspaceId ? { id: workspaceId } : null,
+      grants: null,
+      carriesSecrets: this.#filledSecrets,
+    };
+  }
+
+  fanOut(fanOut: FanOut): Promise<Json[]> {
+    return this.#outputOf(runFanOut(this.#inside, this.task.frame, fanOut, this.#runTask));
+  }
+
+  async runSubgraph(workflowId: string, inputs: JsonObject, input: string | null): Promise<Json> {
+    const document = documentIn(this.run.plan, workflowId);
+    const frame = subgraphFrame(this.task, document, inputs, input);
+    return this.#outputOf(runGraph(this.#inside, frame, document, this.#runTask));
+  }
+
+  get #inside(): Place {
+    return { ...this.task, scope: this.scope };
+  }
+
+  async #outputOf<Output extends Json>(children: Promise<Result<Output>>): Promise<Output> {
+    const { output, outputTooLarge, hadEffect } = await this.idleDuring(children);
+    this.#childrenHadEffect = hadEffect;
+    if (outputTooLarge) this.report({ outputTooLarge });
+    return output;
+  }
+}

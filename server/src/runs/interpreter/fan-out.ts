@@ -1,0 +1,122 @@
+import { hash } from 'node:crypto';
+import { canonicalJson, type Json } from '../../platform/json.ts';
+import { hasEnded, type NodeState } from '../ledger/events.ts';
+import { type FanOut, type FanOutChild, MAX_OUTPUT_BYTES } from '../node-kind.ts';
+import { childPath } from '../paths.ts';
+import { outputBytes } from './execution.ts';
+import type { Result } from './graph.ts';
+import { Scope } from './scope.ts';
+import {
+  childTask,
+  type Frame,
+  InnerFailure,
+  Interrupted,
+  isUntoleratedFailure,
+  type Place,
+  type RunTask,
+  type Task,
+} from './task.ts';
+
+/** In a larger fan-out, children that never started get no event. */
+const MAX_MARKED_SKIPS = 1000;
+
+/** Runs a map's items or a script's servers, `concurrency` at a time. */
+export async function runFanOut(
+  place: Place,
+  frame: Frame,
+  fanOut: FanOut,
+  runTask: RunTask,
+): Promise<Result<Json[]>> {
+  const { execution, record } = place;
+  const { count, childAt, concurrency, maxFailures } = fanOut;
+  const scope = new Scope(place.scope);
+  const outputs = Array.from<Json>({ length: count }).fill(null);
+  const failures: Task[] = [];
+  let bytes = 0;
+  let wasCutShort = false;
+  let hadEffect = false;
+  /** Children that succeeded do not count here, because a re-run keeps them. */
+  let unsafeToRepeat = false;
+
+  function taskAt(index: number): Task {
+    const child = childAt(index);
+    const { element } = child;
+    const itemFrame = element ? { ...frame, templates: { ...frame.templates, ...element } } : frame;
+    const task = childTask(place, `[${child.key}]`, child.node, itemFrame, scope);
+    if (element) task.item = fingerprintOf(child);
+    return task;
+  }
+
+  function collect(task: Task, index: number): void {
+    const { status, output = null, outputTooLarge, blocked } = task.record.state;
+    if (isUntoleratedFailure(task.node, task.record) && failures.push(task) > maxFailures) scope.halt();
+    wasCutShort ||= status === 'CANCELLED' || blocked === true;
+    hadEffect ||= task.record.state.unsafeToRepeat === true;
+    if (status !== 'SUCCEEDED') return void (unsafeToRepeat ||= task.record.state.unsafeToRepeat === true);
+    bytes += outputTooLarge ? Infinity : outputBytes(output);
+    if (bytes <= MAX_OUTPUT_BYTES) outputs[index] = output;
+    // Nothing reads these again, and 100,000 of them would fill the memory.
+    else task.record.state = { status, outputTooLarge: true };
+    task.record.children = undefined;
+  }
+
+  // What the ledger already holds is counted first, so that earlier failures stop new children.
+  const unfinished: number[] = [];
+  if (record.children) realignKeptItems(place, fanOut);
+  for (let index = 0; index < count; index++) {
+    const earlier = record.children?.get(`[${childAt(index).key}]`);
+    if (earlier && hasEnded(earlier.state.status)) collect(taskAt(index), index);
+    else unfinished.push(index);
+  }
+
+  const queue = unfinished.values();
+  async function work(): Promise<void> {
+    for (const index of queue) {
+      const task = taskAt(index);
+      if (scope.halted && task.record.attempt === 0) {
+        wasCutShort = true;
+        if (count <= MAX_MARKED_SKIPS)
+          execution.record(task.record, task.path, { status: 'SKIPPED', blocked: true });
+      } else {
+        await runTask(task);
+        collect(task, index);
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(concurrency, unfinished.length) }, work));
+  scope.close();
+
+  const [first] = failures.sort((a, b) => a.record.seq - b.record.seq);
+  if (first && failures.length > maxFailures)
+    throw new InnerFailure(first.record, first.path, unsafeToRepeat);
+  if (wasCutShort) throw new Interrupted(unsafeToRepeat);
+  return { output: outputs, outputTooLarge: bytes > MAX_OUTPUT_BYTES, hadEffect };
+}
+
+function fingerprintOf({ key, element }: FanOutChild): string {
+  if (!element) return key;
+  const { item } = element;
+  const text = typeof item === 'object' ? canonicalJson(item) : JSON.stringify(item);
+  return hash('sha1', text, 'base64url').slice(0, 16);
+}
+
+/** A re-run keeps items by what they are. If the list was edited, their results move to where they stand now. */
+function realignKeptItems({ execution, record, path }: Place, { count, childAt }: FanOut): void {
+  const wanted = new Map(
+    Array.from({ length: count }, (_, index) => childAt(index)).map((child) => [`[${child.key}]`, child]),
+  );
+  const displaced = new Map<string, NodeState[]>();
+  for (const [segment, child] of record.children ?? []) {
+    const { keptFrom, item } = child.state;
+    const now = wanted.get(segment);
+    if (keptFrom === undefined || (now && (item === undefined || item === fingerprintOf(now)))) continue;
+    if (item !== undefined) displaced.set(item, [...(displaced.get(item) ?? []), child.state]);
+    execution.record(child, childPath(path, segment), { status: 'PENDING' });
+  }
+  if (displaced.size === 0) return;
+  for (const [segment, child] of wanted) {
+    const state =
+      record.child(segment).state.status === 'PENDING' && displaced.get(fingerprintOf(child))?.pop();
+    if (state) execution.record(record.child(segment), childPath(path, segment), state);
+  }
+}

@@ -1,0 +1,167 @@
+import { v7 as uuid } from 'uuid';
+import type { Journal, WaitAnswer, WaitRequest } from '../../agents/journal.ts';
+import type { Store } from '../../platform/database.ts';
+import { AppError } from '../../platform/errors.ts';
+import { throughOutages } from '../../platform/outage.ts';
+import { RunLostError } from '../ledger/ledger.ts';
+import { isStillHeld } from '../ledger/write-sql.ts';
+import type { Attempt } from './attempt.ts';
+import type { Execution } from './execution.ts';
+import { CANCELLED } from './scope.ts';
+
+/** The journal of one attempt, or of one step inside it. Its entries are the run's checkpoints under `prefix`. */
+export class NodeJournal implements Journal {
+  readonly #attempt: Attempt;
+  readonly #execution: Execution;
+  readonly #prefix: string;
+  #beganEffect = false;
+
+  constructor(attempt: Attempt, prefix: string) {
+    this.#attempt = attempt;
+    this.#execution = attempt.task.execution;
+    this.#prefix = prefix;
+  }
+
+  /** Whether this attempt did anything, in any step, that must not be repeated. */
+  get hadEffect(): boolean {
+    return this.#execution.progress.checkpoints.has(this.#anyEffectKey);
+  }
+
+  get #anyEffectKey(): string {
+    return `${this.#attempt.task.record.startSeq} had an effect`;
+  }
+
+  /** Finished work is never entered again, so a mark found on entry means that its holder died in the middle. */
+  refuseIfOutcomeUnknown(): void {
+    if (!this.#execution.progress.checkpoints.has(`${this.#prefix} began an effect`)) return;
+    throw new AppError(
+      'outcome_unknown',
+      'Its worker stopped while it was running, so it may or may not have taken effect. Check, then re-run. ' +
+        'If running it twice is safe, set `repeatable: true`.',
+    );
+  }
+
+  async beginEffect(): Promise<void> {
+    this.#refuseIfAborted();
+    if (this.#attempt.task.repeatable || this.#beganEffect) return;
+    this.#beganEffect = true;
+    this.#execution.remember(`${this.#prefix} began an effect`, true);
+    this.#execution.remember(this.#anyEffectKey, true);
+    await this.#execution.ledger.committed();
+    this.#refuseIfAborted();
+  }
+
+  async step<T>(key: string, work: (journal: Journal) => Promise<T>): Promise<T> {
+    const stored = this.#execution.recall<T>(this.#keyOf(key));
+    if (stored !== undefined) return stored;
+    const inner = new NodeJournal(this.#attempt, this.#keyOf(key));
+    inner.refuseIfOutcomeUnknown();
+    this.#refuseIfAborted();
+    const value = this.#execution.remember(this.#keyOf(key), this.#execution.masked(await work(inner)));
+    await this.#execution.ledger.committed();
+    return value;
+  }
+
+  async transact<T>(key: string, work: (tx: Store) => Promise<T>): Promise<T> {
+    const { engine, ledger, run } = this.#execution;
+    const id = { runId: run.id, key: `${this.#keyOf(key)} committed` };
+    const stored = this.#execution.recall<T>(id.key);
+    if (stored !== undefined) return stored;
+    this.#refuseIfAborted();
+    const commit = (isRepeat: boolean) =>
+      engine.db.transaction(async (tx) => {
+        if (!(await isStillHeld(tx, ledger.hold))) ledger.fail(new RunLostError());
+        if (ledger.failure) throw CANCELLED;
+        const earlier = isRepeat && (await tx.prisma.runCheckpoint.findUnique({ where: { runId_key: id } }));
+        if (earlier) return earlier.value;
+        const value = JSON.stringify(this.#execution.masked(await work(tx)));
+        await tx.prisma.runCheckpoint.createMany({ data: { ...id, value } });
+        return value;
+      });
+    return JSON.parse(await throughOutages(engine.db, () => !ledger.failure, commit)) as T;
+  }
+
+  async wait(key: string, request: WaitRequest): Promise<WaitAnswer> {
+    const execution = this.#execution;
+    const waitId = execution.recall<string>(`${this.#keyOf(key)} wait`) ?? this.#openWait(key, request);
+    // An answer can come in after the timeout, if no worker was there to withdraw the wait.
+    const answerInTime = () => {
+      const answer = execution.answerTo(waitId);
+      return answer && answer.at <= this.#attempt.scope.deadline ? answer : undefined;
+    };
+    if (!answerInTime()) {
+      await this.#block((resume) => {
+        execution.waiters.set(waitId, () => answerInTime() && resume());
+        return () => execution.waiters.delete(waitId);
+      });
+    }
+    if (this.#attempt.task.record.state.waitId === waitId) this.#mark('RUNNING');
+    const { at: _at, ...answer } = answerInTime() as WaitAnswer & { at: number };
+    return answer;
+  }
+
+  async sleep(key: string, ms: number): Promise<void> {
+    const execution = this.#execution;
+    const untilKey = `${this.#keyOf(key)} until`;
+    let until = execution.recall<number>(untilKey);
+    if (until === undefined) {
+      until = execution.remember(untilKey, Date.now() + ms);
+      this.#mark('WAITING');
+    }
+    if (until > Math.min(Date.now(), this.#attempt.scope.deadline)) {
+      await this.#block((resume) => execution.activity.at(until, resume));
+    }
+    const { status, waitId } = this.#attempt.task.record.state;
+    if (status === 'WAITING' && waitId === undefined) this.#mark('RUNNING');
+  }
+
+  #openWait(key: string, { kind, approval, ...shown }: WaitRequest): string {
+    const { scope, path } = this.#attempt;
+    if (scope.halted) scope.abort(CANCELLED);
+    this.#refuseIfAborted();
+    const { ledger, masker } = this.#execution;
+    const id = uuid();
+    const message = masker.text(shown.message);
+    this.#execution.remember(`${this.#keyOf(key)} wait`, id);
+    ledger.batch.openedWaits.push({
+      id,
+      path,
+      kind,
+      approval,
+      message,
+      payload: masker.value(shown.payload ?? null),
+    });
+    ledger.append('wait', path, { waitId: id, kind, message });
+    this.#mark('WAITING', id);
+    return id;
+  }
+
+  /** Waits until `resume` is called. A halt withdraws the wait, which ends the node. */
+  async #block(listen: (resume: () => void) => () => void): Promise<void> {
+    const { scope } = this.#attempt;
+    if (!scope.halted) {
+      const { promise, resolve } = Promise.withResolvers<void>();
+      const stopListening = listen(resolve);
+      scope.onHalt = () => {
+        scope.abort(CANCELLED);
+        resolve();
+      };
+      await this.#attempt.idleDuring(promise);
+      scope.onHalt = undefined;
+      stopListening();
+    } else scope.abort(CANCELLED);
+    this.#refuseIfAborted();
+  }
+
+  #mark(status: 'RUNNING' | 'WAITING', waitId?: string): void {
+    this.#execution.record(this.#attempt.task.record, this.#attempt.path, { status, waitId });
+  }
+
+  #keyOf(key: string): string {
+    return `${this.#prefix}/${encodeURIComponent(key.toWellFormed())}`;
+  }
+
+  #refuseIfAborted(): void {
+    if (this.#attempt.scope.abortReason) throw this.#attempt.scope.abortReason;
+  }
+}

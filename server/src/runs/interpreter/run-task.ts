@@ -1,0 +1,131 @@
+import { durationMs } from '../../platform/duration.ts';
+import { AppError, failureOf } from '../../platform/errors.ts';
+import type { Json } from '../../platform/json.ts';
+import { hasEnded, type NodeState } from '../ledger/events.ts';
+import type { NodeKind } from '../node-kind.ts';
+import { childPath, isKey } from '../paths.ts';
+import { Attempt } from './attempt.ts';
+import { CANCELLED, Scope } from './scope.ts';
+import { InnerFailure, Interrupted, type Task } from './task.ts';
+
+const MAX_NODES = 1_000_000;
+const DEFAULT_RETRY_DELAY = '1s';
+const MAX_SHOWN_LENGTH = 16 * 1024;
+
+/** Takes a node from wherever its record stands, through its attempts, to its end. */
+export async function runTask(task: Task): Promise<void> {
+  const { execution, node, record, path } = task;
+  const kind = execution.engine.kinds.get(node.kind) as NodeKind;
+  const { retries = 0, retryDelay = DEFAULT_RETRY_DELAY, timeout } = kind.passesOptionsOn?.(node) ? {} : node;
+
+  while (!hasEnded(record.state.status)) {
+    const { retryAt, error } = record.state;
+    if (retryAt !== undefined || (execution.draining && record.attempt === 0)) {
+      await pause(task, execution.draining ? undefined : retryAt);
+      if (task.scope.halted) {
+        const status = record.attempt === 0 ? 'SKIPPED' : 'CANCELLED';
+        return execution.record(record, path, { status, error, blocked: record.attempt === 0 });
+      }
+    }
+    execution.activity.begin();
+    const { final, ...state } = await runAttempt(task, kind, timeout);
+    withdrawOpenWait(task);
+    if (state.status === 'FAILED' && !final && record.attempt <= retries && !task.scope.halted) {
+      execution.record(record, path, {
+        ...state,
+        status: 'WAITING',
+        retryAt: Date.now() + durationMs(retryDelay),
+      });
+    } else execution.record(record, path, state);
+    execution.activity.end();
+  }
+}
+
+async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefined): Promise<Ending> {
+  const { execution, record, path } = task;
+  const attempt = new Attempt(task, runTask);
+  try {
+    if (record.attempt === 0 || record.state.retryAt !== undefined) {
+      if (record.attempt > 0) forgetChildrenForRetry(task);
+      execution.record(record, path, { status: 'RUNNING', attempt: record.attempt + 1 });
+      if (++execution.progress.startedNodes > MAX_NODES) {
+        throw new AppError('too_many_nodes', 'A run executes at most 1,000,000 nodes.', { final: true });
+      }
+      // This commit also holds the results of the node's parents.
+      await execution.ledger.committed();
+      if (attempt.scope.abortReason) throw attempt.scope.abortReason;
+    }
+    const output = await attempt.execute(kind, timeout);
+    const state = endingOf(attempt, 'SUCCEEDED');
+    state.output = state.outputTooLarge ? null : execution.masked(output);
+    return state;
+  } catch (error) {
+    attempt.scope.close();
+    return failedEnding(attempt, error);
+  }
+}
+
+type Ending = NodeState & { final?: boolean };
+
+function endingOf({ task, details, hadEffect }: Attempt, status: NodeState['status']): Ending {
+  const state: Ending = { status, ...details };
+  if (details.inputs !== undefined) state.inputs = shortened(task.execution.masked(details.inputs));
+  if (hadEffect) state.unsafeToRepeat = true;
+  if (task.item !== undefined) state.item = task.item;
+  return state;
+}
+
+function failedEnding(attempt: Attempt, thrown: unknown): Ending {
+  const { engine, masker } = attempt.task.execution;
+  const { abortReason } = attempt.scope;
+  const outcomeUnknown = thrown instanceof AppError && thrown.code === 'outcome_unknown';
+  const error = outcomeUnknown || !abortReason ? thrown : abortReason;
+  if (!(error instanceof AppError))
+    engine.reportBug(masker.text(error instanceof Error ? `${error.stack}` : String(error)));
+
+  const wasStopped = !attempt.timedOut && (error === CANCELLED || error instanceof Interrupted);
+  const state = endingOf(attempt, wasStopped ? 'CANCELLED' : 'FAILED');
+  if (!wasStopped) {
+    const { code, message } = failureOf(error);
+    state.error = { code, message: masker.text(message).slice(0, MAX_SHOWN_LENGTH) };
+  }
+  if (error instanceof InnerFailure) state.failedPath = error.failedPath;
+  state.final = error instanceof AppError && (error.details.final === true || error.code === 'rejected');
+  const unsafeInside =
+    (thrown instanceof InnerFailure || thrown instanceof Interrupted) && thrown.unsafeToRepeat;
+  if (state.final || unsafeInside) state.unsafeToRepeat = true;
+  return state;
+}
+
+function shortened(inputs: Json): Json {
+  const text = JSON.stringify(inputs);
+  return text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : inputs;
+}
+
+/** Waits until the time, if one is given, or until the run halts or is let go. */
+async function pause({ execution, scope: parent }: Task, until: number | undefined): Promise<void> {
+  if (parent.halted) return;
+  const scope = new Scope(parent);
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const clearTimer = until === undefined ? undefined : execution.activity.at(until, resolve);
+  scope.onHalt = resolve;
+  execution.activity.check();
+  await promise;
+  clearTimer?.();
+  scope.close();
+}
+
+function withdrawOpenWait({ execution, record, path }: Task): void {
+  const { waitId } = record.state;
+  if (waitId === undefined) return;
+  execution.ledger.batch.withdrawnWaitIds.push(waitId);
+  execution.ledger.append('withdrawn', path, { waitId });
+}
+
+/** A retried subgraph starts over. Items and servers that succeeded are left alone. */
+function forgetChildrenForRetry({ execution, record, path }: Task): void {
+  for (const [segment, child] of record.children ?? []) {
+    if (isKey(segment) && child.state.status === 'SUCCEEDED') continue;
+    execution.record(child, childPath(path, segment), { status: 'PENDING' });
+  }
+}

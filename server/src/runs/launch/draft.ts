@@ -1,0 +1,208 @@
+import type { WorkflowDocument } from '../../library/document.ts';
+import type { Library } from '../../library/library.ts';
+import type { Plan } from '../../library/plan.ts';
+import { secretReferenceIn } from '../../library/templates.ts';
+import type { Database } from '../../platform/database.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
+import { asText, type JsonObject } from '../../platform/json.ts';
+import { MASK } from '../../vault/masker.ts';
+import type { Vault } from '../../vault/vault.ts';
+import { hasEnded } from '../ledger/events.ts';
+import { NodeRecord } from '../ledger/node-record.ts';
+import { selectProgress } from '../ledger/read-sql.ts';
+import type { ScriptNode } from '../nodes/script.ts';
+import { documentIn } from '../paths.ts';
+import type { Plans } from '../plans.ts';
+import type {
+  RerunRequest,
+  RunOrigin,
+  RunRequest,
+  RunSetting,
+  RunTrigger,
+  ScriptRequest,
+  Supplied,
+  WorkflowRequest,
+} from '../run-request.ts';
+import { type Carryover, carryoverOf } from './carryover.ts';
+import { inputsOf, type ResolvedInputs, resolveInputs } from './inputs.ts';
+
+export interface DraftDeps {
+  db: Database;
+  library: Library;
+  vault: Vault;
+  plans: Plans;
+}
+
+/** What a request would run, with whatever is wrong with its inputs. Previews show one, and launches insert one. */
+export interface Draft {
+  origin: RunOrigin;
+  plan: Plan;
+  workflowId: string | null;
+  scriptId: string | null;
+  rerunOf?: string;
+  inputs: ResolvedInputs;
+  trigger: RunTrigger;
+  setting: RunSetting;
+  carryover?: Carryover;
+}
+
+const ENV_NAME = /^[A-Za-z_]\w*$/;
+
+export async function draftOf(deps: DraftDeps, request: RunRequest): Promise<Draft> {
+  const draft = await ('rerunOf' in request
+    ? draftRerun(deps, request)
+    : 'script' in request
+      ? draftScript(deps, request)
+      : draftWorkflow(deps, request));
+  for (const { id, type } of inputsOf(documentIn(draft.plan))) {
+    const secret = type === 'password' && secretReferenceIn(asText(draft.inputs.values[id]));
+    if (!secret) continue;
+    await deps.vault.qualify('secret', secret).catch((error: unknown) => {
+      if (!(error instanceof AppError)) throw error;
+      draft.inputs.problems.push({ inputId: id, code: error.code, message: error.message });
+    });
+  }
+  return draft;
+}
+
+async function draftWorkflow({ library }: DraftDeps, request: WorkflowRequest): Promise<Draft> {
+  const plan = await library.plan(request.workflowId, request.version);
+  const document = documentIn(plan);
+  const {
+    kind = request.source.toLowerCase(),
+    input = null,
+    prompt = input,
+    payload = null,
+  } = request.trigger ?? {};
+  return {
+    origin: request,
+    plan,
+    workflowId: document.id,
+    scriptId: null,
+    inputs: resolveInputs(document, suppliedBy(request, document), { references: true }),
+    trigger: { kind, input, prompt, payload },
+    setting: request.setting ?? {},
+  };
+}
+
+/** A one-off script run is a one-node workflow. Its `env` travels as the trigger's payload, so it stays data. */
+async function draftScript({ db, library, vault }: DraftDeps, request: ScriptRequest): Promise<Draft> {
+  const { id, env = {} } = request.script;
+  const prefix = `${request.script.vault}/`;
+  const inVault = (name: string) => (name.startsWith(prefix) ? name : prefix + name);
+  if (!(await db.prisma.script.findUnique({ where: { id }, select: { id: true } })))
+    throw notFound('script', id);
+  const templates = Object.entries(env).map(([name, value]) => {
+    if (!ENV_NAME.test(name)) {
+      throw new AppError(
+        'invalid_input',
+        `"${name}" cannot name an environment variable. Use letters, digits and _.`,
+      );
+    }
+    return [
+      name,
+      secretReferenceIn(asText(value)) ? asText(value) : `{{ trigger.payload["${name}"] }}`,
+    ] as const;
+  });
+  const node: ScriptNode & { id: string } = {
+    id: 'script',
+    kind: 'script',
+    script: id,
+    server: await vault.qualify('server', inVault(request.script.server)),
+    credential: await vault.qualify('credential', inVault(request.script.credential)),
+    env: Object.fromEntries(templates),
+    sudo: false,
+    expectDisconnect: false,
+  };
+  return {
+    origin: request,
+    plan: await library.planUnsaved({ id, name: id, nodes: [node], edges: [] }),
+    workflowId: null,
+    scriptId: id,
+    inputs: { values: {}, typed: {}, problems: [] },
+    trigger: { kind: request.source.toLowerCase(), input: null, prompt: null, payload: env },
+    setting: {},
+  };
+}
+
+async function draftRerun({ db, library, plans }: DraftDeps, request: RerunRequest): Promise<Draft> {
+  const old = await db.prisma.run.findUnique({ where: { id: request.rerunOf } });
+  if (!old) throw notFound('run', request.rerunOf);
+  if (request.fromFailure && !hasEnded(old.status)) {
+    throw new AppError('run_not_finished', 'That run is still going. Wait for it to end, or cancel it.');
+  }
+  const oldPlan = await plans.load(old.planId);
+  const plan = request.keepVersions
+    ? oldPlan
+    : await (old.workflowId ? library.plan(old.workflowId) : library.planUnsaved(documentIn(oldPlan)));
+  const document = documentIn(plan);
+  const oldInputs = JSON.parse(old.inputs) as JsonObject;
+  const inputs = inputsForRerun(documentIn(oldPlan), oldInputs, document, suppliedBy(request, document));
+
+  let carryover: Carryover | undefined;
+  if (request.fromFailure) {
+    const root = NodeRecord.of((await selectProgress(db, old.id)).filter((row) => row.type === 'node'));
+    const { settled } = (carryover = carryoverOf({
+      before: { runId: old.id, plan: oldPlan, inputs: oldInputs, root },
+      after: { plan, inputs: inputs.values },
+      keepTolerated: request.keepVersions === true,
+      readsOf: library.readsOf,
+    }));
+    const stillRead = document.nodes
+      .filter(({ id }) => !settled.has(id))
+      .flatMap((node) => library.readsOf(node).inputs);
+    const isNeeded = (inputId: string) => stillRead.some(({ name }) => name === inputId);
+    for (const { code, inputId } of inputs.problems)
+      if (code === 'password_required') inputs.values[inputId] = MASK;
+    inputs.problems = inputs.problems.filter(
+      ({ code, inputId }) => code !== 'password_required' || isNeeded(inputId),
+    );
+  }
+  return {
+    origin: { ...request, automationId: request.automationId ?? old.automationId ?? undefined },
+    plan,
+    workflowId: old.workflowId,
+    scriptId: old.scriptId,
+    rerunOf: old.id,
+    inputs,
+    trigger: JSON.parse(old.trigger) as RunTrigger,
+    setting: JSON.parse(old.setting) as RunSetting,
+    carryover,
+  };
+}
+
+/** A password that was typed is asked for again, and not quietly replaced by its default. */
+function inputsForRerun(
+  oldDocument: WorkflowDocument,
+  oldValues: JsonObject,
+  document: WorkflowDocument,
+  overrides: JsonObject,
+): ResolvedInputs {
+  const wasTyped = new Set(
+    inputsOf(oldDocument).flatMap(({ id, type }) =>
+      type === 'password' && oldValues[id] === MASK ? [id] : [],
+    ),
+  );
+  const reused = inputsOf(document).flatMap(({ id }) =>
+    oldValues[id] === undefined || wasTyped.has(id) ? [] : [[id, oldValues[id]] as const],
+  );
+  const nodes = document.nodes.map((node) =>
+    wasTyped.has(node.id) ? { ...node, default: undefined } : node,
+  );
+  return resolveInputs(
+    { ...document, nodes },
+    { ...Object.fromEntries(reused), ...overrides },
+    { references: true },
+  );
+}
+
+/** Whatever the layers above have done, no password is taken from a model. */
+function suppliedBy(
+  { source, inputs = {}, secureInputs }: RunOrigin & Supplied,
+  document: WorkflowDocument,
+): JsonObject {
+  const supplied = { ...inputs };
+  if (source === 'COPILOT')
+    for (const { id, type } of inputsOf(document)) if (type === 'password') delete supplied[id];
+  return { ...supplied, ...secureInputs };
+}

@@ -1,0 +1,81 @@
+import type { WaitAnswer, WaitRequest } from '../../agents/journal.ts';
+import type { Failure } from '../../platform/errors.ts';
+import type { RunStatus } from '../../platform/generated/prisma/enums.ts';
+import type { Json } from '../../platform/json.ts';
+import type { NodeDetails } from '../node-kind.ts';
+
+export const NODE_STATUSES = [
+  'PENDING',
+  'RUNNING',
+  'WAITING',
+  'SUCCEEDED',
+  'FAILED',
+  'SKIPPED',
+  'CANCELLED',
+] as const;
+export type NodeStatus = (typeof NODE_STATUSES)[number];
+
+export type LogStream = 'stdout' | 'stderr';
+
+/** The newest of these is all there is to know about a node. PENDING forgets the node and all inside it. */
+export interface NodeState extends NodeDetails {
+  status: NodeStatus;
+  /** Only on the event that starts an attempt. */
+  attempt?: number;
+  output?: Json;
+  error?: Failure;
+  /** Where the error arose, when that is inside this node. */
+  failedPath?: string;
+  /** WAITING for the next attempt, until this time. */
+  retryAt?: number;
+  /** WAITING for a person. */
+  waitId?: string;
+  /** SKIPPED because the run was stopping, and not because its branch was not taken. */
+  blocked?: boolean;
+  /** Running it again could repeat an outside effect, or ask what was already refused. */
+  unsafeToRepeat?: boolean;
+  /** The run whose result this is, in a re-run from failure. */
+  keptFrom?: string;
+  /** A fingerprint of a map child's item. */
+  item?: string;
+}
+
+/** The data of each type of event. */
+export interface EventData {
+  run: { status: RunStatus };
+  node: NodeState;
+  stdout: string;
+  stderr: string;
+  wait: { waitId: string; kind: WaitRequest['kind']; message: string };
+  answer: { waitId: string } & WaitAnswer;
+  withdrawn: { waitId: string };
+  cancel: Record<string, never>;
+}
+
+export type EventType = keyof EventData;
+
+/** An event as it is stored: a log's data is its text, and any other's is JSON. */
+export interface EventRow {
+  seq: number;
+  /** Milliseconds since 1970. */
+  at: number;
+  type: EventType;
+  path: string;
+  data: string;
+}
+
+export type RunEvent = {
+  [Type in EventType]: Omit<EventRow, 'type' | 'data'> & { type: Type; data: EventData[Type] };
+}[EventType];
+
+export function isLog(type: EventType): type is LogStream {
+  return type === 'stdout' || type === 'stderr';
+}
+
+export function decodeEvent(row: EventRow): RunEvent {
+  return (isLog(row.type) ? row : { ...row, data: JSON.parse(row.data) as unknown }) as RunEvent;
+}
+
+export function hasEnded(status: NodeStatus | RunStatus): boolean {
+  return status === 'SUCCEEDED' || status === 'FAILED' || status === 'SKIPPED' || status === 'CANCELLED';
+}

@@ -1,0 +1,83 @@
+import { createBatcher } from '../../platform/batcher.ts';
+import type { Sql } from '../../platform/database.ts';
+import type { Queue } from '../../platform/jobs.ts';
+import { throughOutages } from '../../platform/outage.ts';
+import type { Platform } from '../../platform/platform.ts';
+import type { RunChange, RunListener } from '../run-request.ts';
+import { TOPICS } from '../topics.ts';
+import { hasEnded } from './events.ts';
+import { type Batch, type Hold, RunLostError } from './ledger.ts';
+import { appendFenced, endRuns, parkRuns, updateWaitsAndInboxes } from './write-sql.ts';
+
+interface FlushDeps extends Platform {
+  queue: Queue<{ runId: string }>;
+  listeners: RunListener[];
+}
+
+const touchesWaits = (batch: Batch) =>
+  batch.openedWaits.length + batch.withdrawnWaitIds.length + batch.readMessageIds.length > 0;
+const runIdOf = (batch: Batch) => batch.ledger.hold.runId;
+
+function changeOf(
+  { runId, automationId, occurrenceId, threadId }: Hold,
+  status: RunChange['status'],
+): RunChange {
+  return { runId, status, automationId, occurrenceId, threadId };
+}
+
+/** Group-commits the batches of every run that this worker holds. Most flushes are a single statement. */
+export function createFlush({ db, feed, queue, listeners }: FlushDeps): (batch: Batch) => Promise<void> {
+  async function writeBesideEvents(tx: Sql, held: Batch[]): Promise<void> {
+    const withWaits = held.filter(touchesWaits);
+    if (withWaits.length > 0) await updateWaitsAndInboxes(tx, withWaits);
+
+    const released = held.flatMap(({ ledger, release }) => (release ? [{ hold: ledger.hold, release }] : []));
+    const ended = released.filter(({ release }) => hasEnded(release.status));
+    const parked = released.filter(({ release }) => !hasEnded(release.status));
+    if (ended.length > 0) await endRuns(tx, ended);
+    if (parked.length > 0) {
+      const nextJobs = (await parkRuns(tx, parked)).flatMap(({ runId, jobId, wakeAt }) =>
+        jobId ? [{ id: jobId, data: { runId }, startAfter: wakeAt ?? undefined }] : [],
+      );
+      await queue.add(tx, nextJobs);
+    }
+    await queue.complete(
+      tx,
+      released.map(({ hold }) => hold.job),
+    );
+
+    const changes = [
+      ...held
+        .filter((batch) => batch.openedWaits.length > 0)
+        .map(({ ledger }) => changeOf(ledger.hold, 'WAITING')),
+      ...ended.map(({ hold, release }) => changeOf(hold, release.status)),
+    ];
+    if (changes.length > 0) for (const listener of listeners) await listener.runsChanged?.(tx, changes);
+    feed.publish(tx, TOPICS.waits, ...withWaits.map(runIdOf));
+    feed.publish(tx, TOPICS.runs, ...released.map(({ hold }) => hold.runId));
+  }
+
+  function write(batches: Batch[], isRepeat: boolean): Promise<Batch[]> {
+    if (!batches.some((batch) => batch.release || touchesWaits(batch)))
+      return appendFenced(db, batches, isRepeat);
+    return db.sqlTransaction(async (tx) => {
+      const held = await appendFenced(tx, batches, isRepeat);
+      await writeBesideEvents(tx, held);
+      return held;
+    });
+  }
+
+  return createBatcher<Batch, void>(async (batches) => {
+    const wereTried = batches.some((batch) => batch.sealed);
+    for (const batch of batches) batch.sealed = true;
+    const wanted = () => batches.filter((batch) => !batch.ledger.failure);
+    const written = await throughOutages(
+      db,
+      () => wanted().length > 0,
+      (isRepeat) => write(wanted(), isRepeat || wereTried),
+    );
+    feed.publish(db, TOPICS.ledger, ...written.map(runIdOf));
+    const held = new Set(written);
+    return batches.map((batch) => (held.has(batch) ? undefined : new RunLostError()));
+  });
+}

@@ -1,0 +1,54 @@
+import type { Failure } from '../../platform/errors.ts';
+import { segmentsOf } from '../paths.ts';
+import type { EventRow, NodeState } from './events.ts';
+
+const PENDING: NodeState = { status: 'PENDING' };
+
+/** A node's events, folded. The records of a run form a tree whose root stands for the run. */
+export class NodeRecord {
+  state: NodeState = PENDING;
+  /** The seq and time of the newest event. */
+  seq = 0;
+  at = 0;
+  /** The current attempt, from 1, and when it started. */
+  attempt = 0;
+  startSeq = 0;
+  startedAt = 0;
+  earlierAttempts: { startedAt: number; finishedAt: number; error: Failure }[] | undefined;
+  /** By path segment. */
+  children: Map<string, NodeRecord> | undefined;
+
+  /** Builds the tree from a run's node events, oldest first. */
+  static of(rows: EventRow[]): NodeRecord {
+    const root = new NodeRecord();
+    for (const { path, data, seq, at } of rows)
+      root.descend(path).apply(JSON.parse(data) as NodeState, seq, at);
+    return root;
+  }
+
+  apply(state: NodeState, seq: number, at: number): void {
+    this.state = state;
+    this.seq = seq;
+    this.at = at;
+    if (state.attempt !== undefined) {
+      this.attempt = state.attempt;
+      this.startSeq = seq;
+      this.startedAt = at;
+    } else if (state.retryAt !== undefined && state.error) {
+      (this.earlierAttempts ??= []).push({ startedAt: this.startedAt, finishedAt: at, error: state.error });
+    } else if (state.status === 'PENDING') {
+      this.attempt = 0;
+      this.children = this.earlierAttempts = undefined;
+    }
+  }
+
+  child(segment: string): NodeRecord {
+    let child = this.children?.get(segment);
+    if (!child) (this.children ??= new Map()).set(segment, (child = new NodeRecord()));
+    return child;
+  }
+
+  descend(path: string): NodeRecord {
+    return segmentsOf(path).reduce<NodeRecord>((record, segment) => record.child(segment), this);
+  }
+}

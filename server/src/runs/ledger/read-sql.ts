@@ -1,0 +1,111 @@
+import type { Sql } from '../../platform/database.ts';
+import type { RunStatus } from '../../platform/generated/prisma/enums.ts';
+import type { EventRow, LogStream } from './events.ts';
+
+const AT = `(extract(epoch FROM at) * 1000)::float8 AS at`;
+const COLUMNS = `seq, ${AT}, type, path, data`;
+const PAGE_ROWS = 1000;
+const PAGE_BYTES = 1024 * 1024;
+
+/** Selects the node at `$2` and all inside it, or with an empty path the whole run. */
+const UNDER_PATH = `($2 = '' OR path = $2 OR starts_with(path, $2 || '/') OR starts_with(path, $2 || '['))`;
+
+/** Rows of about a megabyte in all, so that a reader's memory stays bounded whatever the ledger holds. */
+const firstMegabyte = (select: string, order: string) => `
+  SELECT ${COLUMNS} FROM (
+    SELECT *, sum(octet_length(data)) OVER (ORDER BY ${order}) - octet_length(data) AS bytes_before
+    FROM (${select} ORDER BY ${order} LIMIT ${PAGE_ROWS}) AS rows
+  ) AS page WHERE bytes_before < ${PAGE_BYTES}`;
+
+/** No row means no such run. The status and the events come from one snapshot. */
+export async function selectEventPage(
+  sql: Sql,
+  runId: string,
+  after: number,
+  withLogs: boolean,
+): Promise<{ status: RunStatus; rows: EventRow[] } | undefined> {
+  // Left-out logs still come as empty rows, so that the reader's position moves past them.
+  const events = `
+    SELECT seq, at, type, path, CASE WHEN $3 OR type NOT IN ('stdout', 'stderr') THEN data ELSE '' END AS data
+    FROM run_event WHERE run_id = $1 AND seq > $2`;
+  const rows = await sql.query<(EventRow | { seq: null }) & { status: RunStatus }>(
+    `SELECT run.status::text, event.* FROM run LEFT JOIN (${firstMegabyte(events, 'seq')}) AS event ON true
+     WHERE run.id = $1 ORDER BY seq`,
+    [runId, after, withLogs],
+  );
+  return rows[0] && { status: rows[0].status, rows: rows.filter((row) => row.seq !== null) };
+}
+
+export function selectLogPage(
+  sql: Sql,
+  runId: string,
+  {
+    path = '',
+    stream,
+    after = 0,
+    before,
+  }: { path?: string; stream?: LogStream; after?: number; before?: number },
+): Promise<EventRow[]> {
+  const logs = `
+    SELECT * FROM run_event
+    WHERE run_id = $1 AND ${UNDER_PATH} AND type IN ('stdout', 'stderr') AND type = coalesce($3, type)
+      AND seq > $4 AND seq < $5`;
+  return sql.query(`${firstMegabyte(logs, before === undefined ? 'seq' : 'seq DESC')} ORDER BY seq`, [
+    runId,
+    path,
+    stream ?? null,
+    after,
+    before ?? 2 ** 31 - 1,
+  ]);
+}
+
+/** Every node and cancel event. */
+export function selectProgress(sql: Sql, runId: string): Promise<EventRow[]> {
+  return sql.query(
+    `SELECT ${COLUMNS} FROM run_event WHERE run_id = $1 AND type IN ('node', 'cancel') ORDER BY seq`,
+    [runId],
+  );
+}
+
+export function selectNodeEvents(sql: Sql, runId: string, paths: string[]): Promise<EventRow[]> {
+  return sql.query(
+    `SELECT ${COLUMNS} FROM run_event
+     WHERE run_id = $1 AND type = 'node' AND path IN (SELECT unnest($2::text[])) ORDER BY seq`,
+    [runId, paths],
+  );
+}
+
+/** The paths of a map's items or a script's servers: numbers in their order, then names in theirs. */
+export async function selectKeyedPaths(
+  sql: Sql,
+  runId: string,
+  parent: string,
+  offset: number,
+  limit: number,
+): Promise<string[]> {
+  const rows = await sql.query<{ path: string }>(
+    `SELECT path FROM run_event
+     WHERE run_id = $1 AND type = 'node' AND starts_with(path, $2 || '[')
+       AND strpos(substr(path, length($2) + 1), ']') = length(path) - length($2)
+     GROUP BY path
+     ORDER BY CASE WHEN path ~ '\\[[0-9]+\\]$' THEN length(path) END, path OFFSET $3 LIMIT $4`,
+    [runId, parent, offset, limit],
+  );
+  return rows.map((row) => row.path);
+}
+
+export async function selectLastSeq(sql: Sql, runId: string): Promise<number> {
+  const [row] = await sql.query<{ seq: number | null }>(
+    'SELECT max(seq) AS seq FROM run_event WHERE run_id = $1',
+    [runId],
+  );
+  return row?.seq ?? 0;
+}
+
+export async function selectCheckpoints(sql: Sql, runId: string): Promise<Map<string, string>> {
+  const rows = await sql.query<{ key: string; value: string }>(
+    'SELECT key, value FROM run_checkpoint WHERE run_id = $1',
+    [runId],
+  );
+  return new Map(rows.map(({ key, value }) => [key, value]));
+}

@@ -1,0 +1,150 @@
+import { v7 as uuid } from 'uuid';
+import type { Sql } from '../../platform/database.ts';
+import { storableText } from '../../platform/json.ts';
+import type { EventRow } from './events.ts';
+import type { Batch, Hold, Release } from './ledger.ts';
+
+const INSERT_EVENTS = `
+  INSERT INTO run_event (run_id, seq, at, type, path, data)
+  SELECT run_id, seq, to_timestamp(at / 1000), type, path, data
+  FROM unnest($1::text[], $2::int[], $3::float8[], $4::text[], $5::text[], $6::text[])
+    AS event(run_id, seq, at, type, path, data)`;
+
+// The lock makes a claim wait for this commit, so the next holder reads a ledger that is complete.
+const fencedAppend = (onConflict: string) => `
+  WITH held AS (
+    SELECT id FROM run
+    WHERE id = ANY($7::text[]) AND epoch = ($8::jsonb ->> id)::int
+    ORDER BY id FOR SHARE
+  ), events AS (
+    ${INSERT_EVENTS} WHERE run_id IN (SELECT id FROM held) ${onConflict}
+  ), checkpoints AS (
+    INSERT INTO run_checkpoint (run_id, key, value)
+    SELECT * FROM unnest($9::text[], $10::text[], $11::text[]) AS checkpoint(run_id, key, value)
+    WHERE run_id IN (SELECT id FROM held) ON CONFLICT DO NOTHING
+  )
+  SELECT id FROM held`;
+const APPEND = fencedAppend('');
+const APPEND_AGAIN = fencedAppend('ON CONFLICT DO NOTHING');
+
+function eventColumns(runs: { runId: string; events: EventRow[] }[]): unknown[][] {
+  const rows = runs.flatMap(({ events }) => events);
+  return [
+    runs.flatMap(({ runId, events }) => events.map(() => runId)),
+    ...(['seq', 'at', 'type', 'path', 'data'] as const).map((column) => rows.map((row) => row[column])),
+  ];
+}
+
+/** Returns the batches whose runs are still held, and writes nothing of the others. */
+export async function appendFenced(sql: Sql, batches: Batch[], isRepeat: boolean): Promise<Batch[]> {
+  const checkpoints = batches.flatMap(({ ledger, checkpoints }) =>
+    checkpoints.map(([key, value]) => ({ runId: ledger.hold.runId, key, value })),
+  );
+  const rows = await sql.query<{ id: string }>(isRepeat ? APPEND_AGAIN : APPEND, [
+    ...eventColumns(batches.map(({ ledger, events }) => ({ runId: ledger.hold.runId, events }))),
+    batches.map(({ ledger }) => ledger.hold.runId),
+    `{${batches.map(({ ledger: { hold } }) => `"${hold.runId}":${hold.epoch}`).join()}}`,
+    checkpoints.map(({ runId }) => runId),
+    checkpoints.map(({ key }) => key),
+    checkpoints.map(({ value }) => value),
+  ]);
+  const held = new Set(rows.map(({ id }) => id));
+  return batches.filter(({ ledger }) => held.has(ledger.hold.runId));
+}
+
+/** For a run that is being created, and so has no holder yet. */
+export async function insertFirstEvents(sql: Sql, runId: string, events: EventRow[]): Promise<void> {
+  await sql.query(INSERT_EVENTS, eventColumns([{ runId, events }]));
+}
+
+/** Locks the run until the transaction ends. */
+export async function isStillHeld(tx: Sql, { runId, epoch }: Hold): Promise<boolean> {
+  return (
+    (await tx.query('SELECT 1 FROM run WHERE id = $1 AND epoch = $2 FOR SHARE', [runId, epoch])).length > 0
+  );
+}
+
+export async function updateWaitsAndInboxes(tx: Sql, batches: Batch[]): Promise<void> {
+  const opened = batches.flatMap(({ ledger, openedWaits }) =>
+    openedWaits.map(({ id, kind, path, message, payload = null, approval = false }) => ({
+      id,
+      run_id: ledger.hold.runId,
+      kind,
+      path,
+      message: storableText(message).toWellFormed(),
+      payload: JSON.stringify(payload),
+      approval,
+    })),
+  );
+  await tx.query(
+    `INSERT INTO wait (id, run_id, kind, path, message, payload, approval)
+     SELECT id, run_id, kind, path, message, payload, approval FROM json_populate_recordset(NULL::wait, $1::json)
+     ON CONFLICT DO NOTHING`,
+    [JSON.stringify(opened)],
+  );
+  await tx.query(
+    `WITH withdrawn AS (UPDATE wait SET closed_at = now() WHERE id = ANY($1::text[]) AND closed_at IS NULL)
+     DELETE FROM run_inbox WHERE run_id = ANY($2::text[]) AND id = ANY($3::text[])`,
+    [
+      batches.flatMap((batch) => batch.withdrawnWaitIds),
+      batches.map((batch) => batch.ledger.hold.runId),
+      batches.flatMap((batch) => batch.readMessageIds),
+    ],
+  );
+}
+
+export interface Released {
+  hold: Hold;
+  release: Release;
+}
+
+export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
+  const text = (value: string | undefined) => value && storableText(value);
+  await tx.query(
+    `WITH checkpoints AS (DELETE FROM run_checkpoint WHERE run_id = ANY($1::text[])),
+          messages AS (DELETE FROM run_inbox WHERE run_id = ANY($1::text[]))
+     UPDATE run SET status = ended.status, output = ended.output, response = ended.response,
+       error_code = ended.code, error_message = ended.message, failed_path = ended.path, repeatable = ended.repeatable,
+       finished_at = now(), epoch = epoch + 1, job_id = NULL, sealed_passwords = NULL
+     FROM unnest($1::text[], $2::run_status[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::bool[])
+       AS ended(id, status, output, response, code, message, path, repeatable)
+     WHERE run.id = ended.id AND run.id = ANY($1::text[])`,
+    [
+      runs.map(({ hold }) => hold.runId),
+      runs.map(({ release }) => release.status),
+      runs.map(({ release }) => release.output),
+      runs.map(({ release }) => text(release.response)),
+      runs.map(({ release }) => release.error?.code),
+      runs.map(({ release }) => text(release.error?.message)),
+      runs.map(({ release }) => release.failedPath),
+      runs.map(({ release }) => release.repeatable ?? false),
+    ],
+  );
+}
+
+/**
+ * Returns the jobs to queue. Senders need the lock that this transaction already has, so a message is either seen
+ * here and gets a job at once, or its sender finds the run parked and queues one.
+ */
+export function parkRuns(
+  tx: Sql,
+  runs: Released[],
+): Promise<{ runId: string; jobId: string | null; wakeAt: Date | null }[]> {
+  return tx.query(
+    `WITH parked AS (
+       SELECT *, EXISTS (SELECT 1 FROM run_inbox WHERE run_id = given.id) AS has_messages
+       FROM unnest($1::text[], $2::run_status[], $3::timestamptz[], $4::uuid[]) AS given(id, status, wake_at, job_id)
+     )
+     UPDATE run SET epoch = epoch + 1,
+       status = CASE WHEN has_messages THEN 'QUEUED' ELSE parked.status END,
+       job_id = CASE WHEN has_messages OR wake_at IS NOT NULL OR parked.status = 'QUEUED' THEN parked.job_id END
+     FROM parked WHERE run.id = parked.id AND run.id = ANY($1::text[])
+     RETURNING run.id AS "runId", run.job_id AS "jobId", CASE WHEN run.status = 'WAITING' THEN wake_at END AS "wakeAt"`,
+    [
+      runs.map(({ hold }) => hold.runId),
+      runs.map(({ release }) => release.status),
+      runs.map(({ release }) => (release.wakeAt === undefined ? null : new Date(release.wakeAt))),
+      runs.map(() => uuid()),
+    ],
+  );
+}

@@ -1,0 +1,8 @@
+/** The feed topics of runs. Every hint carries a run's id. */
+export const TOPICS = {
+  /** Created, or changed status. */
+  runs: 'runs',
+  waits: 'waits',
+  ledger: 'ledger',
+  inbox: 'inbox',
+} as const;

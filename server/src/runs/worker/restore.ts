@@ -1,0 +1,110 @@
+import { secretReferenceIn } from '../../library/templates.ts';
+import type { Database } from '../../platform/database.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
+import type { Job } from '../../platform/jobs.ts';
+import { asText, type Json, type JsonObject } from '../../platform/json.ts';
+import type { Keyring } from '../../vault/keyring.ts';
+import { Masker } from '../../vault/masker.ts';
+import { type Engine, Execution, type Progress } from '../interpreter/execution.ts';
+import type { RunArguments } from '../interpreter/interpret.ts';
+import { inputsOf } from '../launch/inputs.ts';
+import { type Batch, Ledger } from '../ledger/ledger.ts';
+import { NodeRecord } from '../ledger/node-record.ts';
+import { selectCheckpoints, selectLastSeq, selectProgress } from '../ledger/read-sql.ts';
+import { documentIn } from '../paths.ts';
+import type { Plans } from '../plans.ts';
+import type { RunSetting, RunTrigger } from '../run-request.ts';
+import type { ClaimedRun } from './claim.ts';
+
+export interface RestoreDeps {
+  engine: Engine;
+  keyring: Keyring;
+  plans: Plans;
+  flush(batch: Batch): Promise<void>;
+}
+
+/** Builds the in-memory state of a claimed run. A new run with no secrets needs no query for it. */
+export async function restoreRun(
+  { engine, keyring, plans, flush }: RestoreDeps,
+  run: ClaimedRun,
+  job: Job<{ runId: string }>,
+): Promise<{ execution: Execution; given: RunArguments }> {
+  const { db } = engine;
+  const { id, epoch, ownerId, automationId, occurrenceId, threadId } = run;
+  const plan = await plans.load(run.planId);
+  const needs = plans.needsOf(plan);
+  const setting = JSON.parse(run.setting) as RunSetting;
+  const values = JSON.parse(run.inputs) as JsonObject;
+
+  // Every secret is known to the masker before any node runs, also after a restart.
+  const masker = new Masker();
+  const secrets = new Map<string, string | AppError>();
+  const passwords = inputsOf(documentIn(plan)).filter(({ type }) => type === 'password');
+  for (const name of [
+    ...needs.secrets,
+    ...passwords.flatMap(({ id }) => secretReferenceIn(asText(values[id])) ?? []),
+  ]) {
+    const secret = await engine.services.vault.revealSecret(name).catch((error: unknown) => {
+      if (error instanceof AppError) return error;
+      throw error;
+    });
+    secrets.set(name, secret);
+    if (typeof secret === 'string') masker.add(secret);
+  }
+
+  const hold = { runId: id, epoch, job, automationId, occurrenceId, threadId };
+  const execution = new Execution({
+    engine,
+    run: { id, ownerId, occurrenceId, plan, setting },
+    ledger: new Ledger(hold, run.hasHistory ? await selectLastSeq(db, id) : 0, flush),
+    progress: run.hasHistory ? await loadProgress(db, id) : noProgress(),
+    masker,
+    secret(name) {
+      const secret = secrets.get(name) ?? notFound('secret', name);
+      if (secret instanceof AppError) throw secret;
+      return secret;
+    },
+  });
+  const given = {
+    values,
+    typed: run.sealedPasswords
+      ? (JSON.parse(keyring.open(run.sealedPasswords)) as Record<string, string>)
+      : {},
+    trigger: JSON.parse(run.trigger) as RunTrigger,
+    previous:
+      needs.previous && setting.previousRunId ? await loadPrevious(db, setting.previousRunId) : undefined,
+  };
+  for (const password of Object.values(given.typed)) masker.add(password);
+  return { execution, given };
+}
+
+function noProgress(): Progress {
+  return {
+    root: new NodeRecord(),
+    checkpoints: new Map(),
+    startedNodes: 0,
+    firstCancelSeq: 0,
+    lastCancelSeq: 0,
+  };
+}
+
+async function loadProgress(db: Database, runId: string): Promise<Progress> {
+  const rows = await selectProgress(db, runId);
+  const nodeRows = rows.filter((row) => row.type === 'node');
+  const cancels = rows.filter((row) => row.type === 'cancel');
+  return {
+    root: NodeRecord.of(nodeRows),
+    checkpoints: await selectCheckpoints(db, runId),
+    startedNodes: new Set(nodeRows.map((row) => row.path)).size,
+    firstCancelSeq: cancels[0]?.seq ?? 0,
+    lastCancelSeq: cancels.at(-1)?.seq ?? 0,
+  };
+}
+
+async function loadPrevious(db: Database, runId: string): Promise<NodeRecord | undefined> {
+  const run = await db.prisma.run.findUnique({ where: { id: runId }, select: { output: true } });
+  if (!run) return undefined;
+  const { root } = await loadProgress(db, runId);
+  root.state = { status: 'SUCCEEDED', output: JSON.parse(run.output ?? 'null') as Json };
+  return root;
+}

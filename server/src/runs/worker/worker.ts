@@ -1,0 +1,108 @@
+import { type Background, createLoop } from '../../platform/background.ts';
+import { isDataError } from '../../platform/database.ts';
+import { messageOf } from '../../platform/errors.ts';
+import type { Job, Queue } from '../../platform/jobs.ts';
+import type { Platform } from '../../platform/platform.ts';
+import { selectMessages } from '../inbox.ts';
+import type { Execution } from '../interpreter/execution.ts';
+import { interpret } from '../interpreter/interpret.ts';
+import { Ledger, RunLostError } from '../ledger/ledger.ts';
+import { selectLastSeq } from '../ledger/read-sql.ts';
+import { TOPICS } from '../topics.ts';
+import { type ClaimedRun, claimRuns } from './claim.ts';
+import { type RestoreDeps, restoreRun } from './restore.ts';
+
+type RunJob = Job<{ runId: string }>;
+
+/** How long nodes in progress may go on after the worker is asked to stop. */
+const DRAIN_GRACE_MS = 60_000;
+
+/** Takes run jobs, and holds each run until it ends or can only wait. */
+export function createWorker(deps: Platform & RestoreDeps & { queue: Queue<{ runId: string }> }): Background {
+  const { config, db, feed, log, queue } = deps;
+  const held = new Map<string, Execution>();
+  let draining = false;
+
+  async function readInboxes(executions: Map<string, Execution>): Promise<void> {
+    if (executions.size === 0) return;
+    for (const { runId, id, message } of await selectMessages(db, [...executions.keys()])) {
+      executions.get(runId)?.receive(id, message);
+    }
+  }
+
+  async function hold(run: ClaimedRun, job: RunJob): Promise<void> {
+    const { execution, given } = await restoreRun(deps, run, job);
+    const { ledger } = execution;
+    execution.released.catch(() => {});
+    job.onLeaseLost(() => ledger.fail(new RunLostError()));
+    held.set(run.id, execution);
+    try {
+      ledger.append('run', '', { status: 'RUNNING' });
+      if (run.hasMessages) await readInboxes(new Map([[run.id, execution]]));
+      if (draining) execution.drain();
+      void interpret(execution, given).then((release) => execution.release(release));
+      await execution.released;
+    } catch (error) {
+      ledger.fail(new RunLostError());
+      if (!isDataError(error)) throw error;
+      // The next holder would write the same rows and fail the same way, so the run ends here.
+      const failure = {
+        code: 'internal_error',
+        message: `Its progress could not be stored: ${messageOf(error)}`,
+      };
+      await new Ledger(ledger.hold, await selectLastSeq(db, run.id), deps.flush).release({
+        status: 'FAILED',
+        error: failure,
+      });
+    } finally {
+      if (held.get(run.id) === execution) held.delete(run.id);
+    }
+  }
+
+  async function claim(jobs: RunJob[]): Promise<Map<string, ClaimedRun>> {
+    const claimed = new Map((await claimRuns(db, jobs)).map((run) => [run.jobId, run]));
+    feed.publish(db, TOPICS.runs, ...claimed.values().map((run) => run.id));
+    await queue.complete(
+      db,
+      jobs.filter((job) => !claimed.has(job.id)),
+    );
+    return claimed;
+  }
+
+  const consumer = queue.consumer({
+    slots: config.workerSlots,
+    handle(jobs) {
+      const claiming = claim(jobs);
+      return jobs.map(async (job) => {
+        const run = (await claiming).get(job.id);
+        if (run) await hold(run, job);
+      });
+    },
+  });
+
+  const watchingInboxes = createLoop({
+    name: 'reading run inboxes',
+    log,
+    intervalMs: config.pollIntervalMs,
+    wakeOn: (wake) => feed.subscribe(TOPICS.inbox, null, (runId) => held.has(runId) && wake()),
+    pass: () => readInboxes(held),
+  });
+
+  return {
+    start() {
+      consumer.start();
+      watchingInboxes.start();
+    },
+    async stop() {
+      draining = true;
+      held.forEach((execution) => execution.drain());
+      const giveUp = setTimeout(
+        () => held.forEach(({ ledger }) => ledger.fail(new RunLostError())),
+        DRAIN_GRACE_MS,
+      );
+      await consumer.stop();
+      clearTimeout(giveUp);
+      await watchingInboxes.stop();
+    },
+  };
+}
