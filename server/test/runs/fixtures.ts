@@ -1,11 +1,35 @@
 import { z } from 'zod';
 
-export const set = (id, value = id, options = {}) => ({ id, kind: 'tool', tool: 'set', args: { value }, ...options });
-export const fail = (id, options = {}) => ({ id, kind: 'tool', tool: 'fail', args: { message: `${id} broke` }, ...options });
-export const sleep = (id, duration, options = {}) => ({ id, kind: 'tool', tool: 'sleep', args: { duration }, ...options });
+export const set = (id, value = id, options = {}) => ({
+  id,
+  kind: 'tool',
+  tool: 'set',
+  args: { value },
+  ...options,
+});
+export const fail = (id, options = {}) => ({
+  id,
+  kind: 'tool',
+  tool: 'fail',
+  args: { message: `${id} broke` },
+  ...options,
+});
+export const sleep = (id, duration, options = {}) => ({
+  id,
+  kind: 'tool',
+  tool: 'sleep',
+  args: { duration },
+  ...options,
+});
 export const ask = (id, options = {}) => ({ id, kind: 'interrupt', message: `${id}?`, ...options });
 /** A call to the test's own tool. */
-export const probe = (id, name, options = {}) => ({ id, kind: 'tool', tool: 'probe', args: { name }, ...options });
+export const probe = (id, name, options = {}) => ({
+  id,
+  kind: 'tool',
+  tool: 'probe',
+  args: { name },
+  ...options,
+});
 export const body = ({ id: _id, ...node }) => node;
 
 export const statusesOf = (run) => Object.fromEntries(run.nodes.map((node) => [node.nodeId, node.status]));
@@ -32,7 +56,8 @@ export function addProbe(app) {
           void gate.then(resolve);
         });
       }
-      if (broken.has(name)) await app.tools.find('fail').then((tool) => tool.execute({ message: `${name} broke` }));
+      if (broken.has(name))
+        await app.tools.find('fail').then((tool) => tool.execute({ message: `${name} broke` }));
       return name;
     },
   });

@@ -1,5 +1,15 @@
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
-import { cancelRun, edges, endedRun, eventsOf, readRun, runToEnd, runWhen, saveWorkflow, startRun } from '../support/runs.ts';
+import {
+  cancelRun,
+  edges,
+  endedRun,
+  eventsOf,
+  readRun,
+  runToEnd,
+  runWhen,
+  saveWorkflow,
+  startRun,
+} from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { addProbe, ask, body, fail, probe, set, sleep, statusesOf } from './fixtures.ts';
 
@@ -17,7 +27,10 @@ describe('branches and joins', () => {
     ['that finish together', ['s a', 'a j', 's c', 'c j', 's b']],
   ])('a join of branches %s runs once and sees both', async (_name, specs) => {
     const join = probe('j', '{{ nodes.a.output }}{{ nodes.c.output }}');
-    const run = await runToEnd(app, { nodes: [set('s'), set('a'), set('b'), set('c'), join], edges: edges(...specs) });
+    const run = await runToEnd(app, {
+      nodes: [set('s'), set('a'), set('b'), set('c'), join],
+      edges: edges(...specs),
+    });
     expect(run.status).toBe('SUCCEEDED');
     expect(tool.calls).toEqual(['ac']);
   });
@@ -42,7 +55,14 @@ describe('branches and joins', () => {
           set('after-small'),
           set('join', '{{ nodes.big.output }}/{{ nodes.small.output }}'),
         ],
-        edges: edges('check big yes', 'check small no', 'n small', 'small after-small', 'big join', 'small join'),
+        edges: edges(
+          'check big yes',
+          'check small no',
+          'n small',
+          'small after-small',
+          'big join',
+          'small join',
+        ),
       },
       { inputs: { n: '10' } },
     );
@@ -59,7 +79,10 @@ describe('branches and joins', () => {
   test('NUL and broken Unicode in an input do no harm', async () => {
     const text = 'a\0b\ud800c';
     const nodes = [{ id: 'a', kind: 'input' }, set('echo', '{{ inputs.a }}')];
-    expect(await runToEnd(app, { nodes }, { inputs: { a: text } })).toMatchObject({ status: 'SUCCEEDED', output: text });
+    expect(await runToEnd(app, { nodes }, { inputs: { a: text } })).toMatchObject({
+      status: 'SUCCEEDED',
+      output: text,
+    });
     const failing = { id: 'f', kind: 'tool', tool: 'fail', args: { message: '{{ inputs.a }}' } };
     const run = await runToEnd(app, { nodes: [nodes[0], failing] }, { inputs: { a: text } });
     expect(run.error).toEqual({ code: 'failed', message: 'f: a\uFFFDb\uFFFDc' });
@@ -72,7 +95,15 @@ describe('failure', () => {
     const id = await startRun(
       app,
       await saveWorkflow(app, {
-        nodes: [probe('slow', 'slow'), ask('ask'), sleep('nap', '1h'), set('first'), fail('bad'), set('next'), set('join')],
+        nodes: [
+          probe('slow', 'slow'),
+          ask('ask'),
+          sleep('nap', '1h'),
+          set('first'),
+          fail('bad'),
+          set('next'),
+          set('join'),
+        ],
         edges: edges('first bad', 'slow next', 'slow join', 'bad join'),
       }),
     );
@@ -80,12 +111,21 @@ describe('failure', () => {
     release();
     const run = await endedRun(app, id);
     expect(run).toMatchObject({ status: 'FAILED', error: { code: 'failed', message: 'bad: bad broke' } });
-    expect(statusesOf(run)).toMatchObject({ slow: 'SUCCEEDED', ask: 'CANCELLED', nap: 'CANCELLED', next: 'SKIPPED', join: 'SKIPPED' });
+    expect(statusesOf(run)).toMatchObject({
+      slow: 'SUCCEEDED',
+      ask: 'CANCELLED',
+      nap: 'CANCELLED',
+      next: 'SKIPPED',
+      join: 'SKIPPED',
+    });
   });
 
   test('with onError: continue, children run and can read the status', async () => {
     const run = await runToEnd(app, {
-      nodes: [fail('bad', { onError: 'continue' }), set('next', '{{ nodes.bad.status }} {{ nodes.bad.error.code }}')],
+      nodes: [
+        fail('bad', { onError: 'continue' }),
+        set('next', '{{ nodes.bad.status }} {{ nodes.bad.error.code }}'),
+      ],
       edges: edges('bad next'),
     });
     expect(run).toMatchObject({ status: 'SUCCEEDED', output: 'failed failed' });
@@ -93,11 +133,16 @@ describe('failure', () => {
 
   test('retries stop at the first success, and each attempt is on record', async () => {
     tool.broken.add('flaky');
-    const id = await startRun(app, await saveWorkflow(app, { nodes: [probe('a', 'flaky', { retries: 50, retryDelay: '20ms' })] }));
+    const id = await startRun(
+      app,
+      await saveWorkflow(app, { nodes: [probe('a', 'flaky', { retries: 50, retryDelay: '20ms' })] }),
+    );
     await expect.poll(() => tool.calls.length).toBeGreaterThan(1);
     tool.broken.clear();
     expect((await endedRun(app, id)).status).toBe('SUCCEEDED');
-    const { run } = await app.graphql(`{ run(id: "${id}") { nodes { attempts failedAttempts { error { code } } } } }`);
+    const { run } = await app.graphql(
+      `{ run(id: "${id}") { nodes { attempts failedAttempts { error { code } } } } }`,
+    );
     expect(run.nodes[0].attempts).toBe(tool.calls.length);
     expect(run.nodes[0].failedAttempts).toHaveLength(tool.calls.length - 1);
   });
@@ -114,7 +159,11 @@ describe('failure', () => {
       { id: 'big', kind: 'map', items: [1, 2, 3, 4, 5], body: body(set('', '{{ inputs.text }}')) },
       set('reader', '{{ nodes.big.output }}'),
     ];
-    const run = await runToEnd(app, { nodes, edges: edges('big reader') }, { inputs: { text: 'x'.repeat(1_000_000) } });
+    const run = await runToEnd(
+      app,
+      { nodes, edges: edges('big reader') },
+      { inputs: { text: 'x'.repeat(1_000_000) } },
+    );
     expect(run.node.big).toMatchObject({ status: 'SUCCEEDED', output: null });
     expect(run.node.reader.error.code).toBe('output_too_large');
   });
@@ -167,9 +216,11 @@ describe('cleanup', () => {
     expect(tool.calls).toEqual([]);
   });
 
-  test("runs inside a subgraph that timed out", async () => {
+  test('runs inside a subgraph that timed out', async () => {
     const workflow = await saveWorkflow(app, bracket(sleep('work', '1h')));
-    const run = await runToEnd(app, { nodes: [{ id: 'sub', kind: 'subgraph', workflow, timeout: '1500ms' }] });
+    const run = await runToEnd(app, {
+      nodes: [{ id: 'sub', kind: 'subgraph', workflow, timeout: '1500ms' }],
+    });
     expect(run.error.code).toBe('timeout');
     expect(tool.calls).toEqual(['lock', 'unlock', 'report']);
   });
@@ -181,7 +232,13 @@ describe('maps and subgraphs', () => {
     const inner = await saveWorkflow(app, { nodes: [x, set('double', '{{ inputs.x | times: 2 }}')] });
     const call = (workflow, value) => ({ kind: 'subgraph', workflow, inputs: { x: value } });
     const outer = await saveWorkflow(app, { nodes: [x, { id: 'inner', ...call(inner, '{{ inputs.x }}') }] });
-    const map = { id: 'each', kind: 'map', items: [1, 2, 3, 4, 5], concurrency: 5, body: call(outer, '{{ item }}') };
+    const map = {
+      id: 'each',
+      kind: 'map',
+      items: [1, 2, 3, 4, 5],
+      concurrency: 5,
+      body: call(outer, '{{ item }}'),
+    };
     const run = await runToEnd(app, { nodes: [map] });
     expect(run.output).toEqual([2, 4, 6, 8, 10]);
     expect((await eventsOf(app, run.id)).map((event) => event.path)).toContain('each[3]/inner/double');
@@ -189,7 +246,9 @@ describe('maps and subgraphs', () => {
       items: nodesAt(path: "each", first: 2) { nodes { nodeId output hasChildren } pageInfo { hasNextPage } }
       inner: nodesAt(path: "each[3]/inner") { nodes { path output } }
     } }`);
-    expect(detail.items.nodes).toEqual([0, 1].map((i) => ({ nodeId: `${i}`, output: 2 * i + 2, hasChildren: true })));
+    expect(detail.items.nodes).toEqual(
+      [0, 1].map((i) => ({ nodeId: `${i}`, output: 2 * i + 2, hasChildren: true })),
+    );
     expect(detail.items.pageInfo.hasNextPage).toBe(true);
     expect(detail.inner.nodes.at(-1)).toEqual({ path: 'each[3]/inner/double', output: 8 });
   });
@@ -197,7 +256,13 @@ describe('maps and subgraphs', () => {
   test('a map keeps to its concurrency, and gives results in item order', async () => {
     const releaseA = tool.hold('a');
     const releaseC = tool.hold('c');
-    const map = { id: 'each', kind: 'map', items: ['a', 'b', 'c', 'd'], concurrency: 2, body: body(probe('', '{{ item }}')) };
+    const map = {
+      id: 'each',
+      kind: 'map',
+      items: ['a', 'b', 'c', 'd'],
+      concurrency: 2,
+      body: body(probe('', '{{ item }}')),
+    };
     const id = await startRun(app, await saveWorkflow(app, { nodes: [map] }));
     await expect.poll(() => tool.calls).toEqual(['a', 'b', 'c']);
     expect((await readRun(app, id)).status).toBe('RUNNING');
@@ -209,7 +274,13 @@ describe('maps and subgraphs', () => {
   });
 
   test('a map tolerates maxFailures, and starts no more items past it', async () => {
-    const map = (maxFailures) => ({ id: 'each', kind: 'map', items: ['a', 'b', 'c', 'd'], maxFailures, body: body(probe('', '{{ item }}')) });
+    const map = (maxFailures) => ({
+      id: 'each',
+      kind: 'map',
+      items: ['a', 'b', 'c', 'd'],
+      maxFailures,
+      body: body(probe('', '{{ item }}')),
+    });
     tool.broken.add('a').add('c');
     expect((await runToEnd(app, { nodes: [map(2)] })).output).toEqual([null, 'b', null, 'd']);
     tool.calls.length = 0;
@@ -219,7 +290,14 @@ describe('maps and subgraphs', () => {
 
   test('a retried map repeats only the items that did not succeed', async () => {
     tool.broken.add('b');
-    const map = { id: 'each', kind: 'map', items: ['a', 'b', 'c'], retries: 1, retryDelay: '1ms', body: body(probe('', '{{ item }}')) };
+    const map = {
+      id: 'each',
+      kind: 'map',
+      items: ['a', 'b', 'c'],
+      retries: 1,
+      retryDelay: '1ms',
+      body: body(probe('', '{{ item }}')),
+    };
     expect((await runToEnd(app, { nodes: [map] })).status).toBe('FAILED');
     expect(tool.calls).toEqual(['a', 'b', 'b']);
   });

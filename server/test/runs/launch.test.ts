@@ -1,7 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, expect, test } from 'vitest';
 import { apiClient } from '../support/api-client.ts';
-import { answerWait, cancelRun, edges, endedRun, eventsOf, followRun, parkedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
+import {
+  answerWait,
+  cancelRun,
+  edges,
+  endedRun,
+  eventsOf,
+  followRun,
+  parkedRun,
+  runToEnd,
+  saveWorkflow,
+  startRun,
+} from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { ask, set } from './fixtures.ts';
 
@@ -16,16 +27,23 @@ const countRuns = (workflowId) => app.db.prisma.run.count({ where: { workflowId 
 test('twenty simultaneous requests with one commandId, through two servers, make one run', async () => {
   const other = await startTestApp({ databaseUrl: app.databaseUrl });
   const variables = { commandId: randomUUID(), workflowId: await saveWorkflow(app, { nodes: [set('a')] }) };
-  const replies = await Promise.all(Array.from({ length: 20 }, (_, i) => (i % 2 ? app : other).graphql(RUN, variables)));
+  const replies = await Promise.all(
+    Array.from({ length: 20 }, (_, i) => (i % 2 ? app : other).graphql(RUN, variables)),
+  );
   await other.close();
   expect(new Set(replies.map((reply) => reply.runWorkflow.run.id)).size).toBe(1);
   expect(replies.filter((reply) => !reply.runWorkflow.duplicate)).toHaveLength(1);
   expect(await countRuns(variables.workflowId)).toBe(1);
-  await expect(app.graphql(RUN, { ...variables, input: 'else' })).rejects.toMatchObject({ code: 'identity_conflict' });
+  await expect(app.graphql(RUN, { ...variables, input: 'else' })).rejects.toMatchObject({
+    code: 'identity_conflict',
+  });
 });
 
 test('a repeat gets its first result even when the request would now be refused', async () => {
-  const variables = { commandId: randomUUID(), workflowId: await saveWorkflow(app, { id: 'later', nodes: [set('a')] }) };
+  const variables = {
+    commandId: randomUUID(),
+    workflowId: await saveWorkflow(app, { id: 'later', nodes: [set('a')] }),
+  };
   const { run } = (await app.graphql(RUN, variables)).runWorkflow;
   await saveWorkflow(app, { id: 'later', nodes: [{ id: 'needed', kind: 'input' }, set('a')] });
   expect((await app.graphql(RUN, variables)).runWorkflow).toEqual({ duplicate: true, run });
@@ -34,7 +52,9 @@ test('a repeat gets its first result even when the request would now be refused'
 test('one bad launch does not fail those committed with it', async () => {
   const workflowId = await saveWorkflow(app, { nodes: [set('a')] });
   const request = { ownerId: app.admin.id, source: 'API', workflowId };
-  const results = await Promise.allSettled(['a', '\0', 'b'].map((commandId) => app.runs.launch(app.admin, commandId, request)));
+  const results = await Promise.allSettled(
+    ['a', '\0', 'b'].map((commandId) => app.runs.launch(app.admin, commandId, request)),
+  );
   expect(results.map((result) => result.reason?.code)).toEqual([undefined, 'invalid_input', undefined]);
 });
 
@@ -42,7 +62,9 @@ test('a request with no token gets nothing', async () => {
   const workflowId = await saveWorkflow(app, { nodes: [set('a')] });
   const nobody = apiClient(app.url, null);
   await expect(startRun(nobody, workflowId)).rejects.toMatchObject({ code: 'unauthenticated' });
-  await expect(nobody.graphql('{ runs { nodes { id } } }')).rejects.toMatchObject({ code: 'unauthenticated' });
+  await expect(nobody.graphql('{ runs { nodes { id } } }')).rejects.toMatchObject({
+    code: 'unauthenticated',
+  });
   expect(await countRuns(workflowId)).toBe(0);
 });
 
@@ -52,7 +74,9 @@ test.each([
   [{ n: '' }, 'invalid_input'],
   [{ n: 1, m: 2 }, 'unknown_input'],
 ])('inputs %j are refused with %s, as the preview says', async (inputs, code) => {
-  const workflowId = await saveWorkflow(app, { nodes: [{ id: 'n', kind: 'input', type: 'number' }, set('a')] });
+  const workflowId = await saveWorkflow(app, {
+    nodes: [{ id: 'n', kind: 'input', type: 'number' }, set('a')],
+  });
   await expect(startRun(app, workflowId, { inputs })).rejects.toMatchObject({ code });
   const { previewRun } = await app.graphql(
     `query ($workflowId: ID!, $inputs: JSON) { previewRun(workflowId: $workflowId, inputs: $inputs) { ready blockers { code } } }`,
@@ -63,7 +87,9 @@ test.each([
 });
 
 test('a password from the copilot is dropped, and one from the secure form is not', async () => {
-  const workflowId = await saveWorkflow(app, { nodes: [{ id: 'token', kind: 'input', type: 'password' }, set('a')] });
+  const workflowId = await saveWorkflow(app, {
+    nodes: [{ id: 'token', kind: 'input', type: 'password' }, set('a')],
+  });
   const request = { ownerId: app.admin.id, source: 'COPILOT', workflowId, inputs: { token: 'guessed' } };
   await expect(app.runs.prepare(request)).rejects.toMatchObject({ code: 'password_required' });
   expect(await app.runs.preview({ ...request, secureInputs: { token: 'typed' } })).toMatchObject({
@@ -75,7 +101,10 @@ test('a password from the copilot is dropped, and one from the secure form is no
 test('a run keeps the versions that it was created with', async () => {
   await saveWorkflow(app, { id: 'child', nodes: [set('a', 'old')] });
   const nodes = [ask('gate'), { id: 'sub', kind: 'subgraph', workflow: 'child' }];
-  const run = await parkedRun(app, await startRun(app, await saveWorkflow(app, { nodes, edges: edges('gate sub') })));
+  const run = await parkedRun(
+    app,
+    await startRun(app, await saveWorkflow(app, { nodes, edges: edges('gate sub') })),
+  );
   await saveWorkflow(app, { id: 'child', nodes: [set('a', 'new')] });
   await answerWait(app, run.waits[0].id, 'RESUME');
   expect((await endedRun(app, run.id)).output).toBe('old');
@@ -84,7 +113,9 @@ test('a run keeps the versions that it was created with', async () => {
 test('a subscriber gets each event once and in order from any seq, and then the end', async () => {
   const run = await runToEnd(app, { nodes: [set('a'), set('b')], edges: edges('a b') });
   const events = await eventsOf(app, run.id);
-  expect(events.map((event) => `${event.seq} ${event.path ?? 'run'} ${event.nodeStatus ?? event.runStatus}`)).toEqual([
+  expect(
+    events.map((event) => `${event.seq} ${event.path ?? 'run'} ${event.nodeStatus ?? event.runStatus}`),
+  ).toEqual([
     '1 run RUNNING',
     '2 a RUNNING',
     '3 a SUCCEEDED',
@@ -111,7 +142,8 @@ test('a run cancelled in the queue starts nothing, not even cleanup', async () =
 test('history is paged newest first, and can be filtered and searched', async () => {
   const workflowId = await saveWorkflow(app, { name: '100% nightly', nodes: [set('a')] });
   const ids = [];
-  for (let count = 0; count < 3; count++) ids.unshift((await endedRun(app, await startRun(app, workflowId))).id);
+  for (let count = 0; count < 3; count++)
+    ids.unshift((await endedRun(app, await startRun(app, workflowId))).id);
   const list = async (filter) =>
     (await app.graphql(`{ runs(${filter}) { nodes { id } pageInfo { endCursor } } }`)).runs;
   const first = await list(`first: 2, workflowId: "${workflowId}"`);

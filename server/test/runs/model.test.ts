@@ -64,9 +64,12 @@ function graphOf(rawSpecs) {
 function documentOf(graph, tool, crashAt) {
   const nodes = graph.map(({ id, kind, parents, fails, tolerated, always, choice, items, concurrency }) => {
     const options = { id, kind, always, onError: tolerated ? 'continue' : 'fail' };
-    const seen = parents.map(({ from }) => `{{ nodes.${from}.status }}:{{ nodes.${from}.output | size }}`).join();
+    const seen = parents
+      .map(({ from }) => `{{ nodes.${from}.status }}:{{ nodes.${from}.output | size }}`)
+      .join();
     if (kind === 'tool') return { ...options, tool, args: { value: `${id}(${seen})`, fails } };
-    if (kind === 'conditional') return { ...options, branches: [{ label: 'yes', when: `${choice}` }], default: 'no' };
+    if (kind === 'conditional')
+      return { ...options, branches: [{ label: 'yes', when: `${choice}` }], default: 'no' };
     const body = { kind: 'tool', tool, args: { value: '{{ item | plus: index }}', fails } };
     return { ...options, items: Array(items).fill(10), concurrency, body };
   });
@@ -82,14 +85,30 @@ function model(graph) {
       ? label === undefined || label === results[from].output
       : results[from].status === 'FAILED' && !results[from].fatal;
   for (const { id, kind, parents, fails, tolerated, choice, items } of graph) {
-    const seen = parents.map(({ from }) => `${results[from].status.toLowerCase()}:${results[from].output?.length ?? 0}`);
-    const output = { tool: `${id}(${seen.join()})`, conditional: choice ? 'yes' : 'no', map: Array.from({ length: items }, (_, index) => 10 + index) }[kind];
+    const seen = parents.map(
+      ({ from }) => `${results[from].status.toLowerCase()}:${results[from].output?.length ?? 0}`,
+    );
+    const output = {
+      tool: `${id}(${seen.join()})`,
+      conditional: choice ? 'yes' : 'no',
+      map: Array.from({ length: items }, (_, index) => 10 + index),
+    }[kind];
     if (parents.length > 0 && !parents.some(isActive)) results[id] = { status: 'SKIPPED', output: null };
-    else results[id] = fails ? { status: 'FAILED', output: null, fatal: !tolerated } : { status: 'SUCCEEDED', output };
+    else
+      results[id] = fails
+        ? { status: 'FAILED', output: null, fatal: !tolerated }
+        : { status: 'SUCCEEDED', output };
   }
-  const leadsOn = (id) => graph.some(({ parents }) => parents.some((edge) => edge.from === id && isActive(edge)));
-  const sinks = graph.filter(({ id }) => results[id].status !== 'SKIPPED' && !leadsOn(id)).map(({ id }) => results[id].output);
-  return { results, failed: Object.values(results).some((result) => result.fatal), output: sinks.length > 1 ? sinks : sinks[0] };
+  const leadsOn = (id) =>
+    graph.some(({ parents }) => parents.some((edge) => edge.from === id && isActive(edge)));
+  const sinks = graph
+    .filter(({ id }) => results[id].status !== 'SKIPPED' && !leadsOn(id))
+    .map(({ id }) => results[id].output);
+  return {
+    results,
+    failed: Object.values(results).some((result) => result.fatal),
+    output: sinks.length > 1 ? sinks : sinks[0],
+  };
 }
 
 async function runAll(seed, tool) {
@@ -97,7 +116,10 @@ async function runAll(seed, tool) {
   return Promise.all(
     samples.map(async ([rawSpecs, crashAt]) => {
       const graph = graphOf(rawSpecs);
-      const run = await endedRun(app, await startRun(app, await saveWorkflow(app, documentOf(graph, tool, crashAt))));
+      const run = await endedRun(
+        app,
+        await startRun(app, await saveWorkflow(app, documentOf(graph, tool, crashAt))),
+      );
       const events = await eventsOf(app, run.id);
       const ended = events.filter((event) => /SUCCEEDED|FAILED|SKIPPED|CANCELLED/.test(event.nodeStatus));
       expect(events.map((event) => event.seq)).toEqual(events.map((_, index) => index + 1));
@@ -105,7 +127,8 @@ async function runAll(seed, tool) {
       const holders = events.filter((event) => event.runStatus === 'RUNNING');
       const finishedBeforeCrash = ended.filter((event) => event.seq < (holders[1]?.seq ?? Infinity));
       const countOf = (path) => executions.get(`${run.id} ${path}`) ?? 0;
-      for (const { path } of finishedBeforeCrash) expect(countOf(path), `${path} ran again`).toBeLessThanOrEqual(1);
+      for (const { path } of finishedBeforeCrash)
+        expect(countOf(path), `${path} ran again`).toBeLessThanOrEqual(1);
       return { graph, run, ended, countOf, crashed: holders.length > 1 };
     }),
   );
@@ -121,9 +144,14 @@ test('random graphs that crash at a random commit agree with a sequential model'
     for (const { id, parents, always } of graph) {
       const { status, output } = run.node[id];
       // Once a run is failing, what else had started depends on timing, and cleanup sees that.
-      if (expected.failed && (always || parents.some(({ from }) => afterCleanup.has(from)))) afterCleanup.add(id);
+      if (expected.failed && (always || parents.some(({ from }) => afterCleanup.has(from))))
+        afterCleanup.add(id);
       else if (!expected.failed || !['SKIPPED', 'CANCELLED'].includes(status)) {
-        expect({ id, status, output }).toEqual({ id, status: expected.results[id].status, output: expected.results[id].output });
+        expect({ id, status, output }).toEqual({
+          id,
+          status: expected.results[id].status,
+          output: expected.results[id].output,
+        });
       }
     }
   }
@@ -133,6 +161,7 @@ test('random graphs that crash at a random commit agree with a sequential model'
 
 test('in random graphs that crash, no outside effect happens twice', async () => {
   const cases = await runAll(7, 'effect');
-  for (const { ended, countOf } of cases) for (const { path } of ended) expect(countOf(path)).toBeLessThanOrEqual(1);
+  for (const { ended, countOf } of cases)
+    for (const { path } of ended) expect(countOf(path)).toBeLessThanOrEqual(1);
   expect(cases.filter(({ run }) => run.error?.code === 'outcome_unknown').length).toBeGreaterThan(3);
 });

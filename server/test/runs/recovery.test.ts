@@ -1,5 +1,17 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { answerWait, cancelRun, edges, endedRun, eventsOf, parkedRun, readRun, runToEnd, runWhen, saveWorkflow, startRun } from '../support/runs.ts';
+import {
+  answerWait,
+  cancelRun,
+  edges,
+  endedRun,
+  eventsOf,
+  parkedRun,
+  readRun,
+  runToEnd,
+  runWhen,
+  saveWorkflow,
+  startRun,
+} from '../support/runs.ts';
 import { startServerProcess } from '../support/server-process.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { addProbe, ask, probe, set } from './fixtures.ts';
@@ -16,15 +28,26 @@ test('a wait in a subgraph in a map item survives kill -9 and finishes on anothe
   const api = await open({ worker: false });
   const worker = await startServerProcess({ command: 'worker', databaseUrl: api.databaseUrl });
   onTestFinished(worker.close);
-  const workflow = await saveWorkflow(api, { nodes: [set('before'), ask('gate')], edges: edges('before gate') });
-  const map = { id: 'each', kind: 'map', items: [1, 2], concurrency: 2, body: { kind: 'subgraph', workflow } };
+  const workflow = await saveWorkflow(api, {
+    nodes: [set('before'), ask('gate')],
+    edges: edges('before gate'),
+  });
+  const map = {
+    id: 'each',
+    kind: 'map',
+    items: [1, 2],
+    concurrency: 2,
+    body: { kind: 'subgraph', workflow },
+  };
   const run = await parkedRun(api, await startRun(api, await saveWorkflow(api, { nodes: [map] })));
   await worker.kill('SIGKILL');
 
   for (const wait of run.waits) await answerWait(api, wait.id, 'RESUME', wait.path);
   api.startWorker();
   expect((await endedRun(api, run.id)).output).toEqual(['each[0]/gate', 'each[1]/gate']);
-  const starts = (await eventsOf(api, run.id)).filter((event) => event.path?.endsWith('before') && event.nodeStatus === 'RUNNING');
+  const starts = (await eventsOf(api, run.id)).filter(
+    (event) => event.path?.endsWith('before') && event.nodeStatus === 'RUNNING',
+  );
   expect(starts).toHaveLength(2);
 });
 
@@ -38,7 +61,10 @@ describe('a holder that loses its run', () => {
     // A second worker's claim, as after a lease that ran out while the first was frozen.
     const second = await open({ databaseUrl: first.databaseUrl });
     await second.db.sqlTransaction(async (tx) => {
-      const [{ job }] = await tx.query('UPDATE run SET job_id = gen_random_uuid() WHERE id = $1 RETURNING job_id AS job', [id]);
+      const [{ job }] = await tx.query(
+        'UPDATE run SET job_id = gen_random_uuid() WHERE id = $1 RETURNING job_id AS job',
+        [id],
+      );
       await (await second.jobs.queue('run')).add(tx, [{ id: job, data: { runId: id } }]);
     });
     const run = await endedRun(second, id);
@@ -52,11 +78,17 @@ describe('a holder that loses its run', () => {
   }
 
   test('writes and starts nothing more, and its node fails as outcome_unknown', async () => {
-    expect(await takeOver({})).toMatchObject({ run: { error: { code: 'outcome_unknown' } }, secondCalls: [] });
+    expect(await takeOver({})).toMatchObject({
+      run: { error: { code: 'outcome_unknown' } },
+      secondCalls: [],
+    });
   });
 
   test('has its repeatable node run again', async () => {
-    expect(await takeOver({ repeatable: true })).toMatchObject({ run: { status: 'SUCCEEDED' }, secondCalls: ['work', 'next'] });
+    expect(await takeOver({ repeatable: true })).toMatchObject({
+      run: { status: 'SUCCEEDED' },
+      secondCalls: ['work', 'next'],
+    });
   });
 });
 
@@ -102,8 +134,9 @@ test('a run rides out the loss of every database connection', async () => {
   const id = await startRun(app, await saveWorkflow(app, { nodes, edges: edges('work next') }));
   const events = eventsOf(app, id);
   await expect.poll(() => app.tool.calls).toEqual(['work']);
-  await app.db
-    .query('SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()');
+  await app.db.query(
+    'SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()',
+  );
   release();
   expect((await events).at(-1).runStatus).toBe('SUCCEEDED');
   expect(app.tool.calls).toEqual(['work', 'next']);

@@ -41,7 +41,11 @@ test('a plain re-run starts over, with the same inputs', async () => {
 test('from the failure, it keeps what succeeded and says so first', async () => {
   const run = await failedChain('kept');
   expect(await previewOf(run)).toMatchObject({ kept: ['a', 'b'], toRun: ['c'] });
-  expect(await resume(run)).toMatchObject({ status: 'SUCCEEDED', calls: ['c'], node: { b: { output: 'b1' } } });
+  expect(await resume(run)).toMatchObject({
+    status: 'SUCCEEDED',
+    calls: ['c'],
+    node: { b: { output: 'b1' } },
+  });
 });
 
 test('a changed node runs again with all after it, and a moved one does not', async () => {
@@ -57,7 +61,10 @@ test('an overridden input runs its readers again', async () => {
 });
 
 test('results are kept through a re-run that fails again', async () => {
-  const second = await endedRun(app, await rerun(app, (await failedChain('twice')).id, { fromFailure: true }));
+  const second = await endedRun(
+    app,
+    await rerun(app, (await failedChain('twice')).id, { fromFailure: true }),
+  );
   expect(second.status).toBe('FAILED');
   expect((await resume(second)).calls).toEqual(['c']);
 });
@@ -65,13 +72,26 @@ test('results are kept through a re-run that fails again', async () => {
 test('a rolling patch that fails on the 23rd of 40 goes on from there, and drains it again', async () => {
   const step = (id, options = {}) => probe(id, `${id} {{ inputs.host }}`, options);
   const workflow = await saveWorkflow(app, {
-    nodes: [{ id: 'host', kind: 'input' }, step('check'), step('drain'), step('patch'), step('undrain', { undoes: 'drain' })],
+    nodes: [
+      { id: 'host', kind: 'input' },
+      step('check'),
+      step('drain'),
+      step('patch'),
+      step('undrain', { undoes: 'drain' }),
+    ],
     edges: edges('check drain', 'drain patch', 'patch undrain'),
   });
   const items = Array.from({ length: 40 }, (_, index) => index + 1);
   tool.broken.add('patch 23');
   const run = await runToEnd(app, {
-    nodes: [{ id: 'each', kind: 'map', items, body: { kind: 'subgraph', workflow, inputs: { host: '{{ item }}' } } }],
+    nodes: [
+      {
+        id: 'each',
+        kind: 'map',
+        items,
+        body: { kind: 'subgraph', workflow, inputs: { host: '{{ item }}' } },
+      },
+    ],
   });
   expect(run.error.message).toBe('each[22]/patch: patch 23 broke');
   expect(tool.calls.slice(-3)).toEqual(['drain 23', 'patch 23', 'undrain 23']);
@@ -82,11 +102,17 @@ test('a rolling patch that fails on the 23rd of 40 goes on from there, and drain
 });
 
 test('items that succeeded are kept when the body changes or the list is edited', async () => {
-  const map = (items, name) => ({ id: 'items', nodes: [{ id: 'each', kind: 'map', items, body: body(probe('', name)) }] });
+  const map = (items, name) => ({
+    id: 'items',
+    nodes: [{ id: 'each', kind: 'map', items, body: body(probe('', name)) }],
+  });
   tool.broken.add('c');
   const run = await runToEnd(app, map(['a', 'b', 'c', 'd'], '{{ item }}'));
   await saveWorkflow(app, map(['z', 'b', 'a', 'd'], 'new {{ item }}'));
-  expect(await resume(run)).toMatchObject({ calls: ['new z', 'new d'], output: ['new z', 'b', 'a', 'new d'] });
+  expect(await resume(run)).toMatchObject({
+    calls: ['new z', 'new d'],
+    output: ['new z', 'b', 'a', 'new d'],
+  });
 });
 
 test('a password is erased at the end, and asked for again only if a node still needs it', async () => {
@@ -118,12 +144,20 @@ test.each([
   ['one that says it is repeatable', [probe('a', 'bad', { repeatable: true })], [], true],
   [
     'one after an effect that would be redone because its parent was undone',
-    [probe('drain', 'x'), probe('patch', 'x'), probe('a', 'bad', { repeatable: true }), probe('undo', 'x', { undoes: 'drain' })],
+    [
+      probe('drain', 'x'),
+      probe('patch', 'x'),
+      probe('a', 'bad', { repeatable: true }),
+      probe('undo', 'x', { undoes: 'drain' }),
+    ],
     ['drain patch', 'patch a', 'a undo'],
     false,
   ],
 ])('whether a failure of %s may be retried unasked', async (_name, nodes, specs, repeatable) => {
   tool.broken.add('bad');
   const { id } = await runToEnd(app, { nodes, edges: edges(...specs) });
-  expect(await app.db.prisma.run.findUnique({ where: { id } })).toMatchObject({ status: 'FAILED', repeatable });
+  expect(await app.db.prisma.run.findUnique({ where: { id } })).toMatchObject({
+    status: 'FAILED',
+    repeatable,
+  });
 });

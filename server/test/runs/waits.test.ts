@@ -1,5 +1,16 @@
 import { afterAll, beforeEach, expect, test } from 'vitest';
-import { answerWait, cancelRun, edges, endedRun, eventsOf, parkedRun, runToEnd, runWhen, saveWorkflow, startRun } from '../support/runs.ts';
+import {
+  answerWait,
+  cancelRun,
+  edges,
+  endedRun,
+  eventsOf,
+  parkedRun,
+  runToEnd,
+  runWhen,
+  saveWorkflow,
+  startRun,
+} from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { addProbe, ask, body, probe, set, sleep } from './fixtures.ts';
 
@@ -9,7 +20,8 @@ beforeEach(tool.reset);
 afterAll(app.close);
 
 const park = async (workflow) => parkedRun(app, await startRun(app, await saveWorkflow(app, workflow)));
-const jobsOf = (runId) => app.db.query(`SELECT state::text FROM pgboss.job WHERE data ->> 'runId' = $1`, [runId]);
+const jobsOf = (runId) =>
+  app.db.query(`SELECT state::text FROM pgboss.job WHERE data ->> 'runId' = $1`, [runId]);
 
 test.each([
   [{}, 'RESUME', 'mine', 'mine'],
@@ -31,8 +43,13 @@ test('a rejection fails the node, names the person and is never retried', async 
   await expect(answerWait(app, run.waits[0].id, 'SKIP')).rejects.toMatchObject({ code: 'invalid_decision' });
   const operator = await app.as('operator', { name: 'On call' });
   await answerWait(operator, run.waits[0].id, 'REJECT', 'not today');
-  expect((await endedRun(app, run.id)).node.a.error).toEqual({ code: 'rejected', message: 'Rejected by On call: not today' });
-  const { run: detail } = await app.graphql(`{ run(id: "${run.id}") { answeredWaits { decision answeredBy { name } } } }`);
+  expect((await endedRun(app, run.id)).node.a.error).toEqual({
+    code: 'rejected',
+    message: 'Rejected by On call: not today',
+  });
+  const { run: detail } = await app.graphql(
+    `{ run(id: "${run.id}") { answeredWaits { decision answeredBy { name } } } }`,
+  );
   expect(detail.answeredWaits).toEqual([{ decision: 'REJECT', answeredBy: { name: 'On call' } }]);
 });
 
@@ -44,9 +61,13 @@ test('a wait that times out while parked fails, and is never retried', async () 
 
 test('of Resume and Reject sent together, exactly one wins', async () => {
   const run = await park({ nodes: [ask('a')] });
-  const results = await Promise.allSettled(['RESUME', 'REJECT'].map((decision) => answerWait(app, run.waits[0].id, decision)));
+  const results = await Promise.allSettled(
+    ['RESUME', 'REJECT'].map((decision) => answerWait(app, run.waits[0].id, decision)),
+  );
   expect(results.flatMap((result) => result.reason?.code ?? [])).toEqual(['wait_closed']);
-  expect((await endedRun(app, run.id)).status).toBe(results[0].status === 'fulfilled' ? 'SUCCEEDED' : 'FAILED');
+  expect((await endedRun(app, run.id)).status).toBe(
+    results[0].status === 'fulfilled' ? 'SUCCEEDED' : 'FAILED',
+  );
 });
 
 test('an answer leaves another branch undisturbed', async () => {
@@ -84,7 +105,10 @@ test('a sleep parks the run, and only a timer job stands for it', async () => {
 });
 
 test('a parked sleep wakes, no sooner than it should', async () => {
-  const run = await runToEnd(app, { nodes: [sleep('nap', '900ms'), set('after')], edges: edges('nap after') });
+  const run = await runToEnd(app, {
+    nodes: [sleep('nap', '900ms'), set('after')],
+    edges: edges('nap after'),
+  });
   const events = await eventsOf(app, run.id);
   const timeOf = (path) => Date.parse(events.find((event) => event.path === path).at);
   expect(run.output).toBe('after');
@@ -97,7 +121,9 @@ test('waits inside map items are answered one by one, and nothing before them ru
     edges: edges('before gate'),
   });
   const call = body({ kind: 'subgraph', workflow, inputs: { x: '{{ item }}' } });
-  const { id } = await park({ nodes: [{ id: 'each', kind: 'map', items: ['a', 'b', 'c'], concurrency: 2, body: call }] });
+  const { id } = await park({
+    nodes: [{ id: 'each', kind: 'map', items: ['a', 'b', 'c'], concurrency: 2, body: call }],
+  });
   for (const index of [1, 2, 0]) {
     const isWanted = (wait) => wait.path === `each[${index}]/gate`;
     const { waits } = await runWhen(app, id, (run) => run.status === 'WAITING' && run.waits.some(isWanted));
