@@ -1,0 +1,86 @@
+import type { Sql } from '../platform/database.ts';
+import { notFound } from '../platform/errors.ts';
+import { parseDefinition } from './definition.ts';
+import { type Automation, wakeTime } from './progress.ts';
+import { listeningKey } from './trigger.ts';
+
+type Row = Omit<Automation, 'definition' | 'failuresTold'> & { definition: string; failuresTold: string };
+
+const SELECT = `
+  SELECT id, owner_id AS "ownerId", revision, definition, state::text, next_run_at AS "nextRunAt",
+    last_number AS "lastNumber", runs_spent AS "runsSpent", queued, occurrence_id AS "occurrenceId",
+    run_id AS "runId", retry_at AS "retryAt", stopping, last_occurrence_id AS "lastOccurrenceId",
+    last_finished_at AS "lastFinishedAt", previous_run_id AS "previousRunId", failures_told AS "failuresTold"
+  FROM automation`;
+
+/** Locking in the order of ids keeps two batches from deadlocking. */
+const LOCK = 'ORDER BY id FOR NO KEY UPDATE';
+
+async function select(sql: Sql, rest: string, values: unknown[]): Promise<Automation[]> {
+  const rows = await sql.query<Row>(`${SELECT} ${rest}`, values);
+  return rows.map((row) => ({
+    ...row,
+    definition: parseDefinition(row.definition),
+    failuresTold: JSON.parse(row.failuresTold) as Automation['failuresTold'],
+  }));
+}
+
+function only(automations: Automation[], id: string): Automation {
+  if (!automations[0]) throw notFound('automation', id);
+  return automations[0];
+}
+
+export async function readAutomation(sql: Sql, id: string): Promise<Automation> {
+  return only(await select(sql, 'WHERE id = $1', [id]), id);
+}
+
+export function readDue(sql: Sql, now: Date, limit: number): Promise<Automation[]> {
+  return select(sql, 'WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2', [now, limit]);
+}
+
+export async function readNextWake(sql: Sql): Promise<Date | null> {
+  const [row] = await sql.query<{ at: Date | null }>('SELECT min(wake_at) AS at FROM automation');
+  return row?.at ?? null;
+}
+
+export async function lockAutomation(tx: Sql, id: string): Promise<Automation> {
+  return only(await lockAutomations(tx, [id]), id);
+}
+
+export function lockAutomations(tx: Sql, ids: string[]): Promise<Automation[]> {
+  return select(tx, `WHERE id = ANY($1::text[]) ${LOCK}`, [ids]);
+}
+
+export function lockListeners(tx: Sql, keys: string[]): Promise<Automation[]> {
+  return select(tx, `WHERE listens_to = ANY($1::text[]) ${LOCK}`, [keys]);
+}
+
+export async function anyListens(sql: Sql, keys: string[]): Promise<boolean> {
+  const rows = await sql.query('SELECT 1 FROM automation WHERE listens_to = ANY($1::text[]) LIMIT 1', [keys]);
+  return rows.length > 0;
+}
+
+/** The caller holds their locks. */
+export async function updateProgress(tx: Sql, automations: Automation[]): Promise<void> {
+  if (automations.length === 0) return;
+  const rows = automations.map((automation) => ({
+    ...automation,
+    definition: undefined,
+    wakeAt: wakeTime(automation),
+    listensTo: automation.state === 'ACTIVE' ? listeningKey(automation.definition.trigger) : null,
+    failuresTold: JSON.stringify(automation.failuresTold),
+  }));
+  await tx.query(
+    `UPDATE automation a SET state = n.state, next_run_at = n."nextRunAt", wake_at = n."wakeAt",
+       listens_to = n."listensTo", last_number = n."lastNumber", runs_spent = n."runsSpent", queued = n.queued,
+       occurrence_id = n."occurrenceId", run_id = n."runId", retry_at = n."retryAt", stopping = n.stopping,
+       last_occurrence_id = n."lastOccurrenceId", last_finished_at = n."lastFinishedAt",
+       previous_run_id = n."previousRunId", failures_told = n."failuresTold", changes = changes + 1
+     FROM json_to_recordset($1::text::json) AS n(id text, state automation_state, "nextRunAt" timestamptz,
+       "wakeAt" timestamptz, "listensTo" text, "lastNumber" int, "runsSpent" int, queued int, "occurrenceId" text,
+       "runId" text, "retryAt" timestamptz, stopping boolean, "lastOccurrenceId" text,
+       "lastFinishedAt" timestamptz, "previousRunId" text, "failuresTold" text)
+     WHERE a.id = n.id AND a.id = ANY($2::text[])`,
+    [JSON.stringify(rows), rows.map(({ id }) => id)],
+  );
+}

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { durationSchema } from '../platform/duration.ts';
+import type { JsonObject } from '../platform/json.ts';
+import { timeSchema, type Trigger, triggerInputSchema, triggerOf } from './trigger.ts';
+
+export const CONTEXT_MODES = ['INDEPENDENT', 'GROWING'] as const;
+export const TOOL_APPROVALS = ['AUTO', 'ASK'] as const;
+
+export interface RetryPolicy {
+  /** The first one included. */
+  attempts: number;
+  delay: string;
+  maxDelay: string;
+}
+
+/** One revision of an automation. Plain JSON, with no secret in it. */
+export interface Definition {
+  title: string;
+  workflowId: string;
+  /** Null follows the current version. */
+  workflowVersion: number | null;
+  prompt: string | null;
+  inputs: JsonObject;
+  trigger: Trigger;
+  context: (typeof CONTEXT_MODES)[number];
+  toolApproval: (typeof TOOL_APPROVALS)[number];
+  maxRuns: number | null;
+  stopAt: string | null;
+  skills: string[];
+  /** The automation whose workspace it shares. Null uses its own. */
+  workspace: string | null;
+  /** Null means the default channels. */
+  channels: string[] | null;
+  retry: RetryPolicy;
+}
+
+export const DEFAULT_DEFINITION: Omit<Definition, 'title' | 'workflowId'> = {
+  workflowVersion: null,
+  prompt: null,
+  inputs: {},
+  trigger: { kind: 'MANUAL' },
+  context: 'INDEPENDENT',
+  toolApproval: 'AUTO',
+  maxRuns: null,
+  stopAt: null,
+  skills: [],
+  workspace: null,
+  channels: null,
+  retry: { attempts: 3, delay: '30s', maxDelay: '10m' },
+};
+
+export const MAX_PROMPT_LENGTH = 100_000;
+
+const names = z.array(z.string().trim().min(1)).max(100);
+
+/** A field that is left out keeps its value, and null clears it. */
+export const automationInputSchema = z.strictObject({
+  id: z
+    .string()
+    .trim()
+    .regex(/^[a-z\d][\w:.-]{0,119}$/i, 'An id is up to 120 letters, digits and _ : . -, such as nightly-backup.')
+    .optional(),
+  title: z.string().trim().min(1, 'A title cannot be empty.').max(200).optional(),
+  folder: z.string().nullish(),
+  workflowId: z.string().trim().optional().describe('The workflow to run. Leave it out to run only a prompt.'),
+  workflowVersion: z.int().min(1).nullish().describe('Pins a version.'),
+  prompt: z.string().trim().max(MAX_PROMPT_LENGTH).nullish().describe('The instruction of every occurrence.'),
+  agentId: z.string().trim().optional().describe('Who answers the prompt when there is no workflow.'),
+  inputs: z.record(z.string(), z.json()).optional().describe('A password can only be `{{ secrets.<name> }}`.'),
+  trigger: triggerInputSchema.optional().describe('Exactly one kind. Manual when left out.'),
+  context: z.enum(CONTEXT_MODES).optional(),
+  toolApproval: z.enum(TOOL_APPROVALS).optional(),
+  maxRuns: z.int().min(1).nullish(),
+  stopAt: timeSchema.nullish(),
+  skills: names.optional(),
+  workspace: z.string().trim().nullish().describe('Another automation, to share its workspace.'),
+  channels: names.nullish(),
+  retry: z
+    .strictObject({ attempts: z.int().min(1).max(20), delay: durationSchema, maxDelay: durationSchema })
+    .partial()
+    .optional(),
+});
+
+export type AutomationInput = z.output<typeof automationInputSchema>;
+
+export function revised(base: Definition, input: AutomationInput, now: Date): Definition {
+  const { id, folder, agentId, trigger, retry, ...plain } = input;
+  const changesWorkflow = input.workflowId !== undefined && input.workflowId !== base.workflowId;
+  return {
+    ...base,
+    ...(changesWorkflow && { workflowVersion: null }),
+    ...plain,
+    trigger: trigger ? triggerOf(trigger, now, base.trigger) : base.trigger,
+    retry: { ...base.retry, ...retry },
+  };
+}
+
+export function parseDefinition(text: string): Definition {
+  return JSON.parse(text) as Definition;
+}
+
+export function workspaceIdOf(automationId: string, { workspace }: Pick<Definition, 'workspace'>): string {
+  return `automation:${workspace ?? automationId}`;
+}

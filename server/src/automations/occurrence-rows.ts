@@ -1,0 +1,138 @@
+import type { Sql } from '../platform/database.ts';
+import type { Failure } from '../platform/errors.ts';
+import type { Occurrence, RunStatus, Suppression } from '../platform/generated/prisma/client.ts';
+import { recordsetOf } from './text.ts';
+
+/** What fired an occurrence. */
+export type Firing = Pick<Occurrence, 'id' | 'source' | 'cause'> &
+  Partial<
+    Pick<Occurrence, 'dueAt' | 'missedTicks' | 'payload' | 'lineage' | 'dedupeKey' | 'expiresAt' | 'sealedInputs'>
+  >;
+
+/** What changes as an occurrence goes on. Fields that are left out stay as they are. */
+export type OccurrenceUpdate = Pick<Occurrence, 'id' | 'status'> &
+  Partial<Pick<Occurrence, 'revision' | 'instruction' | 'attempts' | 'runId' | 'startedAt' | 'finishedAt'>> & {
+    error?: Failure | null;
+  };
+
+export type NewOccurrence = Firing &
+  OccurrenceUpdate &
+  Pick<Occurrence, 'automationId' | 'number' | 'revision' | 'createdAt'>;
+
+/** An occurrence's newest attempt, with what the occurrence was started with. */
+export interface Attempt extends Pick<Occurrence, 'id' | 'source' | 'attempts' | 'sealedInputs'> {
+  /** The Definition of its own revision, as JSON. */
+  definition: string;
+}
+
+export interface RunOutcome {
+  id: string;
+  status: RunStatus;
+  repeatable: boolean;
+  errorCode: string | null;
+  errorMessage: string | null;
+  failedPath: string | null;
+  /** Only when it might carry `notify`: most outputs need not leave the database. */
+  output: string | null;
+}
+
+export async function insertOccurrences(tx: Sql, rows: NewOccurrence[]): Promise<void> {
+  if (rows.length === 0) return;
+  await tx.query(
+    `INSERT INTO occurrence (id, automation_id, number, revision, status, source, due_at, missed_ticks, cause,
+       instruction, payload, lineage, dedupe_key, expires_at, sealed_inputs, attempts, run_id, created_at, started_at)
+     SELECT id, "automationId", number, revision, status, source, "dueAt", coalesce("missedTicks", 0), cause,
+       instruction, payload, lineage, "dedupeKey", "expiresAt", "sealedInputs", coalesce(attempts, 0), "runId",
+       "createdAt", "startedAt"
+     FROM json_to_recordset($1::text::json) AS n(id text, "automationId" text, number int, revision int,
+       status run_status, source run_source, "dueAt" timestamptz, "missedTicks" int, cause text, instruction text,
+       payload text, lineage text, "dedupeKey" text, "expiresAt" timestamptz, "sealedInputs" text, attempts int,
+       "runId" text, "createdAt" timestamptz, "startedAt" timestamptz)`,
+    [recordsetOf(rows)],
+  );
+}
+
+export async function updateOccurrences(tx: Sql, updates: OccurrenceUpdate[]): Promise<void> {
+  if (updates.length === 0) return;
+  await tx.query(
+    `UPDATE occurrence o SET status = n.status, revision = coalesce(n.revision, o.revision),
+       instruction = CASE WHEN n.revision IS NULL THEN o.instruction ELSE n.instruction END,
+       attempts = coalesce(n.attempts, o.attempts), run_id = coalesce(n."runId", o.run_id),
+       started_at = coalesce(n."startedAt", o.started_at), finished_at = n."finishedAt",
+       error_code = n.error->>'code', error_message = n.error->>'message',
+       sealed_inputs = CASE WHEN n."finishedAt" IS NULL THEN o.sealed_inputs END
+     FROM json_to_recordset($1::text::json) AS n(id text, status run_status, revision int, instruction text,
+       attempts int, "runId" text, "startedAt" timestamptz, "finishedAt" timestamptz, error json)
+     WHERE o.id = n.id AND o.id = ANY($2::text[])`,
+    [recordsetOf(updates), updates.map(({ id }) => id)],
+  );
+}
+
+export async function insertSuppressions(tx: Sql, rows: Suppression[]): Promise<void> {
+  if (rows.length === 0) return;
+  await tx.query(
+    `INSERT INTO suppression (id, automation_id, reason, cause, detail, at)
+     SELECT * FROM json_to_recordset($1::text::json)
+       AS n(id text, "automationId" text, reason suppression_reason, cause text, detail text, at timestamptz)`,
+    [recordsetOf(rows)],
+  );
+}
+
+/** The oldest occurrence in each automation's queue that has not expired, by automation. */
+export async function readQueueHeads(sql: Sql, automationIds: string[], now: Date): Promise<Map<string, Firing>> {
+  if (automationIds.length === 0) return new Map();
+  const rows = await sql.query<Firing & { automationId: string }>(
+    `SELECT wanted.id AS "automationId", head.* FROM unnest($1::text[]) AS wanted(id), LATERAL (
+       SELECT id, source::text, cause, payload, lineage FROM occurrence
+       WHERE automation_id = wanted.id AND status = 'QUEUED' AND (expires_at IS NULL OR expires_at > $2)
+       ORDER BY number LIMIT 1) AS head`,
+    [automationIds, now],
+  );
+  return new Map(rows.map(({ automationId, ...firing }) => [automationId, firing]));
+}
+
+/** Cancels an automation's queued occurrences, or only those that have expired, and says how many. */
+export async function cancelQueued(
+  tx: Sql,
+  automationId: string,
+  { reason, now, onlyExpired }: { reason: Failure; now: Date; onlyExpired: boolean },
+): Promise<number> {
+  const rows = await tx.query(
+    `UPDATE occurrence SET status = 'CANCELLED', finished_at = $2, error_code = $3, error_message = $4
+     WHERE automation_id = $1 AND status = 'QUEUED' AND (NOT $5 OR expires_at <= $2) RETURNING 1`,
+    [automationId, now, reason.code, reason.message, onlyExpired],
+  );
+  return rows.length;
+}
+
+/** Counts a repeat into the queued or running occurrence with this key, and gives its id. */
+export async function mergeRepeat(tx: Sql, automationId: string, dedupeKey: string): Promise<string | undefined> {
+  const [row] = await tx.query<{ id: string }>(
+    `UPDATE occurrence SET merged = merged + 1
+     WHERE automation_id = $1 AND dedupe_key = $2 AND finished_at IS NULL RETURNING id`,
+    [automationId, dedupeKey],
+  );
+  return row?.id;
+}
+
+export async function readAttempts(sql: Sql, occurrenceIds: string[]): Promise<Map<string, Attempt>> {
+  if (occurrenceIds.length === 0) return new Map();
+  const rows = await sql.query<Attempt>(
+    `SELECT o.id, o.source::text, o.attempts, o.sealed_inputs AS "sealedInputs", r.definition
+     FROM occurrence o JOIN automation_revision r USING (automation_id, revision)
+     WHERE o.id = ANY($1::text[])`,
+    [occurrenceIds],
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+export async function readOutcomes(sql: Sql, runIds: string[]): Promise<Map<string, RunOutcome>> {
+  if (runIds.length === 0) return new Map();
+  const rows = await sql.query<RunOutcome>(
+    `SELECT id, status::text, repeatable, error_code AS "errorCode", error_message AS "errorMessage",
+       failed_path AS "failedPath", CASE WHEN output LIKE '%notify%' THEN output END AS output
+     FROM run WHERE id = ANY($1::text[])`,
+    [runIds],
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}
