@@ -4,6 +4,7 @@ import { type Background, createLoop } from './background.ts';
 import type { Config } from './config.ts';
 import type { Database, Sql } from './database.ts';
 import type { Feed } from './feed.ts';
+import { LEASE_SECONDS, LeasedJob } from './leased-job.ts';
 
 export interface NewJob<Data> {
   /** A UUID. pg-boss silently drops a job whose id is in the table. */
@@ -13,15 +14,7 @@ export interface NewJob<Data> {
   startAfter?: Date;
 }
 
-export interface Job<Data> {
-  id: string;
-  retryCount: number;
-  data: Data;
-  /** Aborts when the lease is lost and another worker may have the job. */
-  readonly signal: AbortSignal;
-  /** The same news, without the cost of making a signal. */
-  onLeaseLost(listener: () => void): void;
-}
+export type Job<Data> = LeasedJob<Data>;
 
 export interface ConsumerOptions<Data> {
   /** How many jobs this process holds at once. */
@@ -46,11 +39,10 @@ export interface Jobs {
   close(): Promise<void>;
 }
 
-// A 15 s lease touched every 2 s rides out a short outage, and a dead worker's jobs return within 20 s.
 const TOUCH_INTERVAL_MS = 2000;
 const SUPERVISE_INTERVAL_SECONDS = 2;
 const QUEUE_OPTIONS = {
-  heartbeatSeconds: 15,
+  heartbeatSeconds: LEASE_SECONDS,
   expireInSeconds: 14 * 24 * 3600,
   retentionSeconds: 366 * 24 * 3600,
   retryLimit: 1_000_000,
@@ -58,38 +50,6 @@ const QUEUE_OPTIONS = {
 const FETCH_SIZES = [500, 100, 20, 4, 1];
 const MAX_RETRY_DELAY_MS = 60_000;
 const TOPIC = 'jobs';
-
-class LeasedJob<Data> implements Job<Data> {
-  readonly id: string;
-  readonly retryCount: number;
-  readonly data: Data;
-  readonly #listeners: (() => void)[] = [];
-  #lost = false;
-  #signal: AbortSignal | undefined;
-
-  constructor({ id, retryCount, data }: Pick<Job<Data>, 'id' | 'retryCount' | 'data'>) {
-    this.id = id;
-    this.retryCount = retryCount;
-    this.data = data;
-  }
-
-  get signal(): AbortSignal {
-    if (this.#signal) return this.#signal;
-    const controller = new AbortController();
-    this.onLeaseLost(() => controller.abort());
-    return (this.#signal = controller.signal);
-  }
-
-  onLeaseLost(listener: () => void): void {
-    if (this.#lost) listener();
-    else this.#listeners.push(listener);
-  }
-
-  loseLease(): void {
-    this.#lost = true;
-    for (const listener of this.#listeners.splice(0)) listener();
-  }
-}
 
 export async function openJobs(config: Config, db: Database, feed: Feed, log: Logger): Promise<Jobs> {
   const boss = new PgBoss({
@@ -120,7 +80,7 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
       jobs.length === 0 ? new Set() : idsOf(await boss.deleteJob(name, jobs, within(tx)));
 
     function consumer({ slots, handle }: ConsumerOptions<Data>): Background {
-      const held = new Map<LeasedJob<Data>, Promise<void>>();
+      const held = new Map<Job<Data>, Promise<void>>();
 
       // pg-boss's own retry delay would also hold back the jobs of a dead worker.
       async function retryLater(job: Job<Data>, err: unknown): Promise<void> {
@@ -147,9 +107,10 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
           // The size is part of the SQL text, so a few fixed sizes keep the prepared statements few.
           const batchSize = FETCH_SIZES.find((size) => size <= slots - held.size);
           if (!batchSize) return;
+          const askedAt = performance.now();
           const fetched = await boss.fetch<Data>(name, { batchSize, ...within(db) });
           if (fetched.length === 0) return;
-          const taken = fetched.map((job) => new LeasedJob(job));
+          const taken = fetched.map((job) => new LeasedJob(job, askedAt));
           const handled = handle(taken, stopping);
           taken.forEach((job, index) => {
             const done = Promise.resolve(handled[index])
@@ -171,8 +132,12 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
         async pass() {
           const jobs = [...held.keys()];
           if (jobs.length === 0) return;
+          const askedAt = performance.now();
           const renewed = idsOf(await boss.touch(name, jobs, within(db)));
-          for (const job of jobs) if (!renewed.has(job.id)) job.loseLease();
+          for (const job of jobs) {
+            if (renewed.has(job.id)) job.renewLease(askedAt);
+            else job.loseLease();
+          }
         },
       });
 

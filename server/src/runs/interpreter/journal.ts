@@ -43,11 +43,15 @@ export class NodeJournal implements Journal {
 
   async beginEffect(): Promise<void> {
     this.#refuseIfAborted();
-    if (this.#attempt.task.repeatable || this.#beganEffect) return;
-    this.#beganEffect = true;
-    this.#execution.remember(`${this.#prefix} began an effect`, true);
-    this.#execution.remember(this.#anyEffectKey, true);
-    await this.#execution.ledger.committed();
+    const { ledger } = this.#execution;
+    if (!this.#attempt.task.repeatable && !this.#beganEffect) {
+      this.#beganEffect = true;
+      this.#execution.remember(`${this.#prefix} began an effect`, true);
+      this.#execution.remember(this.#anyEffectKey, true);
+      await ledger.committed();
+    }
+    // The database can fence a frozen worker's writes, but not what it does to a server once it thaws.
+    await ledger.hold.job.leaseConfirmed();
     this.#refuseIfAborted();
   }
 
