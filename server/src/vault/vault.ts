@@ -1,29 +1,128 @@
+import DataLoader from 'dataloader';
+import type { Store } from '../platform/database.ts';
+import { AppError, notFound } from '../platform/errors.ts';
+import type { Credential, Secret, Server } from '../platform/generated/prisma/client.ts';
+import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
-import { unbuilt } from '../platform/unbuilt.ts';
+import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
+import { type CredentialInput, saveCredential } from './credentials.ts';
+import { parseHostKey } from './host-key.ts';
 import type { Keyring } from './keyring.ts';
+import {
+  DEFAULT_VAULT,
+  ensureVault,
+  type Entry,
+  type EntryKind,
+  findEntry,
+  plainNameSchema,
+  qualifiedName,
+} from './names.ts';
+import { revealSecret, saveSecret, type SecretInput } from './secrets.ts';
+import { saveServer, type ServerInput } from './servers.ts';
+import { readServer, readServersTagged, readTarget, type ServerSummary, type Target } from './targets.ts';
 
-/** Safe to show: nothing here is secret. */
-export interface ServerSummary {
-  /** `vault/name`. */
-  qualifiedName: string;
-  name: string;
-  /** How people would write it: `name` when that is unique, else `vault/name`. */
-  displayName: string;
-  tags: string[];
-  /** The qualified name of its default credential. */
-  credential: string | null;
-  hostKeyPinned: boolean;
-}
+export type { ServerSummary };
 
+/** Wherever a name is asked for, it is `name` when that is unique, or `vault/name`. */
 export interface Vault {
   /** Resolves `name` or `vault/name` to `vault/name`. Throws `not_found`, or `ambiguous_name` with the matches. */
-  qualify(kind: 'server' | 'credential' | 'secret', name: string): Promise<string>;
+  qualify(kind: EntryKind, name: string): Promise<string>;
+  /** The shortest way to write an entry's name. Calls in one tick share a query. */
+  displayName(kind: EntryKind, entry: Omit<Entry, 'id'>): Promise<string>;
   server(name: string): Promise<ServerSummary>;
   /** Sorted by name. Throws `no_servers` when there is none. */
   serversTagged(tag: string): Promise<ServerSummary[]>;
+  tags(): Promise<{ name: string; serverCount: number }[]>;
   revealSecret(name: string): Promise<string>;
+  /** Without `credential`, the server's default is used. */
+  target(server: string, credential?: string): Promise<Target>;
+
+  createVault(name: string): Promise<{ name: string }>;
+  deleteVault(name: string): Promise<void>;
+  saveCredential(input: CredentialInput): Promise<Credential>;
+  saveServer(input: ServerInput): Promise<Server>;
+  saveSecret(input: SecretInput): Promise<Secret>;
+  trustHostKey(server: string, hostKey: string): Promise<Server>;
+  /** Throws `in_use`, with the users. */
+  delete(kind: EntryKind, name: string): Promise<void>;
 }
 
-export async function createVault(_deps: Platform & { keyring: Keyring }): Promise<Vault> {
-  return unbuilt<Vault>('vault');
+export async function createVault({ db, feed, keyring }: Platform & { keyring: Keyring }): Promise<Vault> {
+  /** Changes are rare, and taking turns keeps two of them from making a jump loop or orphaning an entry. */
+  function change<T extends { id?: string; name: string }>(work: (tx: Store) => Promise<T>): Promise<T> {
+    return db.transaction(async (tx) => {
+      await tx.query(`SELECT pg_advisory_xact_lock(hashtext('watchbill vault'))::text`);
+      const changed = await work(tx);
+      feed.publish(tx, 'vault', changed.id ?? changed.name);
+      return changed;
+    });
+  }
+
+  function sharedNames(kind: EntryKind): DataLoader<string, boolean> {
+    const load = async (names: readonly string[]) => {
+      const rows = await db.query<{ name: string }>(
+        `SELECT name FROM ${kind} WHERE name = ANY($1) GROUP BY name HAVING count(*) > 1`,
+        [names],
+      );
+      const shared = new Set(rows.map((row) => row.name));
+      return names.map((name) => shared.has(name));
+    };
+    return new DataLoader(load, { cache: false });
+  }
+  const isShared = {
+    server: sharedNames('server'),
+    credential: sharedNames('credential'),
+    secret: sharedNames('secret'),
+  };
+
+  return {
+    qualify: async (kind, name) => qualifiedName(await findEntry(db, kind, name)),
+    displayName: async (kind, entry) => ((await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name),
+    server: (name) => readServer(db, name),
+    serversTagged: (tag) => readServersTagged(db, tag),
+    tags: () =>
+      db.query('SELECT tag AS name, count(*)::int AS "serverCount" FROM server, unnest(tags) tag GROUP BY 1 ORDER BY 1'),
+    revealSecret: (name) => revealSecret(db, keyring, name),
+    target: (server, credential) => readTarget(db, keyring, server, credential),
+
+    createVault: (input) =>
+      change(async (tx) => {
+        const name = parseOrRefuse(plainNameSchema, input);
+        await ensureVault(tx, name);
+        return { name };
+      }),
+    deleteVault: async (name) => void (await change((tx) => deleteVault(tx, name))),
+    saveCredential: (input) => change((tx) => saveCredential(tx, keyring, input)),
+    saveServer: (input) => change((tx) => saveServer(tx, input)),
+    saveSecret: (input) => change((tx) => saveSecret(tx, keyring, input)),
+    trustHostKey: (server, hostKey) =>
+      change(async (tx) => {
+        const { fingerprint, type } = parseHostKey(hostKey);
+        const { id } = await findEntry(tx, 'server', server);
+        return tx.prisma.server.update({ where: { id }, data: { hostKey: fingerprint, hostKeyType: type } });
+      }),
+    delete: async (kind, name) => void (await change((tx) => deleteEntry(tx, kind, name))),
+  };
+}
+
+async function deleteEntry(tx: Store, kind: EntryKind, name: string): Promise<Entry> {
+  const entry = await findEntry(tx, kind, name);
+  const resource = { kind, id: qualifiedName(entry) };
+  await refuseIfUsed(tx, resource);
+  await recordUsage(tx, resource, []);
+  await tx.query(`DELETE FROM ${kind} WHERE id = $1`, [entry.id]);
+  return entry;
+}
+
+async function deleteVault(tx: Store, input: string): Promise<{ name: string }> {
+  const name = parseOrRefuse(plainNameSchema, input);
+  if (name === DEFAULT_VAULT) throw new AppError('invalid_input', 'The default vault cannot be deleted.');
+  const vault = await tx.prisma.vault.findUnique({ where: { name }, include: { _count: true } });
+  if (!vault) throw notFound('vault', name);
+  const contents = Object.entries(vault._count).filter(([, count]) => count > 0);
+  if (contents.length > 0) {
+    const list = contents.map(([kind, count]) => `${kind} (${count})`).join(', ');
+    throw new AppError('in_use', `The vault "${name}" still holds ${list}. Delete them first.`);
+  }
+  return tx.prisma.vault.delete({ where: { name } });
 }

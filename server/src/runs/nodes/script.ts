@@ -1,8 +1,14 @@
 import { z } from 'zod';
 import { LANGUAGES, nodeOptions } from '../../library/document.ts';
 import { isTemplate } from '../../library/templates.ts';
-import { AppError } from '../../platform/errors.ts';
-import { defineNodeKind } from '../node-kind.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
+import { asText, type Json, type JsonObject } from '../../platform/json.ts';
+import { ENV_NAME, ENV_NAME_ADVICE } from '../../ssh/program.ts';
+import type { Target } from '../../vault/targets.ts';
+import { defineNodeKind, type NodeContext } from '../node-kind.ts';
+import { disconnection, executeScript, type ScriptResult, wasDisconnected } from '../script-execution.ts';
+
+const DEFAULT_CONCURRENCY = 5;
 
 const schema = z
   .strictObject({
@@ -46,6 +52,20 @@ export const scriptNode = defineNodeKind({
     if (node.server && isTemplate(node.server) && !node.withinTag) {
       survey.problem(['withinTag'], 'A templated server name must be confined by `withinTag`.');
     }
+    for (const field of ['tag', 'withinTag'] as const) {
+      if (isTemplate(node[field] ?? '')) survey.problem([field], 'A tag cannot be a template.');
+    }
+    for (const field of ['concurrency', 'maxFailures'] as const) {
+      if (node[field] !== undefined && node.tag === undefined) {
+        survey.problem([field], `\`${field}\` applies only with \`tag\`.`);
+      }
+    }
+    if (node.script !== undefined && node.language !== undefined) {
+      survey.problem(['language'], 'A library script has its own language.');
+    }
+    for (const name of Object.keys(node.env)) {
+      if (!ENV_NAME.test(name)) survey.problem(['env', name], ENV_NAME_ADVICE);
+    }
     survey.uses(['script'], 'script', node.script);
     survey.uses(['server'], 'server', node.server);
     survey.uses(['credential'], 'credential', node.credential);
@@ -53,5 +73,88 @@ export const scriptNode = defineNodeKind({
     survey.template(['env'], node.env, { secrets: true });
   },
   passesOptionsOn: (node) => node.tag !== undefined,
-  execute: () => Promise.reject(new AppError('unbuilt', 'Script nodes do not exist yet.')),
+  execute: (node, context) =>
+    node.tag === undefined ? runOnServer(node, context) : runOnTag(node, node.tag, context),
 });
+
+async function runOnTag(node: ScriptNode, tag: string, context: NodeContext): Promise<Json> {
+  // Fixed at the start, so that a run that is taken up again goes on with the same servers.
+  const servers = await context.journal.step('servers', async () =>
+    (await context.services.vault.serversTagged(tag)).map(({ displayName, qualifiedName }) => ({
+      displayName,
+      qualifiedName,
+    })),
+  );
+  // What says when the node runs, and what its failure means, stays with the whole.
+  const { tag: _tag, concurrency, maxFailures, always, undoes, onError, name, position, ...each } = node;
+  const children = servers.map(({ displayName, qualifiedName }) => ({
+    key: displayName,
+    node: { ...each, server: qualifiedName },
+  }));
+  const outputs = await context.fanOut({
+    count: children.length,
+    childAt: (index) => children[index] as (typeof children)[number],
+    concurrency: concurrency ?? DEFAULT_CONCURRENCY,
+    maxFailures: maxFailures ?? 0,
+  });
+  return Object.fromEntries(children.map(({ key }, index) => [key, outputs[index] ?? null]));
+}
+
+async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json> {
+  const { vault, ssh } = context.services;
+  const script =
+    node.script === undefined
+      ? { source: node.run ?? '', language: node.language ?? 'bash' }
+      : context.run.plan.scripts[node.script];
+  if (!script) throw notFound('script', node.script ?? '');
+
+  const target = await vault.target(asText(context.render(node.server ?? null)), node.credential);
+  if (node.withinTag !== undefined && !target.tags.includes(node.withinTag)) {
+    throw new AppError(
+      'server_outside_tag',
+      `${target.displayName} does not have the tag "${node.withinTag}", to which this node is confined.`,
+      { final: true },
+    );
+  }
+  context.report({
+    inputs: {
+      server: target.displayName,
+      credential: target.login?.credential ?? null,
+      env: envOf(context.render(node.env)),
+    },
+  });
+
+  const env = envOf(context.renderWithSecrets(node.env));
+  const result = await executeScript(ssh, { ...script, env, target, sudo: node.sudo }, context);
+  if (result.exitCode !== null) context.report({ exitCode: result.exitCode });
+  if (wasDisconnected(result)) {
+    if (!node.expectDisconnect) throw disconnection(target);
+  } else if (result.exitCode !== 0) throw failure(result, target);
+
+  if (result.stdout !== null) return parseOutput(result.stdout, node.parse, context);
+  context.report({ outputTooLarge: true });
+  return null;
+}
+
+function envOf(rendered: Json): Record<string, string> {
+  return Object.fromEntries(Object.entries(rendered as JsonObject).map(([name, value]) => [name, asText(value)]));
+}
+
+function failure({ exitCode, signal, stderrTail }: ScriptResult, { displayName }: Target): AppError {
+  const how =
+    exitCode === null ? `was killed by ${signal}` : `ended with exit code ${exitCode}${signal ? ` (${signal})` : ''}`;
+  const lastLine = stderrTail.trim().split('\n').at(-1)?.slice(-300);
+  return new AppError('script_failed', `The script ${how} on ${displayName}${lastLine ? `: ${lastLine}` : '.'}`);
+}
+
+function parseOutput(stdout: string, parse: ScriptNode['parse'], { masker }: NodeContext): Json {
+  if (parse === undefined) return stdout;
+  if (parse === 'lines') return stdout === '' ? [] : stdout.split(/\r?\n/);
+  try {
+    return JSON.parse(stdout.trim()) as Json;
+  } catch {
+    // JSON.parse's own message quotes a few characters, which could be part of a secret.
+    const start = JSON.stringify(masker.text(stdout).slice(0, 120));
+    throw new AppError('invalid_output', `With \`parse: json\`, stdout must be one JSON value, but it starts ${start}.`);
+  }
+}

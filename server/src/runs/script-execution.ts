@@ -1,0 +1,69 @@
+import type { Journal } from '../agents/journal.ts';
+import { AppError } from '../platform/errors.ts';
+import type { Script } from '../ssh/program.ts';
+import type { ScriptEnd } from '../ssh/run-script.ts';
+import type { Ssh } from '../ssh/ssh.ts';
+import type { Masker } from '../vault/masker.ts';
+import type { Target } from '../vault/targets.ts';
+import { MAX_OUTPUT_BYTES } from './node-kind.ts';
+
+/** What both a node and a tool call have to offer. */
+interface Surroundings {
+  signal: AbortSignal;
+  journal: Journal;
+  masker: Masker;
+  log(stream: 'stdout' | 'stderr', text: string): Promise<void>;
+}
+
+export interface ScriptResult extends ScriptEnd {
+  /** Unmasked, and without its last newline. Null when it passed MAX_OUTPUT_BYTES. */
+  stdout: string | null;
+  /** Masked before it was cut, so that no half of a secret is left in it. */
+  stderrTail: string;
+}
+
+const STDERR_TAIL_CHARS = 4000;
+
+/** Runs a script inside a run: its output goes to the log, and only what can become a result is kept in memory. */
+export async function executeScript(
+  ssh: Ssh,
+  script: Script & { target: Target; sudo: boolean },
+  context: Surroundings,
+): Promise<ScriptResult> {
+  const stderr = context.masker.stream();
+  let stderrTail = '';
+  let stdout: string[] | null = [];
+  let stdoutBytes = 0;
+
+  const end = await ssh.run({
+    ...script,
+    masker: context.masker,
+    signal: context.signal,
+    beforeStart: () => context.journal.beginEffect(),
+    onOutput(stream, text) {
+      if (stream === 'stderr') stderrTail = (stderrTail + stderr.push(text)).slice(-STDERR_TAIL_CHARS);
+      else if (stdout) {
+        stdoutBytes += Buffer.byteLength(text);
+        if (stdoutBytes > MAX_OUTPUT_BYTES) stdout = null;
+        else stdout.push(text);
+      }
+      return context.log(stream, text);
+    },
+  });
+  return {
+    ...end,
+    stdout: stdout?.join('').replace(/\r?\n$/, '') ?? null,
+    stderrTail: stderrTail + stderr.end(),
+  };
+}
+
+export function wasDisconnected({ exitCode, signal }: ScriptEnd): boolean {
+  return exitCode === null && signal === null;
+}
+
+export function disconnection({ displayName }: Target): AppError {
+  return new AppError(
+    'outcome_unknown',
+    `The connection to ${displayName} was lost while the script ran, so its outcome is unknown. Check the server before running it again.`,
+  );
+}

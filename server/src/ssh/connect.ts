@@ -1,0 +1,201 @@
+import { connect as connectTcp } from 'node:net';
+import type { Duplex } from 'node:stream';
+import ssh2, { type AnyAuthMethod, type AuthHandlerMiddleware, type Client, type ServerHostKeyAlgorithm } from 'ssh2';
+import { AppError } from '../platform/errors.ts';
+import { type HostKey, hostKeyOf } from '../vault/host-key.ts';
+import type { Login, Target } from '../vault/targets.ts';
+
+export interface Timing {
+  connectTimeoutMs: number;
+  /** A connection is given up after KEEPALIVE_MISSES of these pass with no answer. */
+  keepaliveMs: number;
+  idleMs: number;
+}
+
+const KEEPALIVE_MISSES = 4;
+
+/** The signature algorithms of each type of host key, best first. */
+const HOST_KEY_ALGORITHMS: Record<string, ServerHostKeyAlgorithm[]> = {
+  'ssh-ed25519': ['ssh-ed25519'],
+  'ecdsa-sha2-nistp256': ['ecdsa-sha2-nistp256'],
+  'ecdsa-sha2-nistp384': ['ecdsa-sha2-nistp384'],
+  'ecdsa-sha2-nistp521': ['ecdsa-sha2-nistp521'],
+  'ssh-rsa': ['rsa-sha2-512', 'rsa-sha2-256', 'ssh-rsa'],
+};
+
+export interface Connection {
+  client: Client;
+  /** Aborts when the connection ends, for whatever reason. */
+  lost: AbortSignal;
+  close(): void;
+}
+
+export class HostKeyError extends AppError {
+  readonly server: string;
+  readonly presented: HostKey & { type: string; line: string };
+  readonly pinned: string | null;
+
+  constructor(target: Target, presented: HostKeyError['presented']) {
+    const pinned = target.hostKey?.fingerprint ?? null;
+    const message = pinned
+      ? `The host key of ${target.displayName} has changed: ${pinned} is pinned, but it presents ${presented.fingerprint}. If the server was rebuilt, test it in the vault and trust the new key.`
+      : `The host key of ${target.displayName} is not pinned yet. It presents ${presented.fingerprint}. Test the server in the vault, and trust that key if it is right.`;
+    super('host_key_unverified', message, { pinned, presented: presented.fingerprint });
+    this.server = target.qualifiedName;
+    this.presented = presented;
+    this.pinned = pinned;
+  }
+}
+
+/** The server hung up before it showed its key, which is how sshd turns callers away past `MaxStartups`. */
+export class TurnedAwayError extends AppError {}
+
+/** Connects, checks the host key, and only then signs in. `jump` is a connection to the target's jump host. */
+export async function connect(target: Target, jump: Connection | null, timing: Timing): Promise<Connection> {
+  const pinnedType = target.hostKey?.type;
+  let types = Object.keys(HOST_KEY_ALGORITHMS).sort((a, b) => Number(b === pinnedType) - Number(a === pinnedType));
+  let mismatch: HostKeyError | undefined;
+  for (;;) {
+    try {
+      return await handshake(target, await openSocket(target, jump, timing), jump, types, timing);
+    } catch (error) {
+      if (!(error instanceof HostKeyError)) throw mismatch && isNegotiationFailure(error) ? mismatch : error;
+      // A bare fingerprint may belong to any of the server's keys, so each is asked for in turn.
+      mismatch ??= error;
+      const untried = types.filter((type) => type !== error.presented.type);
+      if (pinnedType !== null || untried.length === 0 || untried.length === types.length) throw mismatch;
+      types = untried;
+    }
+  }
+}
+
+function isNegotiationFailure(error: unknown): boolean {
+  return error instanceof AppError && error.message.includes('no matching host key');
+}
+
+function openSocket(target: Target, jump: Connection | null, timing: Timing): Promise<Duplex> {
+  const { promise, resolve, reject } = Promise.withResolvers<Duplex>();
+  const fail = (error: Error) => reject(unreachable(target, error));
+  let socket: Duplex | undefined;
+  let expired = false;
+  const timer = setTimeout(() => {
+    expired = true;
+    socket?.destroy();
+    fail(new Error('no answer'));
+  }, timing.connectTimeoutMs);
+
+  if (jump) {
+    jump.client.forwardOut('127.0.0.1', 0, target.host, target.port, (error, channel) => {
+      if (error) fail(error);
+      else if (expired) channel.destroy();
+      else resolve(channel);
+    });
+  } else {
+    // With Nagle's algorithm on, each of a script's small messages waits some 40 ms for an acknowledgement.
+    const tcp = connectTcp({ host: target.host, port: target.port, noDelay: true });
+    socket = tcp.on('error', fail).on('connect', () => resolve(tcp));
+  }
+  return promise.finally(() => clearTimeout(timer));
+}
+
+function handshake(
+  target: Target,
+  socket: Duplex,
+  jump: Connection | null,
+  hostKeyTypes: string[],
+  timing: Timing,
+): Promise<Connection> {
+  const { promise, resolve, reject } = Promise.withResolvers<Connection>();
+  const client = new ssh2.Client();
+  const lost = new AbortController();
+  let sawHostKey = false;
+
+  function close(): void {
+    if (lost.signal.aborted) return;
+    lost.abort();
+    jump?.lost.removeEventListener('abort', hungUp);
+    client.end();
+    socket.destroy();
+  }
+  function fail(error: Error & { level?: string }): void {
+    if (error instanceof AppError) reject(error);
+    else if (error.level === 'client-authentication') reject(refusedLogin(target));
+    else if (sawHostKey || error.level === 'handshake' || error.level === 'client-timeout') {
+      reject(unreachable(target, error));
+    } else reject(new TurnedAwayError('connection_failed', unreachable(target, error).message));
+    close();
+  }
+  function hungUp(): void {
+    fail(new Error('it closed the connection'));
+  }
+
+  jump?.lost.addEventListener('abort', hungUp);
+  client.on('error', fail).on('close', hungUp).on('end', hungUp);
+  client.on('ready', () => resolve({ client, lost: lost.signal, close }));
+  client.connect({
+    sock: socket,
+    username: target.login?.username ?? '',
+    readyTimeout: timing.connectTimeoutMs,
+    keepaliveInterval: timing.keepaliveMs,
+    keepaliveCountMax: KEEPALIVE_MISSES,
+    algorithms: { serverHostKey: hostKeyTypes.flatMap((type) => HOST_KEY_ALGORITHMS[type] ?? []) },
+    authHandler: target.login ? authenticator(target.login) : [],
+    hostVerifier(wire: Buffer) {
+      sawHostKey = true;
+      const key = hostKeyOf(wire);
+      if (key.fingerprint !== target.hostKey?.fingerprint) {
+        reject(new HostKeyError(target, { ...key, line: `${key.type} ${wire.toString('base64')}` }));
+        return false;
+      }
+      if (!target.login) reject(missingCredential(target));
+      return target.login !== null;
+    },
+  });
+  return promise;
+}
+
+/** Tries the key, then the password. A refused password is never sent again, since servers lock accounts for that. */
+function authenticator({ username, key, password }: Login): AuthHandlerMiddleware {
+  function* attempts(): Generator<AnyAuthMethod, void, string[] | null> {
+    let allowed = yield key ? { type: 'publickey', username, key: key.privateKey } : { type: 'none', username };
+    if (password === undefined) return;
+    allowed ??= [];
+    if (allowed.includes('password')) yield { type: 'password', username, password };
+    else if (allowed.includes('keyboard-interactive')) {
+      const unsent = [password];
+      yield {
+        type: 'keyboard-interactive',
+        username,
+        prompt: (_name, _instructions, _language, prompts, finish) =>
+          finish(prompts.map(({ echo }) => (echo ? '' : (unsent.pop() ?? '')))),
+      };
+    }
+  }
+  const remaining = attempts();
+  // ssh2 takes false as "nothing more to try", which its types leave out.
+  return (allowed, _partial, next) => next(remaining.next(allowed).value ?? (false as never));
+}
+
+function unreachable({ displayName, host, port, jumpHost }: Target, cause: NodeJS.ErrnoException): AppError {
+  const reasons: Record<string, string> = {
+    ECONNREFUSED: 'nothing is listening on that port',
+    ENOTFOUND: 'that host name does not resolve',
+  };
+  const route = jumpHost ? ` through ${jumpHost.displayName}` : '';
+  const reason = reasons[cause.code ?? ''] ?? (cause.message || cause.code);
+  return new AppError('connection_failed', `Cannot reach ${displayName} (${host} port ${port})${route}: ${reason}.`);
+}
+
+function refusedLogin({ displayName, login }: Target): AppError {
+  return new AppError(
+    'authentication_failed',
+    `${displayName} refused the credential "${login?.credential}" (user ${login?.username}). Check its user name and its password or key.`,
+  );
+}
+
+export function missingCredential({ displayName }: Target): AppError {
+  return new AppError(
+    'credential_required',
+    `${displayName} has no default credential. Give it one in the vault, or name a credential.`,
+  );
+}

@@ -1,0 +1,96 @@
+import { constants } from 'node:os';
+import { textsToMask } from '../vault/credentials.ts';
+import type { Target } from '../vault/targets.ts';
+import { missingCredential } from './connect.ts';
+import { OutputDecoder } from './output-decoder.ts';
+import type { Pool } from './pool.ts';
+import { GRACE_SECONDS, programFor, type Script } from './program.ts';
+import type { Session, Stream } from './session.ts';
+import { openShell, type ShellRequest } from './shell.ts';
+
+export interface ScriptRequest extends Script, ShellRequest {
+  /** Awaited once the shell is open. Until it resolves, nothing has happened on the server. */
+  beforeStart(): Promise<void>;
+  /** Unmasked. While this is pending no more is read, and the script is slowed down to match. */
+  onOutput(stream: Stream, text: string): Promise<void>;
+}
+
+export interface ScriptEnd {
+  /** Null when the whole session was killed or the connection was lost. */
+  exitCode: number | null;
+  /** Such as `SIGKILL`. Shells report a signal as exit code 128 plus its number, so such a code also sets this. */
+  signal: string | null;
+}
+
+/** How long output is still read after the script's end, when something that it left behind keeps the streams open. */
+const LINGER_MS = 1000;
+const STOP_TIMEOUT_MS = (GRACE_SECONDS + 2) * 1000;
+const NO_DEADLINE_MS = 60_000;
+
+/** When `signal` aborts, this ends the script's process group, waits for that, and rejects with the signal's reason. */
+export async function runScript(pool: Pool, request: ScriptRequest): Promise<ScriptEnd> {
+  const { target, signal } = request;
+  if (!target.login) throw missingCredential(target);
+  for (let hop: Target | null = target; hop?.login; hop = hop.jumpHost) {
+    for (const secret of textsToMask(hop.login)) request.masker.add(secret);
+  }
+  const program = programFor(request);
+  const session = await openShell(pool, request);
+  const stop = () => {
+    session.endInput();
+    session.wake();
+  };
+  try {
+    await request.beforeStart();
+    signal.throwIfAborted();
+    signal.addEventListener('abort', stop);
+    session.write(program.text);
+    await relayOutput(session, program.endMarker, request);
+  } finally {
+    signal.removeEventListener('abort', stop);
+    session.close();
+  }
+  signal.throwIfAborted();
+  return endOf(session);
+}
+
+async function relayOutput(session: Session, endMarker: Buffer, { signal, onOutput }: ScriptRequest): Promise<void> {
+  const decoders = { stdout: new OutputDecoder(endMarker), stderr: new OutputDecoder(endMarker) };
+  let deadline = Infinity;
+  while (!session.drained && Date.now() < deadline) {
+    const chunk = await session.read(Math.min(deadline - Date.now(), NO_DEADLINE_MS));
+    const text = chunk && decoders[chunk.stream].push(chunk.data);
+    if (text) await onOutput(chunk.stream, text);
+
+    // sshd may send the exit status ahead of the last output, so only the markers prove that none is missing.
+    const finished = session.exit && decoders.stdout.sawMarker && decoders.stderr.sawMarker;
+    const wasKilled = session.exit && 'signal' in session.exit;
+    if (finished) deadline = Math.min(deadline, Date.now() + LINGER_MS);
+    else if (signal.aborted || wasKilled) deadline = Math.min(deadline, Date.now() + STOP_TIMEOUT_MS);
+  }
+  for (const stream of ['stdout', 'stderr'] as const) {
+    const rest = decoders[stream].end();
+    if (rest) await onOutput(stream, rest);
+  }
+}
+
+/** Signals whose numbers are the same on Linux, macOS and the BSDs. */
+const PORTABLE_SIGNALS = [
+  'SIGHUP',
+  'SIGINT',
+  'SIGQUIT',
+  'SIGILL',
+  'SIGABRT',
+  'SIGFPE',
+  'SIGKILL',
+  'SIGSEGV',
+  'SIGPIPE',
+  'SIGALRM',
+  'SIGTERM',
+] as const;
+
+function endOf({ exit }: Session): ScriptEnd {
+  if (!exit || 'signal' in exit) return { exitCode: null, signal: exit?.signal ?? null };
+  const signal = PORTABLE_SIGNALS.find((name) => 128 + constants.signals[name] === exit.code);
+  return { exitCode: exit.code, signal: signal ?? null };
+}

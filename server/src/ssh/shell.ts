@@ -1,0 +1,81 @@
+import { randomBytes } from 'node:crypto';
+import { AppError } from '../platform/errors.ts';
+import type { Masker } from '../vault/masker.ts';
+import type { Target } from '../vault/targets.ts';
+import type { Pool } from './pool.ts';
+import { openSession, type Session } from './session.ts';
+
+const START_TIMEOUT_MS = 60_000;
+const MAX_NOISE_CHARS = 256 * 1024;
+
+export interface ShellRequest {
+  target: Target;
+  sudo: boolean;
+  masker: Masker;
+  signal: AbortSignal;
+}
+
+/**
+ * Opens a POSIX shell that waits for a program on its stdin. Nothing has happened on the server when this resolves,
+ * and whatever the login shell's start-up files and sudo printed has been read and dropped.
+ */
+export async function openShell(pool: Pool, request: ShellRequest): Promise<Session> {
+  const { target, signal } = request;
+  const nonce = randomBytes(8).toString('hex');
+  const markers = { ready: `watchbill-ready-${nonce}`, prompt: `watchbill-sudo-${nonce}` };
+  const sudo = request.sudo && target.login?.username !== 'root';
+  // The login shell parses this line, so it keeps to what sh, csh and fish all understand.
+  const command = `exec ${sudo ? `sudo -S -p ${markers.prompt} -- ` : ''}sh -c 'echo ${markers.ready}; echo ${markers.ready} >&2; exec sh -s'`;
+
+  const session = await openSession(pool, target, command, signal);
+  signal.addEventListener('abort', session.wake);
+  try {
+    await untilReady(session, markers, { ...request, sudo });
+    return session;
+  } catch (error) {
+    session.close();
+    throw error;
+  } finally {
+    signal.removeEventListener('abort', session.wake);
+  }
+}
+
+async function untilReady(
+  session: Session,
+  markers: { ready: string; prompt: string },
+  { target, sudo, masker, signal }: ShellRequest,
+): Promise<void> {
+  const printed = { stdout: '', stderr: '' };
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  let answered = false;
+
+  while (!Object.values(printed).every((text) => text.includes(`${markers.ready}\n`))) {
+    signal.throwIfAborted();
+    const noise = printed.stdout + printed.stderr;
+    if (session.drained || Date.now() >= deadline || noise.length > MAX_NOISE_CHARS) {
+      if (session.lost.aborted) {
+        throw new AppError('connection_failed', `${target.displayName} hung up before the script started.`);
+      }
+      const said = masker.text(noise).replaceAll(markers.prompt, '').trim().slice(-300) || 'no answer';
+      throw sudo
+        ? new AppError('sudo_failed', `sudo failed on ${target.displayName}: ${said}`)
+        : new AppError('shell_failed', `Cannot start a shell on ${target.displayName}: ${said}`);
+    }
+    const chunk = await session.read(deadline - Date.now());
+    if (chunk) printed[chunk.stream] += chunk.data.toString();
+
+    // The password is sent only in answer to sudo's prompt, so no other program can ever read it.
+    if (!printed.stderr.includes(markers.prompt)) continue;
+    printed.stderr = printed.stderr.replace(markers.prompt, '');
+    const password = target.login?.sudoPassword ?? target.login?.password;
+    if (password === undefined || answered) {
+      const problem = answered ? 'refused the password' : 'asks for a password';
+      throw new AppError(
+        'sudo_failed',
+        `sudo on ${target.displayName} ${problem}. Set the sudo password of the credential "${target.login?.credential}".`,
+      );
+    }
+    session.write(`${password}\n`);
+    answered = true;
+  }
+}

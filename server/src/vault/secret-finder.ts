@@ -1,0 +1,64 @@
+import type { Spelling } from './spellings.ts';
+
+/** A match. Its `end` is null when the text ran out while it still matched. */
+export interface Sighting {
+  start: number;
+  end: number | null;
+}
+
+/** A line break is base64 wrapping only after this many base64 characters, so ordinary lines are never held back. */
+export const WRAP_CONTEXT = 60;
+const WRAPPED_LINE = new RegExp(`^[\\w+/-]{${WRAP_CONTEXT}}$`);
+const HEAD_LENGTH = 8;
+/** The most text that a head can cover: its characters and one CRLF. */
+const HEAD_SPAN = HEAD_LENGTH + 2;
+
+/** One regular expression finds the first characters of any spelling at native speed; the rest is compared by hand. */
+export class SecretFinder {
+  readonly #heads: RegExp;
+  readonly #byFirstCharacter: Map<string, Spelling[]>;
+
+  constructor(spellings: Spelling[]) {
+    this.#heads = new RegExp([...new Set(spellings.map(headPattern))].join('|'), 'g');
+    this.#byFirstCharacter = Map.groupBy(spellings, ({ text }) => text.charAt(0));
+  }
+
+  /** Every match that starts at `from` or later, overlapping ones too, in order of their starts. */
+  *find(text: string, from: number): Generator<Sighting> {
+    // Near the end a head may be cut short, so every position there is tried.
+    const tail = text.length - HEAD_SPAN;
+    for (let start = from; start < text.length; start++) {
+      if (start < tail) {
+        this.#heads.lastIndex = start;
+        start = Math.min(this.#heads.exec(text)?.index ?? tail, tail);
+      }
+      for (const spelling of this.#byFirstCharacter.get(text.charAt(start)) ?? []) {
+        const end = endOfMatch(text, start, spelling);
+        if (end !== undefined) yield { start, end };
+      }
+    }
+  }
+}
+
+function headPattern({ text, wraps }: Spelling): string {
+  const units = text.slice(0, HEAD_LENGTH).split('');
+  return units.map((unit) => RegExp.escape(unit)).join(wraps ? '\\r?\\n?' : '');
+}
+
+function endOfMatch(text: string, start: number, spelling: Spelling): number | null | undefined {
+  let position = start;
+  for (let index = 0; index < spelling.text.length; index++, position++) {
+    if (spelling.wraps) position = skipWrap(text, position);
+    if (position === text.length) return null;
+    if (text.charCodeAt(position) !== spelling.text.charCodeAt(index)) return undefined;
+  }
+  return position;
+}
+
+function skipWrap(text: string, position: number): number {
+  let next = position;
+  if (text[next] === '\r') next++;
+  if (text[next] === '\n') next++;
+  const isWrap = next > position && WRAPPED_LINE.test(text.slice(Math.max(0, position - WRAP_CONTEXT), position));
+  return isWrap ? next : position;
+}

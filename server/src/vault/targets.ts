@@ -1,0 +1,130 @@
+import type { Sql } from '../platform/database.ts';
+import { AppError } from '../platform/errors.ts';
+import { storableText } from '../platform/json.ts';
+import { type CredentialSecrets, openCredential } from './credentials.ts';
+import type { HostKey } from './host-key.ts';
+import type { Keyring } from './keyring.ts';
+import { type Entry, onlyMatch, qualifiedName, referenceParts } from './names.ts';
+
+/** Safe to show: nothing here is secret. */
+export interface ServerSummary {
+  /** `vault/name`. */
+  qualifiedName: string;
+  name: string;
+  /** How people would write it: `name` when that is unique, else `vault/name`. */
+  displayName: string;
+  tags: string[];
+  /** The qualified name of its default credential. */
+  credential: string | null;
+  hostKeyPinned: boolean;
+}
+
+export interface Login extends CredentialSecrets {
+  credentialId: string;
+  /** `vault/name`. */
+  credential: string;
+  username: string;
+}
+
+/** All that it takes to connect to a server, secrets included. Never log or store one. */
+export interface Target extends ServerSummary {
+  serverId: string;
+  host: string;
+  port: number;
+  hostKey: HostKey | null;
+  login: Login | null;
+  jumpHost: Target | null;
+  /** Differs whenever anything that a connection was made with has changed. */
+  revision: string;
+}
+
+interface CredentialRow extends Entry {
+  username: string;
+  sealed: string;
+}
+
+interface ServerRow extends Entry {
+  host: string;
+  port: number;
+  tags: string[];
+  host_key: string | null;
+  host_key_type: string | null;
+  jump_host_id: string | null;
+  name_is_shared: boolean;
+  credential: CredentialRow | null;
+}
+
+// Every script reads its server afresh, so this is one statement.
+const SELECT_SERVERS = `
+  SELECT id, vault, name, host, port, tags, host_key, host_key_type, jump_host_id,
+    EXISTS (SELECT FROM server other WHERE other.name = server.name AND other.id <> server.id) AS name_is_shared,
+    (SELECT to_json(credential) FROM credential WHERE id = server.credential_id) AS credential
+  FROM server`;
+
+const byName = new Intl.Collator('en', { numeric: true });
+
+export async function readServer(sql: Sql, reference: string): Promise<ServerSummary> {
+  return summaryOf(await selectServer(sql, reference));
+}
+
+export async function readServersTagged(sql: Sql, tag: string): Promise<ServerSummary[]> {
+  const rows = await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE tags @> ARRAY[$1]`, [storableText(tag)]);
+  if (rows.length === 0) {
+    throw new AppError('no_servers', `No server has the tag "${tag}". Add the tag to servers in the vault.`);
+  }
+  return rows.sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault)).map(summaryOf);
+}
+
+export async function readTarget(sql: Sql, keyring: Keyring, server: string, credential?: string): Promise<Target> {
+  async function targetOf(row: ServerRow, account: CredentialRow | null): Promise<Target> {
+    const [jump] = row.jump_host_id
+      ? await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE id = $1`, [row.jump_host_id])
+      : [];
+    const jumpHost = jump ? await targetOf(jump, jump.credential) : null;
+    return {
+      ...summaryOf(row),
+      serverId: row.id,
+      host: row.host,
+      port: row.port,
+      hostKey: row.host_key ? { fingerprint: row.host_key, type: row.host_key_type } : null,
+      login: account && {
+        ...openCredential(keyring, account.sealed),
+        credentialId: account.id,
+        credential: qualifiedName(account),
+        username: account.username,
+      },
+      jumpHost,
+      revision: keyring.digest([row.id, row.host, row.port, row.host_key, account?.sealed, jumpHost?.revision].join()),
+    };
+  }
+
+  const row = await selectServer(sql, server);
+  return targetOf(row, credential ? await selectCredential(sql, credential) : row.credential);
+}
+
+async function selectServer(sql: Sql, reference: string): Promise<ServerRow> {
+  const matches = await sql.query<ServerRow>(
+    `${SELECT_SERVERS} WHERE name = $1 AND vault = coalesce($2, vault)`,
+    referenceParts(reference),
+  );
+  return onlyMatch('server', reference, matches);
+}
+
+async function selectCredential(sql: Sql, reference: string): Promise<CredentialRow> {
+  const matches = await sql.query<CredentialRow>(
+    'SELECT id, vault, name, username, sealed FROM credential WHERE name = $1 AND vault = coalesce($2, vault)',
+    referenceParts(reference),
+  );
+  return onlyMatch('credential', reference, matches);
+}
+
+function summaryOf(row: ServerRow): ServerSummary {
+  return {
+    qualifiedName: qualifiedName(row),
+    name: row.name,
+    displayName: row.name_is_shared ? qualifiedName(row) : row.name,
+    tags: row.tags,
+    credential: row.credential && qualifiedName(row.credential),
+    hostKeyPinned: row.host_key !== null,
+  };
+}
