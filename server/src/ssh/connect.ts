@@ -1,6 +1,11 @@
 import { connect as connectTcp } from 'node:net';
 import type { Duplex } from 'node:stream';
-import ssh2, { type AnyAuthMethod, type AuthHandlerMiddleware, type Client, type ServerHostKeyAlgorithm } from 'ssh2';
+import ssh2, {
+  type AnyAuthMethod,
+  type AuthHandlerMiddleware,
+  type Client,
+  type ServerHostKeyAlgorithm,
+} from 'ssh2';
 import { AppError } from '../platform/errors.ts';
 import { type HostKey, hostKeyOf } from '../vault/host-key.ts';
 import type { Login, Target } from '../vault/targets.ts';
@@ -53,7 +58,9 @@ export class TurnedAwayError extends AppError {}
 /** Connects, checks the host key, and only then signs in. `jump` is a connection to the target's jump host. */
 export async function connect(target: Target, jump: Connection | null, timing: Timing): Promise<Connection> {
   const pinnedType = target.hostKey?.type;
-  let types = Object.keys(HOST_KEY_ALGORITHMS).sort((a, b) => Number(b === pinnedType) - Number(a === pinnedType));
+  let types = Object.keys(HOST_KEY_ALGORITHMS).sort(
+    (a, b) => Number(b === pinnedType) - Number(a === pinnedType),
+  );
   let mismatch: HostKeyError | undefined;
   for (;;) {
     try {
@@ -157,7 +164,9 @@ function handshake(
 /** Tries the key, then the password. A refused password is never sent again, since servers lock accounts for that. */
 function authenticator({ username, key, password }: Login): AuthHandlerMiddleware {
   function* attempts(): Generator<AnyAuthMethod, void, string[] | null> {
-    let allowed = yield key ? { type: 'publickey', username, key: key.privateKey } : { type: 'none', username };
+    let allowed = yield key
+      ? { type: 'publickey', username, key: key.privateKey }
+      : { type: 'none', username };
     if (password === undefined) return;
     allowed ??= [];
     if (allowed.includes('password')) yield { type: 'password', username, password };
@@ -183,7 +192,10 @@ function unreachable({ displayName, host, port, jumpHost }: Target, cause: NodeJ
   };
   const route = jumpHost ? ` through ${jumpHost.displayName}` : '';
   const reason = reasons[cause.code ?? ''] ?? (cause.message || cause.code);
-  return new AppError('connection_failed', `Cannot reach ${displayName} (${host} port ${port})${route}: ${reason}.`);
+  return new AppError(
+    'connection_failed',
+    `Cannot reach ${displayName} (${host} port ${port})${route}: ${reason}.`,
+  );
 }
 
 function refusedLogin({ displayName, login }: Target): AppError {

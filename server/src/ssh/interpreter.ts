@@ -2,34 +2,46 @@ import { basename } from 'node:path/posix';
 
 export type ScriptLanguage = 'sh' | 'bash' | 'python' | 'node' | 'pwsh';
 
+export interface Interpreter {
+  command: string[];
+  /** It reads all of the source from stdin before it runs any, so the script still finds stdin at its end. */
+  readsStdin: boolean;
+}
+
 /** Where the source can be read. It is a pipe, so the script is never on the server's disk or a command line. */
 const SOURCE = '/dev/fd/3';
 
-// Node and PowerShell cannot open a pipe as their main file.
-const NODE_ARGUMENTS = ['--preserve-symlinks-main', SOURCE];
-const PWSH_SCRIPT = `& ([scriptblock]::Create([IO.File]::ReadAllText("${SOURCE}")))`;
-const PWSH_STRICT = '$ErrorActionPreference = "Stop"; $PSNativeCommandUseErrorActionPreference = $true';
-const pwshArguments = (command: string) => ['-NoProfile', '-NonInteractive', '-Command', command];
-
-const COMMANDS: Record<ScriptLanguage, string[]> = {
-  sh: ['sh', '-e', SOURCE],
-  bash: ['bash', '-e', '-o', 'pipefail', SOURCE],
-  python: ['python3', '-u', SOURCE],
-  node: ['node', ...NODE_ARGUMENTS],
-  pwsh: ['pwsh', ...pwshArguments(`${PWSH_STRICT}; ${PWSH_SCRIPT}`)],
+const PROGRAMS: Record<ScriptLanguage, string[]> = {
+  sh: ['sh', '-e'],
+  bash: ['bash', '-e', '-o', 'pipefail'],
+  python: ['python3', '-u'],
+  node: ['node'],
+  pwsh: ['pwsh'],
 };
+
+const PWSH_STRICT = '$ErrorActionPreference = "Stop"; $PSNativeCommandUseErrorActionPreference = $true; ';
+const PWSH_RUN = '& ([scriptblock]::Create([Console]::In.ReadToEnd()))';
 
 /** Drops what Windows editors add. */
 export function cleanSource(source: string): string {
   return source.replace(/^\uFEFF/, '').replace(/\r\n/g, '\n');
 }
 
-/** The command that runs a clean source: that of its own `#!` line, else its language's. */
-export function interpreterFor(source: string, language: ScriptLanguage): string[] {
-  const words = /^#!(.*)/.exec(source)?.[1]?.match(/\S+/g);
-  if (!words) return COMMANDS[language];
-  const programs = words.map((word) => basename(word));
-  if (programs.some((program) => /^node(js)?$/.test(program))) return [...words, ...NODE_ARGUMENTS];
-  if (programs.includes('pwsh')) return [...words, ...pwshArguments(PWSH_SCRIPT)];
-  return [...words, SOURCE];
+/** How to run a clean source: by its own `#!` line, else by its language. */
+export function interpreterFor(source: string, language: ScriptLanguage): Interpreter {
+  const shebang = /^#!(.*)/.exec(source)?.[1]?.match(/\S+/g);
+  const program = shebang ?? PROGRAMS[language];
+  const runs = (name: RegExp) => program.some((word) => name.test(basename(word)));
+
+  if (runs(/^pwsh$/)) {
+    const command = (shebang ? '' : PWSH_STRICT) + PWSH_RUN;
+    return { command: [...program, '-NoProfile', '-NonInteractive', '-Command', command], readsStdin: true };
+  }
+  if (runs(/^node(js)?$/)) {
+    // Node reads an ES module's file twice, which a pipe cannot serve, but on stdin it sets no `require.main`.
+    return source.includes('require.main')
+      ? { command: [...program, '--preserve-symlinks-main', SOURCE], readsStdin: false }
+      : { command: [...program, '-'], readsStdin: true };
+  }
+  return { command: [...program, SOURCE], readsStdin: false };
 }

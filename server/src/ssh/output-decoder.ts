@@ -18,7 +18,9 @@ export class OutputDecoder {
     if (at >= 0) {
       this.sawMarker = true;
       this.#held = Buffer.alloc(0);
-      return this.#decoder.write(Buffer.concat([data.subarray(0, at), data.subarray(at + this.#marker.length)]));
+      return this.#decoder.write(
+        Buffer.concat([data.subarray(0, at), data.subarray(at + this.#marker.length)]),
+      );
     }
     const cut = this.#startOfPartialMarker(data);
     this.#held = data.subarray(cut);
@@ -34,6 +36,8 @@ export class OutputDecoder {
     const tail = data.subarray(-this.#marker.length);
     const at = tail.lastIndexOf(this.#marker.subarray(0, 1));
     const length = tail.length - at;
-    return at >= 0 && tail.subarray(at).equals(this.#marker.subarray(0, length)) ? data.length - length : data.length;
+    return at >= 0 && tail.subarray(at).equals(this.#marker.subarray(0, length))
+      ? data.length - length
+      : data.length;
   }
 }

@@ -42,7 +42,9 @@ export class Pool {
   async connect(target: Target): Promise<Connection> {
     const jump = target.jumpHost && (await this.lease(target.jumpHost, 'tunnel'));
     try {
-      const connection = await this.#inTurn(target, () => connect(target, jump?.connection ?? null, this.#timing));
+      const connection = await this.#inTurn(target, () =>
+        connect(target, jump?.connection ?? null, this.#timing),
+      );
       if (this.#closed) connection.close();
       if (connection.lost.aborted) throw new AppError('connection_failed', `${target.displayName} hung up.`);
       this.#open.add(connection);

@@ -18,7 +18,8 @@ export interface Program {
 /** How long a script has between SIGTERM and SIGKILL. */
 export const GRACE_SECONDS = 5;
 export const ENV_NAME = /^[A-Za-z_]\w*$/;
-export const ENV_NAME_ADVICE = 'A variable name is letters, digits and underscores, and starts with no digit.';
+export const ENV_NAME_ADVICE =
+  'A variable name is letters, digits and underscores, and starts with no digit.';
 /** Linux refuses to start a program with a longer `NAME=value`. */
 const MAX_VARIABLE_BYTES = 128 * 1024 - 1;
 
@@ -34,6 +35,7 @@ const MAX_VARIABLE_BYTES = 128 * 1024 - 1;
 export function programFor({ source: given, language, env }: Script): Program {
   const source = cleanSource(given);
   if (source.includes('\0')) throw new AppError('invalid_script', 'A script cannot hold NUL bytes.');
+  const { command, readsStdin } = interpreterFor(source, language);
   const nonce = randomBytes(12).toString('hex');
   const text = `{
 exec 4>&2 2>/dev/null 5<&0
@@ -45,7 +47,7 @@ trap : HUP INT TERM
 ) >/dev/null 4>&- &
 printf %s ${quote(source)} 4>&- | (
   ${Object.entries(env).map(exportLine).join('\n  ')}
-  exec ${interpreterFor(source, language).map(quote).join(' ')}
+  exec ${command.map(quote).join(' ')}${readsStdin ? ' <&3 3<&-' : ''}
 ) 3<&0 </dev/null 2>&4 4>&- 5<&-
 set -- $?
 printf '\\036${nonce}'; printf '\\036${nonce}' >&4

@@ -54,7 +54,11 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
   return endOf(session);
 }
 
-async function relayOutput(session: Session, endMarker: Buffer, { signal, onOutput }: ScriptRequest): Promise<void> {
+async function relayOutput(
+  session: Session,
+  endMarker: Buffer,
+  { signal, onOutput }: ScriptRequest,
+): Promise<void> {
   const decoders = { stdout: new OutputDecoder(endMarker), stderr: new OutputDecoder(endMarker) };
   let deadline = Infinity;
   while (!session.drained && Date.now() < deadline) {

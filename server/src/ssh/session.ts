@@ -20,7 +20,12 @@ const MAX_UNREAD_BYTES = 256 * 1024;
 const OPEN_ATTEMPTS = 12;
 
 /** Starts a command. Nothing has run when a session is refused or a pooled connection proves dead, so it tries again. */
-export async function openSession(pool: Pool, target: Target, command: string, signal: AbortSignal): Promise<Session> {
+export async function openSession(
+  pool: Pool,
+  target: Target,
+  command: string,
+  signal: AbortSignal,
+): Promise<Session> {
   for (let attempt = 1; ; attempt++) {
     const lease = await pool.lease(target, 'session', signal);
     try {
@@ -28,7 +33,10 @@ export async function openSession(pool: Pool, target: Target, command: string, s
     } catch (error) {
       signal.throwIfAborted();
       if (attempt === OPEN_ATTEMPTS) {
-        throw new AppError('connection_failed', `${target.displayName} refuses sessions: ${messageOf(error)}.`);
+        throw new AppError(
+          'connection_failed',
+          `${target.displayName} refuses sessions: ${messageOf(error)}.`,
+        );
       }
       await sleep(10 * attempt ** 2);
     }
@@ -54,7 +62,9 @@ function exec(lease: Lease, command: string, signal: AbortSignal): Promise<Sessi
     lease.connection.close();
     reject(error);
   }
-  return promise.finally(() => [lost, signal].forEach((reason) => reason.removeEventListener('abort', giveUp)));
+  return promise.finally(() =>
+    [lost, signal].forEach((reason) => reason.removeEventListener('abort', giveUp)),
+  );
 }
 
 /** A running command: its output in order of arrival, with backpressure, and how it ended. */

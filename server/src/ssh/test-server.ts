@@ -51,11 +51,18 @@ export async function testServer(pool: Pool, target: Target): Promise<ServerTest
     if (exitCode !== 0) throw new AppError('shell_failed', `Signed in, but a script failed to run: ${said}`);
     return { ...test, ok: true, system: said };
   } catch (error) {
-    if (error === signal.reason) return { ...test, error: { code: 'timeout', message: 'The server is too slow.' } };
+    if (error === signal.reason)
+      return { ...test, error: { code: 'timeout', message: 'The server is too slow.' } };
     if (!(error instanceof AppError)) throw error;
     if (error instanceof HostKeyError) {
       const { fingerprint, type, line } = error.presented;
-      test.untrustedKey = { server: error.server, type, fingerprint, publicKey: line, pinnedFingerprint: error.pinned };
+      test.untrustedKey = {
+        server: error.server,
+        type,
+        fingerprint,
+        publicKey: line,
+        pinnedFingerprint: error.pinned,
+      };
       if (error.server === target.qualifiedName) test.fingerprint = fingerprint;
     }
     return { ...test, error: failureOf(error) };

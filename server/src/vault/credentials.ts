@@ -38,7 +38,11 @@ const credentialSchema = z.object({
 /** Secrets cannot be read back, so one that is left out stays as it is. Null or empty text removes it. */
 export type CredentialInput = z.input<typeof credentialSchema>;
 
-export async function saveCredential(tx: Store, keyring: Keyring, input: CredentialInput): Promise<Credential> {
+export async function saveCredential(
+  tx: Store,
+  keyring: Keyring,
+  input: CredentialInput,
+): Promise<Credential> {
   const { vault, name, username, ...given } = parseOrRefuse(credentialSchema, input);
   const where = { name_vault: { name, vault } };
   const existing = await tx.prisma.credential.findUnique({ where });
@@ -62,7 +66,11 @@ export async function saveCredential(tx: Store, keyring: Keyring, input: Credent
     publicKey: secrets.key?.publicKey ?? null,
   };
   await ensureVault(tx, vault);
-  return tx.prisma.credential.upsert({ where, create: { id: uuid(), vault, name, ...fields }, update: fields });
+  return tx.prisma.credential.upsert({
+    where,
+    create: { id: uuid(), vault, name, ...fields },
+    update: fields,
+  });
 }
 
 export function openCredential(keyring: Keyring, sealed: string): CredentialSecrets {

@@ -54,7 +54,9 @@ export async function rotateMasterKey({ config, db }: KeyringDeps, newKey?: stri
     const row = await tx.prisma.keyring.findFirst();
     if (!row) throw new AppError('not_found', 'There is no key to rotate: Watchbill has never started here.');
     const dataKey = await unwrapDataKey(row.wrappedKey, config);
-    await tx.prisma.keyring.updateMany({ data: { wrappedKey: wrap(dataKey, newKey ?? (await file.stage())) } });
+    await tx.prisma.keyring.updateMany({
+      data: { wrappedKey: wrap(dataKey, newKey ?? (await file.stage())) },
+    });
   });
   if (config.secretKey) return { keyFile: null, retiredFile: null };
   return withKeyringLock(db, async () =>
@@ -131,5 +133,8 @@ function decrypt(key: Buffer, sealed: string): string {
   const bytes = Buffer.from(sealed, 'base64');
   const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, NONCE_BYTES));
   decipher.setAuthTag(bytes.subarray(-TAG_BYTES));
-  return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+  return Buffer.concat([
+    decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)),
+    decipher.final(),
+  ]).toString();
 }

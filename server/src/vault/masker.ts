@@ -31,7 +31,9 @@ export class Masker {
     if (this.#spellings.size === 0 || value === null || typeof value === 'boolean') return value;
     if (Array.isArray(value)) return value.map((inner) => this.value(inner));
     if (typeof value === 'object') {
-      return Object.fromEntries(Object.entries(value).map(([key, inner]) => [this.text(key), this.value(inner)]));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, inner]) => [this.text(key), this.value(inner)]),
+      );
     }
     const masked = this.text(String(value));
     return masked === String(value) ? value : masked;

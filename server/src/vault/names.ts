@@ -43,13 +43,22 @@ export function onlyMatch<Row extends Entry>(kind: EntryKind, reference: string,
   if (!match) throw notFound(kind, reference);
   if (!another) return match;
   const names = matches.map(qualifiedName).sort();
-  throw new AppError('ambiguous_name', `The ${kind} "${reference}" is ambiguous. Write ${names.join(' or ')}.`, {
-    matches: names,
-  });
+  throw new AppError(
+    'ambiguous_name',
+    `The ${kind} "${reference}" is ambiguous. Write ${names.join(' or ')}.`,
+    {
+      matches: names,
+    },
+  );
 }
 
 /** With `nearVault`, a bare name means that vault's entry if it has one. */
-export async function findEntry(sql: Sql, kind: EntryKind, reference: string, nearVault?: string): Promise<Entry> {
+export async function findEntry(
+  sql: Sql,
+  kind: EntryKind,
+  reference: string,
+  nearVault?: string,
+): Promise<Entry> {
   const matches = await sql.query<Entry>(
     `SELECT id, vault, name FROM ${kind} WHERE name = $1 AND vault = coalesce($2, vault)`,
     referenceParts(reference),

@@ -65,5 +65,5 @@ function openOpenSsh(pem: string, passphrase: string | undefined): string {
 
 function openPkcs(pem: string, passphrase: string | undefined): string {
   const key = createPrivateKey({ key: pem, passphrase: passphrase ?? '' });
-  return openOpenSsh(key.export({ type: 'pkcs8', format: 'pem' }), undefined);
+  return openOpenSsh(key.export({ type: 'pkcs8', format: 'pem' }).toString(), undefined);
 }

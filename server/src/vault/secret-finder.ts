@@ -59,6 +59,7 @@ function skipWrap(text: string, position: number): number {
   let next = position;
   if (text[next] === '\r') next++;
   if (text[next] === '\n') next++;
-  const isWrap = next > position && WRAPPED_LINE.test(text.slice(Math.max(0, position - WRAP_CONTEXT), position));
+  const isWrap =
+    next > position && WRAPPED_LINE.test(text.slice(Math.max(0, position - WRAP_CONTEXT), position));
   return isWrap ? next : position;
 }

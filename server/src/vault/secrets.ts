@@ -4,7 +4,14 @@ import type { Sql, Store } from '../platform/database.ts';
 import type { Secret } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Keyring } from './keyring.ts';
-import { ensureVault, type Entry, onlyMatch, plainNameSchema, referenceParts, vaultNameSchema } from './names.ts';
+import {
+  ensureVault,
+  type Entry,
+  onlyMatch,
+  plainNameSchema,
+  referenceParts,
+  vaultNameSchema,
+} from './names.ts';
 
 const MAX_SECRET_BYTES = 64 * 1024;
 

@@ -62,7 +62,13 @@ export async function saveServer(tx: Store, input: ServerInput): Promise<Server>
 
 type Named = { vault: string; name: string };
 
-export function usedBy({ credential, jumpHost }: { credential: Named | null; jumpHost: Named | null }): Resource[] {
+export function usedBy({
+  credential,
+  jumpHost,
+}: {
+  credential: Named | null;
+  jumpHost: Named | null;
+}): Resource[] {
   const used: Resource[] = [];
   if (credential) used.push({ kind: 'credential', id: qualifiedName(credential) });
   if (jumpHost) used.push({ kind: 'server', id: qualifiedName(jumpHost) });

@@ -27,7 +27,12 @@ export function spellingsOf(secret: string): Spelling[] {
     .map((line) => line.trim())
     .filter((line) => line.length >= MIN_LINE_LENGTH && /[\p{L}\p{N}]/u.test(line));
 
-  const plain = new Set([...forms, ...tellingLines, ...forms.flatMap(jsonEscaped), ...forms.flatMap(urlEncoded)]);
+  const plain = new Set([
+    ...forms,
+    ...tellingLines,
+    ...forms.flatMap(jsonEscaped),
+    ...forms.flatMap(urlEncoded),
+  ]);
   const base64 = new Set(forms.flatMap(base64Encoded));
   return [
     ...Array.from(plain, (text) => ({ text, wraps: false })),
@@ -52,7 +57,8 @@ function jsonEscaped(text: string): string[] {
 }
 
 function urlEncoded(text: string): string[] {
-  const escape = (character: string) => Buffer.from(character).toString('hex').replace(/../g, '%$&').toUpperCase();
+  const escape = (character: string) =>
+    Buffer.from(character).toString('hex').replace(/../g, '%$&').toUpperCase();
   return [...new Set(URL_ESCAPED.map((escaped) => text.replace(escaped, escape)))]
     .flatMap((encoded) => [encoded, encoded.replace(/%../g, (byte) => byte.toLowerCase())])
     .flatMap((encoded) => [encoded, encoded.replaceAll('%20', '+')]);
@@ -65,7 +71,10 @@ function base64Encoded(text: string): string[] {
   const embedded = [0, 1, 2]
     .map((offset) =>
       // Only the characters that owe nothing to the neighbouring bytes.
-      encode(' '.repeat(offset) + text).slice(Math.ceil((offset * 8) / 6), Math.floor((offset * 8 + bits) / 6)),
+      encode(' '.repeat(offset) + text).slice(
+        Math.ceil((offset * 8) / 6),
+        Math.floor((offset * 8 + bits) / 6),
+      ),
     )
     .filter((encoded) => encoded.length >= MIN_BASE64_LENGTH);
   return [encode(text), encode(`${text}\n`), ...embedded].flatMap((encoded) => [

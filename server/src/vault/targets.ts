@@ -72,10 +72,17 @@ export async function readServersTagged(sql: Sql, tag: string): Promise<ServerSu
   if (rows.length === 0) {
     throw new AppError('no_servers', `No server has the tag "${tag}". Add the tag to servers in the vault.`);
   }
-  return rows.sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault)).map(summaryOf);
+  return rows
+    .sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault))
+    .map(summaryOf);
 }
 
-export async function readTarget(sql: Sql, keyring: Keyring, server: string, credential?: string): Promise<Target> {
+export async function readTarget(
+  sql: Sql,
+  keyring: Keyring,
+  server: string,
+  credential?: string,
+): Promise<Target> {
   async function targetOf(row: ServerRow, account: CredentialRow | null): Promise<Target> {
     const [jump] = row.jump_host_id
       ? await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE id = $1`, [row.jump_host_id])
@@ -94,7 +101,9 @@ export async function readTarget(sql: Sql, keyring: Keyring, server: string, cre
         username: account.username,
       },
       jumpHost,
-      revision: keyring.digest([row.id, row.host, row.port, row.host_key, account?.sealed, jumpHost?.revision].join()),
+      revision: keyring.digest(
+        [row.id, row.host, row.port, row.host_key, account?.sealed, jumpHost?.revision].join(),
+      ),
     };
   }
 

@@ -77,11 +77,14 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
 
   return {
     qualify: async (kind, name) => qualifiedName(await findEntry(db, kind, name)),
-    displayName: async (kind, entry) => ((await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name),
+    displayName: async (kind, entry) =>
+      (await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name,
     server: (name) => readServer(db, name),
     serversTagged: (tag) => readServersTagged(db, tag),
     tags: () =>
-      db.query('SELECT tag AS name, count(*)::int AS "serverCount" FROM server, unnest(tags) tag GROUP BY 1 ORDER BY 1'),
+      db.query(
+        'SELECT tag AS name, count(*)::int AS "serverCount" FROM server, unnest(tags) tag GROUP BY 1 ORDER BY 1',
+      ),
     revealSecret: (name) => revealSecret(db, keyring, name),
     target: (server, credential) => readTarget(db, keyring, server, credential),
 

@@ -18,10 +18,13 @@ let canUnshare;
 
 /** Gives the account's name, the command to put in front of sshd, and folders for its PATH. */
 export function privateAccount(folder, { home, shell, password, sudo }) {
-  canUnshare ??= spawnSync(UNSHARE[0], [...UNSHARE.slice(1), 'mount', '-t', 'tmpfs', 'none', '/run']).status === 0;
+  canUnshare ??=
+    spawnSync(UNSHARE[0], [...UNSHARE.slice(1), 'mount', '-t', 'tmpfs', 'none', '/run']).status === 0;
   if (!canUnshare) {
     if (shell || password || sudo) {
-      throw new Error(`Passwords, login shells and sudo are tested in a namespace. Allow: ${UNSHARE.join(' ')}`);
+      throw new Error(
+        `Passwords, login shells and sudo are tested in a namespace. Allow: ${UNSHARE.join(' ')}`,
+      );
     }
     if (isRoot) mkdirSync('/run/sshd', { recursive: true });
     return { username: userInfo().username, launcher: [], path: [] };

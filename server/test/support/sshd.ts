@@ -39,7 +39,14 @@ export async function startSshd({
     writeFileSync(join(folder, `host-key-${index}`), key.toString('openssh'), { mode: 0o600 });
     return `HostKey ${join(folder, `host-key-${index}`)}`;
   });
-  const searchPath = [...path, ...account.path, '/usr/local/bin', '/usr/bin', '/bin', dirname(process.execPath)];
+  const searchPath = [
+    ...path,
+    ...account.path,
+    '/usr/local/bin',
+    '/usr/bin',
+    '/bin',
+    dirname(process.execPath),
+  ];
   const keywords = {
     ListenAddress: '127.0.0.1',
     PidFile: 'none',
@@ -54,7 +61,10 @@ export async function startSshd({
     ...settings,
   };
   const config = join(folder, 'sshd_config');
-  writeFileSync(config, [...hostKeyLines, ...Object.entries(keywords).map((pair) => pair.join(' ')), ''].join('\n'));
+  writeFileSync(
+    config,
+    [...hostKeyLines, ...Object.entries(keywords).map((pair) => pair.join(' ')), ''].join('\n'),
+  );
 
   const { child, port, log } = await listen([...account.launcher, SSHD, '-D', '-e', '-f', config]);
   const stop = () => child.kill();
@@ -121,7 +131,8 @@ async function listen([program, ...args], triesLeft = 5) {
     });
   });
   if (listening) return { child, port, log: () => log };
-  if (log.includes('Address already in use') && triesLeft > 0) return listen([program, ...args], triesLeft - 1);
+  if (log.includes('Address already in use') && triesLeft > 0)
+    return listen([program, ...args], triesLeft - 1);
   throw new Error(`${SSHD} did not start:\n${log}`);
 }
 

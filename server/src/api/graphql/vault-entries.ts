@@ -29,7 +29,9 @@ export function addEntryFields(model: 'Server' | 'Credential' | 'Secret'): void 
     usedBy: t.stringList({
       description: 'What depends on it, such as `workflow disk-check`.',
       resolve: async (entry: VaultEntry, _args, { services }) =>
-        (await usersOf(services.db, { kind, id: qualifiedName(entry) })).map((user) => `${user.kind} ${user.id}`),
+        (await usersOf(services.db, { kind, id: qualifiedName(entry) })).map(
+          (user) => `${user.kind} ${user.id}`,
+        ),
     }),
   }));
 

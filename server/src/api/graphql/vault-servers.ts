@@ -9,8 +9,14 @@ const ServerType = builder.prismaObject('Server', {
     host: t.exposeString('host'),
     port: t.exposeInt('port'),
     tags: t.exposeStringList('tags'),
-    credential: t.relation('credential', { nullable: true, description: 'Used unless a node names another.' }),
-    jumpHost: t.relation('jumpHost', { nullable: true, description: 'The server that it is reached through.' }),
+    credential: t.relation('credential', {
+      nullable: true,
+      description: 'Used unless a node names another.',
+    }),
+    jumpHost: t.relation('jumpHost', {
+      nullable: true,
+      description: 'The server that it is reached through.',
+    }),
     hostKey: t.exposeString('hostKey', {
       nullable: true,
       description: 'The pinned fingerprint. Until there is one, no credential is sent to the server.',
@@ -43,7 +49,10 @@ const ServerTestType = builder.objectRef<ServerTest>('ServerTest').implement({
   fields: (t) => ({
     ok: t.exposeBoolean('ok'),
     error: t.expose('error', { type: FailureType, nullable: true }),
-    fingerprint: t.exposeString('fingerprint', { nullable: true, description: "The tested server's host key." }),
+    fingerprint: t.exposeString('fingerprint', {
+      nullable: true,
+      description: "The tested server's host key.",
+    }),
     untrustedKey: t.expose('untrustedKey', { type: UntrustedHostKeyType, nullable: true }),
     system: t.exposeString('system', { nullable: true, description: 'What `uname -sr` printed.' }),
   }),
@@ -56,7 +65,9 @@ const ServerInput = builder.inputType('ServerInput', {
     name: t.string({ required: true }),
     host: t.string({ required: true }),
     port: t.int({ description: '22 by default.' }),
-    credential: t.string({ description: 'Its default credential. A bare name is looked for in its vault first.' }),
+    credential: t.string({
+      description: 'Its default credential. A bare name is looked for in its vault first.',
+    }),
     jumpHost: t.string({ description: 'The server to reach it through.' }),
     tags: t.stringList(),
     hostKey: t.string({ description: 'A SHA256:… fingerprint or a public key line.' }),

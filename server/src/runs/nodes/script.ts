@@ -72,6 +72,7 @@ export const scriptNode = defineNodeKind({
     survey.template(['server'], node.server);
     survey.template(['env'], node.env, { secrets: true });
   },
+  hasOutsideEffect: () => true,
   passesOptionsOn: (node) => node.tag !== undefined,
   execute: (node, context) =>
     node.tag === undefined ? runOnServer(node, context) : runOnTag(node, node.tag, context),
@@ -137,14 +138,21 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
 }
 
 function envOf(rendered: Json): Record<string, string> {
-  return Object.fromEntries(Object.entries(rendered as JsonObject).map(([name, value]) => [name, asText(value)]));
+  return Object.fromEntries(
+    Object.entries(rendered as JsonObject).map(([name, value]) => [name, asText(value)]),
+  );
 }
 
 function failure({ exitCode, signal, stderrTail }: ScriptResult, { displayName }: Target): AppError {
   const how =
-    exitCode === null ? `was killed by ${signal}` : `ended with exit code ${exitCode}${signal ? ` (${signal})` : ''}`;
+    exitCode === null
+      ? `was killed by ${signal}`
+      : `ended with exit code ${exitCode}${signal ? ` (${signal})` : ''}`;
   const lastLine = stderrTail.trim().split('\n').at(-1)?.slice(-300);
-  return new AppError('script_failed', `The script ${how} on ${displayName}${lastLine ? `: ${lastLine}` : '.'}`);
+  return new AppError(
+    'script_failed',
+    `The script ${how} on ${displayName}${lastLine ? `: ${lastLine}` : '.'}`,
+  );
 }
 
 function parseOutput(stdout: string, parse: ScriptNode['parse'], { masker }: NodeContext): Json {
@@ -155,6 +163,9 @@ function parseOutput(stdout: string, parse: ScriptNode['parse'], { masker }: Nod
   } catch {
     // JSON.parse's own message quotes a few characters, which could be part of a secret.
     const start = JSON.stringify(masker.text(stdout).slice(0, 120));
-    throw new AppError('invalid_output', `With \`parse: json\`, stdout must be one JSON value, but it starts ${start}.`);
+    throw new AppError(
+      'invalid_output',
+      `With \`parse: json\`, stdout must be one JSON value, but it starts ${start}.`,
+    );
   }
 }
