@@ -1,8 +1,9 @@
-import type { z } from 'zod';
+import type { Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
-import { parseOrRefuse } from '../platform/parse.ts';
 import type { Masker } from '../vault/masker.ts';
+import { awaitApproval } from './approval.ts';
+import { type Callable, runTool } from './executor.ts';
 import type { Journal } from './journal.ts';
 
 /** The run that a tool is called in. */
@@ -34,44 +35,66 @@ export interface ToolContext {
   carriesSecrets: boolean;
 }
 
-export interface Tool<Args = unknown> {
-  name: string;
-  description: string;
-  parameters: z.ZodType<Args>;
+/** A tool that agents and tool nodes can call. */
+export interface Tool<Args = unknown> extends Callable<ToolContext, Args, Json> {
   /** Whether a call is free of outside effects. The executor calls `beginEffect` for the others. */
   isRepeatable(args: Partial<Args>): boolean;
   /** Given a tool node's unrendered arguments, the ones that passwords and secrets may be filled into. */
   secretArguments?(args: JsonObject): string[];
-  execute(args: Args, context: ToolContext): Promise<Json>;
+  /** Every call waits for a person, whatever the run's tool approval. */
+  alwaysAsks?: boolean;
+  /** The MCP server that it comes from. */
+  mcpServer?: string;
 }
 
 export function defineTool<Args>(tool: Tool<Args>): Tool {
   return tool as Tool;
 }
 
+/** The last gate before a tool runs: from here on, a crash leaves the outcome of its effect unknown. */
+export function markEffect(tool: Tool, args: unknown, context: ToolContext): Promise<void> | undefined {
+  if (context.signal.aborted) throw new AppError('cancelled', 'The call was cancelled.');
+  return tool.isRepeatable(args as object) ? undefined : context.journal.beginEffect();
+}
+
+/** Tools that come and go while the process runs. */
+export interface ToolSource {
+  list(): Promise<Tool[]>;
+  find(name: string, store?: Store): Promise<Tool | undefined>;
+}
+
 /** The built-in tools, which the root fills in, and those of MCP servers. */
 export class ToolRegistry {
-  readonly #tools = new Map<string, Tool>();
+  readonly #builtIn = new Map<string, Tool>();
+  #source: ToolSource | undefined;
 
   add(...tools: Tool[]): void {
-    for (const tool of tools) this.#tools.set(tool.name, tool);
+    for (const tool of tools) this.#builtIn.set(tool.name, tool);
+  }
+
+  extendWith(source: ToolSource): void {
+    this.#source = source;
   }
 
   async list(): Promise<Tool[]> {
-    return [...this.#tools.values()];
+    return [...this.#builtIn.values(), ...((await this.#source?.list()) ?? [])];
   }
 
-  async find(name: string): Promise<Tool | undefined> {
-    return this.#tools.get(name);
+  /** Inside a transaction, pass it. */
+  async find(name: string, store?: Store): Promise<Tool | undefined> {
+    return this.#builtIn.get(name) ?? this.#source?.find(name, store);
   }
 
-  /** Looks a tool up, checks its arguments and runs it. */
-  async call(name: string, args: Json, context: ToolContext): Promise<Json> {
-    const tool = await this.find(name);
+  /** A tool node's call. Under `ASK` it waits for approval if it has an outside effect. */
+  async call(name: string, args: Json, context: ToolContext, toolApproval?: 'AUTO' | 'ASK'): Promise<Json> {
+    const tool = this.#builtIn.get(name) ?? (await this.#source?.find(name));
     if (!tool) throw notFound('tool', name);
-    const checked = parseOrRefuse(tool.parameters, args, 'invalid_arguments');
-    if (context.signal.aborted) throw new AppError('cancelled', 'The call was cancelled.');
-    if (!tool.isRepeatable(checked as object)) await context.journal.beginEffect();
-    return tool.execute(checked, context);
+    if (!tool.alwaysAsks && toolApproval !== 'ASK') return runTool(tool, args, context, markEffect);
+    return runTool(tool, args, context, async (_tool, checked) => {
+      if (tool.alwaysAsks || !tool.isRepeatable(checked as object)) {
+        await awaitApproval(context.journal, 'approval', [{ name, arguments: context.masker.value(args) }]);
+      }
+      await markEffect(tool, checked, context);
+    });
   }
 }

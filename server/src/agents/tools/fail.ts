@@ -4,10 +4,10 @@ import { defineTool, type Tool } from '../tool.ts';
 
 export const failTool: Tool = defineTool({
   name: 'fail',
-  description: 'Fails with a message.',
+  description: 'Fails the node with a message.',
   parameters: z.strictObject({
     message: z.string().default('Failed on purpose.').describe('What went wrong.'),
   }),
   isRepeatable: () => true,
-  execute: ({ message }) => Promise.reject(new AppError('failed', message)),
+  execute: ({ message }) => Promise.reject(new AppError('failed', message, { endsLoop: true })),
 });

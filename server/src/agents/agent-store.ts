@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import type { Store } from '../platform/database.ts';
+import { AppError, notFound } from '../platform/errors.ts';
+import type { Agent } from '../platform/generated/prisma/client.ts';
+import { parseOrRefuse } from '../platform/parse.ts';
+import type { Platform } from '../platform/platform.ts';
+import { recordUsage, refuseIfUsed, type Resource, type ResourceKind } from '../platform/usage.ts';
+import { idField, lineField, namesField, proseField } from './fields.ts';
+import { SHARED } from './model/model-keys.ts';
+import type { ToolRegistry } from './tool.ts';
+
+export const DEFAULT_AGENT = 'default';
+
+const agentInput = z.object({
+  id: idField,
+  name: lineField.nullish(),
+  systemPrompt: proseField.nullish(),
+  modelKey: lineField.nullish(),
+  model: lineField.nullish(),
+  tools: namesField.nullish(),
+  skills: namesField.nullish(),
+  scripts: namesField.nullish(),
+  servers: namesField.nullish(),
+});
+
+export type AgentInput = z.input<typeof agentInput>;
+
+export interface AgentStore {
+  exists(agentId: string): Promise<boolean>;
+  /** Throws `not_found`. */
+  get(store: Store, id: string): Promise<Agent>;
+  /** Creates or replaces it. */
+  save(tx: Store, input: AgentInput): Promise<Agent>;
+  remove(tx: Store, id: string): Promise<void>;
+}
+
+export function createAgentStore({ db, feed, tools }: Platform & { tools: ToolRegistry }): AgentStore {
+  async function get({ prisma }: Store, id: string): Promise<Agent> {
+    const agent = await prisma.agent.findUnique({ where: { id } });
+    if (!agent) throw notFound('agent', id);
+    return agent;
+  }
+
+  async function isPresent(tx: Store, { kind, id }: Resource): Promise<boolean> {
+    if (kind === 'tool') return (await tools.find(id, tx)) !== undefined;
+    if (kind === 'skill') return (await tx.prisma.skill.count({ where: { id } })) > 0;
+    if (kind === 'model key')
+      return (await tx.prisma.modelKey.count({ where: { owner: SHARED, name: id } })) > 0;
+    return true;
+  }
+
+  return {
+    get,
+    exists: async (id) => (await db.prisma.agent.count({ where: { id } })) > 0,
+
+    async save(tx, input) {
+      const { id, ...wanted } = parseOrRefuse(agentInput, input);
+      const agent: Agent = {
+        id,
+        name: wanted.name ?? id,
+        systemPrompt: wanted.systemPrompt ?? '',
+        modelKey: wanted.modelKey ?? null,
+        model: wanted.model ?? null,
+        tools: wanted.tools ?? [],
+        skills: wanted.skills ?? [],
+        scripts: wanted.scripts ?? [],
+        servers: wanted.servers ?? [],
+      };
+      const used = resourcesOf(agent);
+      const problems: string[] = [];
+      for (const resource of used) {
+        const kind = resource.kind === 'model key' ? 'shared model key' : resource.kind;
+        if (!(await isPresent(tx, resource))) problems.push(notFound(kind, resource.id).message);
+      }
+      if (problems.length > 0) throw new AppError('invalid_input', problems.join('\n'));
+      await recordUsage(tx, { kind: 'agent', id }, used);
+      feed.publish(tx, 'agents', id);
+      return tx.prisma.agent.upsert({ where: { id }, create: agent, update: agent });
+    },
+
+    async remove(tx, id) {
+      if (id === DEFAULT_AGENT)
+        throw new AppError('in_use', 'The default agent can be edited but not deleted.');
+      await get(tx, id);
+      await refuseIfUsed(tx, { kind: 'agent', id });
+      await recordUsage(tx, { kind: 'agent', id }, []);
+      await tx.prisma.agent.deleteMany({ where: { id } });
+      feed.publish(tx, 'agents', id);
+    },
+  };
+}
+
+function resourcesOf(agent: Agent): Resource[] {
+  const of = (kind: ResourceKind, ids: string[]): Resource[] => ids.map((id) => ({ kind, id }));
+  return [
+    ...of('model key', agent.modelKey ? [agent.modelKey] : []),
+    ...of('tool', agent.tools),
+    ...of('skill', agent.skills),
+    ...of('script', agent.scripts),
+    ...of('server', agent.servers),
+  ];
+}

@@ -1,0 +1,136 @@
+import { randomBytes } from 'node:crypto';
+import { AppError } from '../../platform/errors.ts';
+import { isJsonObject, type Json, type JsonObject, storableText } from '../../platform/json.ts';
+import type { AssistantMessage, Tokens, ToolCall } from '../transcript.ts';
+
+/** A streamed chunk as providers really send it, which is looser than OpenAI's own types. */
+export interface Chunk {
+  choices?: { delta?: Delta | null; finish_reason?: string | null }[] | null;
+  usage?: { prompt_tokens?: number; completion_tokens?: number } | null;
+}
+
+interface Delta {
+  content?: string | null;
+  refusal?: string | null;
+  tool_calls?: CallDelta[] | null;
+  reasoning_content?: string | null;
+  reasoning_details?: Json[] | null;
+  extra_content?: Json;
+}
+
+interface CallDelta {
+  index?: number | null;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: Json };
+  extra_content?: Json;
+}
+
+interface PartialCall {
+  index: number | undefined;
+  id: string;
+  name: string;
+  argumentText: string;
+  extra?: JsonObject;
+}
+
+const MAX_REPLY_CHARS = 4 * 1024 * 1024;
+
+/** Puts a streamed reply together. */
+export class ReplyAssembler {
+  #text = '';
+  #reasoning = '';
+  #size = 0;
+  #finishReason: string | undefined;
+  #tokens: Tokens | undefined;
+  readonly #reasoningDetails: Json[] = [];
+  readonly #extra: JsonObject = {};
+  readonly #calls: PartialCall[] = [];
+
+  /** Returns the text that the chunk adds. */
+  add({ choices, usage }: Chunk): string {
+    if (usage) this.#tokens = { input: usage.prompt_tokens ?? 0, output: usage.completion_tokens ?? 0 };
+    const [choice] = choices ?? [];
+    if (choice?.finish_reason) this.#finishReason = choice.finish_reason;
+    const delta = choice?.delta;
+    if (!delta) return '';
+
+    for (const call of delta.tool_calls ?? []) this.#addCall(call);
+    this.#reasoning += this.#counted(delta.reasoning_content ?? '');
+    this.#reasoningDetails.push(...(delta.reasoning_details ?? []));
+    if (delta.extra_content) this.#extra.extra_content = delta.extra_content;
+    const text = storableText(this.#counted(delta.content ?? delta.refusal ?? ''));
+    this.#text += text;
+    return text;
+  }
+
+  /** Calls count whatever the finish reason is, since some providers end them with `stop`. */
+  finish(): AssistantMessage {
+    if (this.#finishReason === undefined) {
+      throw new AppError('model_error', "The model's stream ended before its reply was complete.");
+    }
+    if (['length', 'content_filter', 'error'].includes(this.#finishReason)) {
+      throw new AppError('model_error', `The provider cut the model's reply short (${this.#finishReason}).`);
+    }
+    const extra = {
+      ...this.#extra,
+      ...(this.#reasoning && { reasoning_content: this.#reasoning }),
+      ...(this.#reasoningDetails.length > 0 && { reasoning_details: this.#reasoningDetails }),
+    };
+    const takenIds = new Set<string>();
+    return {
+      role: 'assistant',
+      text: this.#text,
+      calls: this.#calls.map((call) => completeCall(call, takenIds)),
+      ...(Object.keys(extra).length > 0 && { extra }),
+      ...(this.#tokens && { tokens: this.#tokens }),
+    };
+  }
+
+  #addCall(delta: CallDelta): void {
+    const call = this.#callFor(delta);
+    const { name, arguments: args } = delta.function ?? {};
+    call.id ||= delta.id ?? '';
+    call.name ||= name ?? '';
+    if (args != null)
+      call.argumentText += this.#counted(typeof args === 'string' ? args : JSON.stringify(args));
+    if (delta.extra_content) call.extra = { extra_content: delta.extra_content };
+  }
+
+  /** The index alone cannot tell calls apart: providers leave it out, or give every call index 0. */
+  #callFor({ index, id, function: named }: CallDelta): PartialCall {
+    const latest = this.#calls.findLast((call) => index == null || call.index === index);
+    const startsAnother = id && latest?.id ? id !== latest.id : index == null && named?.name && latest?.name;
+    if (latest && !startsAnother) return latest;
+    const call = { index: index ?? undefined, id: '', name: '', argumentText: '' };
+    this.#calls.push(call);
+    return call;
+  }
+
+  #counted(text: string): string {
+    this.#size += text.length;
+    if (this.#size > MAX_REPLY_CHARS) throw new AppError('model_error', "The model's reply passed 4 MB.");
+    return text;
+  }
+}
+
+function completeCall({ id, name, argumentText, extra }: PartialCall, takenIds: Set<string>): ToolCall {
+  const uniqueId = id && !takenIds.has(id) ? storableText(id) : `call_${randomBytes(12).toString('hex')}`;
+  takenIds.add(uniqueId);
+  const args = parseArguments(argumentText);
+  return {
+    id: uniqueId,
+    name: storableText(name) || 'unnamed',
+    arguments: args ?? {},
+    ...(!args && { malformed: true }),
+    ...(extra && { extra }),
+  };
+}
+
+function parseArguments(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text.trim() || 'null') ?? {};
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,138 @@
+import { buffer } from 'node:stream/consumers';
+import type { Agent } from 'undici';
+import { AppError } from '../../platform/errors.ts';
+import type { Platform } from '../../platform/platform.ts';
+import type { AllowList } from './allow-list.ts';
+import { causesOf, reasonOf } from './causes.ts';
+import { guardedConnector } from './guarded-connector.ts';
+import { followRedirect, type Hop } from './redirects.ts';
+
+export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
+
+export interface HttpPolicy {
+  /** An admin saved this endpoint, so it may be private. Where it redirects to may not. */
+  trusted?: boolean;
+  /** Refuses redirects to another host. */
+  carriesSecrets?: boolean;
+}
+
+export interface HttpRequest extends HttpPolicy {
+  url: string;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  signal?: AbortSignal;
+  /** For the whole exchange; 30 seconds by default. */
+  timeoutMs?: number;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+/** All outgoing HTTP goes through here, and so past the address guard. */
+export interface OutgoingHttp {
+  /** Resolves for any status. Its errors name the host but never the path, which may be a secret. */
+  request(request: HttpRequest): Promise<HttpResponse>;
+  /** A guarded `fetch`, for client libraries that stream. */
+  fetcher(policy: HttpPolicy): Fetch;
+  close(): Promise<void>;
+}
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const MAX_REDIRECTS = 5;
+const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
+
+export function createOutgoingHttp({ config, allowList }: Platform & { allowList: AllowList }): OutgoingHttp {
+  let open: Agent | undefined;
+  let guarded: { allowed: string; agent: Agent } | undefined;
+
+  async function send(
+    { url, ...init }: Hop,
+    trusted: boolean,
+    signal?: AbortSignal | null,
+  ): Promise<Response> {
+    const undici = await import('undici');
+    let dispatcher = (open ??= new undici.Agent());
+    if (!trusted) {
+      const hosts = [...config.allowHosts, ...(await allowList.read())];
+      // A connection that was opened under another list must not be used again.
+      if (guarded?.allowed !== hosts.join()) {
+        guarded?.agent.close().catch(() => {});
+        const connect = guardedConnector(undici.buildConnector, hosts);
+        guarded = { allowed: hosts.join(), agent: new undici.Agent({ connect }) };
+      }
+      dispatcher = guarded.agent;
+    }
+    return (await undici.fetch(url, {
+      ...init,
+      signal,
+      dispatcher,
+      redirect: 'manual',
+    })) as unknown as Response;
+  }
+
+  function fetcher({ trusted = false, carriesSecrets = false }: HttpPolicy): Fetch {
+    return async (target, { method = 'GET', headers, body, signal } = {}) => {
+      const url = new URL(target instanceof Request ? target.url : target);
+      let hop: Hop = { url, method, headers: [...new Headers(headers)], body: body as string | undefined };
+      for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+        if (!/^https?:$/.test(hop.url.protocol)) {
+          throw new AppError('invalid_url', 'Only http:// and https:// addresses can be requested.');
+        }
+        const response = await send(hop, trusted && hop.url.origin === url.origin, signal);
+        const location = response.headers.get('location');
+        if (!location || ![301, 302, 303, 307, 308].includes(response.status)) return response;
+        await response.body?.cancel();
+        hop = followRedirect(hop, response.status, location, carriesSecrets);
+      }
+      throw new AppError('http_failed', `${url.host} redirected more than ${MAX_REDIRECTS} times.`);
+    };
+  }
+
+  return {
+    fetcher,
+    async request({ url, method, headers, body, signal, timeoutMs = DEFAULT_TIMEOUT_MS, ...policy }) {
+      const target = URL.parse(url);
+      if (!target) throw new AppError('invalid_url', 'Write a full http:// or https:// address.');
+      if (target.username || target.password) {
+        throw new AppError(
+          'invalid_url',
+          'Send the user name and password in an Authorization header instead.',
+        );
+      }
+      const timeout = AbortSignal.timeout(timeoutMs);
+      try {
+        const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
+        const response = await fetcher(policy)(target, { method, headers, body, signal: either });
+        const text = new TextDecoder().decode(await buffer(bounded(response, target.host)));
+        return { status: response.status, headers: Object.fromEntries(response.headers), body: text };
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (timeout.aborted) {
+          throw new AppError('http_timeout', `${target.host} did not answer within ${timeoutMs / 1000} s.`);
+        }
+        throw (
+          causesOf(error).find((cause) => cause instanceof AppError) ??
+          new AppError('http_failed', `The request to ${target.host} failed: ${reasonOf(error)}`)
+        );
+      }
+    },
+    async close() {
+      await Promise.all([open?.destroy(), guarded?.agent.destroy()]);
+    },
+  };
+}
+
+async function* bounded(response: Response, host: string): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > MAX_RESPONSE_BYTES) {
+      throw new AppError('response_too_large', `The response from ${host} is larger than 4 MB.`);
+    }
+    yield chunk;
+  }
+}
