@@ -53,7 +53,7 @@ async function wire(platform: Platform): Promise<Services> {
   const access = await createAccess(base);
   const vault = await createVault(base);
   const ssh = createSsh({ ...base, vault });
-  const agents = await createAgents(base);
+  const agents = await createAgents({ ...base, vault });
   const library = await createLibrary({ ...base, vault, agents, nodeShapes: nodeKinds });
   const belowRuns = { ...base, access, vault, ssh, agents, library };
   const runs = await createRuns({

@@ -1,0 +1,109 @@
+// Judges a trial from the file that the scripts wrote and from what the clients were told. It imports no product code.
+import { isLeftWaiting } from './clients.ts';
+import { REPEATABLE } from './workload.ts';
+
+const TAKEOVER_LIMIT_MS = 20_000;
+const ENDINGS = ['SUCCEEDED', 'FAILED', 'SKIPPED', 'CANCELLED'];
+/** The failures that a fault may cause. */
+const EXPECTED_ERRORS = ['outcome_unknown'];
+
+export function check(trial) {
+  const effects = trial.effects
+    .trim()
+    .split('\n')
+    .map((line) => line.split(' '))
+    .map(([key, what, at, pid]) => ({ key, what, at: Number(at), pid }));
+  return [
+    ...commandsTookEffectOnce(trial),
+    ...runsSettled(trial),
+    ...nodesRanOnce(trial, effects),
+    ...schedulesKeptTheirGrids(trial, effects),
+    ...subscribersSawEverything(trial),
+    ...trial.delays.filter((ms) => ms > TAKEOVER_LIMIT_MS).map((ms) => `a takeover took ${ms} ms`),
+  ];
+}
+
+function* commandsTookEffectOnce({ launches, answers, runs }) {
+  const runsByKey = Map.groupBy(runs, (run) => run.inputs.key);
+  for (const { key, runIds } of launches) {
+    const made = (runsByKey.get(key) ?? []).map((run) => run.id);
+    if (made.length !== 1 || runIds.some((id) => id !== made[0])) {
+      yield `${key} was acknowledged as ${runIds.join()}, but its runs are [${made.join()}]`;
+    }
+  }
+  const runsById = new Map(runs.map((run) => [run.id, run]));
+  for (const { runId, value } of answers) {
+    const { output } = runsById.get(runId);
+    if (output !== `Go?\n\n${value}`)
+      yield `${runId} was answered ${value}, but gave ${JSON.stringify(output)}`;
+  }
+}
+
+function* runsSettled({ runs }) {
+  for (const { id, status, waits, inputs, error } of runs) {
+    const isWaiting = status === 'WAITING' && waits.length === 1 && isLeftWaiting(inputs.key);
+    if (status !== 'SUCCEEDED' && !isWaiting && !EXPECTED_ERRORS.includes(error?.code)) {
+      yield `${id} is ${status} ${error?.code ?? ''}`;
+    }
+  }
+}
+
+function* nodesRanOnce({ runs }, effects) {
+  const effectsByNode = Map.groupBy(effects, ({ key, what }) => `${key} ${what}`);
+  for (const run of runs.filter(({ workflowId }) => workflowId !== 'tick')) {
+    const scripts = [...run.nodes, ...run.nodesAt.nodes].filter(({ path }) =>
+      /^(once|again|last|each\[)/.test(path),
+    );
+    for (const { path, status, finishedAt } of scripts) {
+      const name = `${run.inputs.key} ${path}`;
+      const ran = effectsByNode.get(name) ?? [];
+      if (ran.length > 1 && !REPEATABLE.includes(path))
+        yield `${name} is not repeatable, and ran ${ran.length} times`;
+      if (status === 'SUCCEEDED' && ran.length === 0) yield `${name} succeeded, but never ran`;
+      if (status === 'SUCCEEDED' && ran.some(({ at }) => at > Date.parse(finishedAt)))
+        yield `${name} ran after it had finished`;
+      if (['PENDING', 'SKIPPED'].includes(status) && ran.length > 0) yield `${name} is ${status}, but ran`;
+    }
+  }
+}
+
+function* schedulesKeptTheirGrids({ automations }, effects) {
+  for (const { id, everyMs, occurrences } of automations) {
+    if (occurrences.length < 3) yield `${id} has only ${occurrences.length} occurrences`;
+    for (const [index, occurrence] of occurrences.entries()) {
+      const before = occurrences[index - 1];
+      const name = `${id} #${occurrence.number}`;
+      if (occurrence.number !== index + 1) yield `${name} is out of sequence`;
+      if (!before) continue;
+      const ticks = (Date.parse(occurrence.dueAt) - Date.parse(before.dueAt)) / everyMs;
+      if (ticks !== occurrence.missedTicks + 1)
+        yield `${name} came ${ticks} ticks on, but counts ${occurrence.missedTicks} missed`;
+      if (occurrence.runs[0]?.startedAt < before.runs.at(-1)?.finishedAt)
+        yield `${name} started before the last one ended`;
+    }
+    const marks = effects.filter(({ key }) => key === id);
+    const runCount = occurrences.flatMap(({ runs }) => runs).length;
+    if (marks.filter(({ what }) => what === 'begin').length > runCount)
+      yield `${id} ran more scripts than runs`;
+    for (const [index, { what, pid }] of marks.entries()) {
+      if (what === 'end' && marks[index - 1].pid !== pid) yield `${id} overlapped itself on the server`;
+    }
+  }
+}
+
+function* subscribersSawEverything({ subscriptions, expectedSubscriptions, runs }) {
+  if (subscriptions.length !== expectedSubscriptions) {
+    yield `only ${subscriptions.length} of ${expectedSubscriptions} subscriptions reached their end`;
+  }
+  const runsById = new Map(runs.map((run) => [run.id, run]));
+  for (const { runId, events } of subscriptions) {
+    const { lastSeq, status } = runsById.get(runId);
+    if (events.length !== lastSeq || events.some(({ seq }, index) => seq !== index + 1)) {
+      yield `a subscriber to ${runId} saw [${events.map(({ seq }) => seq).join()}] of ${lastSeq} events`;
+    }
+    if (events.at(-1)?.runStatus !== status)
+      yield `${runId} is ${status}, but its subscriber was told otherwise`;
+    const ended = events.filter((event) => ENDINGS.includes(event.nodeStatus)).map(({ path }) => path);
+    if (new Set(ended).size < ended.length) yield `a node of ${runId} ended twice`;
+  }
+}

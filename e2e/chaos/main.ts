@@ -1,0 +1,24 @@
+import { parseArgs } from 'node:util';
+import { runChaos, SHORT } from './chaos.ts';
+
+const { values } = parseArgs({
+  allowNegative: true,
+  options: {
+    seed: { type: 'string', default: '1' },
+    short: { type: 'boolean', default: false },
+    notify: { type: 'boolean', default: true },
+    'break-fencing': { type: 'boolean', default: false },
+  },
+});
+
+const { violations, summary } = await runChaos({
+  ...(values.short ? SHORT : { runs: 10_000, faults: 100 }),
+  seed: Number(values.seed),
+  notify: values.notify,
+  breakFencing: values['break-fencing'],
+  say: console.log,
+});
+console.log(summary);
+for (const violation of violations.slice(0, 30)) console.log(`VIOLATION ${violation}`);
+console.log(`${violations.length} violations`);
+process.exit(violations.length > 0 ? 1 : 0);

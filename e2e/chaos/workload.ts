@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { edges, saveWorkflow } from '../../server/test/support/runs.ts';
+
+export const EFFECTS_FILE = 'effects';
+export const AUTOMATIONS = { 'every-1s': 1000, 'every-3s': 3000 };
+/** The nodes that may run again after a crash. */
+export const REPEATABLE = ['again'];
+
+const key = { id: 'key', kind: 'input' };
+const mark = (what) => `echo "$KEY ${what} $(date +%s%3N) $$" >> ${EFFECTS_FILE}`;
+const script = (id, { path = id, ...options } = {}) => ({
+  id,
+  kind: 'script',
+  server: 'host',
+  env: { KEY: '{{ inputs.key }}', NODE: path },
+  run: `${mark('$NODE')}; echo "$NODE"; sleep 0.1`,
+  ...options,
+});
+const { id: _id, ...item } = script('item', { path: 'each[{{ index }}]' });
+
+export const WORKFLOWS = {
+  chain: {
+    nodes: [key, script('once'), script('again', { repeatable: true }), script('last')],
+    edges: edges('once again', 'again last'),
+  },
+  gated: {
+    nodes: [
+      key,
+      script('once'),
+      { id: 'gate', kind: 'interrupt', message: 'Go?', strategy: 'append' },
+      { id: 'answer', kind: 'tool', tool: 'set', args: { value: '{{ nodes.gate.output }}' } },
+    ],
+    edges: edges('once gate', 'gate answer'),
+  },
+  mapped: {
+    nodes: [
+      key,
+      { id: 'nap', kind: 'tool', tool: 'sleep', args: { duration: '1s' } },
+      { id: 'each', kind: 'map', items: [0, 1], concurrency: 2, body: item },
+    ],
+    edges: edges('nap each'),
+  },
+  pure: {
+    nodes: [
+      key,
+      ...['a', 'b', 'c'].map((id) => ({
+        id,
+        kind: 'tool',
+        tool: 'set',
+        args: { value: '{{ inputs.key }}' },
+      })),
+    ],
+    edges: edges('a b', 'b c'),
+  },
+};
+
+export async function saveWorkload(api) {
+  for (const [id, workflow] of Object.entries(WORKFLOWS)) await saveWorkflow(api, { id, ...workflow });
+  const tick = script('tick', { run: `${mark('begin')}; sleep 0.4; ${mark('end')}` });
+  await saveWorkflow(api, { id: 'tick', nodes: [key, tick] });
+  for (const [id, ms] of Object.entries(AUTOMATIONS)) {
+    await api.graphql(
+      `mutation ($commandId: ID!, $input: AutomationInput!) {
+        createAutomation(commandId: $commandId, input: $input) { duplicate }
+      }`,
+      {
+        commandId: randomUUID(),
+        input: {
+          id,
+          workflowId: 'tick',
+          inputs: { key: id },
+          trigger: { interval: { every: `${ms / 1000}s` } },
+        },
+      },
+    );
+  }
+}
