@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { durationSchema } from '../platform/duration.ts';
 import type { JsonObject } from '../platform/json.ts';
+import { folderSchema } from './folder-path.ts';
 
 /** The options of every node. Each kind spreads them into its schema; a map's body has them too. */
 export const nodeOptions = {
@@ -44,6 +45,44 @@ export interface WorkflowDocument {
   nodes: WorkflowNode[];
   edges: WorkflowEdge[];
 }
+
+export const MAX_DOCUMENT_BYTES = 1024 * 1024;
+export const MAX_NODES = 2000;
+export const MAX_NESTING = 8;
+
+/** The id of a workflow or script. It appears in URLs and file names, and `/workflows/new` is a page. */
+export const libraryIdSchema = z
+  .string()
+  .regex(
+    /^(?!new$)[A-Za-z0-9][\w.:-]{0,199}$/,
+    'Use up to 200 letters, digits and - _ . : starting with a letter or digit. "new" is reserved.',
+  );
+
+/** A node's id appears in paths such as `deploy[3]/restart`, in templates, and as an object's key. */
+export const nodeIdSchema = z
+  .string()
+  .regex(/^\w[\w-]{0,99}$/, 'Use up to 100 letters, digits, - and _, not starting with -.')
+  .refine((id) => !(id in Object.prototype), 'That id is reserved. Choose another.')
+  .describe('Unique in the workflow.');
+
+export const edgeSchema = z.strictObject({
+  from: z.string().describe("The parent's id."),
+  to: z.string().describe("The child's id."),
+  label: z.string().optional().describe('On an edge from a conditional, the branch that activates it.'),
+});
+
+/** The fields of a document besides its nodes and edges. */
+export const headerFields = {
+  $schema: z.string().optional().describe('For text editors. Watchbill ignores it.'),
+  id: libraryIdSchema.describe('Stable: saving a document with this id makes a new version.'),
+  name: z.string().trim().min(1).max(200).describe('Shown in lists and on runs.'),
+  description: z.string().optional().describe('What it is for.'),
+  folder: folderSchema.optional().describe('A path such as `ops/health`. It is made if it is missing.'),
+  automationDefaults: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe("Prefills the form for a new automation, with the fields of the API's `AutomationInput`."),
+};
 
 export const INPUT_TYPES = ['text', 'number', 'boolean', 'json', 'password'] as const;
 export type InputType = (typeof INPUT_TYPES)[number];

@@ -1,11 +1,19 @@
+import pLimit from 'p-limit';
 import type { Agents } from '../agents/agents.ts';
 import type { ToolRegistry } from '../agents/tool.ts';
+import type { Store } from '../platform/database.ts';
+import type { JsonObject } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
-import { unbuilt } from '../platform/unbuilt.ts';
 import type { Vault } from '../vault/vault.ts';
-import type { NodeBody, WorkflowDocument } from './document.ts';
+import type { NodeBody } from './document.ts';
+import { createFiling, type Filing } from './filing.ts';
+import { createFolders, type Folders } from './folders.ts';
+import { describeKind, type NodeKindDescription, workflowJsonSchema } from './json-schema.ts';
 import type { FieldPath, NodeShape } from './node-shape.ts';
-import type { Plan } from './plan.ts';
+import { createPlanner, type Planner } from './planner.ts';
+import { createScripts, type Scripts } from './scripts.ts';
+import { factsOf } from './validation/facts.ts';
+import { createWorkflows, type Workflows } from './workflows.ts';
 
 /** What a node's templates and conditions read, its body's included. */
 export interface NodeReads {
@@ -15,19 +23,40 @@ export interface NodeReads {
   previous: boolean;
 }
 
-export interface Library {
-  /**
-   * Validates the workflow and fixes its versions; throws `not_found` or `invalid_workflow`. Called for every launch,
-   * so calls in one tick share one query, and an unchanged workflow gives the same Plan object.
-   */
-  plan(workflowId: string, version?: number): Promise<Plan>;
-  /** The same for a workflow that is not stored, such as a one-off script run's. */
-  planUnsaved(document: WorkflowDocument): Promise<Plan>;
+export interface Library extends Planner, Workflows, Scripts, Folders, Pick<Filing, 'moveWorkflow'> {
   readsOf(node: NodeBody): NodeReads;
+  /** A transaction for a change to the library. Changes take turns, and these wait without holding a connection. */
+  change<T>(work: (tx: Store) => Promise<T>): Promise<T>;
+  nodeKinds(): NodeKindDescription[];
+  jsonSchema(): JsonObject;
 }
 
-export async function createLibrary(
-  _deps: Platform & { vault: Vault; agents: Agents; tools: ToolRegistry; nodeShapes: NodeShape[] },
-): Promise<Library> {
-  return unbuilt<Library>('library');
+type Deps = Platform & { vault: Vault; agents: Agents; tools: ToolRegistry; nodeShapes: NodeShape[] };
+
+export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Library> {
+  const deps = { ...parts, shapes: new Map(nodeShapes.map((shape) => [shape.kind, shape])) };
+  const { moveWorkflow, workflowContents } = createFiling(deps);
+  const inTurn = pLimit(1);
+  let kinds: NodeKindDescription[] | undefined;
+  let schema: JsonObject | undefined;
+
+  return {
+    ...createPlanner(deps),
+    ...createWorkflows(deps),
+    ...createScripts(deps),
+    ...createFolders(deps.feed, [workflowContents]),
+    moveWorkflow,
+    change: (work) => inTurn(() => deps.db.transaction(work)),
+    nodeKinds: () => (kinds ??= nodeShapes.map(describeKind)),
+    jsonSchema: () => (schema ??= workflowJsonSchema(nodeShapes)),
+    readsOf(node) {
+      const { reads } = factsOf(node, deps.shapes);
+      const under = (root: string) => reads.filter(({ path }) => path[0] === root);
+      return {
+        inputs: under('inputs').map(({ path, field }) => ({ name: path[1]?.toString() ?? null, field })),
+        secrets: under('secrets').map(({ path, field }) => ({ name: String(path[1]), field })),
+        previous: under('previous').length > 0,
+      };
+    },
+  };
 }

@@ -1,4 +1,19 @@
-import type { Json } from '../platform/json.ts';
+import { toValue, toValueSync } from 'liquidjs';
+import { LRUCache } from 'lru-cache';
+import { AppError, messageOf } from '../platform/errors.ts';
+import { asText, type Json, type JsonObject } from '../platform/json.ts';
+import { isTruthy } from './liquid/comparisons.ts';
+import {
+  type Compiled,
+  compileCondition,
+  compileTemplate,
+  type Part,
+  type Reference,
+  SECRET_NAME,
+} from './liquid/compile.ts';
+import { liquid, ScopeContext } from './liquid/engine.ts';
+import { causeOf } from './liquid/expression.ts';
+import { fieldOf, followPath } from './liquid/fields.ts';
 
 /** Getters in a scope may throw an AppError, which passes through rendering unchanged. */
 export interface TemplateScope {
@@ -15,13 +30,56 @@ export interface TemplateScope {
 /** Gives the text for a bare `{{ inputs.x }}` or `{{ secrets.x }}`, or undefined for an input that is no password. */
 export type SecretFiller = (group: 'inputs' | 'secrets', name: string) => string | undefined;
 
+/** An automation's `when` and `dedupeKey` see only the trigger. */
+type Scope = TemplateScope | Pick<TemplateScope, 'trigger'>;
+
+const SECRET_REFERENCE = new RegExp(String.raw`^\s*\{\{\s*${SECRET_NAME.source}\s*\}\}\s*$`);
+const LONGEST_TEXT = 50_000_000;
+
+const templates = cacheOf(compileTemplate);
+const conditions = cacheOf(compileCondition);
+
 /** Renders every string inside `value`. Throws `template_error`. */
-export function render(value: Json, _scope: TemplateScope, _fillSecret?: SecretFiller): Json {
-  return value;
+export function render(value: Json, scope: Scope, fillSecret?: SecretFiller): Json {
+  if (typeof value === 'string') {
+    if (!isTemplate(value)) return value;
+    try {
+      return renderParts(templates(value).parts, scope, fillSecret);
+    } catch (error) {
+      throw templateError(error, value);
+    }
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => render(item, scope, fillSecret));
+  const rendered: JsonObject = {};
+  for (const key in value) rendered[key] = render(value[key] as Json, scope, fillSecret);
+  return rendered;
 }
 
-export function evaluateCondition(_expression: string, _scope: TemplateScope): boolean {
-  return false;
+export function evaluateCondition(expression: string, scope: Scope): boolean {
+  try {
+    return isTruthy(renderParts(conditions(expression).parts, scope));
+  } catch (error) {
+    throw templateError(error, expression);
+  }
+}
+
+/** What a template or condition reads. Throws `template_error` when it is malformed. */
+export function referencesIn(type: 'template' | 'condition', source: string): Reference[] {
+  try {
+    return (type === 'template' ? templates : conditions)(source).references;
+  } catch (error) {
+    throw templateError(error, source);
+  }
+}
+
+/** Throws `template_error` unless it is well formed and reads nothing but `trigger`. */
+export function checkTriggerExpression(type: 'template' | 'condition', source: string): void {
+  const stray = referencesIn(type, source).find(({ path }) => path[0] !== 'trigger');
+  if (stray) {
+    const problem = `Only \`trigger\` can be read here, as in \`trigger.payload.status\`, not \`${stray.path[0]}\`.`;
+    throw templateError(new Error(problem), source);
+  }
 }
 
 export function isTemplate(text: string): boolean {
@@ -30,5 +88,53 @@ export function isTemplate(text: string): boolean {
 
 /** The name in text that is exactly `{{ secrets.<name> }}`. */
 export function secretReferenceIn(text: string): string | undefined {
-  return /^\s*\{\{\s*secrets\.([\w/-]+)\s*\}\}\s*$/.exec(text)?.[1];
+  return SECRET_REFERENCE.exec(text)?.[1];
+}
+
+/** Secrets go straight into the result. They never pass through Liquid, and the result is never parsed again. */
+function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller): Json {
+  let context: ScopeContext | undefined;
+  let text = '';
+  for (const part of parts) {
+    let value: unknown;
+    if (part.type === 'text') value = part.text;
+    else if (part.type === 'secret') {
+      value = fillSecret?.('secrets', part.name);
+      if (value === undefined) throw new Error('A secret cannot be used here.');
+    } else if (part.type === 'tag') {
+      value = toValueSync(liquid.renderer.renderTemplates([part.tag], (context ??= new ScopeContext(scope))));
+    } else {
+      value =
+        (part.input && fillSecret?.('inputs', part.input)) ??
+        (part.path
+          ? followPath(fieldOf(scope, part.path[0] ?? ''), part.path)
+          : toValue(part.evaluate((context ??= new ScopeContext(scope)))));
+      if (typeof value === 'number' && !Number.isFinite(value)) throw new Error('The result is not a number.');
+    }
+    if (parts.length === 1) return (value ?? null) as Json;
+    text += asText(value as Json);
+    if (text.length > LONGEST_TEXT) throw new Error('The result is too long.');
+  }
+  return text;
+}
+
+function cacheOf(compile: (source: string) => Compiled): (source: string) => Compiled {
+  const cache = new LRUCache<string, Compiled>({
+    max: 20_000,
+    maxSize: 8_000_000,
+    sizeCalculation: (_compiled, source) => source.length + 1,
+  });
+  return (source) => {
+    let compiled = cache.get(source);
+    if (!compiled) cache.set(source, (compiled = compile(source)));
+    return compiled;
+  };
+}
+
+function templateError(error: unknown, source: string): AppError {
+  const cause = causeOf(error);
+  if (cause instanceof AppError) return cause;
+  const reason = messageOf(cause).replace(/, line:\d+, col:\d+$/, '');
+  const excerpt = source.length > 80 ? `${source.slice(0, 80)}…` : source;
+  return new AppError('template_error', `In \`${excerpt.trim()}\`: ${reason}`);
 }

@@ -1,0 +1,136 @@
+import {
+  type Context,
+  evalToken,
+  Filter,
+  type FilteredValueToken,
+  type Token,
+  Tokenizer,
+  toValueSync,
+  TypeGuards,
+} from 'liquidjs';
+import { comparisons, isTruthy, patternOf } from './comparisons.ts';
+import { liquid } from './engine.ts';
+import { type Key, MissingField } from './fields.ts';
+
+export type Evaluate = (context: Context) => unknown;
+/** Told of each variable that an expression reads. A key that is computed at run time is null. */
+export type OnRead = (path: (Key | null)[]) => void;
+type FilteredValue = Pick<FilteredValueToken, 'initial' | 'filters'>;
+
+const CLOSED_QUOTE = /^(["'])(?:(?!\1)[^\\]|\\.)*\1$/s;
+
+export function parseValue(source: string): FilteredValueToken {
+  const tokenizer = new Tokenizer(source, liquid.options.operators, undefined, undefined, true);
+  const value = tokenizer.readFilteredValue();
+  if (!tokenizer.end()) throw new Error(`Unexpected "${tokenizer.remaining()}".`);
+  return value;
+}
+
+/**
+ * Liquid reads the tokens, but not the grammar: it accepts `1 >`, reads `and` and `or` from right to left, and
+ * evaluates both sides of them, so that a guard could not protect the test after it.
+ */
+export function compileValue({ initial, filters }: FilteredValue, onRead: OnRead, lenient = false): Evaluate {
+  const tokens = initial.postfix.toSorted((a, b) => a.begin - b.begin);
+  const hasDefault = lenient || filters.some(({ name }) => name === 'default');
+  const start = compileLogic(tokens, (token) => compileOperand(token, onRead, hasDefault));
+  const steps = filters.map((token) => {
+    const handler = liquid.filters[token.name];
+    if (!handler) throw new Error(`There is no filter "${token.name}".`);
+    for (const argument of token.args) {
+      const value = Array.isArray(argument) ? argument[1] : argument;
+      if (value) compileOperand(value, onRead);
+    }
+    return new Filter(token, handler, liquid);
+  });
+  if (steps.length === 0) return start;
+  return (context) => steps.reduce((value, filter) => toValueSync(filter.render(value, context)), start(context));
+}
+
+function compileLogic(tokens: Token[], operand: (token: Token) => Evaluate): Evaluate {
+  const joiners = new Set<string>();
+  const groups: Token[][] = [[]];
+  for (const token of tokens) {
+    const operator = operatorOf(token);
+    if (operator === 'and' || operator === 'or') {
+      joiners.add(operator);
+      groups.push([]);
+    } else groups.at(-1)?.push(token);
+  }
+  if (joiners.size > 1) throw new Error('Put brackets where `and` meets `or`, as in `a and (b or c)`.');
+  const tests = groups.map((group) => compileTest(group, operand));
+  if (tests.length === 1) return tests[0] as Evaluate;
+  const method = joiners.has('and') ? 'every' : 'some';
+  return (context) => tests[method]((test) => isTruthy(test(context)));
+}
+
+function compileTest(tokens: Token[], operand: (token: Token) => Evaluate): Evaluate {
+  const [left, middle, right] = tokens;
+  if (operatorOf(left) === 'not') {
+    const test = compileTest(tokens.slice(1), operand);
+    return (context) => !isTruthy(test(context));
+  }
+  if (!left || operatorOf(left) || operatorOf(tokens.at(-1))) throw new Error('An operator is missing a value.');
+  if (!middle) return operand(left);
+  const compare = comparisons[operatorOf(middle) ?? ''];
+  if (!compare || !right || tokens.length > 3) {
+    throw new Error(`Write one operator between two values: ${Object.keys(comparisons).join(', ')}.`);
+  }
+  const readLeft = operand(left);
+  const readRight = operand(right);
+  if (operatorOf(middle) === 'matches' && TypeGuards.isQuotedToken(right)) {
+    // Liquid would read "\d" as "d". Here a backslash stays, and may also be doubled.
+    const pattern = right.getText().slice(1, -1).replaceAll('\\\\', '\\');
+    patternOf(pattern);
+    return (context) => compare(readLeft(context), pattern);
+  }
+  return (context) => compare(readLeft(context), readRight(context));
+}
+
+/** With `lenient`, a missing field is nil. */
+export function compileOperand(token: Token, onRead: OnRead, lenient = false): Evaluate {
+  if (TypeGuards.isFilteredValueToken(token)) return compileValue(token, onRead, lenient);
+  if (TypeGuards.isQuotedToken(token) && !CLOSED_QUOTE.test(token.getText())) {
+    throw new Error('A quote is not closed.');
+  }
+  if (TypeGuards.isRangeToken(token)) for (const end of [token.lhs, token.rhs]) compileOperand(end, onRead);
+  if (TypeGuards.isPropertyAccessToken(token)) {
+    const path = token.props.map((key) => {
+      compileOperand(key, onRead);
+      return literalKeyOf(key);
+    });
+    if (token.variable) compileOperand(token.variable, onRead);
+    else onRead(path);
+  }
+  return (context) => {
+    try {
+      return toValueSync(evalToken(token, context, lenient));
+    } catch (error) {
+      if (lenient && causeOf(error) instanceof MissingField) return null;
+      throw error;
+    }
+  };
+}
+
+/** The keys of a value that is only a path, such as `nodes.a.output[0]`. */
+export function plainPathOf({ initial, filters }: FilteredValue): Key[] | undefined {
+  const [token, ...others] = initial.postfix;
+  if (filters.length + others.length > 0 || !TypeGuards.isPropertyAccessToken(token) || token.variable) return;
+  const path = token.props.map(literalKeyOf);
+  return path.every((key) => key !== null) ? path : undefined;
+}
+
+/** Liquid wraps whatever is thrown beneath it, sometimes twice. */
+export function causeOf(error: unknown): unknown {
+  const inner = (error as { originalError?: unknown }).originalError;
+  return inner ? causeOf(inner) : error;
+}
+
+function literalKeyOf(token: Token): Key | null {
+  const { content } = token as { content?: unknown };
+  return typeof content === 'string' || typeof content === 'number' ? content : null;
+}
+
+function operatorOf(token: Token | undefined): string | undefined {
+  return TypeGuards.isOperatorToken(token) ? token.operator : undefined;
+}

@@ -1,0 +1,121 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { createBatcher } from '../platform/batcher.ts';
+import { notFound } from '../platform/errors.ts';
+import type { Platform } from '../platform/platform.ts';
+import type { WorkflowDocument } from './document.ts';
+import type { Plan } from './plan.ts';
+import { type CatalogDeps, createCatalog } from './validation/catalog.ts';
+import { checkDocument } from './validation/check.ts';
+import { invalidWorkflow, problemsOf } from './validation/problems.ts';
+import { readSource } from './validation/source.ts';
+import { currentVersions, stillCurrent, type StoredWorkflow } from './versions.ts';
+
+export interface Planner {
+  /**
+   * Validates the workflow and fixes its versions; throws `not_found` or `invalid_workflow`. Called for every launch,
+   * so calls in one tick share one query, and an unchanged workflow gives the same Plan object.
+   */
+  plan(workflowId: string, version?: number): Promise<Plan>;
+  /** The same for a workflow that is not stored, such as a one-off script run's. */
+  planUnsaved(document: WorkflowDocument): Promise<Plan>;
+}
+
+interface Built {
+  plan: Plan;
+  /** The plan holds while all of these are current. */
+  versionIds: string[];
+  size: number;
+  /** How many changes to the vault and agents had been heard of when it was validated. */
+  outsideChanges: number;
+}
+
+const CACHE_CHARACTERS = 32_000_000;
+
+export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>): Planner {
+  const { db, feed, shapes } = deps;
+  const versions = currentVersions(db);
+  const cache = new LRUCache<string, Built>({ maxSize: CACHE_CHARACTERS, sizeCalculation: ({ size }) => size });
+  const building = new Map<string, Promise<Built>>();
+  // A name can become ambiguous and a tool can vanish. A missed hint only delays the error until the node runs.
+  let outsideChanges = 0;
+  for (const topic of ['vault', 'agents']) feed.subscribe(topic, null, () => outsideChanges++);
+
+  const isCurrent = createBatcher<Built, boolean>(async (batch) => {
+    const current = await stillCurrent(db, [...new Set(batch)].flatMap(({ versionIds }) => versionIds));
+    return batch.map(({ versionIds }) => versionIds.every((id) => current.has(id)));
+  }, 5000);
+
+  async function build(root: StoredWorkflow, versionIds: string[]): Promise<Built> {
+    const seenChanges = outsideChanges;
+    const catalog = createCatalog(deps, db, {}, versions);
+    const workflows = new Map([[root.id, root]]);
+    const content: Omit<Plan, 'id'> = { root: root.id, workflows: {}, scripts: {} };
+    for (const { id, version, versionId, graph } of workflows.values()) {
+      const value: unknown = JSON.parse(graph);
+      const { document, findings, uses } = await checkDocument(value, shapes, catalog);
+      if (findings.length > 0) {
+        const written = await db.prisma.workflowVersion.findUnique({ where: { id: versionId } });
+        const locate = written ? readSource(written.document).locate : () => undefined;
+        throw invalidWorkflow(id, problemsOf(findings, value, locate));
+      }
+      content.workflows[id] = { version, document };
+      for (const used of uses) {
+        if (used.kind === 'workflow' && !workflows.has(used.id)) {
+          const child = await current('workflow', used.id);
+          workflows.set(child.id, child);
+          versionIds.push(child.versionId);
+        } else if (used.kind === 'script' && !Object.hasOwn(content.scripts, used.id)) {
+          const { version, versionId, language, source } = await current('script', used.id);
+          content.scripts[used.id] = { version, language, source };
+          versionIds.push(versionId);
+        }
+      }
+    }
+    const json = JSON.stringify(content);
+    const plan = { id: hash('sha256', json, 'base64url'), ...content };
+    return { plan, versionIds, size: json.length, outsideChanges: seenChanges };
+  }
+
+  async function current<Kind extends 'workflow' | 'script'>(kind: Kind, id: string) {
+    const stored = await versions[kind](id);
+    if (!stored) throw notFound(kind, id);
+    return stored as NonNullable<Awaited<ReturnType<(typeof versions)[Kind]>>>;
+  }
+
+  async function buildStored(id: string, version: number | undefined, key: string): Promise<Built> {
+    const head = await current('workflow', id);
+    let root = head;
+    if (version !== undefined && version !== head.version) {
+      const row = await db.prisma.workflowVersion.findFirst({ where: { workflowId: id, version } });
+      if (!row) throw notFound(`version ${version} of the workflow`, id);
+      root = { id, version, versionId: row.id, graph: row.graph };
+    }
+    // A pinned plan watches the current version too, which is how it learns that the workflow was deleted.
+    const built = await build(root, [head.versionId]);
+    const old = cache.peek(key)?.plan;
+    if (old?.id === built.plan.id) built.plan = old;
+    cache.set(key, built);
+    return built;
+  }
+
+  return {
+    async plan(workflowId, version) {
+      const key = `${version ?? ''} ${workflowId}`;
+      for (;;) {
+        // A build that is under way may have read before the caller's own save, so it is checked like any other.
+        const underWay = building.get(key);
+        const known = underWay ? await underWay.catch(() => undefined) : cache.get(key);
+        if (known?.outsideChanges === outsideChanges && (await isCurrent(known))) return known.plan;
+        if (building.has(key)) continue;
+        const fresh = buildStored(workflowId, version, key).finally(() => building.delete(key));
+        building.set(key, fresh);
+        return (await fresh).plan;
+      }
+    },
+    async planUnsaved(document) {
+      const root = { id: document.id, version: 0, versionId: '', graph: JSON.stringify(document) };
+      return (await build(root, [])).plan;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { v7 as uuid } from 'uuid';
+import { z } from 'zod';
+import type { Actor } from '../access/actor.ts';
+import type { Store } from '../platform/database.ts';
+import { notFound } from '../platform/errors.ts';
+import type { Script } from '../platform/generated/prisma/client.ts';
+import { parseOrRefuse } from '../platform/parse.ts';
+import type { Platform } from '../platform/platform.ts';
+import { refuseIfUsed } from '../platform/usage.ts';
+import { LANGUAGES, libraryIdSchema, MAX_DOCUMENT_BYTES } from './document.ts';
+import { lockLibrary, refuseIfStale } from './writing.ts';
+
+const textSchema = z.string().refine((text) => !text.includes('\0'), 'This holds NUL bytes. Save it as UTF-8.');
+
+export const scriptInputSchema = z.object({
+  id: libraryIdSchema,
+  language: z.string().trim().toLowerCase().pipe(z.enum(LANGUAGES)).nullish(),
+  source: textSchema
+    .refine((source) => source.trim() !== '', 'A script cannot be empty.')
+    .refine((source) => Buffer.byteLength(source) <= MAX_DOCUMENT_BYTES, 'A script may be at most 1 MB.'),
+  description: textSchema.max(2000).nullish(),
+  expectedVersion: z.int().nullish(),
+});
+
+/** A language or description that is left out stays as it is. With `expectedVersion: 0` the script must be new. */
+export type ScriptInput = z.input<typeof scriptInputSchema>;
+
+export interface Scripts {
+  saveScript(tx: Store, actor: Actor, input: ScriptInput): Promise<Script>;
+  /** Saves an old version again, as the newest. */
+  restoreScript(tx: Store, actor: Actor, id: string, version: number, expectedVersion?: number | null): Promise<Script>;
+  deleteScript(tx: Store, id: string): Promise<void>;
+}
+
+export function createScripts({ feed, clock }: Pick<Platform, 'feed' | 'clock'>): Scripts {
+  const saveScript: Scripts['saveScript'] = async (tx, actor, input) => {
+    const { id, source, expectedVersion, ...given } = parseOrRefuse(scriptInputSchema, input);
+    await lockLibrary(tx);
+    const old = await tx.prisma.script.findUnique({ where: { id } });
+    refuseIfStale('script', id, old?.version ?? 0, expectedVersion);
+    const head = {
+      version: (old?.version ?? 0) + 1,
+      versionId: uuid(),
+      language: given.language ?? old?.language ?? 'bash',
+      description: (given.description ?? old?.description) || null,
+      updatedAt: clock.now(),
+    };
+    const { version, versionId, language, updatedAt: createdAt } = head;
+    const script = await tx.prisma.script.upsert({ where: { id }, create: { id, ...head }, update: head });
+    await tx.prisma.scriptVersion.create({
+      data: { id: versionId, scriptId: id, version, language, source, authorId: actor.id, createdAt },
+    });
+    feed.publish(tx, 'scripts', id);
+    return script;
+  };
+
+  return {
+    saveScript,
+    async restoreScript(tx, actor, id, version, expectedVersion) {
+      const old = await tx.prisma.scriptVersion.findFirst({ where: { scriptId: id, version } });
+      if (!old) throw notFound(`version ${version} of the script`, id);
+      return saveScript(tx, actor, { id, language: old.language, source: old.source, expectedVersion });
+    },
+    async deleteScript(tx, id) {
+      await lockLibrary(tx);
+      await refuseIfUsed(tx, { kind: 'script', id });
+      const { count } = await tx.prisma.script.deleteMany({ where: { id } });
+      if (count === 0) throw notFound('script', id);
+      feed.publish(tx, 'scripts', id);
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import type { Tool } from '../../agents/tool.ts';
+import type { Store } from '../../platform/database.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
+import type { ResourceKind } from '../../platform/usage.ts';
+import type { NodeBody, WorkflowDocument } from '../document.ts';
+import type { InputDeclaration } from '../node-shape.ts';
+import { currentVersions, type VersionReader } from '../versions.ts';
+import { factsOf } from './facts.ts';
+import type { Shapes } from './structure.ts';
+
+/** What a parent needs to know of a workflow. */
+export interface Outline {
+  inputs: Map<string, InputDeclaration>;
+  children: Set<string>;
+}
+
+/** What exists outside a document. It looks each thing up once, so make one for each validation. */
+export interface Catalog {
+  workflow(id: string): Promise<Outline | undefined>;
+  tool(name: string): Promise<Tool | undefined>;
+  /** The id that its usage is recorded under, or why it cannot be used. */
+  resolve(kind: ResourceKind, name: string): Promise<string | AppError>;
+}
+
+export interface CatalogDeps {
+  shapes: Shapes;
+  vault: { qualify(kind: 'server' | 'credential' | 'secret', name: string, store: Store): Promise<string> };
+  agents: { exists(id: string, store: Store): Promise<boolean> };
+  tools: { find(name: string): Promise<Tool | undefined> };
+}
+
+/** Things that are being saved together with the document. They hide stored ones with the same id. */
+export interface Pending {
+  workflows?: ReadonlyMap<string, Outline>;
+  scripts?: readonly string[];
+  agents?: readonly string[];
+}
+
+export function createCatalog(
+  { shapes, vault, agents, tools }: CatalogDeps,
+  store: Store,
+  pending: Pending = {},
+  versions: VersionReader = currentVersions(store),
+): Catalog {
+  const lookups = new Map<string, Promise<unknown>>();
+
+  function once<T>(key: string, lookUp: () => Promise<T>): Promise<T> {
+    if (!lookups.has(key)) lookups.set(key, lookUp());
+    return lookups.get(key) as Promise<T>;
+  }
+
+  async function storedOutline(id: string): Promise<Outline | undefined> {
+    const stored = await versions.workflow(id);
+    if (!stored) return undefined;
+    const { nodes } = JSON.parse(stored.graph) as WorkflowDocument;
+    return outlineOf(nodes.map((body) => ({ id: body.id, body })), shapes);
+  }
+
+  async function resolve(kind: ResourceKind, name: string): Promise<string> {
+    // Postgres refuses even to compare text that holds NUL.
+    if (name.includes('\0')) throw notFound(kind, name);
+    if (kind === 'server' || kind === 'credential' || kind === 'secret') return vault.qualify(kind, name, store);
+    if (kind === 'script' && (pending.scripts?.includes(name) || (await versions.script(name)))) return name;
+    if (kind === 'agent' && (pending.agents?.includes(name) || (await agents.exists(name, store)))) return name;
+    throw notFound(kind, name);
+  }
+
+  return {
+    workflow: (id) => once(`workflow ${id}`, async () => pending.workflows?.get(id) ?? storedOutline(id)),
+    tool: (name) => once(`tool ${name}`, () => tools.find(name)),
+    resolve: (kind, name) =>
+      once(`${kind} ${name}`, () =>
+        resolve(kind, name).catch((error: unknown) => {
+          if (error instanceof AppError) return error;
+          throw error;
+        }),
+      ),
+  };
+}
+
+export function outlineOf(nodes: { id?: string; body?: NodeBody }[], shapes: Shapes): Outline {
+  const outline: Outline = { inputs: new Map(), children: new Set() };
+  for (const { id, body } of nodes) {
+    if (id === undefined || !body) continue;
+    const { input, subgraphs } = factsOf(body, shapes);
+    if (input) outline.inputs.set(id, input);
+    for (const { name } of subgraphs) outline.children.add(name);
+  }
+  return outline;
+}

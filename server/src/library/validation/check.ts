@@ -1,0 +1,150 @@
+import { AppError } from '../../platform/errors.ts';
+import { asText, isJsonObject, type Json } from '../../platform/json.ts';
+import type { Resource, ResourceKind } from '../../platform/usage.ts';
+import type { NodeBody, WorkflowDocument } from '../document.ts';
+import type { FieldPath, InputDeclaration } from '../node-shape.ts';
+import { secretReferenceIn } from '../templates.ts';
+import { checkSubgraphInputs, checkToolCall, nestingCheck, objectionToValue } from './calls.ts';
+import type { Catalog } from './catalog.ts';
+import { type Facts, factsOf } from './facts.ts';
+import { ancestryOf } from './graph.ts';
+import { type Finding, listOf, type Report } from './problems.ts';
+import { objectionTo, type Visible } from './references.ts';
+import { readStructure, type Shapes, type Structure, valueAt } from './structure.ts';
+
+export interface Checked {
+  /** With defaults filled in. Whole only when there are no findings. */
+  document: WorkflowDocument;
+  findings: Finding[];
+  uses: Resource[];
+}
+
+/** Without `body` and `facts` when the node's own fields are too broken to read. */
+interface Entry {
+  index: number;
+  id: string | undefined;
+  body?: NodeBody;
+  facts?: Facts;
+}
+
+/** The one validator: every rule about a document's content, whether it came as text or as data. */
+export async function checkDocument(value: unknown, shapes: Shapes, catalog: Catalog): Promise<Checked> {
+  const findings: Finding[] = [];
+  const report: Report = (path, message) => void findings.push({ path, message });
+  const { header, nodes, edges } = readStructure(value, shapes, report);
+  const misread = new Set(findings.map(({ path }) => path.join()));
+  const entries: Entry[] = nodes.map((node) => ({ ...node, facts: node.body && factsOf(node.body, shapes) }));
+
+  const byId = new Map<string, Entry>();
+  const inputs = new Map<string, InputDeclaration | undefined>();
+  for (const entry of entries) {
+    const { id, index, facts } = entry;
+    if (id === undefined) continue;
+    if (byId.has(id)) report(['nodes', index, 'id'], `Duplicate id: an earlier node is also called "${id}".`);
+    else byId.set(id, entry);
+    if (facts ? facts.input : valueAt(value, ['nodes', index, 'kind']) === 'input') inputs.set(id, facts?.input);
+  }
+  checkEdges(edges, byId, report);
+  const ancestry = ancestryOf([...byId.keys()], edges);
+  for (const cycle of ancestry.cycles) {
+    const at = ['nodes', byId.get(cycle[0] ?? '')?.index ?? 0, 'id'];
+    report(at, `These nodes form a cycle: ${listOf(cycle)}. Remove one of the edges between them.`);
+  }
+
+  const uses = new Map<string, Resource>();
+  const use = (kind: ResourceKind, id: string) => void uses.set(`${kind} ${id}`, { kind, id });
+  const objectionToNesting = nestingCheck(header.id, catalog);
+
+  async function checkExists(kind: ResourceKind, name: string, field: FieldPath, report: Report) {
+    const found = await catalog.resolve(kind, name);
+    if (found instanceof AppError) report(field, found.message);
+    else use(kind, found);
+  }
+
+  async function checkValue(written: Json, input: InputDeclaration, field: FieldPath, report: Report) {
+    const objection = objectionToValue(written, input);
+    const secret = input.type === 'password' && secretReferenceIn(asText(written));
+    if (objection) report(field, objection);
+    else if (secret) await checkExists('secret', secret, field, report);
+  }
+
+  async function checkNode({ undoes }: NodeBody, facts: Facts, visible: Visible, report: Report) {
+    for (const { field, message } of facts.problems) report(field, message);
+    if (undoes !== undefined && !visible.isAncestor(undoes)) {
+      report(['undoes'], `\`undoes\` must name an ancestor of this node, and "${undoes}" is not one.`);
+    }
+    if (facts.input?.default !== undefined) await checkValue(facts.input.default, facts.input, ['default'], report);
+    for (const { kind, name, field } of facts.uses) await checkExists(kind, name, field, report);
+    for (const call of facts.toolCalls) {
+      const tool = await catalog.tool(call.name);
+      if (tool) checkToolCall(call, tool, report);
+      else report([...call.at, 'tool'], `There is no tool "${call.name}".`);
+      use('tool', call.name);
+    }
+    for (const call of facts.subgraphs) {
+      const child = await catalog.workflow(call.name);
+      const objection = await objectionToNesting(call.name);
+      if (objection || !child) report([...call.at, 'workflow'], objection ?? `There is no workflow "${call.name}".`);
+      if (child) checkSubgraphInputs(call, child, report);
+      use('workflow', call.name);
+    }
+    // Last, because the calls above settle which fields may hold secrets.
+    for (const read of facts.reads) {
+      const objection = objectionTo(read, visible);
+      if (objection) report(read.field, objection);
+      else if (read.path[0] === 'secrets') await checkExists('secret', String(read.path[1]), read.field, report);
+    }
+  }
+
+  for (const { index, id = '', body, facts } of entries) {
+    if (!body || !facts) continue;
+    const visible: Visible = {
+      inputs,
+      hasNode: (other) => byId.has(other),
+      isAncestor: (other) => ancestry.isAncestor(other, id),
+    };
+    const said = new Set<string>();
+    await checkNode(body, facts, visible, (field, message) => {
+      const path = ['nodes', index, ...field];
+      const key = `${path.join()} ${message}`;
+      // A field that could not be read was left out, and must not also be called missing.
+      if (!misread.has(path.join()) && !said.has(key)) report(path, message);
+      said.add(key);
+    });
+  }
+
+  const prefilled = header.automationDefaults?.inputs;
+  for (const [name, written] of Object.entries(isJsonObject(prefilled) ? prefilled : {})) {
+    const field = ['automationDefaults', 'inputs', name];
+    const input = inputs.get(name);
+    if (input) await checkValue(written, input, field, report);
+    else if (!inputs.has(name)) report(field, `There is no input "${name}".`);
+  }
+
+  const document = {
+    ...header,
+    nodes: entries.map(({ id, body }) => ({ id, ...body })),
+    edges: edges.map(({ index, ...edge }) => edge),
+  };
+  return { document: document as WorkflowDocument, findings, uses: [...uses.values()] };
+}
+
+function checkEdges(edges: Structure['edges'], byId: Map<string, Entry>, report: Report): void {
+  const seen = new Set<string>();
+  for (const { index, from, to, label } of edges) {
+    const at = ['edges', index];
+    if (!byId.has(from)) report([...at, 'from'], `The edge starts at "${from}", but there is no such node.`);
+    if (!byId.has(to)) report([...at, 'to'], `The edge leads to "${to}", but there is no such node.`);
+    const key = JSON.stringify([from, to, label]);
+    if (seen.has(key)) report(at, `The edge from "${from}" to "${to}" is written twice.`);
+    seen.add(key);
+
+    const facts = byId.get(from)?.facts;
+    if (facts?.branches && !facts.branches.includes(label ?? '')) {
+      const fault = label === undefined ? `An edge from "${from}" needs a label` : `"${from}" has no branch "${label}"`;
+      report([...at, 'label'], `${fault}. Its branches are: ${listOf(facts.branches)}.`);
+    } else if (facts && !facts.branches && label !== undefined) {
+      report([...at, 'label'], `The label "${label}" has no branch: "${from}" is not a conditional.`);
+    }
+  }
+}

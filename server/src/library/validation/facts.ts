@@ -1,0 +1,93 @@
+import { AppError } from '../../platform/errors.ts';
+import type { JsonObject } from '../../platform/json.ts';
+import type { ResourceKind } from '../../platform/usage.ts';
+import type { NodeBody } from '../document.ts';
+import type { Reference } from '../liquid/compile.ts';
+import type { FieldPath, InputDeclaration, Survey } from '../node-shape.ts';
+import { isTemplate, referencesIn } from '../templates.ts';
+import type { Shapes } from './structure.ts';
+
+export interface Read extends Reference {
+  field: FieldPath;
+  inBody: boolean;
+  /** Whether its field may hold secrets. For tools and subgraphs, that is settled once they are looked up. */
+  allowsSecrets: boolean;
+}
+
+/** A call of a tool or a workflow. `at` is the node, or its body. */
+export interface Call {
+  at: FieldPath;
+  name: string;
+  values: JsonObject;
+  /** What each of the values reads. */
+  reads: Map<string, Read[]>;
+}
+
+/** All that a node's kind says about it. Fields are relative to the node. */
+export interface Facts {
+  reads: Read[];
+  uses: { field: FieldPath; kind: ResourceKind; name: string }[];
+  toolCalls: Call[];
+  subgraphs: Call[];
+  problems: { field: FieldPath; message: string }[];
+  branches?: string[];
+  input?: InputDeclaration;
+}
+
+export function factsOf(node: NodeBody, shapes: Shapes): Facts {
+  const facts: Facts = { reads: [], uses: [], toolCalls: [], subgraphs: [], problems: [] };
+
+  function readsIn(type: 'template' | 'condition', at: FieldPath, field: FieldPath, source: string): Read[] {
+    const place = { field: [...at, ...field], inBody: at.length > 0, allowsSecrets: false };
+    try {
+      const reads = referencesIn(type, source).map((reference) => ({ ...reference, ...place }));
+      for (const read of reads) facts.reads.push(read);
+      return reads;
+    } catch (error) {
+      if (!(error instanceof AppError)) throw error;
+      facts.problems.push({ field: place.field, message: error.message });
+      return [];
+    }
+  }
+
+  function readsUnder(at: FieldPath, field: FieldPath, value: unknown): Read[] {
+    return [...templatesIn(value, field)].flatMap(([path, source]) => readsIn('template', at, path, source));
+  }
+
+  function callOf(at: FieldPath, field: string, name: string, values: JsonObject): Call {
+    const reads = Object.entries(values).map(([key, value]) => [key, readsUnder(at, [field, key], value)] as const);
+    return { at, name, values, reads: new Map(reads) };
+  }
+
+  function visit(body: NodeBody, at: FieldPath): void {
+    const survey: Survey = {
+      template(field, value, { secrets = false } = {}) {
+        for (const read of readsUnder(at, field, value)) read.allowsSecrets = secrets;
+      },
+      condition: (field, expression) => void readsIn('condition', at, field, expression),
+      uses(field, kind, name) {
+        if (name === undefined || (kind === 'server' && isTemplate(name))) return;
+        facts.uses.push({ field: [...at, ...field], kind, name });
+      },
+      branches: (labels) => void (facts.branches = labels),
+      body: (field, inner) => visit(inner, [...at, ...field]),
+      input: (declaration) => void (facts.input = declaration),
+      toolCall: (tool, args) => void facts.toolCalls.push(callOf(at, 'args', tool, args)),
+      subgraph: (workflowId, inputs) => void facts.subgraphs.push(callOf(at, 'inputs', workflowId, inputs)),
+      problem: (field, message) => void facts.problems.push({ field: [...at, ...field], message }),
+    };
+    shapes.get(body.kind)?.survey(body, survey);
+  }
+
+  visit(node, []);
+  return facts;
+}
+
+export function* templatesIn(value: unknown, path: FieldPath = []): Generator<[FieldPath, string]> {
+  if (typeof value === 'string') {
+    if (isTemplate(value)) yield [path, value];
+  } else if (typeof value === 'object' && value !== null) {
+    const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
+    for (const [key, inner] of entries) yield* templatesIn(inner, [...path, key]);
+  }
+}

@@ -1,0 +1,144 @@
+import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type Scalar, type YAMLMap } from 'yaml';
+import { isJsonObject, type Json, type JsonObject } from '../../platform/json.ts';
+import { MAX_DOCUMENT_BYTES } from '../document.ts';
+import type { FieldPath } from '../node-shape.ts';
+import type { Finding, Position } from './problems.ts';
+
+/** A document's text, read as data. */
+export interface Source {
+  /** Undefined when the text could not be read at all. */
+  value: Json | undefined;
+  findings: Finding[];
+  /** Where a field is written, or else the nearest thing around it. */
+  locate(path: FieldPath): Position | undefined;
+}
+
+const MAX_DEPTH = 64;
+/** Aliases may make a document only a little larger than one could be written. */
+const MAX_EXPANDED_SIZE = 2 * MAX_DOCUMENT_BYTES;
+const UNQUOTED_TEMPLATE = 'Put quotes around text that starts with {{, or YAML reads it as a map.';
+
+class Unreadable extends Error {}
+
+export function readSource(text: string): Source {
+  if (Buffer.byteLength(text) > MAX_DOCUMENT_BYTES) {
+    return unreadable('A workflow may be at most 1 MB. Move long scripts to the library.');
+  }
+  if (text.includes('\0')) return unreadable('The text holds NUL bytes. Save the file as UTF-8.');
+  const lines = new LineCounter();
+  const clean = text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
+  // The parser's own check for repeated keys takes quadratic time.
+  const yaml = parseDocument(clean, {
+    lineCounter: lines,
+    uniqueKeys: false,
+    prettyErrors: false,
+    schema: 'core',
+    resolveKnownTags: false,
+  });
+  const positionAt = (offset: number): Position => {
+    const { line, col } = lines.linePos(offset);
+    return { line, column: col };
+  };
+  const faults = [...yaml.errors, ...yaml.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
+  const findings: Finding[] = faults.slice(0, 20).map(({ code, message, pos: [offset] }) => ({
+    path: [],
+    position: positionAt(offset),
+    message:
+      code === 'MULTIPLE_DOCS'
+        ? 'A file holds one workflow. Remove the `---` between documents.'
+        : `${message}.${hintFor(clean.slice(clean.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? '')}`,
+  }));
+  const locate = (path: FieldPath) => positionAt(offsetOf(yaml.contents, path));
+  if (yaml.errors.length > 0) return { value: undefined, findings, locate };
+  try {
+    const value = toJson(yaml.contents, (node, path, message) =>
+      findings.push({ path, message, position: positionAt(node.range?.[0] ?? 0) }),
+    );
+    return { value, findings, locate };
+  } catch (error) {
+    if (error instanceof Unreadable) return unreadable(error.message);
+    throw error;
+  }
+}
+
+function unreadable(message: string): Source {
+  return { value: undefined, findings: [{ path: [], message }], locate: () => ({ line: 1, column: 1 }) };
+}
+
+function hintFor(line: string): string {
+  if (/[:-]\s+\{[{%]/.test(line)) return ` ${UNQUOTED_TEMPLATE}`;
+  return /[‘’“”\u00A0]/.test(line) ? ' The line has curly quotes or no-break spaces; type plain ones.' : '';
+}
+
+/** The parser's own conversion drops repeated keys, turns `1.10` into 1.1, and counts aliases rather than size. */
+function toJson(root: unknown, report: (node: Node, path: FieldPath, message: string) => void): Json {
+  const anchors = new Map<string, { value: Json; size: number }>();
+  let size = 0;
+
+  function convert(node: unknown, path: FieldPath, wantsText = false): Json {
+    if (path.length > MAX_DEPTH) throw new Unreadable(`The document nests more than ${MAX_DEPTH} levels deep.`);
+    if (isAlias(node)) {
+      const target = anchors.get(node.source);
+      if (!target) report(node, path, `No anchor &${node.source} is complete before this. Quote text that starts with *.`);
+      size += target?.size ?? 0;
+      if (size > MAX_EXPANDED_SIZE) throw new Unreadable('With its aliases expanded, the workflow passes 1 MB.');
+      return target?.value ?? null;
+    }
+    if (!isScalar(node) && !isMap(node) && !isSeq(node)) return null;
+    const sizeBefore = size;
+    size += isScalar(node) ? String(node.value).length + 1 : 1;
+    const value = isScalar(node)
+      ? scalarOf(node, wantsText)
+      : isMap(node)
+        ? objectOf(node, path)
+        : node.items.map((item, index) => convert(item, [...path, index]));
+    if (node.anchor) anchors.set(node.anchor, { value, size: size - sizeBefore });
+    return value;
+  }
+
+  function objectOf(map: YAMLMap, path: FieldPath): Json {
+    const object: JsonObject = {};
+    let merged: JsonObject = {};
+    const isTextInput = map.get('kind') === 'input' && (map.get('type') ?? 'text') === 'text';
+    for (const { key, value } of map.items) {
+      if (!isScalar(key)) {
+        report(map, path, isMap(key) ? UNQUOTED_TEMPLATE : 'A key must be plain text.');
+        return '';
+      }
+      const name = key.source ?? String(key.value);
+      size += name.length;
+      const field = [...path, name];
+      const converted = convert(value, field, path.at(-1) === 'env' || (isTextInput && name === 'default'));
+      if (name === '<<' && key.type === 'PLAIN') {
+        const sources = [converted].flat();
+        if (sources.every(isJsonObject)) merged = Object.assign({}, ...sources.toReversed(), merged);
+        else report(key, field, 'Only maps can be merged with <<.');
+      } else if (name === '__proto__') report(key, field, 'That key is reserved.');
+      else if (Object.hasOwn(object, name)) report(key, field, `The key "${name}" is written twice.`);
+      else object[name] = converted;
+    }
+    return { ...merged, ...object };
+  }
+
+  return convert(root, []);
+}
+
+/** Keeps what was written wherever a number would lose some of it, as `VERSION: 1.10` or `MODE: 0755` would. */
+function scalarOf({ value, source = '' }: Scalar, wantsText: boolean): Json {
+  if (typeof value !== 'number' && typeof value !== 'boolean') return value as Json;
+  if (wantsText) return String(value) === source ? value : source;
+  if (typeof value === 'boolean') return value;
+  const isLossy = !Number.isFinite(value) || /^0\d/.test(source) || (/^-?\d+$/.test(source) && !Number.isSafeInteger(value));
+  return isLossy ? source : value;
+}
+
+function offsetOf(root: unknown, path: FieldPath): number {
+  let node = root;
+  let offset = (root as Node | null)?.range?.[0] ?? 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.source === step) : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    offset = ((pair?.key ?? node) as Node | undefined)?.range?.[0] ?? offset;
+  }
+  return offset;
+}

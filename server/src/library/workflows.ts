@@ -1,0 +1,124 @@
+import { v7 as uuid } from 'uuid';
+import type { Actor } from '../access/actor.ts';
+import type { Store } from '../platform/database.ts';
+import { notFound } from '../platform/errors.ts';
+import type { Workflow } from '../platform/generated/prisma/client.ts';
+import { storableText } from '../platform/json.ts';
+import type { Platform } from '../platform/platform.ts';
+import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
+import type { WorkflowDocument } from './document.ts';
+import { ensureFolder } from './folders.ts';
+import type { CatalogDeps } from './validation/catalog.ts';
+import { invalidWorkflow } from './validation/problems.ts';
+import { validateTogether, type Validation } from './validation/validate.ts';
+import { lockLibrary, refuseIfStale } from './writing.ts';
+
+export interface WorkflowInput {
+  /** YAML or JSON text. It is kept as written, comments included. */
+  document: string;
+  /** With 0, the workflow must be new. */
+  expectedVersion?: number | null;
+}
+
+/** Things that do not exist yet, but will be saved together with the document. */
+export interface Unsaved {
+  unsavedScripts?: string[];
+  unsavedAgents?: string[];
+  /** As text. */
+  unsavedWorkflows?: string[];
+}
+
+export interface Workflows {
+  /** Reports every problem, also those that saving it would cause in its parents. It writes nothing. */
+  validate(text: string, unsaved?: Unsaved, store?: Store): Promise<Validation>;
+  /** Throws `invalid_workflow` or `version_conflict`. It sees whatever `tx` has saved so far. */
+  saveWorkflow(tx: Store, actor: Actor, input: WorkflowInput, unsaved?: Unsaved): Promise<Workflow>;
+  /** Validates them as one change, so their order does not matter, and a child's inputs can change with its parents. */
+  saveWorkflows(tx: Store, actor: Actor, inputs: WorkflowInput[], unsaved?: Unsaved): Promise<Workflow[]>;
+  /** Saves an old version again, as the newest. */
+  restoreWorkflow(tx: Store, actor: Actor, id: string, version: number, expectedVersion?: number | null): Promise<Workflow>;
+  deleteWorkflow(tx: Store, id: string): Promise<void>;
+}
+
+type Deps = CatalogDeps & Pick<Platform, 'db' | 'feed' | 'clock'>;
+
+export function createWorkflows(deps: Deps): Workflows {
+  async function validateAll(store: Store, texts: string[], unsaved: Unsaved = {}): Promise<Validation[]> {
+    const { unsavedScripts: scripts, unsavedAgents: agents, unsavedWorkflows = [] } = unsaved;
+    const others = unsavedWorkflows.filter((text) => !texts.includes(text));
+    const results = await validateTogether(deps, store, [...texts, ...others], { scripts, agents });
+    return results.slice(0, texts.length);
+  }
+
+  const saveWorkflows: Workflows['saveWorkflows'] = async (tx, actor, inputs, unsaved) => {
+    await lockLibrary(tx);
+    const results = await validateAll(tx, inputs.map(({ document }) => document), unsaved);
+    const saved: Workflow[] = [];
+    for (const [index, input] of inputs.entries()) {
+      const { id, document, problems, uses } = results[index] as Validation;
+      if (!document) throw invalidWorkflow(id, problems);
+      saved.push(await storeVersion(deps, tx, actor, input, document));
+      await recordUsage(tx, { kind: 'workflow', id: document.id }, uses);
+    }
+    return saved;
+  };
+
+  const saveWorkflow: Workflows['saveWorkflow'] = async (tx, actor, input, unsaved) =>
+    (await saveWorkflows(tx, actor, [input], unsaved))[0] as Workflow;
+
+  return {
+    validate: async (text, unsaved, store = deps.db) => (await validateAll(store, [text], unsaved))[0] as Validation,
+    saveWorkflow,
+    saveWorkflows,
+    async restoreWorkflow(tx, actor, id, version, expectedVersion) {
+      const old = await tx.prisma.workflowVersion.findFirst({ where: { workflowId: id, version } });
+      if (!old) throw notFound(`version ${version} of the workflow`, id);
+      return saveWorkflow(tx, actor, { document: old.document, expectedVersion });
+    },
+    async deleteWorkflow(tx, id) {
+      await lockLibrary(tx);
+      await refuseIfUsed(tx, { kind: 'workflow', id });
+      const { count } = await tx.prisma.workflow.deleteMany({ where: { id } });
+      if (count === 0) throw notFound('workflow', id);
+      await recordUsage(tx, { kind: 'workflow', id }, []);
+      deps.feed.publish(tx, 'workflows', id);
+    },
+  };
+}
+
+/** Adds a version with no checks on its content. Hold the library's lock. */
+export async function storeVersion(
+  { feed, clock }: Pick<Platform, 'feed' | 'clock'>,
+  tx: Store,
+  actor: Actor,
+  { document: text, expectedVersion }: WorkflowInput,
+  document: WorkflowDocument,
+): Promise<Workflow> {
+  const { id } = document;
+  const oldVersion = (await tx.prisma.workflow.findUnique({ where: { id } }))?.version ?? 0;
+  refuseIfStale('workflow', id, oldVersion, expectedVersion);
+  const head = {
+    name: storableText(document.name),
+    description: document.description ? storableText(document.description) : null,
+    folder: await ensureFolder(feed, tx, document.folder),
+    nodeCount: document.nodes.length,
+    version: oldVersion + 1,
+    versionId: uuid(),
+    updatedAt: clock.now(),
+  };
+  const workflow = await tx.prisma.workflow.upsert({ where: { id }, create: { id, ...head }, update: head });
+  await tx.prisma.workflowVersion.create({
+    select: { id: true },
+    data: {
+      id: head.versionId,
+      workflowId: id,
+      version: head.version,
+      document: text,
+      graph: JSON.stringify(document),
+      authorId: actor.id,
+      createdAt: head.updatedAt,
+    },
+  });
+  feed.publish(tx, 'workflows', id);
+  return workflow;
+}
