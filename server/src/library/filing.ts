@@ -51,8 +51,13 @@ export function withFolder(text: string, folder: string | undefined): string {
   const entry = `${top.flow ? '"folder"' : 'folder'}: ${isPlain ? folder : JSON.stringify(folder ?? '')}`;
   if (pair) {
     const [start, end] = [pair.key.range[0], (pair.value ?? pair.key).range[1]];
-    const [before, after] = [text.slice(0, start), text.slice(start + text.slice(start, end).trimEnd().length)];
-    return folder || top.flow ? before + entry + after : before.replace(/ *$/, '') + after.replace(/^ *\r?\n/, '');
+    const [before, after] = [
+      text.slice(0, start),
+      text.slice(start + text.slice(start, end).trimEnd().length),
+    ];
+    return folder || top.flow
+      ? before + entry + after
+      : before.replace(/ *$/, '') + after.replace(/^ *\r?\n/, '');
   }
   const next = top.items.find(({ key }) => isScalar(key) && key.value === 'nodes') ?? top.items[0];
   const start = next?.key.range[0] ?? 0;

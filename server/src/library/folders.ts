@@ -25,7 +25,11 @@ export interface Folders {
   folderContents: FolderContents[];
 }
 
-export async function ensureFolder(feed: Feed, tx: Store, written: string | null | undefined): Promise<string | null> {
+export async function ensureFolder(
+  feed: Feed,
+  tx: Store,
+  written: string | null | undefined,
+): Promise<string | null> {
   const folder = parseOrRefuse(folderSchema, written ?? '');
   if (!folder) return null;
   const data = pathsDownTo(folder).map((path) => ({ path }));
@@ -41,7 +45,9 @@ export function namedFolder(written: string): string {
 export function createFolders(feed: Feed, folderContents: FolderContents[]): Folders {
   async function treeAt(tx: Store, root: string): Promise<string[]> {
     await lockLibrary(tx);
-    const tree = (await tx.prisma.folder.findMany()).map(({ path }) => path).filter((path) => isWithin(path, root));
+    const tree = (await tx.prisma.folder.findMany())
+      .map(({ path }) => path)
+      .filter((path) => isWithin(path, root));
     if (tree.length === 0) throw notFound('folder', root);
     // Upper folders go first, so that moving a/b to a does not take what is in a/b/b along twice.
     return tree.sort((a, b) => a.length - b.length);
@@ -73,7 +79,10 @@ export function createFolders(feed: Feed, folderContents: FolderContents[]): Fol
       const tree = await treeAt(tx, path);
       for (const contents of folderContents) {
         if ((await contents.count(tx, tree)) === 0) continue;
-        throw new AppError('in_use', `The folder "${path}" is not empty. Move or delete what is in it first.`);
+        throw new AppError(
+          'in_use',
+          `The folder "${path}" is not empty. Move or delete what is in it first.`,
+        );
       }
       await remove(tx, tree);
     },

@@ -35,14 +35,20 @@ const CACHE_CHARACTERS = 32_000_000;
 export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>): Planner {
   const { db, feed, shapes } = deps;
   const versions = currentVersions(db);
-  const cache = new LRUCache<string, Built>({ maxSize: CACHE_CHARACTERS, sizeCalculation: ({ size }) => size });
+  const cache = new LRUCache<string, Built>({
+    maxSize: CACHE_CHARACTERS,
+    sizeCalculation: ({ size }) => size,
+  });
   const building = new Map<string, Promise<Built>>();
   // A name can become ambiguous and a tool can vanish. A missed hint only delays the error until the node runs.
   let outsideChanges = 0;
   for (const topic of ['vault', 'agents']) feed.subscribe(topic, null, () => outsideChanges++);
 
   const isCurrent = createBatcher<Built, boolean>(async (batch) => {
-    const current = await stillCurrent(db, [...new Set(batch)].flatMap(({ versionIds }) => versionIds));
+    const current = await stillCurrent(
+      db,
+      [...new Set(batch)].flatMap(({ versionIds }) => versionIds),
+    );
     return batch.map(({ versionIds }) => versionIds.every((id) => current.has(id)));
   }, 5000);
 

@@ -10,7 +10,9 @@ import { refuseIfUsed } from '../platform/usage.ts';
 import { LANGUAGES, libraryIdSchema, MAX_DOCUMENT_BYTES } from './document.ts';
 import { lockLibrary, refuseIfStale } from './writing.ts';
 
-const textSchema = z.string().refine((text) => !text.includes('\0'), 'This holds NUL bytes. Save it as UTF-8.');
+const textSchema = z
+  .string()
+  .refine((text) => !text.includes('\0'), 'This holds NUL bytes. Save it as UTF-8.');
 
 export const scriptInputSchema = z.object({
   id: libraryIdSchema,
@@ -28,7 +30,13 @@ export type ScriptInput = z.input<typeof scriptInputSchema>;
 export interface Scripts {
   saveScript(tx: Store, actor: Actor, input: ScriptInput): Promise<Script>;
   /** Saves an old version again, as the newest. */
-  restoreScript(tx: Store, actor: Actor, id: string, version: number, expectedVersion?: number | null): Promise<Script>;
+  restoreScript(
+    tx: Store,
+    actor: Actor,
+    id: string,
+    version: number,
+    expectedVersion?: number | null,
+  ): Promise<Script>;
   deleteScript(tx: Store, id: string): Promise<void>;
 }
 

@@ -109,7 +109,8 @@ function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller): Js
         (part.path
           ? followPath(fieldOf(scope, part.path[0] ?? ''), part.path)
           : toValue(part.evaluate((context ??= new ScopeContext(scope)))));
-      if (typeof value === 'number' && !Number.isFinite(value)) throw new Error('The result is not a number.');
+      if (typeof value === 'number' && !Number.isFinite(value))
+        throw new Error('The result is not a number.');
     }
     if (parts.length === 1) return (value ?? null) as Json;
     text += asText(value as Json);

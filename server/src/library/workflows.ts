@@ -36,7 +36,13 @@ export interface Workflows {
   /** Validates them as one change, so their order does not matter, and a child's inputs can change with its parents. */
   saveWorkflows(tx: Store, actor: Actor, inputs: WorkflowInput[], unsaved?: Unsaved): Promise<Workflow[]>;
   /** Saves an old version again, as the newest. */
-  restoreWorkflow(tx: Store, actor: Actor, id: string, version: number, expectedVersion?: number | null): Promise<Workflow>;
+  restoreWorkflow(
+    tx: Store,
+    actor: Actor,
+    id: string,
+    version: number,
+    expectedVersion?: number | null,
+  ): Promise<Workflow>;
   deleteWorkflow(tx: Store, id: string): Promise<void>;
 }
 
@@ -52,7 +58,11 @@ export function createWorkflows(deps: Deps): Workflows {
 
   const saveWorkflows: Workflows['saveWorkflows'] = async (tx, actor, inputs, unsaved) => {
     await lockLibrary(tx);
-    const results = await validateAll(tx, inputs.map(({ document }) => document), unsaved);
+    const results = await validateAll(
+      tx,
+      inputs.map(({ document }) => document),
+      unsaved,
+    );
     const saved: Workflow[] = [];
     for (const [index, input] of inputs.entries()) {
       const { id, document, problems, uses } = results[index] as Validation;
@@ -67,7 +77,8 @@ export function createWorkflows(deps: Deps): Workflows {
     (await saveWorkflows(tx, actor, [input], unsaved))[0] as Workflow;
 
   return {
-    validate: async (text, unsaved, store = deps.db) => (await validateAll(store, [text], unsaved))[0] as Validation,
+    validate: async (text, unsaved, store = deps.db) =>
+      (await validateAll(store, [text], unsaved))[0] as Validation,
     saveWorkflow,
     saveWorkflows,
     async restoreWorkflow(tx, actor, id, version, expectedVersion) {

@@ -5,7 +5,10 @@ const FolderType = builder.objectRef<{ path: string }>('Folder').implement({
   description: 'Holds workflows, automations and other folders.',
   fields: (t) => ({
     path: t.exposeString('path', { description: 'Such as `ops/health`.' }),
-    name: t.string({ description: 'The last part of the path.', resolve: ({ path }) => path.replace(/.*\//, '') }),
+    name: t.string({
+      description: 'The last part of the path.',
+      resolve: ({ path }) => path.replace(/.*\//, ''),
+    }),
   }),
 });
 

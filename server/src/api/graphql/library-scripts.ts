@@ -55,8 +55,13 @@ export const ScriptInputType = builder.inputType('ScriptInput', {
   description: 'A language or description that is left out stays as it is.',
   fields: (t) => ({
     id: t.id({ required: true }),
-    language: t.string({ description: '`sh`, `bash` (the default), `python`, `node` or `pwsh`. A `#!` line overrides it.' }),
-    source: t.string({ required: true, description: 'Never a template: values reach it only through `env`.' }),
+    language: t.string({
+      description: '`sh`, `bash` (the default), `python`, `node` or `pwsh`. A `#!` line overrides it.',
+    }),
+    source: t.string({
+      required: true,
+      description: 'Never a template: values reach it only through `env`.',
+    }),
     description: t.string(),
   }),
 });
@@ -71,7 +76,8 @@ builder.queryFields((t) => ({
     description: 'One script.',
     authScopes: { role: 'VIEWER' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services }) => services.db.prisma.script.findUnique({ ...query, where: { id } }),
+    resolve: (query, _root, { id }, { services }) =>
+      services.db.prisma.script.findUnique({ ...query, where: { id } }),
   }),
   scripts: t.prismaConnection(
     {
@@ -80,7 +86,8 @@ builder.queryFields((t) => ({
       description: 'In order of id.',
       authScopes: { role: 'VIEWER' },
       args: { search: t.arg.string({ description: 'Part of an id or description.' }) },
-      totalCount: (_root, args, { services }) => services.db.prisma.script.count({ where: scriptsWhere(args) }),
+      totalCount: (_root, args, { services }) =>
+        services.db.prisma.script.count({ where: scriptsWhere(args) }),
       resolve: (query, _root, args, { services }) =>
         services.db.prisma.script.findMany({ ...query, where: scriptsWhere(args), orderBy: { id: 'asc' } }),
     },

@@ -16,7 +16,10 @@ const WorkflowInputType = builder.objectRef<InputNode>('WorkflowInputField').imp
     type: t.exposeString('type', { description: '`text`, `number`, `boolean`, `json` or `password`.' }),
     label: t.string({ resolve: ({ id, label }) => label ?? id }),
     default: t.expose('default', { type: 'JSON', nullable: true }),
-    required: t.boolean({ description: 'It has no default.', resolve: (input) => input.default === undefined }),
+    required: t.boolean({
+      description: 'It has no default.',
+      resolve: (input) => input.default === undefined,
+    }),
   }),
 });
 
@@ -106,7 +109,8 @@ builder.queryFields((t) => ({
     description: 'One workflow.',
     authScopes: { role: 'VIEWER' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services }) => services.db.prisma.workflow.findUnique({ ...query, where: { id } }),
+    resolve: (query, _root, { id }, { services }) =>
+      services.db.prisma.workflow.findUnique({ ...query, where: { id } }),
   }),
   workflows: t.prismaConnection(
     {
@@ -118,9 +122,14 @@ builder.queryFields((t) => ({
         folder: t.arg.string({ description: 'Only those directly in this folder; "" is the top level.' }),
         search: t.arg.string({ description: 'Part of an id or name.' }),
       },
-      totalCount: (_root, args, { services }) => services.db.prisma.workflow.count({ where: workflowsWhere(args) }),
+      totalCount: (_root, args, { services }) =>
+        services.db.prisma.workflow.count({ where: workflowsWhere(args) }),
       resolve: (query, _root, args, { services }) =>
-        services.db.prisma.workflow.findMany({ ...query, where: workflowsWhere(args), orderBy: { id: 'asc' } }),
+        services.db.prisma.workflow.findMany({
+          ...query,
+          where: workflowsWhere(args),
+          orderBy: { id: 'asc' },
+        }),
     },
     { name: 'WorkflowConnection' },
     { name: 'WorkflowEdge' },

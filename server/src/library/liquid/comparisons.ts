@@ -1,4 +1,4 @@
-import { type Comparable, Drop, toValue } from 'liquidjs';
+import { type Comparable, Drop, toValue, toValueSync } from 'liquidjs';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import { asText, isJsonObject, type Json } from '../../platform/json.ts';
@@ -19,7 +19,8 @@ export const comparisons: Record<string, (left: unknown, right: unknown) => bool
   '>': (left, right) => order(left, right) > 0,
   '>=': (left, right) => order(left, right) >= 0,
   contains,
-  matches: (text, pattern) => toValue(text) != null && patternOf(textOf(pattern)).matcher(textOf(text)).find(),
+  matches: (text, pattern) =>
+    toValue(text) != null && patternOf(textOf(pattern)).matcher(textOf(text)).find(),
 };
 
 export function isTruthy(value: unknown): boolean {
@@ -37,7 +38,7 @@ export function patternOf(source: string): RE2JS {
 
 export function equals(left: unknown, right: unknown): boolean {
   // The literals `nil`, `empty` and `blank` know what they equal.
-  if (left instanceof Drop) return (left as Drop & Comparable).equals(right) === true;
+  if (left instanceof Drop) return toValueSync((left as Drop & Comparable).equals(right)) === true;
   if (right instanceof Drop) return equals(right, left);
   if (left === right) return true;
   if (Array.isArray(left) && Array.isArray(right)) {
@@ -63,7 +64,9 @@ function order(leftOperand: unknown, rightOperand: unknown): number {
   if (a === undefined && b === undefined && typeof left === 'string' && typeof right === 'string') {
     return left < right ? -1 : left > right ? 1 : 0;
   }
-  throw new Error(`Cannot order ${excerpt(left)} against ${excerpt(right)}: both must be numbers, or both text.`);
+  throw new Error(
+    `Cannot order ${excerpt(left)} against ${excerpt(right)}: both must be numbers, or both text.`,
+  );
 }
 
 function contains(whole: unknown, part: unknown): boolean {

@@ -12,7 +12,14 @@ import {
 } from 'liquidjs';
 import { textOf } from './comparisons.ts';
 import { liquid } from './engine.ts';
-import { compileOperand, compileValue, type Evaluate, type OnRead, parseValue, plainPathOf } from './expression.ts';
+import {
+  compileOperand,
+  compileValue,
+  type Evaluate,
+  type OnRead,
+  parseValue,
+  plainPathOf,
+} from './expression.ts';
 import type { Key } from './fields.ts';
 
 /** A variable that a template or condition reads. */
@@ -65,7 +72,9 @@ class TagParser extends Parser {
 
 export function compileTemplate(source: string): Compiled {
   const { options } = liquid;
-  const tokens = new Tokenizer(source, options.operators, undefined, undefined, true).readTopLevelTokens(options);
+  const tokens = new Tokenizer(source, options.operators, undefined, undefined, true).readTopLevelTokens(
+    options,
+  );
   const hasTags = tokens.some(TypeGuards.isTagToken);
   const parts: Part[] = [];
   const references: Reference[] = [];
@@ -113,10 +122,8 @@ function compileInside(template: Template, onRead: OnRead, assigned: Set<unknown
     template.evaluate = compileValue(parseValue(template.token.content), onRead);
   }
   for (const argument of template.arguments?.() ?? []) {
-    if (argument instanceof Value) {
-      const filters = argument.filters.map(({ token }) => token);
-      Object.assign(argument, { value: compileValue({ initial: argument.initial, filters }, onRead) });
-    } else compileOperand(argument, onRead);
+    if (argument instanceof Value) Object.assign(argument, { value: compileValue(argument, onRead) });
+    else compileOperand(argument, onRead);
   }
   for (const { content } of template.localScope?.() ?? []) assigned.add(content);
   const loopVariables = new Set<unknown>(template.blockScope?.());

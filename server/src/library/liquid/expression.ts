@@ -7,6 +7,7 @@ import {
   Tokenizer,
   toValueSync,
   TypeGuards,
+  type Value,
 } from 'liquidjs';
 import { comparisons, isTruthy, patternOf } from './comparisons.ts';
 import { liquid } from './engine.ts';
@@ -15,7 +16,7 @@ import { type Key, MissingField } from './fields.ts';
 export type Evaluate = (context: Context) => unknown;
 /** Told of each variable that an expression reads. A key that is computed at run time is null. */
 export type OnRead = (path: (Key | null)[]) => void;
-type FilteredValue = Pick<FilteredValueToken, 'initial' | 'filters'>;
+type FilteredValue = FilteredValueToken | Value;
 
 const CLOSED_QUOTE = /^(["'])(?:(?!\1)[^\\]|\\.)*\1$/s;
 
@@ -41,10 +42,11 @@ export function compileValue({ initial, filters }: FilteredValue, onRead: OnRead
       const value = Array.isArray(argument) ? argument[1] : argument;
       if (value) compileOperand(value, onRead);
     }
-    return new Filter(token, handler, liquid);
+    return token instanceof Filter ? token : new Filter(token, handler, liquid);
   });
   if (steps.length === 0) return start;
-  return (context) => steps.reduce((value, filter) => toValueSync(filter.render(value, context)), start(context));
+  return (context) =>
+    steps.reduce((value, filter) => toValueSync(filter.render(value, context)), start(context));
 }
 
 function compileLogic(tokens: Token[], operand: (token: Token) => Evaluate): Evaluate {
@@ -70,7 +72,8 @@ function compileTest(tokens: Token[], operand: (token: Token) => Evaluate): Eval
     const test = compileTest(tokens.slice(1), operand);
     return (context) => !isTruthy(test(context));
   }
-  if (!left || operatorOf(left) || operatorOf(tokens.at(-1))) throw new Error('An operator is missing a value.');
+  if (!left || operatorOf(left) || operatorOf(tokens.at(-1)))
+    throw new Error('An operator is missing a value.');
   if (!middle) return operand(left);
   const compare = comparisons[operatorOf(middle) ?? ''];
   if (!compare || !right || tokens.length > 3) {
@@ -115,7 +118,8 @@ export function compileOperand(token: Token, onRead: OnRead, lenient = false): E
 /** The keys of a value that is only a path, such as `nodes.a.output[0]`. */
 export function plainPathOf({ initial, filters }: FilteredValue): Key[] | undefined {
   const [token, ...others] = initial.postfix;
-  if (filters.length + others.length > 0 || !TypeGuards.isPropertyAccessToken(token) || token.variable) return;
+  if (filters.length + others.length > 0 || !TypeGuards.isPropertyAccessToken(token) || token.variable)
+    return;
   const path = token.props.map(literalKeyOf);
   return path.every((key) => key !== null) ? path : undefined;
 }

@@ -4,7 +4,10 @@ export type Key = string | number;
 
 export class MissingField extends AppError {
   constructor(path: readonly Key[]) {
-    super('template_error', `\`${path.join('.')}\` does not exist. Correct the name, or add \`| default: …\`.`);
+    super(
+      'template_error',
+      `\`${path.join('.')}\` does not exist. Correct the name, or add \`| default: …\`.`,
+    );
   }
 }
 

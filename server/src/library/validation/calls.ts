@@ -26,7 +26,8 @@ export function checkSubgraphInputs(call: Call, child: Outline, report: Report):
   for (const [name, value] of Object.entries(call.values)) {
     const field = [...call.at, 'inputs', name];
     const input = child.inputs.get(name);
-    if (!input) report(field, `"${call.name}" has no input "${name}". Its inputs are: ${listOf(child.inputs.keys())}.`);
+    if (!input)
+      report(field, `"${call.name}" has no input "${name}". Its inputs are: ${listOf(child.inputs.keys())}.`);
     if (!input || input.type === 'password') allowSecrets(call, name);
     const objection = input && value !== null && !hasTemplate(value) && objectionToValue(value, input);
     if (objection) report(field, objection);
@@ -41,13 +42,17 @@ export function checkSubgraphInputs(call: Call, child: Outline, report: Report):
 
 /** Why this cannot be written in a document as the value of this input, if it cannot. */
 export function objectionToValue(value: Json, { type }: InputDeclaration): string | undefined {
-  if (type !== 'password') return coerceInput(value, type) === undefined ? `This must be ${expectedOf(type)}.` : undefined;
+  if (type !== 'password')
+    return coerceInput(value, type) === undefined ? `This must be ${expectedOf(type)}.` : undefined;
   if (secretReferenceIn(asText(value))) return undefined;
   return 'A password cannot be written in a workflow. Keep it in the vault and write {{ secrets.<name> }}.';
 }
 
 /** Gives a function that says why the workflow cannot use a subgraph: it leads back, or nests too deep. */
-export function nestingCheck(rootId: string | undefined, catalog: Catalog): (childId: string) => Promise<string | undefined> {
+export function nestingCheck(
+  rootId: string | undefined,
+  catalog: Catalog,
+): (childId: string) => Promise<string | undefined> {
   /** The longest chain of subgraphs from each workflow, or else one that reaches the root. */
   const chains = new Map<string, string[]>();
   const loops = (chain: string[]) => chain.at(-1) === rootId;
@@ -70,7 +75,9 @@ export function nestingCheck(rootId: string | undefined, catalog: Catalog): (chi
     const chain = await chainFrom(childId);
     const route = [rootId, ...chain].join(' → ');
     if (loops(chain)) return `The subgraphs form a cycle: ${route}.`;
-    return chain.length > MAX_NESTING ? `Subgraphs may nest ${MAX_NESTING} deep, but here: ${route}.` : undefined;
+    return chain.length > MAX_NESTING
+      ? `Subgraphs may nest ${MAX_NESTING} deep, but here: ${route}.`
+      : undefined;
   };
 }
 

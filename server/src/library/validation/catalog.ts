@@ -26,7 +26,7 @@ export interface CatalogDeps {
   shapes: Shapes;
   vault: { qualify(kind: 'server' | 'credential' | 'secret', name: string, store: Store): Promise<string> };
   agents: { exists(id: string, store: Store): Promise<boolean> };
-  tools: { find(name: string): Promise<Tool | undefined> };
+  tools: { find(name: string, store: Store): Promise<Tool | undefined> };
 }
 
 /** Things that are being saved together with the document. They hide stored ones with the same id. */
@@ -53,21 +53,26 @@ export function createCatalog(
     const stored = await versions.workflow(id);
     if (!stored) return undefined;
     const { nodes } = JSON.parse(stored.graph) as WorkflowDocument;
-    return outlineOf(nodes.map((body) => ({ id: body.id, body })), shapes);
+    return outlineOf(
+      nodes.map((body) => ({ id: body.id, body })),
+      shapes,
+    );
   }
 
   async function resolve(kind: ResourceKind, name: string): Promise<string> {
     // Postgres refuses even to compare text that holds NUL.
     if (name.includes('\0')) throw notFound(kind, name);
-    if (kind === 'server' || kind === 'credential' || kind === 'secret') return vault.qualify(kind, name, store);
+    if (kind === 'server' || kind === 'credential' || kind === 'secret')
+      return vault.qualify(kind, name, store);
     if (kind === 'script' && (pending.scripts?.includes(name) || (await versions.script(name)))) return name;
-    if (kind === 'agent' && (pending.agents?.includes(name) || (await agents.exists(name, store)))) return name;
+    if (kind === 'agent' && (pending.agents?.includes(name) || (await agents.exists(name, store))))
+      return name;
     throw notFound(kind, name);
   }
 
   return {
     workflow: (id) => once(`workflow ${id}`, async () => pending.workflows?.get(id) ?? storedOutline(id)),
-    tool: (name) => once(`tool ${name}`, () => tools.find(name)),
+    tool: (name) => once(`tool ${name}`, () => tools.find(name, store)),
     resolve: (kind, name) =>
       once(`${kind} ${name}`, () =>
         resolve(kind, name).catch((error: unknown) => {

@@ -42,7 +42,8 @@ export async function checkDocument(value: unknown, shapes: Shapes, catalog: Cat
     if (id === undefined) continue;
     if (byId.has(id)) report(['nodes', index, 'id'], `Duplicate id: an earlier node is also called "${id}".`);
     else byId.set(id, entry);
-    if (facts ? facts.input : valueAt(value, ['nodes', index, 'kind']) === 'input') inputs.set(id, facts?.input);
+    if (facts ? facts.input : valueAt(value, ['nodes', index, 'kind']) === 'input')
+      inputs.set(id, facts?.input);
   }
   checkEdges(edges, byId, report);
   const ancestry = ancestryOf([...byId.keys()], edges);
@@ -73,7 +74,8 @@ export async function checkDocument(value: unknown, shapes: Shapes, catalog: Cat
     if (undoes !== undefined && !visible.isAncestor(undoes)) {
       report(['undoes'], `\`undoes\` must name an ancestor of this node, and "${undoes}" is not one.`);
     }
-    if (facts.input?.default !== undefined) await checkValue(facts.input.default, facts.input, ['default'], report);
+    if (facts.input?.default !== undefined)
+      await checkValue(facts.input.default, facts.input, ['default'], report);
     for (const { kind, name, field } of facts.uses) await checkExists(kind, name, field, report);
     for (const call of facts.toolCalls) {
       const tool = await catalog.tool(call.name);
@@ -84,7 +86,8 @@ export async function checkDocument(value: unknown, shapes: Shapes, catalog: Cat
     for (const call of facts.subgraphs) {
       const child = await catalog.workflow(call.name);
       const objection = await objectionToNesting(call.name);
-      if (objection || !child) report([...call.at, 'workflow'], objection ?? `There is no workflow "${call.name}".`);
+      if (objection || !child)
+        report([...call.at, 'workflow'], objection ?? `There is no workflow "${call.name}".`);
       if (child) checkSubgraphInputs(call, child, report);
       use('workflow', call.name);
     }
@@ -92,7 +95,8 @@ export async function checkDocument(value: unknown, shapes: Shapes, catalog: Cat
     for (const read of facts.reads) {
       const objection = objectionTo(read, visible);
       if (objection) report(read.field, objection);
-      else if (read.path[0] === 'secrets') await checkExists('secret', String(read.path[1]), read.field, report);
+      else if (read.path[0] === 'secrets')
+        await checkExists('secret', String(read.path[1]), read.field, report);
     }
   }
 
@@ -141,7 +145,8 @@ function checkEdges(edges: Structure['edges'], byId: Map<string, Entry>, report:
 
     const facts = byId.get(from)?.facts;
     if (facts?.branches && !facts.branches.includes(label ?? '')) {
-      const fault = label === undefined ? `An edge from "${from}" needs a label` : `"${from}" has no branch "${label}"`;
+      const fault =
+        label === undefined ? `An edge from "${from}" needs a label` : `"${from}" has no branch "${label}"`;
       report([...at, 'label'], `${fault}. Its branches are: ${listOf(facts.branches)}.`);
     } else if (facts && !facts.branches && label !== undefined) {
       report([...at, 'label'], `The label "${label}" has no branch: "${from}" is not a conditional.`);

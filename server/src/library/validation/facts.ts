@@ -55,7 +55,9 @@ export function factsOf(node: NodeBody, shapes: Shapes): Facts {
   }
 
   function callOf(at: FieldPath, field: string, name: string, values: JsonObject): Call {
-    const reads = Object.entries(values).map(([key, value]) => [key, readsUnder(at, [field, key], value)] as const);
+    const reads = Object.entries(values).map(
+      ([key, value]) => [key, readsUnder(at, [field, key], value)] as const,
+    );
     return { at, name, values, reads: new Map(reads) };
   }
 

@@ -45,7 +45,14 @@ export function ancestryOf(ids: string[], edges: WorkflowEdge[]): Ancestry {
       .flatMap(({ parents }) => parents)
       .reduce((bits, parent) => bits | parent.bit | (parent.ancestors ?? 0n), 0n);
     for (const member of component) member.ancestors = ancestors;
-    if (ancestors & vertex.bit) cycles.push([vertex.id, ...component.slice(1).map(({ id }) => id).reverse()]);
+    if (ancestors & vertex.bit)
+      cycles.push([
+        vertex.id,
+        ...component
+          .slice(1)
+          .map(({ id }) => id)
+          .reverse(),
+      ]);
   }
 
   for (const vertex of vertices.values()) if (vertex.order === undefined) visit(vertex);

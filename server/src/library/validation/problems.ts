@@ -36,7 +36,9 @@ export function problemsOf(
 ): Problem[] {
   const problems = findings.map(({ path, message, position = locate(path) }) => {
     const [list, index, ...inside] = path;
-    const entry = (value as Record<string, Record<string, unknown>[]> | undefined)?.[list ?? '']?.[Number(index)];
+    const entry = (value as Record<string, Record<string, unknown>[]> | undefined)?.[list ?? '']?.[
+      Number(index)
+    ];
     // An edge's problem shows on the node that it leaves.
     const id = list === 'nodes' ? entry?.id : list === 'edges' ? entry?.from : undefined;
     const node = typeof id === 'string' ? id : null;

@@ -23,7 +23,9 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
       if (!visible.inputs.has(name)) {
         return `There is no input "${name}". The inputs are: ${listOf(visible.inputs.keys())}.`;
       }
-      return visible.inputs.get(name)?.type === 'password' ? misplacedSecret(read, `inputs.${name}`) : undefined;
+      return visible.inputs.get(name)?.type === 'password'
+        ? misplacedSecret(read, `inputs.${name}`)
+        : undefined;
     case 'secrets':
       return misplacedSecret(read, `secrets.${name ?? '<name>'}`);
     case 'nodes':
@@ -53,7 +55,9 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
 
 function misplacedSecret({ bare, allowsSecrets }: Read, name: string): string | undefined {
   if (!allowsSecrets) return `\`${name}\` is secret, so it can go only in ${SECRET_PLACES}.`;
-  return bare ? undefined : `A secret takes no filter and cannot be inside a tag. Write exactly {{ ${name} }}.`;
+  return bare
+    ? undefined
+    : `A secret takes no filter and cannot be inside a tag. Write exactly {{ ${name} }}.`;
 }
 
 function unknownField(owner: string, field: string | undefined, fields: string[]): string | undefined {

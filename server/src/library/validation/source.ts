@@ -1,4 +1,14 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, type Scalar, type YAMLMap } from 'yaml';
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type Scalar,
+  type YAMLMap,
+} from 'yaml';
 import { isJsonObject, type Json, type JsonObject } from '../../platform/json.ts';
 import { MAX_DOCUMENT_BYTES } from '../document.ts';
 import type { FieldPath } from '../node-shape.ts';
@@ -76,12 +86,19 @@ function toJson(root: unknown, report: (node: Node, path: FieldPath, message: st
   let size = 0;
 
   function convert(node: unknown, path: FieldPath, wantsText = false): Json {
-    if (path.length > MAX_DEPTH) throw new Unreadable(`The document nests more than ${MAX_DEPTH} levels deep.`);
+    if (path.length > MAX_DEPTH)
+      throw new Unreadable(`The document nests more than ${MAX_DEPTH} levels deep.`);
     if (isAlias(node)) {
       const target = anchors.get(node.source);
-      if (!target) report(node, path, `No anchor &${node.source} is complete before this. Quote text that starts with *.`);
+      if (!target)
+        report(
+          node,
+          path,
+          `No anchor &${node.source} is complete before this. Quote text that starts with *.`,
+        );
       size += target?.size ?? 0;
-      if (size > MAX_EXPANDED_SIZE) throw new Unreadable('With its aliases expanded, the workflow passes 1 MB.');
+      if (size > MAX_EXPANDED_SIZE)
+        throw new Unreadable('With its aliases expanded, the workflow passes 1 MB.');
       return target?.value ?? null;
     }
     if (!isScalar(node) && !isMap(node) && !isSeq(node)) return null;
@@ -128,7 +145,10 @@ function scalarOf({ value, source = '' }: Scalar, wantsText: boolean): Json {
   if (typeof value !== 'number' && typeof value !== 'boolean') return value as Json;
   if (wantsText) return String(value) === source ? value : source;
   if (typeof value === 'boolean') return value;
-  const isLossy = !Number.isFinite(value) || /^0\d/.test(source) || (/^-?\d+$/.test(source) && !Number.isSafeInteger(value));
+  const isLossy =
+    !Number.isFinite(value) ||
+    /^0\d/.test(source) ||
+    (/^-?\d+$/.test(source) && !Number.isSafeInteger(value));
   return isLossy ? source : value;
 }
 

@@ -49,13 +49,24 @@ export function readStructure(value: unknown, shapes: Shapes, report: Report): S
   structure.header = parsed.data ? header : { id: typeof top.id === 'string' ? top.id : undefined };
 
   if (Array.isArray(top.nodes) && top.nodes.length > MAX_NODES) {
-    report(['nodes'], `A workflow may have 2,000 nodes, and this has ${top.nodes.length}. Use a map or subgraphs.`);
+    report(
+      ['nodes'],
+      `A workflow may have 2,000 nodes, and this has ${top.nodes.length}. Use a map or subgraphs.`,
+    );
     return structure;
   }
   if (!Array.isArray(top.nodes)) return structure;
-  structure.nodes = top.nodes.map((node, index) => ({ index, ...readNode(node, ['nodes', index], shapes, report) }));
+  structure.nodes = top.nodes.map((node, index) => ({
+    index,
+    ...readNode(node, ['nodes', index], shapes, report),
+  }));
   structure.edges = (Array.isArray(top.edges) ? top.edges : []).flatMap((edge, index) => {
-    const { data } = parseReporting(edgeSchema, isJsonObject(edge) ? withoutBlanks(edge) : edge, ['edges', index], report);
+    const { data } = parseReporting(
+      edgeSchema,
+      isJsonObject(edge) ? withoutBlanks(edge) : edge,
+      ['edges', index],
+      report,
+    );
     return data ? [{ ...data, index }] : [];
   });
   return structure;
@@ -77,7 +88,12 @@ function readNode(value: unknown, at: FieldPath, shapes: Shapes, report: Report)
 }
 
 /** Reports each fault. Then it tries again without the faulty fields, so that the sound ones are still checked. */
-function parseReporting<T>(schema: z.ZodType<T>, value: unknown, at: FieldPath, report: Report): { data?: T } {
+function parseReporting<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  at: FieldPath,
+  report: Report,
+): { data?: T } {
   const result = schema.safeParse(value, { error: explainIssue });
   if (result.success) return result;
   const rest: unknown = structuredClone(value);
@@ -95,17 +111,24 @@ function parseReporting<T>(schema: z.ZodType<T>, value: unknown, at: FieldPath, 
 export function faultsOf(issue: z.core.$ZodIssue): { path: FieldPath; message: string }[] {
   const path = issue.path as FieldPath;
   if (issue.code !== 'unrecognized_keys') return [{ path, message: issue.message }];
-  return issue.keys.map((key) => ({ path: [...path, key], message: `Unknown key "${key}". ${issue.message}`.trim() }));
+  return issue.keys.map((key) => ({
+    path: [...path, key],
+    message: `Unknown key "${key}". ${issue.message}`.trim(),
+  }));
 }
 
 /** Says what to write, in words that fit YAML. */
 export const explainIssue: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === 'unrecognized_keys') {
-    return issue.inst instanceof z.ZodObject ? `The keys here are: ${listOf(Object.keys(issue.inst.shape))}.` : '';
+    return issue.inst instanceof z.ZodObject
+      ? `The keys here are: ${listOf(Object.keys(issue.inst.shape))}.`
+      : '';
   }
   if (issue.input === undefined) return 'This is required.';
-  if (issue.code === 'invalid_value') return `${describeValue(issue.input)} Use one of: ${issue.values.join(', ')}.`;
-  if (issue.code === 'invalid_union' && Array.isArray(issue.options)) return `Use one of: ${issue.options.join(', ')}.`;
+  if (issue.code === 'invalid_value')
+    return `${describeValue(issue.input)} Use one of: ${issue.values.join(', ')}.`;
+  if (issue.code === 'invalid_union' && Array.isArray(issue.options))
+    return `Use one of: ${issue.options.join(', ')}.`;
   if (issue.code !== 'invalid_type') return undefined;
   const isScalar = typeof issue.input === 'number' || typeof issue.input === 'boolean';
   const advice = issue.expected === 'string' && isScalar ? ' Put it in quotes.' : '';
@@ -117,7 +140,9 @@ export function valueAt(root: unknown, path: FieldPath): unknown {
 }
 
 function describeValue(value: unknown): string {
-  return value === undefined ? 'This is required.' : `${JSON.stringify(value).slice(0, 80)} is not allowed here.`;
+  return value === undefined
+    ? 'This is required.'
+    : `${JSON.stringify(value).slice(0, 80)} is not allowed here.`;
 }
 
 /** A key with nothing after it, such as `edges:`, was left out. Only an input's default can really be nil. */

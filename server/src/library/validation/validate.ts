@@ -2,7 +2,14 @@ import type { Store } from '../../platform/database.ts';
 import { type Resource, usersOf } from '../../platform/usage.ts';
 import type { WorkflowDocument } from '../document.ts';
 import { currentVersions } from '../versions.ts';
-import { type Catalog, type CatalogDeps, createCatalog, type Outline, outlineOf, type Pending } from './catalog.ts';
+import {
+  type Catalog,
+  type CatalogDeps,
+  createCatalog,
+  type Outline,
+  outlineOf,
+  type Pending,
+} from './catalog.ts';
 import { checkDocument } from './check.ts';
 import { describeProblem, type Finding, type Problem, problemsOf } from './problems.ts';
 import { readSource } from './source.ts';
@@ -39,7 +46,8 @@ export async function validateTogether(
 
   const results: Validation[] = [];
   for (const { id, source } of drafts) {
-    const checked = source.value === undefined ? undefined : await checkDocument(source.value, deps.shapes, after);
+    const checked =
+      source.value === undefined ? undefined : await checkDocument(source.value, deps.shapes, after);
     const misread = new Set(source.findings.map(({ path }) => path.join()));
     const findings = [
       ...source.findings,
@@ -73,7 +81,9 @@ async function harmToParents(
       if (!stored) continue;
       const value: unknown = JSON.parse(stored.graph);
       const problemsWith = async (catalog: Catalog) =>
-        problemsOf((await checkDocument(value, shapes, catalog)).findings, value, () => undefined).map(describeProblem);
+        problemsOf((await checkDocument(value, shapes, catalog)).findings, value, () => undefined).map(
+          describeProblem,
+        );
       const problems = await problemsWith(catalogs.after);
       const old = new Set(problems.length > 0 ? await problemsWith(catalogs.before) : []);
       for (const problem of problems.filter((problem) => !old.has(problem))) {
