@@ -52,10 +52,11 @@ async function wire(platform: Platform): Promise<Services> {
 
   const access = await createAccess(base);
   const vault = await createVault(base);
-  const ssh = createSsh({ ...base, vault });
-  const agents = await createAgents({ ...base, vault });
-  const library = await createLibrary({ ...base, vault, agents, nodeShapes: nodeKinds });
-  const belowRuns = { ...base, access, vault, ssh, agents, library };
+  const withVault = { ...base, vault };
+  const ssh = createSsh(withVault);
+  const agents = await createAgents(withVault);
+  const library = await createLibrary({ ...withVault, agents, nodeShapes: nodeKinds });
+  const belowRuns = { ...withVault, access, ssh, agents, library };
   const runs = await createRuns({
     ...belowRuns,
     nodeKinds,

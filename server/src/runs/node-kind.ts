@@ -92,7 +92,7 @@ export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<No
    */
   passesOptionsOn?(node: Node): boolean;
   /** Whether it may do something that is unsafe to repeat, as far as can be told before it runs. */
-  hasOutsideEffect?(node: Node, services: NodeServices): Promise<boolean>;
+  hasOutsideEffect?(node: Node, services: NodeServices): boolean | Promise<boolean>;
   /** Gives the node's output, or throws an AppError. With `details.final` set, that error is never retried. */
   execute(node: Node, context: NodeContext): Promise<Json>;
 }
