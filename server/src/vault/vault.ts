@@ -7,6 +7,7 @@ import type { Platform } from '../platform/platform.ts';
 import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
 import { type CredentialInput, saveCredential } from './credentials.ts';
 import { parseHostKey } from './host-key.ts';
+import { type ImportRequest, importServers, previewImport, type ServerImport } from './import/import-servers.ts';
 import type { Keyring } from './keyring.ts';
 import {
   DEFAULT_VAULT,
@@ -43,17 +44,20 @@ export interface Vault {
   saveServer(input: ServerInput): Promise<Server>;
   saveSecret(input: SecretInput): Promise<Secret>;
   trustHostKey(server: string, hostKey: string): Promise<Server>;
+  previewImport(request: ImportRequest): Promise<ServerImport>;
+  importServers(request: ImportRequest): Promise<ServerImport>;
   /** Throws `in_use`, with the users. */
   delete(kind: EntryKind, name: string): Promise<void>;
 }
 
 export async function createVault({ db, feed, keyring }: Platform & { keyring: Keyring }): Promise<Vault> {
   /** Changes are rare, and taking turns keeps two of them from making a jump loop or orphaning an entry. */
-  function change<T extends { id?: string; name: string }>(work: (tx: Store) => Promise<T>): Promise<T> {
+  function change<T extends object>(work: (tx: Store) => Promise<T>): Promise<T> {
     return db.transaction(async (tx) => {
       await tx.query(`SELECT pg_advisory_xact_lock(hashtext('watchbill vault'))::text`);
       const changed = await work(tx);
-      feed.publish(tx, 'vault', changed.id ?? changed.name);
+      // The SSH pool drops the connections of the entry that a hint names.
+      feed.publish(tx, 'vault', 'id' in changed ? String(changed.id) : 'many');
       return changed;
     });
   }
@@ -104,6 +108,8 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
         const { id } = await findEntry(tx, 'server', server);
         return tx.prisma.server.update({ where: { id }, data: { hostKey: fingerprint, hostKeyType: type } });
       }),
+    previewImport: (request) => previewImport(db, request),
+    importServers: (request) => change((tx) => importServers(tx, request)),
     delete: async (kind, name) => void (await change((tx) => deleteEntry(tx, kind, name))),
   };
 }

@@ -1,5 +1,6 @@
 import { builder } from '../builder.ts';
 import './vault-credentials.ts';
+import './vault-import.ts';
 import './vault-secrets.ts';
 import './vault-servers.ts';
 

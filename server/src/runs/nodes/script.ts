@@ -72,7 +72,7 @@ export const scriptNode = defineNodeKind({
     survey.template(['server'], node.server);
     survey.template(['env'], node.env, { secrets: true });
   },
-  hasOutsideEffect: () => true,
+  hasOutsideEffect: async () => true,
   passesOptionsOn: (node) => node.tag !== undefined,
   execute: (node, context) =>
     node.tag === undefined ? runOnServer(node, context) : runOnTag(node, node.tag, context),

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { asText, isJsonObject, type Json } from '../../platform/json.ts';
+import { parseOrRefuse } from '../../platform/parse.ts';
+import {
+  badListing,
+  type ListedServer,
+  type Listing,
+  refuseIfTooMany,
+  type Route,
+  routeOfProxyCommand,
+  routeOfProxyJump,
+} from './listing.ts';
+
+const varsSchema = z.record(z.string(), z.custom<Json>());
+const groupSchema = z.preprocess(
+  // Inventory scripts may give a group as just the list of its hosts.
+  (group) => (Array.isArray(group) ? { hosts: group } : group),
+  z.strictObject({
+    hosts: z.array(z.string()).default([]),
+    children: z.array(z.string()).default([]),
+    vars: varsSchema.default({}),
+  }),
+);
+const inventorySchema = z
+  .object({ _meta: z.object({ hostvars: z.record(z.string(), varsSchema) }).optional() })
+  .catchall(groupSchema);
+
+type Vars = z.infer<typeof varsSchema>;
+type Group = z.infer<typeof groupSchema>;
+
+const IMPLICIT_GROUPS = ['all', 'ungrouped'];
+const SSH_CONNECTION = /(^|\.)(ssh|paramiko|paramiko_ssh|smart|libssh)$/;
+
+/** Reads what `ansible-inventory --list` prints, with or without `--export`. Groups become tags. */
+export function readAnsibleInventory(text: string): Listing {
+  const { _meta, ...rest } = parseOrRefuse(inventorySchema, parseJson(text), 'invalid_import');
+  const groups = new Map(Object.entries<Group>(rest));
+  const hostVars = new Map(Object.entries(_meta?.hostvars ?? {}));
+  const groupsOfHost = parentsBy(groups, 'hosts');
+  const parents = parentsBy(groups, 'children');
+  const depthOf = depthMeter(parents);
+  const names = new Set([...groupsOfHost.keys(), ...hostVars.keys()]);
+  refuseIfTooMany(names.size);
+
+  const priorityOf = (group: string) => Number(groups.get(group)?.vars.ansible_group_priority ?? 1);
+  function describe(name: string): ListedServer {
+    const memberships = new Set(['all', ...(groupsOfHost.get(name) ?? [])]);
+    for (const group of memberships) parents.get(group)?.forEach((parent) => memberships.add(parent));
+    // Ansible's order: a deeper group wins, then the higher priority, then the later name, and the host over all.
+    const ranked = [...memberships].sort().sort((a, b) => depthOf(a) - depthOf(b) || priorityOf(a) - priorityOf(b));
+    const vars: Vars = Object.assign({}, ...ranked.map((group) => groups.get(group)?.vars), hostVars.get(name));
+    return serverOf(name, vars, ranked.filter((group) => !IMPLICIT_GROUPS.includes(group)).sort());
+  }
+  return {
+    servers: Array.from(names, describe),
+    warnings: _meta ? [] : ['The listing has no `_meta.hostvars`, so no host has settings of its own.'],
+    // ssh, which follows the jump, knows nothing of the inventory.
+    describe: (name) => ({ name, host: name, tags: [], hops: [] }),
+  };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text.trim(), (_key, value: Json) => (isJsonObject(value) && value.__ansible_unsafe) || value);
+  } catch (error) {
+    // The parser's own message may quote the text, and inventories hold passwords.
+    const place = /\(line \d+ column \d+\)/.exec(String(error))?.[0];
+    throw badListing(`The inventory is not valid JSON${place ? ` ${place}` : ''}. Give all that \`ansible-inventory --list\` prints.`);
+  }
+}
+
+function parentsBy(groups: Map<string, Group>, member: 'hosts' | 'children'): Map<string, string[]> {
+  const pairs = [...groups].flatMap(([parent, group]) => group[member].map((name) => ({ name, parent })));
+  const grouped = Map.groupBy(pairs, ({ name }) => name);
+  return new Map(grouped.entries().map(([name, found]) => [name, found.map(({ parent }) => parent)]));
+}
+
+function depthMeter(parents: Map<string, string[]>): (group: string) => number {
+  const depths = new Map<string, number | null>([['all', 0]]);
+  return function depthOf(group) {
+    let depth = depths.get(group);
+    if (depth === null) throw badListing(`The group "${group}" contains itself.`);
+    if (depth !== undefined) return depth;
+    depths.set(group, null);
+    depths.set(group, (depth = 1 + Math.max(0, ...(parents.get(group) ?? []).map(depthOf))));
+    return depth;
+  };
+}
+
+function serverOf(name: string, vars: Vars, tags: string[]): ListedServer {
+  let problem: string | undefined;
+  function read(...keys: string[]): string | undefined {
+    const key = keys.find((candidate) => vars[candidate] != null);
+    if (!key) return undefined;
+    const value = asText(vars[key]).trim();
+    if (typeof vars[key] === 'object' || /\{[{%]/.test(value)) {
+      problem ??= `Its ${key} is a template or encrypted, which only Ansible can work out.`;
+    }
+    return value || undefined;
+  }
+  const server = {
+    name,
+    tags,
+    host: read('ansible_ssh_host', 'ansible_host') ?? name,
+    port: read('ansible_ssh_port', 'ansible_port'),
+    user: read('ansible_ssh_user', 'ansible_user'),
+  };
+  const route = routeOf([read('ansible_ssh_args'), read('ansible_ssh_common_args'), read('ansible_ssh_extra_args')].join(' '));
+  const connection = read('ansible_connection') ?? 'ssh';
+  if (!SSH_CONNECTION.test(connection)) problem ??= `Ansible reaches it by "${connection}", not by SSH.`;
+  return { ...server, hops: route.hops, problem: problem ?? route.problem };
+}
+
+function routeOf(sshArguments: string): Route {
+  const jump = /(?:^|\s)-J\s*["']?([^\s"']+)/.exec(sshArguments) ?? /ProxyJump[=\s]+["']?([^\s"']+)/i.exec(sshArguments);
+  if (jump?.[1]) return routeOfProxyJump(jump[1]);
+  const command = /ProxyCommand[=\s]+["']?([^"']+)/i.exec(sshArguments)?.[1];
+  if (command) return routeOfProxyCommand(command.trim());
+  if (/(^|\s)-F/.test(sshArguments)) return { hops: [], problem: 'It has an ssh config file of its own. Import that.' };
+  return { hops: [] };
+}

@@ -1,0 +1,137 @@
+import { v7 as uuid } from 'uuid';
+import type { Store } from '../../platform/database.ts';
+import type { Credential, Server } from '../../platform/generated/prisma/client.ts';
+import { parseOrRefuse } from '../../platform/parse.ts';
+import { ensureVault, findEntry, qualifiedName, vaultNameSchema } from '../names.ts';
+import { DEFAULT_PORT, serverSchema, usedBy } from '../servers.ts';
+import { readAnsibleInventory } from './ansible.ts';
+import { resolveJumpHosts, type RoutedServer } from './jump-hosts.ts';
+import { badListing } from './listing.ts';
+import { readSshConfig } from './ssh-config.ts';
+
+export interface ImportRequest {
+  /** An OpenSSH config, or the JSON of `ansible-inventory --list`. */
+  text: string;
+  vault?: string | null;
+  /** For servers whose user has no credential of its own in the vault. */
+  credential?: string | null;
+}
+
+export interface ImportedServer {
+  name: string;
+  host: string;
+  port: number | null;
+  user: string | null;
+  tags: string[];
+  jumpHost: string | null;
+  /** `vault/name`. */
+  credential: string | null;
+  action: 'ADD' | 'KEEP' | 'SKIP';
+  note: string | null;
+}
+
+export interface ServerImport {
+  format: 'OPENSSH' | 'ANSIBLE';
+  servers: ImportedServer[];
+  warnings: string[];
+}
+
+/** What an import would do. It only ever adds: a server that the vault already has is kept as it is. */
+export async function previewImport(store: Store, request: ImportRequest): Promise<ServerImport> {
+  return (await plan(store, request)).result;
+}
+
+export async function importServers(tx: Store, request: ImportRequest): Promise<ServerImport> {
+  const { result, vault, existing, credentials } = await plan(tx, request);
+  const added = result.servers.filter(({ action }) => action === 'ADD');
+  const ids = new Map([...existing.values(), ...added.map(({ name }) => ({ name, id: uuid() }))].map(({ name, id }) => [name, id]));
+  const credentialOf = (server: ImportedServer) => credentials.get(server.credential ?? '') ?? null;
+
+  await ensureVault(tx, vault);
+  await tx.prisma.server.createMany({
+    data: added.map((server) => ({
+      id: ids.get(server.name) as string,
+      vault,
+      name: server.name,
+      host: server.host,
+      port: server.port ?? DEFAULT_PORT,
+      tags: server.tags,
+      credentialId: credentialOf(server)?.id,
+      jumpHostId: ids.get(server.jumpHost ?? ''),
+    })),
+  });
+  // In one statement, since `recordUsage` would take two for each server.
+  await tx.prisma.usage.createMany({
+    data: added.flatMap((server) =>
+      usedBy({
+        credential: credentialOf(server),
+        jumpHost: server.jumpHost ? { vault, name: server.jumpHost } : null,
+      }).map((used) => ({
+        userKind: 'server',
+        userId: qualifiedName({ vault, name: server.name }),
+        usedKind: used.kind,
+        usedId: used.id,
+      })),
+    ),
+  });
+  return result;
+}
+
+async function plan(store: Store, request: ImportRequest) {
+  const vault = parseOrRefuse(vaultNameSchema, request.vault);
+  const format = request.text.trimStart().startsWith('{') ? 'ANSIBLE' : 'OPENSSH';
+  const listing = format === 'ANSIBLE' ? readAnsibleInventory(request.text) : readSshConfig(request.text);
+  if (listing.servers.length === 0) {
+    throw badListing(['It names no server. A pattern such as "Host web-*" names none by itself.', ...listing.warnings].join(' '));
+  }
+
+  const fallbackId = request.credential && (await findEntry(store, 'credential', request.credential, vault)).id;
+  const credentials = await store.prisma.credential.findMany({ where: { OR: [{ vault }, { id: fallbackId || '' }] } });
+  const fallback = credentials.find(({ id }) => id === fallbackId);
+  const existing = new Map((await store.prisma.server.findMany({ where: { vault } })).map((row) => [row.name, row]));
+
+  const servers = new Map<string, ImportedServer>();
+  for (const server of resolveJumpHosts(listing)) {
+    const jumpHost = servers.get(server.jumpHost ?? '');
+    if (server.jumpHost && (!jumpHost || jumpHost.action === 'SKIP')) {
+      server.problem ??= `Its jump host ${server.jumpHost} cannot be imported.`;
+    }
+    servers.set(server.name, judge(server, existing.get(server.name), credentialFor(server.user, credentials, fallback)));
+  }
+  const result: ServerImport = { format, servers: [...servers.values()], warnings: listing.warnings };
+  return { result, vault, existing, credentials: new Map(credentials.map((row) => [qualifiedName(row), row])) };
+}
+
+function credentialFor(user: string | undefined, all: Credential[], fallback?: Credential): Credential | undefined {
+  const matches = all.filter(({ username }) => username === user);
+  return matches.length === 1 ? matches[0] : fallback;
+}
+
+function judge(listed: RoutedServer, existing: Server | undefined, credential: Credential | undefined): ImportedServer {
+  const { name, host, tags, jumpHost, user = null, port: portText = String(DEFAULT_PORT) } = listed;
+  const port = /^\d{1,5}$/.test(portText) ? Number(portText) : null;
+  const server = { name, host, port, user, tags, jumpHost, credential: null };
+  if (existing) {
+    const moved = existing.host !== host || existing.port !== port;
+    const note = `Already in the vault${moved ? `, at ${existing.host} port ${existing.port}` : ''}.`;
+    return { ...server, action: 'KEEP', note };
+  }
+
+  const checked = serverSchema.safeParse({ name, host, tags, port: port ?? 0 });
+  if (listed.problem || !checked.success) {
+    const issue = checked.error?.issues[0];
+    return { ...server, action: 'SKIP', note: listed.problem ?? `${String(issue?.path[0])}: ${issue?.message}` };
+  }
+  let note: string | null = null;
+  if (!credential) note = `No credential yet${user ? ` for ${user}` : ''}.`;
+  else if (user && credential.username !== user) note = `Signs in as ${credential.username}, not ${user}.`;
+  return {
+    ...server,
+    name: checked.data.name,
+    host: checked.data.host,
+    tags: checked.data.tags ?? [],
+    credential: credential ? qualifiedName(credential) : null,
+    action: 'ADD',
+    note,
+  };
+}
