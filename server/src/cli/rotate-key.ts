@@ -11,7 +11,10 @@ export async function rotateKey(): Promise<void> {
   const settings = settingsFrom(process.env);
   const newKey = process.env.WATCHBILL_NEW_SECRET_KEY?.trim() || undefined;
   if (newKey && newKey.length < MIN_MASTER_KEY_LENGTH) {
-    throw new AppError('invalid_setting', `WATCHBILL_NEW_SECRET_KEY: Use ${MIN_MASTER_KEY_LENGTH} characters or more.`);
+    throw new AppError(
+      'invalid_setting',
+      `WATCHBILL_NEW_SECRET_KEY: Use ${MIN_MASTER_KEY_LENGTH} characters or more.`,
+    );
   }
 
   await using stack = new AsyncDisposableStack();

@@ -7,7 +7,12 @@ import type { Platform } from '../platform/platform.ts';
 import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
 import { type CredentialInput, saveCredential } from './credentials.ts';
 import { parseHostKey } from './host-key.ts';
-import { type ImportRequest, importServers, previewImport, type ServerImport } from './import/import-servers.ts';
+import {
+  type ImportRequest,
+  importServers,
+  previewImport,
+  type ServerImport,
+} from './import/import-servers.ts';
 import type { Keyring } from './keyring.ts';
 import {
   DEFAULT_VAULT,

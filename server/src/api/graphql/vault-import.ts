@@ -38,9 +38,14 @@ const ServerImportType = builder.objectRef<ServerImport>('ServerImport').impleme
 const ServerImportInput = builder.inputType('ServerImportInput', {
   description: 'A list of up to 10,000 servers. No password or key is taken from it.',
   fields: (t) => ({
-    text: t.string({ required: true, description: 'An OpenSSH `config`, or the JSON of `ansible-inventory --list`.' }),
+    text: t.string({
+      required: true,
+      description: 'An OpenSSH `config`, or the JSON of `ansible-inventory --list`.',
+    }),
     vault: t.string({ description: '`default` when left out.' }),
-    credential: t.string({ description: "For servers whose user matches no single credential of the vault." }),
+    credential: t.string({
+      description: 'For servers whose user matches no single credential of the vault.',
+    }),
   }),
 });
 
@@ -56,7 +61,8 @@ builder.queryField('previewServerImport', (t) =>
 
 builder.mutationField('importServers', (t) =>
   t.field({
-    description: 'Adds the servers that the vault lacks, with no host key pinned. It changes no existing server.',
+    description:
+      'Adds the servers that the vault lacks, with no host key pinned. It changes no existing server.',
     type: ServerImportType,
     authScopes: { role: 'ADMIN' },
     args: { input: t.arg({ type: ServerImportInput, required: true }) },

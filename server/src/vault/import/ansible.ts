@@ -47,8 +47,14 @@ export function readAnsibleInventory(text: string): Listing {
     const memberships = new Set(['all', ...(groupsOfHost.get(name) ?? [])]);
     for (const group of memberships) parents.get(group)?.forEach((parent) => memberships.add(parent));
     // Ansible's order: a deeper group wins, then the higher priority, then the later name, and the host over all.
-    const ranked = [...memberships].sort().sort((a, b) => depthOf(a) - depthOf(b) || priorityOf(a) - priorityOf(b));
-    const vars: Vars = Object.assign({}, ...ranked.map((group) => groups.get(group)?.vars), hostVars.get(name));
+    const ranked = [...memberships]
+      .sort()
+      .sort((a, b) => depthOf(a) - depthOf(b) || priorityOf(a) - priorityOf(b));
+    const vars: Vars = Object.assign(
+      {},
+      ...ranked.map((group) => groups.get(group)?.vars),
+      hostVars.get(name),
+    );
     return serverOf(name, vars, ranked.filter((group) => !IMPLICIT_GROUPS.includes(group)).sort());
   }
   return {
@@ -61,11 +67,16 @@ export function readAnsibleInventory(text: string): Listing {
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text.trim(), (_key, value: Json) => (isJsonObject(value) && value.__ansible_unsafe) || value);
+    return JSON.parse(
+      text.trim(),
+      (_key, value: Json) => (isJsonObject(value) && value.__ansible_unsafe) || value,
+    );
   } catch (error) {
     // The parser's own message may quote the text, and inventories hold passwords.
     const place = /\(line \d+ column \d+\)/.exec(String(error))?.[0];
-    throw badListing(`The inventory is not valid JSON${place ? ` ${place}` : ''}. Give all that \`ansible-inventory --list\` prints.`);
+    throw badListing(
+      `The inventory is not valid JSON${place ? ` ${place}` : ''}. Give all that \`ansible-inventory --list\` prints.`,
+    );
   }
 }
 
@@ -77,7 +88,7 @@ function parentsBy(groups: Map<string, Group>, member: 'hosts' | 'children'): Ma
 
 function depthMeter(parents: Map<string, string[]>): (group: string) => number {
   const depths = new Map<string, number | null>([['all', 0]]);
-  return function depthOf(group) {
+  return function depthOf(group): number {
     let depth = depths.get(group);
     if (depth === null) throw badListing(`The group "${group}" contains itself.`);
     if (depth !== undefined) return depth;
@@ -105,17 +116,21 @@ function serverOf(name: string, vars: Vars, tags: string[]): ListedServer {
     port: read('ansible_ssh_port', 'ansible_port'),
     user: read('ansible_ssh_user', 'ansible_user'),
   };
-  const route = routeOf([read('ansible_ssh_args'), read('ansible_ssh_common_args'), read('ansible_ssh_extra_args')].join(' '));
+  const route = routeOf(
+    [read('ansible_ssh_args'), read('ansible_ssh_common_args'), read('ansible_ssh_extra_args')].join(' '),
+  );
   const connection = read('ansible_connection') ?? 'ssh';
   if (!SSH_CONNECTION.test(connection)) problem ??= `Ansible reaches it by "${connection}", not by SSH.`;
   return { ...server, hops: route.hops, problem: problem ?? route.problem };
 }
 
 function routeOf(sshArguments: string): Route {
-  const jump = /(?:^|\s)-J\s*["']?([^\s"']+)/.exec(sshArguments) ?? /ProxyJump[=\s]+["']?([^\s"']+)/i.exec(sshArguments);
+  const jump =
+    /(?:^|\s)-J\s*["']?([^\s"']+)/.exec(sshArguments) ?? /ProxyJump[=\s]+["']?([^\s"']+)/i.exec(sshArguments);
   if (jump?.[1]) return routeOfProxyJump(jump[1]);
   const command = /ProxyCommand[=\s]+["']?([^"']+)/i.exec(sshArguments)?.[1];
   if (command) return routeOfProxyCommand(command.trim());
-  if (/(^|\s)-F/.test(sshArguments)) return { hops: [], problem: 'It has an ssh config file of its own. Import that.' };
+  if (/(^|\s)-F/.test(sshArguments))
+    return { hops: [], problem: 'It has an ssh config file of its own. Import that.' };
   return { hops: [] };
 }

@@ -44,7 +44,12 @@ export async function previewImport(store: Store, request: ImportRequest): Promi
 export async function importServers(tx: Store, request: ImportRequest): Promise<ServerImport> {
   const { result, vault, existing, credentials } = await plan(tx, request);
   const added = result.servers.filter(({ action }) => action === 'ADD');
-  const ids = new Map([...existing.values(), ...added.map(({ name }) => ({ name, id: uuid() }))].map(({ name, id }) => [name, id]));
+  const ids = new Map(
+    [...existing.values(), ...added.map(({ name }) => ({ name, id: uuid() }))].map(({ name, id }) => [
+      name,
+      id,
+    ]),
+  );
   const credentialOf = (server: ImportedServer) => credentials.get(server.credential ?? '') ?? null;
 
   await ensureVault(tx, vault);
@@ -82,13 +87,22 @@ async function plan(store: Store, request: ImportRequest) {
   const format = request.text.trimStart().startsWith('{') ? 'ANSIBLE' : 'OPENSSH';
   const listing = format === 'ANSIBLE' ? readAnsibleInventory(request.text) : readSshConfig(request.text);
   if (listing.servers.length === 0) {
-    throw badListing(['It names no server. A pattern such as "Host web-*" names none by itself.', ...listing.warnings].join(' '));
+    throw badListing(
+      ['It names no server. A pattern such as "Host web-*" names none by itself.', ...listing.warnings].join(
+        ' ',
+      ),
+    );
   }
 
-  const fallbackId = request.credential && (await findEntry(store, 'credential', request.credential, vault)).id;
-  const credentials = await store.prisma.credential.findMany({ where: { OR: [{ vault }, { id: fallbackId || '' }] } });
+  const fallbackId =
+    request.credential && (await findEntry(store, 'credential', request.credential, vault)).id;
+  const credentials = await store.prisma.credential.findMany({
+    where: { OR: [{ vault }, { id: fallbackId || '' }] },
+  });
   const fallback = credentials.find(({ id }) => id === fallbackId);
-  const existing = new Map((await store.prisma.server.findMany({ where: { vault } })).map((row) => [row.name, row]));
+  const existing = new Map(
+    (await store.prisma.server.findMany({ where: { vault } })).map((row) => [row.name, row]),
+  );
 
   const servers = new Map<string, ImportedServer>();
   for (const server of resolveJumpHosts(listing)) {
@@ -96,18 +110,34 @@ async function plan(store: Store, request: ImportRequest) {
     if (server.jumpHost && (!jumpHost || jumpHost.action === 'SKIP')) {
       server.problem ??= `Its jump host ${server.jumpHost} cannot be imported.`;
     }
-    servers.set(server.name, judge(server, existing.get(server.name), credentialFor(server.user, credentials, fallback)));
+    servers.set(
+      server.name,
+      judge(server, existing.get(server.name), credentialFor(server.user, credentials, fallback)),
+    );
   }
   const result: ServerImport = { format, servers: [...servers.values()], warnings: listing.warnings };
-  return { result, vault, existing, credentials: new Map(credentials.map((row) => [qualifiedName(row), row])) };
+  return {
+    result,
+    vault,
+    existing,
+    credentials: new Map(credentials.map((row) => [qualifiedName(row), row])),
+  };
 }
 
-function credentialFor(user: string | undefined, all: Credential[], fallback?: Credential): Credential | undefined {
+function credentialFor(
+  user: string | undefined,
+  all: Credential[],
+  fallback?: Credential,
+): Credential | undefined {
   const matches = all.filter(({ username }) => username === user);
   return matches.length === 1 ? matches[0] : fallback;
 }
 
-function judge(listed: RoutedServer, existing: Server | undefined, credential: Credential | undefined): ImportedServer {
+function judge(
+  listed: RoutedServer,
+  existing: Server | undefined,
+  credential: Credential | undefined,
+): ImportedServer {
   const { name, host, tags, jumpHost, user = null, port: portText = String(DEFAULT_PORT) } = listed;
   const port = /^\d{1,5}$/.test(portText) ? Number(portText) : null;
   const server = { name, host, port, user, tags, jumpHost, credential: null };
@@ -120,7 +150,11 @@ function judge(listed: RoutedServer, existing: Server | undefined, credential: C
   const checked = serverSchema.safeParse({ name, host, tags, port: port ?? 0 });
   if (listed.problem || !checked.success) {
     const issue = checked.error?.issues[0];
-    return { ...server, action: 'SKIP', note: listed.problem ?? `${String(issue?.path[0])}: ${issue?.message}` };
+    return {
+      ...server,
+      action: 'SKIP',
+      note: listed.problem ?? `${String(issue?.path[0])}: ${issue?.message}`,
+    };
   }
   let note: string | null = null;
   if (!credential) note = `No credential yet${user ? ` for ${user}` : ''}.`;

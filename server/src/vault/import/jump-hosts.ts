@@ -16,7 +16,8 @@ export function resolveJumpHosts(listing: Listing): RoutedServer[] {
   const routed = new Map<string, RoutedServer>();
   const byRoute = new Map<string, RoutedServer>();
   const inProgress = new Set<string>();
-  const routeKey = ({ host, port = '22', user }: Hop, jumpHost: string | null) => [host, port, user, jumpHost].join();
+  const routeKey = ({ host, port = '22', user }: Hop, jumpHost: string | null) =>
+    [host, port, user, jumpHost].join();
 
   function add({ hops: _hops, ...server }: ListedServer, jumpHost: RoutedServer | null): RoutedServer {
     const added = { ...server, jumpHost: jumpHost?.name ?? null };
@@ -29,7 +30,8 @@ export function resolveJumpHosts(listing: Listing): RoutedServer[] {
   function lastHopOf(server: ListedServer): RoutedServer | null {
     // A rule for every host also catches the jump host itself, which is of course reached directly.
     const self = server.hops.findIndex(
-      ({ host, port = '22' }) => host === server.name || (host === server.host && port === (server.port ?? '22')),
+      ({ host, port = '22' }) =>
+        host === server.name || (host === server.host && port === (server.port ?? '22')),
     );
     const hops = self < 0 ? server.hops : server.hops.slice(0, self);
     if (inProgress.has(server.name)) {

@@ -29,7 +29,8 @@ export type Route = Pick<ListedServer, 'hops' | 'problem'>;
 export const MAX_IMPORTED_SERVERS = 10_000;
 
 export function refuseIfTooMany(count: number): void {
-  if (count > MAX_IMPORTED_SERVERS) throw badListing('An import takes at most 10,000 servers. Split the file.');
+  if (count > MAX_IMPORTED_SERVERS)
+    throw badListing('An import takes at most 10,000 servers. Split the file.');
 }
 
 export function badListing(message: string): AppError {
@@ -48,7 +49,10 @@ export function routeOfProxyJump(value: string): Route {
 /** Understands `ssh -W %h:%p host`, which is how a jump host was written before ProxyJump. */
 export function routeOfProxyCommand(command: string): Route {
   if (command.toLowerCase() === 'none') return { hops: [] };
-  const unknown = { hops: [], problem: 'It is reached through a ProxyCommand that is not a plain jump host.' };
+  const unknown = {
+    hops: [],
+    problem: 'It is reached through a ProxyCommand that is not a plain jump host.',
+  };
   const [program = '', ...words] = command.replace(/["']/g, '').split(/\s+/);
   if (!/(^|\/)ssh(\.exe)?$/.test(program) || !words.includes('-W')) return unknown;
 
@@ -62,5 +66,7 @@ export function routeOfProxyCommand(command: string): Route {
   }
   const [hop] = operands.length === 1 ? routeOfProxyJump(operands.join()).hops : [];
   if (!hop) return unknown;
-  return { hops: [{ host: hop.host, user: options.get('-l') ?? hop.user, port: options.get('-p') ?? hop.port }] };
+  return {
+    hops: [{ host: hop.host, user: options.get('-l') ?? hop.user, port: options.get('-p') ?? hop.port }],
+  };
 }

@@ -77,7 +77,9 @@ function parseLines(text: string): Directive[] {
   const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
   const bad = lines.findIndex((line) => !/^(#|$|[A-Za-z]\w*(\s*=\s*|\s+)[^\s#=])/.test(line));
   if (bad >= 0) {
-    throw badListing(`Line ${bad + 1} is not a keyword with a value. Give an OpenSSH config, or the JSON of \`ansible-inventory --list\`.`);
+    throw badListing(
+      `Line ${bad + 1} is not a keyword with a value. Give an OpenSSH config, or the JSON of \`ansible-inventory --list\`.`,
+    );
   }
   try {
     return directivesOf(parse(lines.map((line) => line.replace(/\s/g, ' ')).join('\n')));
@@ -112,7 +114,10 @@ function matcherFor(words: string[]): Block['applies'] | undefined {
     const [, negated, criterion] = /^(!?)(host|originalhost)$/.exec(words[index]?.toLowerCase() ?? '') ?? [];
     if (!criterion) return undefined;
     const patterns = words[index + 1] ?? '';
-    tests.push((alias, settings) => glob(patterns, criterion === 'host' ? hostOf(alias, settings) : alias) === !negated);
+    tests.push(
+      (alias, settings) =>
+        glob(patterns, criterion === 'host' ? hostOf(alias, settings) : alias) === !negated,
+    );
   }
   return (alias, settings) => tests.every((test) => test(alias, settings));
 }
