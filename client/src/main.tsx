@@ -1,0 +1,6 @@
+import './ui/tokens.css';
+import './ui/base.css';
+import { render } from 'solid-js/web';
+import { App } from './shell/App.tsx';
+
+render(() => <App />, document.getElementById('app') ?? document.body);

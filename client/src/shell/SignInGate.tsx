@@ -1,0 +1,22 @@
+import { Navigate, useLocation } from '@solidjs/router';
+import { type JSX, type ParentProps, Show } from 'solid-js';
+import { session, viewer } from '../graphql/viewer.ts';
+import { Loaded } from '../ui/States.tsx';
+import { Shell } from './Shell.tsx';
+
+export function SignInGate(props: ParentProps): JSX.Element {
+  const route = useLocation();
+  const signInUrl = (): string => {
+    const next = route.pathname + route.search;
+    return next === '/' ? '/sign-in' : `/sign-in?next=${encodeURIComponent(next)}`;
+  };
+  return (
+    <Loaded query={session}>
+      {() => (
+        <Show when={viewer()} fallback={<Navigate href={signInUrl()} />}>
+          <Shell>{props.children}</Shell>
+        </Show>
+      )}
+    </Loaded>
+  );
+}

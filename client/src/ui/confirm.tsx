@@ -1,0 +1,37 @@
+import { createSignal, type JSX, Show } from 'solid-js';
+import { Dialog } from './Dialog.tsx';
+
+interface Question {
+  title: string;
+  message?: string;
+  /** Name the action, such as "Delete server". */
+  confirmLabel: string;
+  danger?: boolean;
+}
+
+const [asked, setAsked] = createSignal<Question & { answer: (confirmed: boolean) => void }>();
+
+/** Asks before something that cannot be undone. */
+export function confirm(question: Question): Promise<boolean> {
+  asked()?.answer(false);
+  return new Promise((resolve) => {
+    setAsked({
+      ...question,
+      answer(confirmed) {
+        setAsked(undefined);
+        resolve(confirmed);
+      },
+    });
+  });
+}
+
+/** Rendered once, by the shell. */
+export function ConfirmDialog(): JSX.Element {
+  return (
+    <Show when={asked()} keyed>
+      {({ title, message, confirmLabel, danger, answer }) => (
+        <Dialog size="sm" title={title} description={message} submitLabel={confirmLabel} danger={danger} onSubmit={() => answer(true)} onClose={() => answer(false)} />
+      )}
+    </Show>
+  );
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from 'vite';
+import solid from 'vite-plugin-solid';
+
+// The Host header is left alone, because the server compares it with the page's origin.
+const target = `http://127.0.0.1:${process.env.WATCHBILL_PORT ?? 4700}`;
+
+export default defineConfig({
+  plugins: [solid()],
+  build: { target: 'es2024', assetsInlineLimit: 0, chunkSizeWarningLimit: 1000, reportCompressedSize: false },
+  server: {
+    proxy: {
+      '/graphql': { target, ws: true },
+      '^/(runs/[^/]+/log|automations/[^/]+/files|hooks/|mcp$|healthz$)': { target },
+    },
+  },
+});
