@@ -69,10 +69,12 @@ export function subscribe<Data, Variables extends AnyVariables>(
   variables: NoInfer<Variables>,
   { onData, onError }: Listener<NoInfer<Data>>,
 ): () => void {
-  const { unsubscribe } = client.executeSubscription(separateRequest(document, variables)).subscribe((result) => {
-    if (result.error) onError?.(apiErrorOf(result.error));
-    // urql repeats the last result, with `hasNext` off, when a subscription completes.
-    else if (result.data && result.hasNext) onData(result.data);
-  });
+  const { unsubscribe } = client
+    .executeSubscription(separateRequest(document, variables))
+    .subscribe((result) => {
+      if (result.error) onError?.(apiErrorOf(result.error));
+      // urql repeats the last result, with `hasNext` off, when a subscription completes.
+      else if (result.data && result.hasNext) onData(result.data);
+    });
   return unsubscribe;
 }

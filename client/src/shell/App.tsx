@@ -13,7 +13,11 @@ const routes: RouteDefinition[] = [
   ...features.flatMap((feature) => feature.publicRoutes ?? []),
   {
     component: SignInGate,
-    children: [...features.flatMap((feature) => feature.routes ?? []), settingsRoute, { path: '*', component: NotFound }],
+    children: [
+      ...features.flatMap((feature) => feature.routes ?? []),
+      settingsRoute,
+      { path: '*', component: NotFound },
+    ],
   },
 ];
 

@@ -19,7 +19,9 @@ export function CommandPalette(props: { onClose: () => void }): JSX.Element {
   const commands = allCommands();
   const matches = createMemo(() => [...commands.filter((command) => isMatch(command, text())), ...found()]);
 
-  createEffect(() => document.getElementById(`command-${highlighted()}`)?.scrollIntoView({ block: 'nearest' }));
+  createEffect(() =>
+    document.getElementById(`command-${highlighted()}`)?.scrollIntoView({ block: 'nearest' }),
+  );
 
   function choose(command: Command | undefined): void {
     if (!command) return;
@@ -29,7 +31,8 @@ export function CommandPalette(props: { onClose: () => void }): JSX.Element {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    const move = (by: number) => setHighlighted((index) => (index + by + matches().length) % matches().length || 0);
+    const move = (by: number) =>
+      setHighlighted((index) => (index + by + matches().length) % matches().length || 0);
     if (event.key === 'ArrowDown') move(1);
     else if (event.key === 'ArrowUp') move(-1);
     else if (event.key === 'Enter') choose(matches()[highlighted()]);
@@ -62,7 +65,13 @@ export function CommandPalette(props: { onClose: () => void }): JSX.Element {
           <div id="commands" role="listbox" aria-label="Commands" class={styles.commands}>
             <For each={matches()}>
               {(command, index) => (
-                <div id={`command-${index()}`} role="option" aria-selected={index() === highlighted()} onPointerMove={() => setHighlighted(index())} onClick={() => choose(command)}>
+                <div
+                  id={`command-${index()}`}
+                  role="option"
+                  aria-selected={index() === highlighted()}
+                  onPointerMove={() => setHighlighted(index())}
+                  onClick={() => choose(command)}
+                >
                   <Dynamic component={command.icon} size={15} class="muted" />
                   <span class="grow truncate">{command.label}</span>
                   <span class="muted">{command.hint}</span>
@@ -83,14 +92,21 @@ function allCommands(): Command[] {
   return [
     ...visibleNavigation().map((entry) => ({ ...entry, hint: 'Go to' })),
     ...features.flatMap((feature) => feature.commands ?? []).filter((command) => can(command.role)),
-    ...visibleSettings().map((section) => ({ ...section, href: `/settings/${section.path}`, hint: 'Settings' })),
+    ...visibleSettings().map((section) => ({
+      ...section,
+      href: `/settings/${section.path}`,
+      hint: 'Settings',
+    })),
     ...accountActions().map((action) => ({ ...action, run: action.onSelect })),
   ];
 }
 
 function isMatch({ label, hint = '' }: Command, text: string): boolean {
   const searched = `${label} ${hint}`.toLowerCase();
-  return text.toLowerCase().split(/\s+/).every((word) => searched.includes(word));
+  return text
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => searched.includes(word));
 }
 
 /** What the features find for the text. One that fails adds nothing. */
@@ -99,7 +115,8 @@ function createSearch(text: () => string): () => Command[] {
 
   async function search(asked: string): Promise<void> {
     const results = await Promise.allSettled(features.flatMap((feature) => feature.search?.(asked) ?? []));
-    if (asked === text()) setFound(results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])));
+    if (asked === text())
+      setFound(results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])));
   }
 
   createEffect(() => {

@@ -25,7 +25,11 @@ function Crashed(props: { error: Error; reset: () => void }): JSX.Element {
 export function NotFound(props: { what?: string }): JSX.Element {
   useDocumentTitle(() => 'Not found');
   return (
-    <EmptyState icon={Compass} title={`There is no such ${props.what ?? 'page'}`} description="It may have been deleted, or the link may be wrong.">
+    <EmptyState
+      icon={Compass}
+      title={`There is no such ${props.what ?? 'page'}`}
+      description="It may have been deleted, or the link may be wrong."
+    >
       <Button href="/">Go home</Button>
     </EmptyState>
   );

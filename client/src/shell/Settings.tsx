@@ -15,7 +15,10 @@ export const settingsRoute: RouteDefinition = {
   component: SettingsLayout,
   children: [
     { path: '/', component: () => <Navigate href={`/settings/${visibleSettings()[0]?.path}`} /> },
-    ...settingsSections.map((section) => ({ path: `/${section.path}`, component: () => <Guarded section={section} /> })),
+    ...settingsSections.map((section) => ({
+      path: `/${section.path}`,
+      component: () => <Guarded section={section} />,
+    })),
   ],
 };
 
@@ -42,7 +45,16 @@ function SettingsLayout(props: ParentProps): JSX.Element {
 
 function Guarded(props: { section: SettingsSection }): JSX.Element {
   return (
-    <Show when={can(props.section.role)} fallback={<EmptyState icon={Lock} title="Your role cannot open this" description="Ask an admin if you need it." />}>
+    <Show
+      when={can(props.section.role)}
+      fallback={
+        <EmptyState
+          icon={Lock}
+          title="Your role cannot open this"
+          description="Ask an admin if you need it."
+        />
+      }
+    >
       <Dynamic component={props.section.component} />
     </Show>
   );

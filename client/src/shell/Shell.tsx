@@ -3,7 +3,17 @@ import MenuIcon from 'lucide-solid/icons/menu';
 import Search from 'lucide-solid/icons/search';
 import WifiOff from 'lucide-solid/icons/wifi-off';
 import X from 'lucide-solid/icons/x';
-import { createEffect, createSignal, For, type JSX, on, onCleanup, type ParentProps, Show, Suspense } from 'solid-js';
+import {
+  createEffect,
+  createSignal,
+  For,
+  type JSX,
+  on,
+  onCleanup,
+  type ParentProps,
+  Show,
+  Suspense,
+} from 'solid-js';
 import { Dynamic } from 'solid-js/web';
 import { isReconnecting } from '../graphql/socket.ts';
 import { Button } from '../ui/Button.tsx';
@@ -49,8 +59,21 @@ export function Shell(props: ParentProps): JSX.Element {
           Watchbill
         </a>
         <div class={styles.phoneControls}>
-          <Button variant="ghost" class="icon-button" icon={Search} aria-label="Search" onClick={() => setPaletteOpen(true)} />
-          <Button variant="ghost" class="icon-button" icon={isMenuOpen() ? X : MenuIcon} aria-label="Menu" aria-expanded={isMenuOpen()} onClick={() => setMenuOpen(!isMenuOpen())} />
+          <Button
+            variant="ghost"
+            class="icon-button"
+            icon={Search}
+            aria-label="Search"
+            onClick={() => setPaletteOpen(true)}
+          />
+          <Button
+            variant="ghost"
+            class="icon-button"
+            icon={isMenuOpen() ? X : MenuIcon}
+            aria-label="Menu"
+            aria-expanded={isMenuOpen()}
+            onClick={() => setMenuOpen(!isMenuOpen())}
+          />
         </div>
       </header>
       <Sidebar onSearch={() => setPaletteOpen(true)} onNavigate={() => setMenuOpen(false)} />

@@ -15,7 +15,9 @@ import styles from './Shell.module.css';
 const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘K' : 'Ctrl K';
 
 export function Sidebar(props: { onSearch: () => void; onNavigate: () => void }): JSX.Element {
-  const groups = createMemo(() => [...Map.groupBy(visibleNavigation(), ({ order }) => Math.floor(order / 100)).values()]);
+  const groups = createMemo(() => [
+    ...Map.groupBy(visibleNavigation(), ({ order }) => Math.floor(order / 100)).values(),
+  ]);
   return (
     <nav class={styles.sidebar} aria-label="Main">
       <button class={`${styles.search} hide-on-phone`} onClick={() => props.onSearch()}>
@@ -32,7 +34,12 @@ export function Sidebar(props: { onSearch: () => void; onNavigate: () => void })
       </For>
       <div class={styles.footer}>
         <Link entry={{ label: 'Settings', href: '/settings', icon: Settings }} onClick={props.onNavigate} />
-        <Menu label={`Account: ${viewer()?.name}`} class={styles.account} items={accountActions()} trigger={Account} />
+        <Menu
+          label={`Account: ${viewer()?.name}`}
+          class={styles.account}
+          items={accountActions()}
+          trigger={Account}
+        />
       </div>
     </nav>
   );
@@ -41,7 +48,13 @@ export function Sidebar(props: { onSearch: () => void; onNavigate: () => void })
 function Link(props: { entry: Omit<NavigationEntry, 'order'>; onClick: () => void }): JSX.Element {
   const count = props.entry.createBadge?.() ?? (() => 0);
   return (
-    <A href={props.entry.href} end={props.entry.href === '/'} class={styles.link} activeClass={styles.active} onClick={() => props.onClick()}>
+    <A
+      href={props.entry.href}
+      end={props.entry.href === '/'}
+      class={styles.link}
+      activeClass={styles.active}
+      onClick={() => props.onClick()}
+    >
       <Dynamic component={props.entry.icon} size={16} />
       <span class="grow">{props.entry.label}</span>
       <Show when={count() > 0}>

@@ -16,7 +16,14 @@ export function Toasts(): JSX.Element {
             <div class={styles.toast} data-tone={shown.tone}>
               <Dynamic component={TONE_ICONS[shown.tone]} size={16} />
               <span class="grow prewrap">{shown.message}</span>
-              <Button variant="ghost" size="sm" class="icon-button" icon={X} aria-label="Dismiss" onClick={() => dismissToast(shown)} />
+              <Button
+                variant="ghost"
+                size="sm"
+                class="icon-button"
+                icon={X}
+                aria-label="Dismiss"
+                onClick={() => dismissToast(shown)}
+              />
             </div>
           )}
         </For>

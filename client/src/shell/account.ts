@@ -27,7 +27,11 @@ async function signOut(): Promise<void> {
 /** What the account menu and the command palette both offer. */
 export function accountActions(): MenuItem[] {
   return [
-    ...THEMES.filter(({ value }) => value !== theme()).map(({ value, label, icon }) => ({ label, icon, onSelect: () => setTheme(value) })),
+    ...THEMES.filter(({ value }) => value !== theme()).map(({ value, label, icon }) => ({
+      label,
+      icon,
+      onSelect: () => setTheme(value),
+    })),
     { label: 'Sign out', icon: LogOut, onSelect: signOut },
   ];
 }

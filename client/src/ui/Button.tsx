@@ -17,7 +17,15 @@ export interface ButtonProps extends JSX.ButtonHTMLAttributes<HTMLButtonElement>
 }
 
 export function Button(props: ButtonProps): JSX.Element {
-  const [own, rest] = splitProps(props, ['variant', 'size', 'icon', 'loading', 'disabled', 'class', 'children']);
+  const [own, rest] = splitProps(props, [
+    'variant',
+    'size',
+    'icon',
+    'loading',
+    'disabled',
+    'class',
+    'children',
+  ]);
   return (
     <Dynamic
       component={props.href ? 'a' : 'button'}
@@ -28,7 +36,11 @@ export function Button(props: ButtonProps): JSX.Element {
       disabled={own.disabled || own.loading}
       {...rest}
     >
-      <Dynamic component={own.loading ? Spinner : own.icon} size={15} class={own.loading ? 'spin' : undefined} />
+      <Dynamic
+        component={own.loading ? Spinner : own.icon}
+        size={15}
+        class={own.loading ? 'spin' : undefined}
+      />
       {own.children}
     </Dynamic>
   );

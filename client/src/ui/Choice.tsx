@@ -17,7 +17,15 @@ export function Checkbox(props: CheckboxProps & { role?: 'switch' }): JSX.Elemen
   const id = createUniqueId();
   return (
     <div class="checkbox">
-      <input id={id} type="checkbox" role={props.role} aria-describedby={`${id}-note`} checked={props.checked} disabled={props.disabled} onChange={(event) => props.onChange(event.currentTarget.checked)} />
+      <input
+        id={id}
+        type="checkbox"
+        role={props.role}
+        aria-describedby={`${id}-note`}
+        checked={props.checked}
+        disabled={props.disabled}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
       <div>
         <label for={id} classList={{ 'sr-only': props.hideLabel }}>
           {props.label}
@@ -64,7 +72,14 @@ export function Segmented<Value extends string>(props: SegmentedProps<Value>): J
         <For each={props.options}>
           {(option) => (
             <label title={option.hint}>
-              <input type="radio" name={name} value={option.value} checked={option.value === props.value} disabled={props.disabled || option.disabled} onChange={(event) => choose(event, option.value)} />
+              <input
+                type="radio"
+                name={name}
+                value={option.value}
+                checked={option.value === props.value}
+                disabled={props.disabled || option.disabled}
+                onChange={(event) => choose(event, option.value)}
+              />
               <Dynamic component={option.icon} size={14} />
               {option.label}
             </label>

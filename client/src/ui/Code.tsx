@@ -31,8 +31,16 @@ export function CodeBlock(props: CodeBlockProps): JSX.Element {
 
 /** Any value: text as it is, and the rest as coloured JSON. */
 export function JsonView(props: { value: unknown; label?: string }): JSX.Element {
-  const text = createMemo(() => (typeof props.value === 'string' ? props.value : JSON.stringify(props.value ?? null, null, 2)));
-  return <CodeBlock text={text()} label={props.label ?? 'Value'} highlight={typeof props.value === 'string' ? undefined : highlightJson} />;
+  const text = createMemo(() =>
+    typeof props.value === 'string' ? props.value : JSON.stringify(props.value ?? null, null, 2),
+  );
+  return (
+    <CodeBlock
+      text={text()}
+      label={props.label ?? 'Value'}
+      highlight={typeof props.value === 'string' ? undefined : highlightJson}
+    />
+  );
 }
 
 function highlightJson(json: string): JSX.Element {

@@ -20,7 +20,12 @@ export function CopyButton(props: { text: string; label?: string }): JSX.Element
 
   return (
     <Show when={isSecureContext}>
-      <IconButton size="sm" icon={isCopied() ? Check : Copy} label={isCopied() ? 'Copied' : (props.label ?? 'Copy')} onClick={copy} />
+      <IconButton
+        size="sm"
+        icon={isCopied() ? Check : Copy}
+        label={isCopied() ? 'Copied' : (props.label ?? 'Copy')}
+        onClick={copy}
+      />
     </Show>
   );
 }

@@ -49,7 +49,9 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
           data-size={props.size}
           // A stray click must not throw away what was typed.
           onInteractOutside={(event) => props.onSubmit && event.preventDefault()}
-          onCloseAutoFocus={() => props.open === undefined && openedFrom instanceof HTMLElement && openedFrom.focus()}
+          onCloseAutoFocus={() =>
+            props.open === undefined && openedFrom instanceof HTMLElement && openedFrom.focus()
+          }
         >
           <form onSubmit={submit}>
             <div class="sheet-header">
@@ -66,14 +68,26 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
               {props.footer}
               <Show when={props.onSubmit}>
                 <Button onClick={() => props.onClose()}>Cancel</Button>
-                <Button type="submit" variant={props.danger ? 'danger' : 'primary'} loading={props.pending} disabled={props.submitDisabled}>
+                <Button
+                  type="submit"
+                  variant={props.danger ? 'danger' : 'primary'}
+                  loading={props.pending}
+                  disabled={props.submitDisabled}
+                >
                   {props.submitLabel ?? 'Save'}
                 </Button>
               </Show>
             </div>
           </form>
           {/* Last, so that the first field takes the focus. */}
-          <Button class="icon-button sheet-close" variant="ghost" size="sm" icon={X} aria-label="Close" onClick={() => props.onClose()} />
+          <Button
+            class="icon-button sheet-close"
+            variant="ghost"
+            size="sm"
+            icon={X}
+            aria-label="Close"
+            onClick={() => props.onClose()}
+          />
         </Base.Content>
       </Base.Portal>
     </Base>

@@ -7,7 +7,13 @@ type DiffViewProps = { diff: string } | { before: string; after: string };
 
 export function DiffView(props: DiffViewProps): JSX.Element {
   const lines = createMemo(() => {
-    const diff = 'diff' in props ? props.diff : createTwoFilesPatch('', '', props.before, props.after, '', '', { context: 3, headerOptions: OMIT_HEADERS });
+    const diff =
+      'diff' in props
+        ? props.diff
+        : createTwoFilesPatch('', '', props.before, props.after, '', '', {
+            context: 3,
+            headerOptions: OMIT_HEADERS,
+          });
     return diff.split('\n').filter((line) => line !== '' && !line.startsWith('\\'));
   });
   return (

@@ -20,7 +20,9 @@ interface ControlAttributes {
 const FIELD_PROPS = ['label', 'hideLabel', 'hint', 'error', 'class'] as const;
 
 /** A label, hint and error around any control. Spread the argument of `children` on the control. */
-export function Field(props: FieldProps & { children: (control: ControlAttributes) => JSX.Element }): JSX.Element {
+export function Field(
+  props: FieldProps & { children: (control: ControlAttributes) => JSX.Element },
+): JSX.Element {
   const id = createUniqueId();
   return (
     <div class={`field ${props.class ?? ''}`}>
@@ -34,7 +36,12 @@ export function Field(props: FieldProps & { children: (control: ControlAttribute
           return Boolean(props.error);
         },
       })}
-      <div id={`${id}-note`} class="field-note" data-tone={props.error ? 'danger' : 'neutral'} aria-live="polite">
+      <div
+        id={`${id}-note`}
+        class="field-note"
+        data-tone={props.error ? 'danger' : 'neutral'}
+        aria-live="polite"
+      >
         {props.error || props.hint}
       </div>
     </div>
@@ -49,14 +56,23 @@ interface TextProps extends FieldProps {
 }
 
 export type TextFieldProps = TextProps & Omit<JSX.InputHTMLAttributes<HTMLInputElement>, keyof TextProps>;
-export type TextAreaProps = TextProps & Omit<JSX.TextareaHTMLAttributes<HTMLTextAreaElement>, keyof TextProps>;
+export type TextAreaProps = TextProps &
+  Omit<JSX.TextareaHTMLAttributes<HTMLTextAreaElement>, keyof TextProps>;
 
 export function TextField(props: TextFieldProps): JSX.Element {
   const [field, own, rest] = splitProps(props, FIELD_PROPS, ['onChange', 'mono']);
   return (
     <Field {...field}>
       {(control) => (
-        <input class="input" classList={{ mono: own.mono }} autocomplete="off" spellcheck={!own.mono} onInput={(event) => own.onChange(event.currentTarget.value)} {...control} {...rest} />
+        <input
+          class="input"
+          classList={{ mono: own.mono }}
+          autocomplete="off"
+          spellcheck={!own.mono}
+          onInput={(event) => own.onChange(event.currentTarget.value)}
+          {...control}
+          {...rest}
+        />
       )}
     </Field>
   );
@@ -67,7 +83,15 @@ export function TextArea(props: TextAreaProps): JSX.Element {
   return (
     <Field {...field}>
       {(control) => (
-        <textarea class="input" classList={{ mono: own.mono }} rows={3} spellcheck={!own.mono} onInput={(event) => own.onChange(event.currentTarget.value)} {...control} {...rest} />
+        <textarea
+          class="input"
+          classList={{ mono: own.mono }}
+          rows={3}
+          spellcheck={!own.mono}
+          onInput={(event) => own.onChange(event.currentTarget.value)}
+          {...control}
+          {...rest}
+        />
       )}
     </Field>
   );
@@ -104,7 +128,13 @@ export function Select<Value extends string>(props: SelectProps<Value>): JSX.Ele
   return (
     <Field {...field}>
       {(control) => (
-        <select class="input" disabled={props.disabled} required={props.required} onChange={(event) => props.onChange(event.currentTarget.value as Value)} {...control}>
+        <select
+          class="input"
+          disabled={props.disabled}
+          required={props.required}
+          onChange={(event) => props.onChange(event.currentTarget.value as Value)}
+          {...control}
+        >
           <Show when={!props.options.some((option) => option.value === props.value)}>
             <option value="" selected disabled>
               {props.value || (props.placeholder ?? 'Choose…')}

@@ -29,7 +29,13 @@ export function Menu(props: MenuProps): JSX.Element {
   return (
     <Show when={items().length > 0}>
       <DropdownMenu placement="bottom-end" gutter={4} modal={false}>
-        <DropdownMenu.Trigger as={Button} aria-label={props.label} variant={props.trigger ? 'secondary' : 'ghost'} icon={props.trigger ? undefined : Ellipsis} class={props.class ?? (props.trigger ? '' : 'icon-button')}>
+        <DropdownMenu.Trigger
+          as={Button}
+          aria-label={props.label}
+          variant={props.trigger ? 'secondary' : 'ghost'}
+          icon={props.trigger ? undefined : Ellipsis}
+          class={props.class ?? (props.trigger ? '' : 'icon-button')}
+        >
           {props.trigger?.()}
         </DropdownMenu.Trigger>
         <DropdownMenu.Portal>

@@ -1,9 +1,9 @@
 import './States.css';
-import CircleAlert from 'lucide-solid/icons/circle-alert';
+import CircleAlert from 'lucide-solid/icons/circle-exclamation-point';
 import CircleCheck from 'lucide-solid/icons/circle-check';
 import Info from 'lucide-solid/icons/info';
 import Spinner from 'lucide-solid/icons/loader-circle';
-import TriangleAlert from 'lucide-solid/icons/triangle-alert';
+import TriangleAlert from 'lucide-solid/icons/triangle-exclamation-point';
 import { type Accessor, type JSX, Match, Show, Switch } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
 import { Button } from './Button.tsx';
@@ -47,7 +47,12 @@ export function Loading(): JSX.Element {
 export function ErrorState(props: { error: { message: string }; onRetry?: () => unknown }): JSX.Element {
   return (
     <div role="alert">
-      <EmptyState icon={CircleAlert} tone="danger" title="This could not be loaded" description={props.error.message}>
+      <EmptyState
+        icon={CircleAlert}
+        tone="danger"
+        title="This could not be loaded"
+        description={props.error.message}
+      >
         <Show when={props.onRetry}>
           <Button onClick={() => props.onRetry?.()}>Try again</Button>
         </Show>
@@ -109,12 +114,15 @@ interface LoadedProps<Data> {
 
 /** The loading, error and empty states of a live query. Data stays on screen when a later read fails. */
 export function Loaded<Data>(props: LoadedProps<Data>): JSX.Element {
-  const isEmpty = (): boolean => 'empty' in props && Array.isArray(props.query.data) && props.query.data.length === 0;
+  const isEmpty = (): boolean =>
+    'empty' in props && Array.isArray(props.query.data) && props.query.data.length === 0;
   return (
     <Switch fallback={<Loading />}>
       <Match when={isEmpty()}>{props.empty}</Match>
       <Match when={props.query.data}>{(data) => props.children(data)}</Match>
-      <Match when={props.query.error}>{(error) => <ErrorState error={error()} onRetry={() => props.query.refetch()} />}</Match>
+      <Match when={props.query.error}>
+        {(error) => <ErrorState error={error()} onRetry={() => props.query.refetch()} />}
+      </Match>
     </Switch>
   );
 }

@@ -35,8 +35,16 @@ interface StatusProps {
 export function Status(props: StatusProps): JSX.Element {
   const look = () => STATUSES[props.status];
   return (
-    <span class={props.pill ? 'badge' : 'status'} data-tone={look().tone} title={props.iconOnly ? look().word : undefined}>
-      <Dynamic component={look().icon} size={props.pill ? 13 : 16} class={props.status === 'RUNNING' ? 'spin' : undefined} />
+    <span
+      class={props.pill ? 'badge' : 'status'}
+      data-tone={look().tone}
+      title={props.iconOnly ? look().word : undefined}
+    >
+      <Dynamic
+        component={look().icon}
+        size={props.pill ? 13 : 16}
+        class={props.status === 'RUNNING' ? 'spin' : undefined}
+      />
       <span classList={{ 'sr-only': props.iconOnly }}>{look().word}</span>
     </span>
   );

@@ -43,7 +43,9 @@ export function Table<Row>(props: TableProps<Row>): JSX.Element {
           <For each={props.rows}>
             {(row) => (
               <tr>
-                <Index each={props.columns}>{(column) => <td {...cellAttributes(column())}>{column().cell(row)}</td>}</Index>
+                <Index each={props.columns}>
+                  {(column) => <td {...cellAttributes(column())}>{column().cell(row)}</td>}
+                </Index>
               </tr>
             )}
           </For>

@@ -19,7 +19,12 @@ interface TabsProps<Value extends string> {
 
 export function Tabs<Value extends string>(props: TabsProps<Value>): JSX.Element {
   return (
-    <Base class="tabs" data-fill={props.fill || undefined} value={props.value} onChange={(value) => value !== props.value && props.onChange(value as Value)}>
+    <Base
+      class="tabs"
+      data-fill={props.fill || undefined}
+      value={props.value}
+      onChange={(value) => value !== props.value && props.onChange(value as Value)}
+    >
       <div class="tab-bar">
         <Base.List class="tab-list" aria-label={props.label}>
           <Index each={props.tabs}>

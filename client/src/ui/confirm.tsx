@@ -30,7 +30,15 @@ export function ConfirmDialog(): JSX.Element {
   return (
     <Show when={asked()} keyed>
       {({ title, message, confirmLabel, danger, answer }) => (
-        <Dialog size="sm" title={title} description={message} submitLabel={confirmLabel} danger={danger} onSubmit={() => answer(true)} onClose={() => answer(false)} />
+        <Dialog
+          size="sm"
+          title={title}
+          description={message}
+          submitLabel={confirmLabel}
+          danger={danger}
+          onSubmit={() => answer(true)}
+          onClose={() => answer(false)}
+        />
       )}
     </Show>
   );

@@ -4,7 +4,9 @@ export type Theme = 'system' | 'light' | 'dark';
 
 const STORAGE_KEY = 'watchbill.theme';
 const stored = localStorage.getItem(STORAGE_KEY);
-const [theme, setThemeSignal] = createSignal<Theme>(stored === 'light' || stored === 'dark' ? stored : 'system');
+const [theme, setThemeSignal] = createSignal<Theme>(
+  stored === 'light' || stored === 'dark' ? stored : 'system',
+);
 document.documentElement.dataset.theme = theme();
 
 export { theme };

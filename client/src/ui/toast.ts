@@ -16,7 +16,9 @@ export function dismissToast(dismissed: Toast): void {
 }
 
 function show(added: Toast, durationMs: number): void {
-  setToasts((shown) => [...shown.filter(({ message }) => message !== added.message), added].slice(-MOST_SHOWN));
+  setToasts((shown) =>
+    [...shown.filter(({ message }) => message !== added.message), added].slice(-MOST_SHOWN),
+  );
   setTimeout(() => dismissToast(added), durationMs);
 }
 

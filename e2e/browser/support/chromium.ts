@@ -11,5 +11,10 @@ const onPath = (process.env.PATH ?? '')
 /** The system's Chromium, or Playwright's own when there is none. It makes no requests of its own. */
 export const launchOptions = {
   executablePath: process.env.CHROMIUM_PATH ?? onPath,
-  args: ['--disable-background-networking', '--disable-component-update', '--disable-domain-reliability', '--no-pings'],
+  args: [
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-domain-reliability',
+    '--no-pings',
+  ],
 };

@@ -6,7 +6,10 @@ const PHONE = { width: 390, height: 844 };
 
 /** Fails on any serious or critical violation that axe finds in the page as it stands. */
 export async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] }).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ['violations'] })
+    .analyze();
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
@@ -17,7 +20,8 @@ export async function expectAccessible(page) {
 export async function screenshots(page, name) {
   const folder = process.env.SCREENSHOTS;
   if (!folder) return;
-  const save = (look) => page.screenshot({ path: join(folder, `${name}-${look}.png`), animations: 'disabled' });
+  const save = (look) =>
+    page.screenshot({ path: join(folder, `${name}-${look}.png`), animations: 'disabled' });
   const desktop = page.viewportSize();
   await save('light');
   await page.emulateMedia({ colorScheme: 'dark' });
