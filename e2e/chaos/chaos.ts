@@ -15,7 +15,7 @@ export async function runChaos({ runs, faults, seed, notify, breakFencing = fals
   const sshd = await addSshServer(cluster.servers[0], { name: 'host', settings: { MaxStartups: 100 } });
   try {
     await saveWorkload(cluster.servers[0]);
-    const clients = startClients(cluster, { runs, seed });
+    const clients = await startClients(cluster, { runs, seed });
     const takeovers = watchTakeovers(cluster);
     // The load is paced by the faults, so that every fault lands on work in progress.
     const injected = await injectFaults(cluster, { count: faults, seed, say, onProgress: clients.allow });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import pLimit from 'p-limit';
 import { followRun, hasEnded } from '../../server/test/support/runs.ts';
 import { untilItWorks } from './patience.ts';
@@ -23,8 +23,8 @@ const RUN = `id workflowId status inputs output error { code } lastSeq waits { i
   nodesAt(path: "each", first: 2) { nodes { ${NODE} } }`;
 
 /** People and scripts. They know only the API, and keep a record of what it told them. */
-export function startClients({ servers }, { runs, seed }) {
-  const workflowIds = fc.sample(fc.noBias(fc.constantFrom(...Object.keys(WORKFLOWS))), {
+export async function startClients({ servers }, { runs, seed }) {
+  const workflowIds = await fc.sample(fc.noBias(fc.constantFrom(...Object.keys(WORKFLOWS))), {
     seed,
     numRuns: runs,
   });

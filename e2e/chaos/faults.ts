@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { untilItWorks } from './patience.ts';
 
 const PAUSE_MS = 1500;
@@ -44,7 +44,10 @@ const FAULTS = {
 /** Every kind once, then a seeded mix. A fault on a process runs beside later ones, but one process of each sort is spared. */
 export async function injectFaults(cluster, { count, seed, say, onProgress }) {
   const names = Object.keys(FAULTS);
-  const picks = fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...names), fc.nat())), { seed, numRuns: count });
+  const picks = await fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...names), fc.nat())), {
+    seed,
+    numRuns: count,
+  });
   const afflicted = new Map();
   const injected = [];
   for (const [index, [picked, choice]] of picks.entries()) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { z } from 'zod';
 import { AppError } from '../../src/platform/errors.ts';
@@ -112,7 +112,7 @@ function model(graph) {
 }
 
 async function runAll(seed, tool) {
-  const samples = fc.sample(fc.tuple(specs, fc.integer({ min: 1, max: 20 })), { seed, numRuns: 60 });
+  const samples = await fc.sample(fc.tuple(specs, fc.integer({ min: 1, max: 20 })), { seed, numRuns: 60 });
   return Promise.all(
     samples.map(async ([rawSpecs, crashAt]) => {
       const graph = graphOf(rawSpecs);

@@ -37,6 +37,10 @@ export function apiClient(url, token = ADMIN_TOKEN) {
       });
       try {
         for await (const result of client.iterate({ query, variables })) yield dataOf(result);
+      } catch (error) {
+        // graphql-ws throws the errors of a failed subscription as a plain list.
+        if (Array.isArray(error)) dataOf({ errors: error });
+        throw error;
       } finally {
         await client.dispose();
       }

@@ -1,8 +1,9 @@
 import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
+import { coerceInput, expectedOf } from '../../library/input-values.ts';
 import type { InputDeclaration } from '../../library/node-shape.ts';
 import { secretReferenceIn } from '../../library/templates.ts';
 import type { Failure } from '../../platform/errors.ts';
-import { asText, type Json, type JsonObject } from '../../platform/json.ts';
+import { asText, type JsonObject } from '../../platform/json.ts';
 import { MASK } from '../../vault/masker.ts';
 
 export type InputNode = WorkflowNode & InputDeclaration;
@@ -13,8 +14,6 @@ export interface ResolvedInputs {
   typed: Record<string, string>;
   problems: (Failure & { inputId: string })[];
 }
-
-const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 export function inputsOf(document: WorkflowDocument): InputNode[] {
   return document.nodes.filter((node): node is InputNode => node.kind === 'input');
@@ -41,7 +40,7 @@ export function resolveInputs(
     const isBlank =
       given === undefined || (given === null && type !== 'json') || (given === '' && type === 'password');
     const raw = isBlank ? input.default : given;
-    const value = raw === undefined ? undefined : coerce(raw, type);
+    const value = raw === undefined ? undefined : coerceInput(raw, type);
     if (raw === undefined) {
       refuse(
         id,
@@ -49,40 +48,12 @@ export function resolveInputs(
         `The input "${id}" needs a value.`,
       );
     } else if (value === undefined) {
-      const wanted = type === 'number' ? 'a number' : type === 'boolean' ? 'true or false' : 'text';
       const found = type === 'password' ? '' : `, not ${JSON.stringify(raw).slice(0, 80)}`;
-      refuse(id, 'invalid_input', `The input "${id}" must be ${wanted}${found}.`);
+      refuse(id, 'invalid_input', `The input "${id}" must be ${expectedOf(type)}${found}.`);
     } else if (type === 'password' && !((isBlank || references) && secretReferenceIn(asText(value)))) {
       resolved.typed[id] = asText(value);
       resolved.values[id] = MASK;
     } else resolved.values[id] = value;
   }
   return resolved;
-}
-
-/** Forms and command lines give text, so text with one obvious reading is accepted. */
-function coerce(value: Json, type: InputNode['type']): Json | undefined {
-  const word = typeof value === 'string' ? value.trim().toLowerCase() : '';
-  switch (type) {
-    case 'json':
-      return value;
-    case 'text':
-      return asText(value);
-    case 'password':
-      return typeof value === 'object' ? undefined : asText(value);
-    case 'number':
-      return typeof value === 'number'
-        ? value
-        : NUMBER.test(word) && Number.isFinite(+word)
-          ? +word
-          : undefined;
-    case 'boolean':
-      return typeof value === 'boolean'
-        ? value
-        : word === 'true'
-          ? true
-          : word === 'false'
-            ? false
-            : undefined;
-  }
 }
