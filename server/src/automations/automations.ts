@@ -1,17 +1,78 @@
-import type { Access } from '../access/access.ts';
-import type { Agents } from '../agents/agents.ts';
+import type { Actor } from '../access/actor.ts';
 import type { Tool } from '../agents/tool.ts';
-import type { Library } from '../library/library.ts';
 import type { Background } from '../platform/background.ts';
-import type { Commands } from '../platform/commands.ts';
-import type { Platform } from '../platform/platform.ts';
+import type { Receipt } from '../platform/commands.ts';
+import type { Store } from '../platform/database.ts';
+import type { Failure } from '../platform/errors.ts';
+import type { Channel } from '../platform/generated/prisma/client.ts';
+import type { Json } from '../platform/json.ts';
+import { parseOrRefuse } from '../platform/parse.ts';
 import type { EarlierTurn } from '../runs/node-kind.ts';
-import type { RunListener, Runs } from '../runs/runs.ts';
-import type { Keyring } from '../vault/keyring.ts';
-import type { Vault } from '../vault/vault.ts';
+import type { RunListener } from '../runs/run-request.ts';
+import { admitDue, createAdmission } from './admission.ts';
+import { type CheckedAutomation, checkNew, type CheckOptions } from './checking.ts';
+import { type Control, control, type RunNow, runNow } from './controls.ts';
+import type { AutomationsDeps, Delivery, Deps } from './deps.ts';
+import { createAutomation, type Edit, insertAutomation, reviseAutomation } from './editing.ts';
+import { emit } from './events.ts';
+import { automationsInFolders } from './filing.ts';
+import { firstBoot } from './first-boot.ts';
+import { readTurns, type Turn, turnsBefore, turnsWithinBudget } from './history.ts';
+import { type ChannelInput, deleteChannel, saveChannel } from './notices/channels.ts';
+import { createDelivery, testChannel } from './notices/delivery.ts';
+import { createInbox, type Inbox } from './notices/inbox.ts';
+import { createRecall, recallWaits } from './notices/recall.ts';
+import { createPruning, deleteAutomation, deleteWorkspaceFile } from './removal.ts';
+import { followRuns } from './run-listener.ts';
+import { createEventTools } from './tools/events.ts';
+import { createFileTools } from './tools/files.ts';
+import { createNotifyTool } from './tools/notify.ts';
+import { eventTypeSchema } from './trigger.ts';
+import { watchAutomations } from './watching.ts';
+import { receiveWebhook, type WebhookCall, type WebhookReply } from './webhooks.ts';
 
+export type { AutomationsDeps };
+
+/** The result of each command on an automation is its id. */
 export interface Automations {
+  create(actor: Actor, edit: Edit): Promise<Receipt<string>>;
+  revise(actor: Actor, edit: Edit & { id: string; expectedRevision?: number }): Promise<Receipt<string>>;
+  control(actor: Actor, request: { commandId: string; id: string; name: Control }): Promise<Receipt<string>>;
+  runNow(actor: Actor, request: RunNow): Promise<Receipt<string>>;
+  delete(actor: Actor, request: { commandId: string; id: string }): Promise<Receipt<string>>;
+  emitEvent(
+    actor: Actor,
+    request: { commandId: string; type: string; payload: Json },
+  ): Promise<Receipt<void>>;
+  receiveWebhook(call: WebhookCall): Promise<WebhookReply>;
+  deleteFile(automationId: string, path: string): Promise<void>;
+
+  /** Checks a new automation against `automationInputSchema` and the store, and writes nothing. */
+  check(input: unknown, options?: CheckOptions): Promise<CheckedAutomation>;
+  /** Creates a checked automation in the caller's transaction. */
+  insert(
+    tx: Store,
+    actor: Actor,
+    checked: CheckedAutomation,
+    options?: { paused?: boolean },
+  ): Promise<string>;
+
+  /** The finished occurrences numbered `upTo` or lower, newest first. */
+  turns(automationId: string, upTo: number, limit: number): Promise<Turn[]>;
+  /** The newest of those that fit a token budget, oldest first. The newest is always kept. */
+  turnsWithinBudget(automationId: string, upTo: number, budget?: number): Promise<Turn[]>;
   earlierTurns(occurrenceId: string): Promise<EarlierTurn[]>;
+  watch(id: string | null): Promise<AsyncIterableIterator<string>>;
+
+  inbox: Inbox;
+  channels: {
+    save(input: ChannelInput): Promise<Channel>;
+    delete(id: string): Promise<void>;
+    test(id: string): Promise<Failure | null>;
+  };
+
+  /** Does one pass of what workers do as time goes by. A test that moves the clock need not wait for them. */
+  catchUp(): Promise<void>;
   /** Fills a new store from `--config`, or with the starter. The root calls it once all parts are wired. */
   firstBoot(): Promise<void>;
   runListener: RunListener;
@@ -19,22 +80,49 @@ export interface Automations {
   background: Background[];
 }
 
-export interface AutomationsDeps extends Platform {
-  access: Access;
-  keyring: Keyring;
-  commands: Commands;
-  vault: Vault;
-  agents: Agents;
-  library: Library;
-  runs: Runs;
-}
+export async function createAutomations(lower: AutomationsDeps): Promise<Automations> {
+  const deps: Deps = { ...lower, deliveries: await lower.jobs.queue<Delivery>('notice-delivery') };
+  const { db, commands } = deps;
+  deps.library.folderContents.push(automationsInFolders(deps.feed));
+  const { listener, consumers } = await followRuns(deps);
 
-export async function createAutomations(_deps: AutomationsDeps): Promise<Automations> {
   return {
-    earlierTurns: async () => [],
-    firstBoot: async () => {},
-    runListener: {},
-    tools: [],
-    background: [],
+    create: (actor, edit) => createAutomation(deps, actor, edit),
+    revise: (actor, edit) => reviseAutomation(deps, actor, edit),
+    control: (actor, request) => control(deps, actor, request),
+    runNow: (actor, request) => runNow(deps, actor, request),
+    delete: (actor, request) => deleteAutomation(deps, actor, request),
+    emitEvent: (actor, { commandId, type, payload }) =>
+      commands.apply({ personId: actor.id, commandId, name: 'emit event', payload: [type, payload] }, (tx) =>
+        emit(deps, tx, { type: parseOrRefuse(eventTypeSchema, type), payload, lineage: [] }),
+      ),
+    receiveWebhook: (call) => receiveWebhook(deps, call),
+    deleteFile: (automationId, path) => deleteWorkspaceFile(deps, automationId, path),
+    check: (input, options) => checkNew(deps, input, options),
+    insert: (tx, actor, checked, options) => insertAutomation(deps, tx, actor, checked, options),
+    turns: (automationId, upTo, limit) => readTurns(db, automationId, upTo, limit),
+    turnsWithinBudget: (automationId, upTo, budget) => turnsWithinBudget(db, automationId, upTo, budget),
+    earlierTurns: (occurrenceId) => turnsBefore(db, occurrenceId),
+    watch: (id) => watchAutomations(deps, id),
+    inbox: createInbox(deps),
+    channels: {
+      save: (input) => saveChannel(deps, input),
+      delete: (id) => deleteChannel(deps, id),
+      test: (id) => testChannel(deps, id),
+    },
+    async catchUp() {
+      await admitDue(deps);
+      await recallWaits(deps);
+    },
+    firstBoot: () => firstBoot(deps),
+    runListener: listener,
+    tools: [createNotifyTool(deps), ...createEventTools(deps), ...createFileTools(deps)],
+    background: [
+      createAdmission(deps),
+      ...consumers,
+      createDelivery(deps),
+      createRecall(deps),
+      createPruning(deps),
+    ],
   };
 }

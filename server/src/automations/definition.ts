@@ -58,15 +58,25 @@ export const automationInputSchema = z.strictObject({
   id: z
     .string()
     .trim()
-    .regex(/^[a-z\d][\w:.-]{0,119}$/i, 'An id is up to 120 letters, digits and _ : . -, such as nightly-backup.')
+    .regex(
+      /^[a-z\d][\w:.-]{0,119}$/i,
+      'An id is up to 120 letters, digits and _ : . -, such as nightly-backup.',
+    )
     .optional(),
   title: z.string().trim().min(1, 'A title cannot be empty.').max(200).optional(),
   folder: z.string().nullish(),
-  workflowId: z.string().trim().optional().describe('The workflow to run. Leave it out to run only a prompt.'),
+  workflowId: z
+    .string()
+    .trim()
+    .optional()
+    .describe('The workflow to run. Leave it out to run only a prompt.'),
   workflowVersion: z.int().min(1).nullish().describe('Pins a version.'),
   prompt: z.string().trim().max(MAX_PROMPT_LENGTH).nullish().describe('The instruction of every occurrence.'),
   agentId: z.string().trim().optional().describe('Who answers the prompt when there is no workflow.'),
-  inputs: z.record(z.string(), z.json()).optional().describe('A password can only be `{{ secrets.<name> }}`.'),
+  inputs: z
+    .record(z.string(), z.json())
+    .optional()
+    .describe('A password can only be `{{ secrets.<name> }}`.'),
   trigger: triggerInputSchema.optional().describe('Exactly one kind. Manual when left out.'),
   context: z.enum(CONTEXT_MODES).optional(),
   toolApproval: z.enum(TOOL_APPROVALS).optional(),

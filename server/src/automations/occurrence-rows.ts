@@ -6,12 +6,17 @@ import { recordsetOf } from './text.ts';
 /** What fired an occurrence. */
 export type Firing = Pick<Occurrence, 'id' | 'source' | 'cause'> &
   Partial<
-    Pick<Occurrence, 'dueAt' | 'missedTicks' | 'payload' | 'lineage' | 'dedupeKey' | 'expiresAt' | 'sealedInputs'>
+    Pick<
+      Occurrence,
+      'dueAt' | 'missedTicks' | 'payload' | 'lineage' | 'dedupeKey' | 'expiresAt' | 'sealedInputs'
+    >
   >;
 
 /** What changes as an occurrence goes on. Fields that are left out stay as they are. */
 export type OccurrenceUpdate = Pick<Occurrence, 'id' | 'status'> &
-  Partial<Pick<Occurrence, 'revision' | 'instruction' | 'attempts' | 'runId' | 'startedAt' | 'finishedAt'>> & {
+  Partial<
+    Pick<Occurrence, 'revision' | 'instruction' | 'attempts' | 'runId' | 'startedAt' | 'finishedAt'>
+  > & {
     error?: Failure | null;
   };
 
@@ -79,7 +84,11 @@ export async function insertSuppressions(tx: Sql, rows: Suppression[]): Promise<
 }
 
 /** The oldest occurrence in each automation's queue that has not expired, by automation. */
-export async function readQueueHeads(sql: Sql, automationIds: string[], now: Date): Promise<Map<string, Firing>> {
+export async function readQueueHeads(
+  sql: Sql,
+  automationIds: string[],
+  now: Date,
+): Promise<Map<string, Firing>> {
   if (automationIds.length === 0) return new Map();
   const rows = await sql.query<Firing & { automationId: string }>(
     `SELECT wanted.id AS "automationId", head.* FROM unnest($1::text[]) AS wanted(id), LATERAL (
@@ -106,7 +115,11 @@ export async function cancelQueued(
 }
 
 /** Counts a repeat into the queued or running occurrence with this key, and gives its id. */
-export async function mergeRepeat(tx: Sql, automationId: string, dedupeKey: string): Promise<string | undefined> {
+export async function mergeRepeat(
+  tx: Sql,
+  automationId: string,
+  dedupeKey: string,
+): Promise<string | undefined> {
   const [row] = await tx.query<{ id: string }>(
     `UPDATE occurrence SET merged = merged + 1
      WHERE automation_id = $1 AND dedupe_key = $2 AND finished_at IS NULL RETURNING id`,

@@ -10,7 +10,10 @@ type StoredOnly = 'title' | 'folder' | 'workflowId' | 'sealedWebhookSecret' | 'c
 type Derived = 'wakeAt' | 'listensTo';
 
 /** An automation as the scheduler sees it. The Prisma model explains the fields. */
-export interface Automation extends Omit<AutomationRow, StoredOnly | Derived | 'definition' | 'failuresTold'> {
+export interface Automation extends Omit<
+  AutomationRow,
+  StoredOnly | Derived | 'definition' | 'failuresTold'
+> {
   definition: Definition;
   failuresTold: Record<string, number>;
 }
@@ -79,7 +82,14 @@ export function redefined(automation: Automation, definition: Definition, now: D
 }
 
 export function idle(automation: Automation, now: Date): Automation {
-  return { ...automation, occurrenceId: null, runId: null, retryAt: null, stopping: false, lastFinishedAt: now };
+  return {
+    ...automation,
+    occurrenceId: null,
+    runId: null,
+    retryAt: null,
+    stopping: false,
+    lastFinishedAt: now,
+  };
 }
 
 /** When to try again after `attempts` have failed, or null when they are used up. */

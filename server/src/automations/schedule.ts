@@ -19,7 +19,8 @@ export function* ticksAfter(trigger: Trigger, after: Date): Generator<Date, unde
   if (trigger.kind === 'INTERVAL') {
     const every = durationMs(trigger.every);
     const start = Date.parse(trigger.startAt);
-    for (let k = Math.max(0, Math.floor((+after - start) / every) + 1); ; k++) yield new Date(start + k * every);
+    for (let k = Math.max(0, Math.floor((+after - start) / every) + 1); ; k++)
+      yield new Date(start + k * every);
   }
   if (trigger.kind === 'CALENDAR') yield* calendarTicksAfter(trigger, +after);
   if (trigger.kind === 'ONCE' && Date.parse(trigger.at) > +after) yield new Date(trigger.at);
@@ -53,7 +54,9 @@ export function coalesce(trigger: Trigger, first: Date, now: Date): DueTicks {
 }
 
 function* calendarTicksAfter(trigger: CalendarTrigger, after: number): Generator<Date, undefined> {
-  const today = Temporal.Instant.fromEpochMilliseconds(after).toZonedDateTimeISO(trigger.timeZone).toPlainDate();
+  const today = Temporal.Instant.fromEpochMilliseconds(after)
+    .toZonedDateTimeISO(trigger.timeZone)
+    .toPlainDate();
   let latest = after;
   for (let date = today; ; date = date.add({ days: 1 })) {
     if (!isChosenDay(trigger, date)) continue;

@@ -3,7 +3,15 @@ import { z } from 'zod';
 import { durationSchema } from '../platform/duration.ts';
 import { everySchema } from './interval.ts';
 
-export const WEEKDAYS = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'] as const;
+export const WEEKDAYS = [
+  'MONDAY',
+  'TUESDAY',
+  'WEDNESDAY',
+  'THURSDAY',
+  'FRIDAY',
+  'SATURDAY',
+  'SUNDAY',
+] as const;
 export const LAST_DAY_OF_MONTH = -1;
 export const WHEN_BUSY = ['SUPPRESS', 'QUEUE'] as const;
 

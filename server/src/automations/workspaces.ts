@@ -40,13 +40,20 @@ function locateWritable(workspace: Workspace, typed: string): ReturnType<typeof 
 }
 
 export async function readFile(store: Store, workspace: Workspace, path: string): Promise<Buffer> {
-  const file = await store.prisma.workspaceFile.findUnique({ where: { workspaceId_path: locate(workspace, path) } });
+  const file = await store.prisma.workspaceFile.findUnique({
+    where: { workspaceId_path: locate(workspace, path) },
+  });
   if (!file) throw notFound('file', path);
   return Buffer.from(file.content);
 }
 
 /** The files in `folder` and below it, by path. */
-export async function listFiles(store: Store, workspace: Workspace, folder: string, limit: number): Promise<FileEntry[]> {
+export async function listFiles(
+  store: Store,
+  workspace: Workspace,
+  folder: string,
+  limit: number,
+): Promise<FileEntry[]> {
   const clean = cleanPath(folder);
   return store.query<FileEntry>(
     `SELECT * FROM (
@@ -73,10 +80,16 @@ export async function writeFile(
   const whole = append && before ? Buffer.concat([before.content, content]) : content;
   const bytes = used - (before?.size ?? 0) + whole.length;
   if (whole.length > MAX_FILE_BYTES) {
-    throw new AppError('file_too_large', `"${file.path}" would be larger than 10 MB. Split it, or write less.`);
+    throw new AppError(
+      'file_too_large',
+      `"${file.path}" would be larger than 10 MB. Split it, or write less.`,
+    );
   }
   if (bytes > MAX_WORKSPACE_BYTES) {
-    throw new AppError('workspace_full', 'The workspace would hold more than 1 GB. Delete some of its files.');
+    throw new AppError(
+      'workspace_full',
+      'The workspace would hold more than 1 GB. Delete some of its files.',
+    );
   }
   await tx.prisma.workspace.update({ where: { id: workspace.id }, data: { bytes } });
   const data = { content: new Uint8Array(whole), size: whole.length, updatedAt: new Date() };

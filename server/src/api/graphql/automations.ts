@@ -1,1 +1,7 @@
-export {};
+import './automations-commands.ts';
+import './automations-notices.ts';
+import './automations-occurrences.ts';
+import './automations-workspace.ts';
+
+export { AutomationType } from './automations-automation.ts';
+export { OccurrenceType } from './automations-occurrences.ts';

@@ -10,7 +10,10 @@ const path = z.string().describe('A path inside the workspace, such as reports/t
 
 function workspaceOf({ workspace }: ToolContext): Workspace {
   if (workspace) return workspace;
-  throw new AppError('no_workspace', 'This run has no workspace. Files are kept for automations: run it as one.');
+  throw new AppError(
+    'no_workspace',
+    'This run has no workspace. Files are kept for automations: run it as one.',
+  );
 }
 
 export function createFileTools({ db, feed }: Pick<Platform, 'db' | 'feed'>): Tool[] {
@@ -46,7 +49,11 @@ export function createFileTools({ db, feed }: Pick<Platform, 'db' | 'feed'>): To
         context.journal.transact('write', async (tx) => {
           const workspace = workspaceOf(context);
           const content = Buffer.from(context.masker.text(asText(args.content as Json)));
-          const file = await writeFile(tx, workspace, { ...args, path: context.masker.text(args.path), content });
+          const file = await writeFile(tx, workspace, {
+            ...args,
+            path: context.masker.text(args.path),
+            content,
+          });
           feed.publish(tx, 'workspaces', workspace.id);
           return { path: file.path, size: file.size };
         }),

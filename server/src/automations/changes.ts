@@ -1,0 +1,94 @@
+import type { Sql } from '../platform/database.ts';
+import type { Failure } from '../platform/errors.ts';
+import type { Suppression } from '../platform/generated/prisma/client.ts';
+import type { PreparedRun } from '../runs/launch/launcher.ts';
+import { updateProgress } from './automation-rows.ts';
+import { type Deps, TOPICS } from './deps.ts';
+import { type NewNotice, postNotices } from './notices/post.ts';
+import {
+  cancelQueued,
+  insertOccurrences,
+  insertSuppressions,
+  type NewOccurrence,
+  type OccurrenceUpdate,
+  updateOccurrences,
+} from './occurrence-rows.ts';
+import { type Automation, wakeTime, withinLimits } from './progress.ts';
+
+const EXPIRED: Failure = { code: 'expired', message: 'It was queued for longer than maxAge allows.' };
+
+/** Gathers what one transaction does to the automations that it has locked, and writes it one statement a table. */
+export class Changes {
+  readonly tx: Sql;
+  readonly now: Date;
+  readonly runs: PreparedRun[] = [];
+  readonly notices: NewNotice[] = [];
+  readonly suppressions: Suppression[] = [];
+  readonly #automations = new Map<string, Automation>();
+  readonly #added = new Map<string, NewOccurrence>();
+  readonly #updated = new Map<string, OccurrenceUpdate>();
+  readonly #deps: Deps;
+
+  constructor(deps: Deps, tx: Sql, now: Date) {
+    this.#deps = deps;
+    this.tx = tx;
+    this.now = now;
+  }
+
+  /** Of several saves of one automation, the last counts. */
+  save(automation: Automation): Automation {
+    const limited = withinLimits(automation, this.now);
+    this.#automations.set(limited.id, limited);
+    return limited;
+  }
+
+  add(occurrence: NewOccurrence): void {
+    this.#added.set(occurrence.id, occurrence);
+  }
+
+  update(update: OccurrenceUpdate): void {
+    const added = this.#added.get(update.id);
+    // A tick is added and begun together, which costs one write.
+    if (added && !update.finishedAt) Object.assign(added, update);
+    else this.#updated.set(update.id, { ...this.#updated.get(update.id), ...update });
+  }
+
+  dropExpired(automation: Automation): Promise<Automation> {
+    return this.#drop(automation, EXPIRED, true);
+  }
+
+  dropQueue(automation: Automation, reason: Failure): Promise<Automation> {
+    return this.#drop(automation, reason, false);
+  }
+
+  async #drop(automation: Automation, reason: Failure, onlyExpired: boolean): Promise<Automation> {
+    if (automation.queued === 0) return automation;
+    const dropped = await cancelQueued(this.tx, automation.id, { reason, now: this.now, onlyExpired });
+    return { ...automation, queued: automation.queued - dropped };
+  }
+
+  async write(): Promise<void> {
+    const { tx, now } = this;
+    const { feed, runs, config } = this.#deps;
+    await insertOccurrences(tx, [...this.#added.values()]);
+    await updateOccurrences(tx, [...this.#updated.values()]);
+    const automations: Automation[] = [];
+    for (const automation of this.#automations.values()) {
+      const state = automation.state.toLowerCase();
+      const reason = {
+        code: `automation_${state}`,
+        message: `The automation was ${state} before its turn came.`,
+      };
+      automations.push(automation.state === 'ACTIVE' ? automation : await this.dropQueue(automation, reason));
+    }
+    await updateProgress(tx, automations);
+    await insertSuppressions(tx, this.suppressions);
+    await runs.insert(tx, this.runs);
+    await postNotices(this.#deps, tx, this.notices, now);
+
+    feed.publish(tx, TOPICS.automations, ...this.#automations.keys());
+    const nextLook = +now + config.pollIntervalMs;
+    if (automations.some((automation) => +(wakeTime(automation) ?? Infinity) < nextLook))
+      feed.publish(tx, TOPICS.schedule, 'due');
+  }
+}

@@ -1,0 +1,187 @@
+// Turns what someone asked for into a definition that can be stored, or says what is wrong with it. It writes nothing.
+import { randomBytes } from 'node:crypto';
+import type { WorkflowDocument } from '../library/document.ts';
+import { checkTriggerExpression, secretReferenceIn } from '../library/templates.ts';
+import type { Store } from '../platform/database.ts';
+import { AppError, messageOf, notFound } from '../platform/errors.ts';
+import { asText } from '../platform/json.ts';
+import { parseOrRefuse } from '../platform/parse.ts';
+import type { Resource } from '../platform/usage.ts';
+import { resolveInputs } from '../runs/launch/inputs.ts';
+import { documentIn } from '../runs/paths.ts';
+import { agentWorkflow } from './agent-workflow.ts';
+import { automationInputSchema, DEFAULT_DEFINITION, type Definition, revised } from './definition.ts';
+import { type Deps, timeNow } from './deps.ts';
+import type { Automation } from './progress.ts';
+import { firstTick, tickAfter } from './schedule.ts';
+import { shortened } from './text.ts';
+import { intakeOf } from './trigger.ts';
+
+export interface CheckedAutomation {
+  id: string;
+  /** Undefined leaves it where it is. */
+  folder: string | null | undefined;
+  definition: Definition;
+  uses: Resource[];
+  /** The workflow to make, when there was only a prompt. */
+  newWorkflow?: WorkflowDocument;
+}
+
+export interface CheckOptions {
+  /** Workflows that will be saved before the automation, in the same transaction. */
+  unsaved?: WorkflowDocument[];
+  /** That transaction, if it has begun. */
+  store?: Store;
+}
+
+const refusal = (message: string) => new AppError('invalid_input', message);
+
+export async function checkNew(
+  deps: Deps,
+  asked: unknown,
+  options: CheckOptions = {},
+): Promise<CheckedAutomation> {
+  const { store = deps.db, unsaved = [] } = options;
+  const input = parseOrRefuse(automationInputSchema, asked);
+  const { workflowId, prompt, agentId } = input;
+  if (workflowId && agentId)
+    throw refusal('Give a workflowId or an agentId, not both: a workflow names its agents.');
+  if (!workflowId && !prompt) throw refusal('Give a workflowId, or a prompt for an agent.');
+
+  const existing = workflowId && (await documentOf(deps, { workflowId, ...input }, unsaved));
+  const title = input.title ?? (existing ? existing.name : shortened(prompt?.split(/\r?\n/)[0] ?? '', 80));
+  const id = input.id ?? idFrom(title);
+  if (await store.prisma.automation.count({ where: { id } })) throw alreadyExists('automation', id);
+  const document =
+    existing || (await promptWorkflow(deps, store, { id, name: title }, prompt ?? '', agentId));
+
+  const now = await timeNow(store, deps.clock);
+  const definition = revised({ ...DEFAULT_DEFINITION, title, workflowId: document.id }, input, now);
+  checkInputs(definition, document);
+  checkTrigger(definition, firstTick(definition.trigger, now));
+  if (definition.stopAt && Date.parse(definition.stopAt) <= +now)
+    throw refusal('stopAt: That time has passed.');
+  return {
+    id,
+    folder: input.folder === undefined ? document.folder : input.folder,
+    definition,
+    uses: await usesOf(deps, store, id, definition),
+    newWorkflow: existing ? undefined : document,
+  };
+}
+
+export async function checkRevision(
+  deps: Deps,
+  current: Automation,
+  asked: unknown,
+): Promise<CheckedAutomation> {
+  const { db, clock } = deps;
+  const input = parseOrRefuse(automationInputSchema, asked);
+  if (input.id && input.id !== current.id) throw refusal("id: An automation's id cannot change.");
+  if (input.agentId)
+    throw refusal(`agentId: Change the agent in the workflow "${current.definition.workflowId}".`);
+  const now = await timeNow(db, clock);
+  const definition = revised(current.definition, input, now);
+  // A workflow that has broken since must not stand in the way of a new title or folder.
+  if (['workflowId', 'workflowVersion', 'inputs', 'trigger'].some((field) => field in input))
+    checkInputs(definition, await documentOf(deps, definition, []));
+  const [before, after] = [current.definition.trigger, definition.trigger];
+  const keepsItsTime = before.kind === 'ONCE' && after.kind === 'ONCE' && before.at === after.at;
+  if (!keepsItsTime) checkTrigger(definition, tickAfter(after, now));
+  return {
+    id: current.id,
+    folder: input.folder,
+    definition,
+    uses: await usesOf(deps, db, current.id, definition),
+  };
+}
+
+export function alreadyExists(kind: string, id: string): AppError {
+  return new AppError('already_exists', `The ${kind} "${id}" exists already. Choose another id.`);
+}
+
+function idFrom(title: string): string {
+  const words = title
+    .normalize('NFKD')
+    .toLowerCase()
+    .replaceAll(/\p{M}/gu, '')
+    .match(/[a-z\d]+/g) ?? ['automation'];
+  return `${words.slice(0, 4).join('-').slice(0, 60)}-${randomBytes(4).toString('hex')}`;
+}
+
+async function documentOf(
+  { library }: Deps,
+  { workflowId, workflowVersion }: { workflowId: string; workflowVersion?: number | null },
+  unsaved: WorkflowDocument[],
+): Promise<WorkflowDocument> {
+  const pending = workflowVersion ? undefined : unsaved.find(({ id }) => id === workflowId);
+  return pending ?? documentIn(await library.plan(workflowId, workflowVersion ?? undefined));
+}
+
+async function promptWorkflow(
+  { agents }: Deps,
+  store: Store,
+  head: { id: string; name: string },
+  prompt: string,
+  agent = 'default',
+): Promise<WorkflowDocument> {
+  await agents.get(store, agent);
+  if (await store.prisma.workflow.count({ where: { id: head.id } })) throw alreadyExists('workflow', head.id);
+  return agentWorkflow(head, prompt, [{ id: 'agent', agent, after: [] }]);
+}
+
+function checkInputs({ inputs, trigger }: Definition, document: WorkflowDocument): void {
+  const { typed, problems } = resolveInputs(document, inputs, { references: true });
+  const [password] = Object.keys(typed);
+  if (password) {
+    throw new AppError(
+      'password_not_allowed',
+      `An automation cannot keep the password "${password}". Save it in the vault, and give {{ secrets.<name> }}.`,
+    );
+  }
+  // Run now is the only way that a manual automation fires, and it can supply what is missing.
+  const blocking = problems.filter(({ code }) => trigger.kind !== 'MANUAL' || !code.endsWith('_required'));
+  if (blocking[0]) throw new AppError(blocking[0].code, blocking.map(({ message }) => message).join('\n'));
+}
+
+function checkTrigger({ trigger }: Definition, nextTick: Date | null): void {
+  if (trigger.kind === 'ONCE' && !nextTick) throw refusal('trigger.once: That time has passed.');
+  const { when, dedupeKey } = intakeOf(trigger) ?? {};
+  const expressions = [
+    ['when', 'condition', when],
+    ['dedupeKey', 'template', dedupeKey],
+  ] as const;
+  for (const [field, type, source] of expressions) {
+    try {
+      if (source) checkTriggerExpression(type, source);
+    } catch (error) {
+      throw refusal(`trigger.${trigger.kind.toLowerCase()}.${field}: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** What it depends on. Each must exist, and then cannot be deleted. */
+async function usesOf(
+  { agents, vault }: Deps,
+  store: Store,
+  id: string,
+  definition: Definition,
+): Promise<Resource[]> {
+  const { workflowId, trigger, channels, workspace, inputs } = definition;
+  const uses: Resource[] = [{ kind: 'workflow', id: workflowId }];
+  const skillIds = [...definition.skills, ...(trigger.kind === 'SKILL' ? [trigger.skillId] : [])];
+  for (const skill of await agents.skills.getMany(store, skillIds))
+    uses.push({ kind: 'skill', id: skill.id });
+  for (const channel of channels ?? []) {
+    if (!(await store.prisma.channel.count({ where: { id: channel } }))) throw notFound('channel', channel);
+    uses.push({ kind: 'channel', id: channel });
+  }
+  if (workspace && workspace !== id) {
+    if (!(await store.prisma.automation.count({ where: { id: workspace } })))
+      throw notFound('automation', workspace);
+    uses.push({ kind: 'automation', id: workspace });
+  }
+  for (const secret of Object.values(inputs).flatMap((value) => secretReferenceIn(asText(value)) ?? []))
+    uses.push({ kind: 'secret', id: await vault.qualify('secret', secret) });
+  return uses;
+}

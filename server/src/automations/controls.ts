@@ -1,0 +1,146 @@
+import { v7 as uuid } from 'uuid';
+import type { Actor } from '../access/actor.ts';
+import type { Receipt } from '../platform/commands.ts';
+import type { Sql } from '../platform/database.ts';
+import { AppError } from '../platform/errors.ts';
+import type { JsonObject } from '../platform/json.ts';
+import { lockAutomation, readAutomation } from './automation-rows.ts';
+import { Changes } from './changes.ts';
+import { type Deps, timeNow } from './deps.ts';
+import type { Firing } from './occurrence-rows.ts';
+import { begin, end, enqueue, firstAttemptOf } from './occurrences.ts';
+import { activated, type Automation, isBusy } from './progress.ts';
+import { settle } from './settling.ts';
+
+export type Control = 'pause' | 'resume' | 'stopCurrent' | 'archive' | 'restore';
+
+type Effect = (automation: Automation, changes: Changes) => Automation | Promise<Automation>;
+
+/** Asking for the state that an automation is already in does nothing. */
+const EFFECTS: Record<Control, Effect> = {
+  pause: (automation) =>
+    unarchived(automation).state === 'ACTIVE' ? { ...automation, state: 'PAUSED' } : automation,
+  resume: (automation, { now }) =>
+    unarchived(automation).state === 'PAUSED' ? activated(automation, now) : automation,
+  stopCurrent: (automation, changes) =>
+    withoutRetry({ ...automation, stopping: isBusy(automation) }, changes),
+  // A run in progress may finish: cutting a script short can do more harm than letting it end.
+  archive: (automation, changes) => ({ ...withoutRetry(automation, changes), state: 'ARCHIVED' }),
+  restore: (automation) =>
+    automation.state === 'ARCHIVED' ? { ...automation, state: 'PAUSED' } : automation,
+};
+
+export function unarchived(automation: Automation): Automation {
+  if (automation.state !== 'ARCHIVED') return automation;
+  throw new AppError(
+    'automation_archived',
+    `The automation "${automation.id}" is archived. Restore it first.`,
+  );
+}
+
+function withoutRetry(automation: Automation, changes: Changes): Automation {
+  const error = { code: 'cancelled', message: 'It was stopped before its next attempt.' };
+  return automation.retryAt ? end(changes, automation, { status: 'CANCELLED', error }) : automation;
+}
+
+/** Locks one automation, and writes what `effect` makes of it. */
+export async function change(deps: Deps, tx: Sql, id: string, effect: Effect): Promise<void> {
+  const automation = await lockAutomation(tx, id);
+  const changes = new Changes(deps, tx, await timeNow(tx, deps.clock));
+  changes.save(await effect(automation, changes));
+  await changes.write();
+}
+
+export function control(
+  deps: Deps,
+  actor: Actor,
+  { commandId, id, name }: { commandId: string; id: string; name: Control },
+): Promise<Receipt<string>> {
+  return deps.commands.apply(
+    { personId: actor.id, commandId, name: `${name} automation`, payload: id },
+    async (tx) => {
+      if (name === 'stopCurrent') await stopCurrent(deps, tx, id);
+      else await change(deps, tx, id, EFFECTS[name]);
+      return id;
+    },
+  );
+}
+
+async function stopCurrent(deps: Deps, tx: Sql, id: string): Promise<void> {
+  // A run that emits an event locks itself and then automations, so this takes its locks in the same order.
+  const { runId } = await readAutomation(tx, id);
+  if (runId) await deps.runs.cancel(tx, runId);
+  await change(deps, tx, id, async (automation, changes) => {
+    if (automation.runId && automation.runId !== runId) await deps.runs.cancel(tx, automation.runId);
+    return EFFECTS.stopCurrent(automation, changes);
+  });
+}
+
+/** Like `change`, for an effect that starts a run. A run that has only just ended does not count as busy. */
+async function changeIfFree(deps: Deps, tx: Sql, id: string, effect: Effect): Promise<void> {
+  await settle(deps, tx, [id]);
+  await change(deps, tx, id, (automation, changes) => {
+    if (!isBusy(unarchived(automation))) return effect(automation, changes);
+    const doing = automation.retryAt ? 'waiting to retry' : 'running';
+    throw new AppError(
+      'automation_busy',
+      `The automation "${id}" is ${doing}. Let it finish, or use Stop current.`,
+    );
+  });
+}
+
+export interface RunNow {
+  commandId: string;
+  id: string;
+  /** Laid over the automation's own, for this occurrence alone. */
+  inputs?: JsonObject;
+  /** Replaces the instruction. */
+  input?: string;
+}
+
+export function runNow(
+  deps: Deps,
+  actor: Actor,
+  { commandId, ...request }: RunNow,
+): Promise<Receipt<string>> {
+  const { db, commands, keyring, runs } = deps;
+  const { id, inputs, input } = request;
+  const command = { personId: actor.id, commandId, name: 'run automation now', payload: request };
+  const firing: Firing = {
+    id: uuid(),
+    source: actor.token ? 'API' : 'MANUAL',
+    cause: `Run now, by ${actor.name}`,
+    sealedInputs: inputs && keyring.seal(JSON.stringify(inputs)),
+  };
+  return commands.afterPreparing(
+    command,
+    async () => {
+      await db.sqlTransaction((tx) => settle(deps, tx, [id]));
+      const automation = unarchived(await readAutomation(db, id));
+      const run = await runs.prepare(firstAttemptOf(automation, firing, { inputs, instruction: input }));
+      return { run, revision: automation.revision };
+    },
+    ({ run, revision }) =>
+      commands.apply(command, async (tx) => {
+        await changeIfFree(deps, tx, id, (automation, changes) => {
+          if (automation.revision !== revision) throw revisionConflict(automation);
+          return begin(changes, enqueue(changes, automation, firing), firing.id, run);
+        });
+        return id;
+      }),
+  );
+}
+
+export function revisionConflict({ id, revision }: Automation): AppError {
+  const message = `Someone has edited "${id}", which is now at revision ${revision}. Read it again, then retry.`;
+  return new AppError('revision_conflict', message, { revision });
+}
+
+/** A person's re-run keeps the automation busy, but is no occurrence of it. */
+export async function admitRerun(
+  deps: Deps,
+  tx: Sql,
+  { automationId, runId }: { automationId: string; runId: string },
+): Promise<void> {
+  await changeIfFree(deps, tx, automationId, (automation) => ({ ...automation, runId }));
+}

@@ -1,0 +1,44 @@
+import type { Agents } from '../agents/agents.ts';
+import type { Library } from '../library/library.ts';
+import { type Clock, systemClock } from '../platform/clock.ts';
+import type { Commands } from '../platform/commands.ts';
+import type { Sql } from '../platform/database.ts';
+import type { Queue } from '../platform/jobs.ts';
+import type { Platform } from '../platform/platform.ts';
+import type { Runs } from '../runs/runs.ts';
+import type { Keyring } from '../vault/keyring.ts';
+import type { Vault } from '../vault/vault.ts';
+
+export interface AutomationsDeps extends Platform {
+  keyring: Keyring;
+  commands: Commands;
+  vault: Vault;
+  agents: Agents;
+  library: Library;
+  runs: Runs;
+}
+
+export interface Delivery {
+  noticeId: number;
+  channelId: string;
+  attempt: number;
+}
+
+/** What the files of this folder are handed. */
+export interface Deps extends AutomationsDeps {
+  deliveries: Queue<Delivery>;
+}
+
+export const TOPICS = {
+  automations: 'automations',
+  notices: 'notices',
+  /** Something is due sooner than workers would next look. */
+  schedule: 'schedule',
+} as const;
+
+/** The database's time, so that workers whose own clocks differ agree on what is due. A test's clock replaces it. */
+export async function timeNow(sql: Sql, clock: Clock): Promise<Date> {
+  if (clock !== systemClock) return clock.now();
+  const [row] = await sql.query<{ now: Date }>('SELECT clock_timestamp()::timestamptz(3) AS now');
+  return row?.now ?? clock.now();
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { readSource } from '../library/validation/source.ts';
+import { durationSchema } from '../platform/duration.ts';
+import { AppError } from '../platform/errors.ts';
+import { parseOrRefuse } from '../platform/parse.ts';
+import { everySchema } from './interval.ts';
+import { eventTypeSchema } from './trigger.ts';
+
+const text = z.string().trim();
+const id = text.min(1);
+/** A heading with nothing under it reads as null. */
+const listOf = <Item extends z.ZodType>(item: Item) =>
+  z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? []);
+const entriesOf = <Entry extends z.ZodType<{ id: string }>>(entry: Entry) =>
+  listOf(entry).superRefine((entries, context) => {
+    const ids = (entries as { id: string }[]).map((each) => each.id);
+    for (const repeated of new Set(ids.filter((each, index) => ids.indexOf(each) < index)))
+      context.addIssue(`The id "${repeated}" is used twice.`);
+  });
+
+const named = { id, name: id.optional() };
+const automation = {
+  ...named,
+  workflow: id.optional(),
+  agent: id.optional(),
+  input: text.optional(),
+  enabled: z.boolean({ error: 'Write true or false.' }).default(true),
+};
+
+const fileSchema = z.strictObject({
+  agents: entriesOf(
+    z.strictObject({ ...named, system_prompt: text.default(''), tools: listOf(id), depends_on: listOf(id) }),
+  ),
+  workflows: entriesOf(
+    z.strictObject({ ...named, description: text.optional(), agents: z.array(id).min(1) }),
+  ),
+  schedules: entriesOf(z.strictObject({ ...automation, every: everySchema })),
+  proactive: entriesOf(
+    z.strictObject({
+      ...automation,
+      trigger: z.strictObject({
+        type: z.literal('on_event'),
+        event: eventTypeSchema,
+        cooldown: durationSchema.optional(),
+      }),
+    }),
+  ),
+});
+
+export type FirstBootFile = z.output<typeof fileSchema>;
+
+/** Reads YAML or JSON. */
+export function readFirstBootFile(source: string): FirstBootFile {
+  const { value, findings } = readSource(source);
+  const problems = findings.map(({ position, message }) =>
+    position ? `line ${position.line}: ${message}` : message,
+  );
+  if (problems.length > 0) throw new AppError('invalid_config', problems.join('\n'));
+  return parseOrRefuse(fileSchema, value ?? {}, 'invalid_config');
+}

@@ -1,0 +1,67 @@
+import type { Sql } from '../../platform/database.ts';
+import type { Notice } from '../../platform/generated/prisma/client.ts';
+import { parseDefinition } from '../definition.ts';
+import { type Deps, TOPICS } from '../deps.ts';
+import { recordsetOf, shortened } from '../text.ts';
+
+export type NewNotice = Omit<Notice, 'id' | 'createdAt' | 'waitId' | 'recallAt'> &
+  Partial<Pick<Notice, 'waitId' | 'recallAt'>>;
+
+export interface OpenWait {
+  id: string;
+  runId: string;
+  message: string;
+}
+
+const MAX_TITLE_LENGTH = 300;
+const MAX_BODY_LENGTH = 20_000;
+
+/** Stores those that are new and queues their deliveries. Call it last: it holds a lock until `tx` commits. */
+export async function postNotices(deps: Deps, tx: Sql, notices: NewNotice[], now: Date): Promise<void> {
+  if (notices.length === 0) return;
+  // With ids in commit order, "everything after this one" never skips a notice that was slow to commit.
+  await tx.query(`SELECT pg_advisory_xact_lock(hashtext('watchbill notices'))::text`);
+  const rows = notices.map((notice) => ({
+    ...notice,
+    title: shortened(notice.title, MAX_TITLE_LENGTH),
+    body: shortened(notice.body, MAX_BODY_LENGTH),
+  }));
+  const posted = await tx.query<{ id: number; definition: string | null }>(
+    `INSERT INTO notice (key, kind, title, body, automation_id, occurrence_id, run_id, wait_id, recall_at, created_at)
+     SELECT *, $2::timestamptz FROM json_to_recordset($1::text::json) AS n(key text, kind notice_kind, title text,
+       body text, "automationId" text, "occurrenceId" text, "runId" text, "waitId" text, "recallAt" timestamptz)
+     ON CONFLICT (key) DO NOTHING
+     RETURNING id, (SELECT definition FROM automation WHERE id = automation_id)`,
+    [recordsetOf(rows), now],
+  );
+  const defaults = (await tx.query<{ id: string }>('SELECT id FROM channel WHERE is_default')).map(
+    ({ id }) => id,
+  );
+  const jobs = posted.flatMap(({ id, definition }) => {
+    const channels = (definition === null ? null : parseDefinition(definition).channels) ?? defaults;
+    return [...new Set(channels)].map((channelId) => ({ data: { noticeId: id, channelId, attempt: 1 } }));
+  });
+  await deps.deliveries.add(tx, jobs);
+  deps.feed.publish(tx, TOPICS.notices, ...posted.map(({ id }) => String(id)));
+}
+
+export async function readUntoldWaits(sql: Sql, runIds: string[]): Promise<OpenWait[]> {
+  if (runIds.length === 0) return [];
+  return sql.query(
+    `SELECT id, run_id AS "runId", message FROM wait
+     WHERE run_id = ANY($1::text[]) AND closed_at IS NULL
+       AND NOT EXISTS (SELECT FROM notice WHERE key = 'wait ' || wait.id)
+     ORDER BY id`,
+    [runIds],
+  );
+}
+
+/** Those of the occurrences in which the notify tool ran. */
+export async function readSpoken(sql: Sql, occurrenceIds: string[]): Promise<Set<string>> {
+  if (occurrenceIds.length === 0) return new Set();
+  const rows = await sql.query<{ id: string }>(
+    `SELECT occurrence_id AS id FROM notice WHERE occurrence_id = ANY($1::text[]) AND kind = 'MESSAGE'`,
+    [occurrenceIds],
+  );
+  return new Set(rows.map(({ id }) => id));
+}

@@ -1,0 +1,93 @@
+// When people are told something, as pure functions.
+import { durationMs } from '../../platform/duration.ts';
+import { asText, isJsonObject, type Json } from '../../platform/json.ts';
+import type { Ending } from '../occurrences.ts';
+import type { Automation } from '../progress.ts';
+import { fingerprintOf } from '../text.ts';
+import type { NewNotice, OpenWait } from './post.ts';
+
+export const RECALL_AFTER_MS = durationMs('1d');
+
+type Subject = Pick<NewNotice, 'automationId' | 'occurrenceId' | 'runId'>;
+
+/** Equal messages within one occurrence are told once, however many attempts it takes. */
+export function messageNotice(subject: Subject, title: string, body: string, scope?: string): NewNotice {
+  const within = scope ?? subject.occurrenceId ?? subject.runId;
+  return {
+    ...subject,
+    kind: 'MESSAGE',
+    title,
+    body,
+    key: `message ${within} ${fingerprintOf(`${title}\n${body}`)}`,
+  };
+}
+
+export function waitNotice(automation: Automation, wait: OpenWait, now: Date): NewNotice {
+  return {
+    ...subjectOf(automation),
+    key: `wait ${wait.id}`,
+    kind: 'WAIT',
+    title: `${automation.definition.title} is waiting for you`,
+    body: wait.message,
+    waitId: wait.id,
+    recallAt: new Date(+now + RECALL_AFTER_MS),
+  };
+}
+
+/** What to tell people as the occurrence in progress ends for good, and which failures they then know of. */
+export function noticesOnEnd(
+  automation: Automation,
+  ending: Ending,
+  now: Date,
+): { notices: NewNotice[]; failuresTold: Automation['failuresTold'] } {
+  const { failuresTold, stopping, occurrenceId, definition } = automation;
+  const subject = subjectOf(automation);
+  const key = `end ${occurrenceId}`;
+  if (stopping || ending.status === 'CANCELLED') return { notices: [], failuresTold };
+
+  if (ending.status === 'FAILED') {
+    // Messages hold times and counts, so a failure is known by its kind and its top-level node.
+    const failure = `${ending.error?.code} ${/^[\w-]*/.exec(ending.failedPath ?? '')?.[0]}`;
+    const toldAt = failuresTold[failure];
+    if (toldAt !== undefined && +now - toldAt < RECALL_AFTER_MS) return { notices: [], failuresTold };
+    const title = `${definition.title} ${toldAt === undefined ? 'failed' : 'is still failing'}`;
+    return {
+      notices: [{ ...subject, key, kind: 'FAILURE', title, body: ending.error?.message ?? '' }],
+      failuresTold: { ...failuresTold, [failure]: +now },
+    };
+  }
+
+  const notices = requestsIn(ending.output ?? null)
+    .filter(({ plain }) => !(plain && ending.hasSpoken))
+    .map(({ title, body }) => messageNotice(subject, title || definition.title, body));
+  if (Object.keys(failuresTold).length > 0) {
+    const title = `${definition.title} has recovered`;
+    notices.unshift({ ...subject, key, kind: 'RECOVERY', title, body: 'Its latest occurrence succeeded.' });
+  }
+  return { notices, failuresTold: {} };
+}
+
+function subjectOf({ id, occurrenceId, runId }: Automation): Subject {
+  return { automationId: id, occurrenceId, runId };
+}
+
+/** An output is one sink's value or a list of them, and agents and scripts give their JSON as text. */
+function requestsIn(output: Json): { title: string; body: string; plain: boolean }[] {
+  return (Array.isArray(output) ? output : [output]).flatMap((sink) => {
+    const value = typeof sink === 'string' ? parsedOrNull(sink) : sink;
+    if (!isJsonObject(value)) return [];
+    const { notify, ...rest } = value;
+    if (isJsonObject(notify)) return { title: asText(notify.title), body: asText(notify.body), plain: false };
+    if (notify !== true) return [];
+    const others = Object.values(rest);
+    return { title: '', body: asText(others.length > 1 ? rest : others[0]), plain: true };
+  });
+}
+
+function parsedOrNull(text: string): Json {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,118 @@
+// How an occurrence begins and ends, whatever fired it.
+import { v7 as uuid } from 'uuid';
+import type { Failure } from '../platform/errors.ts';
+import type { Occurrence } from '../platform/generated/prisma/client.ts';
+import type { Json, JsonObject } from '../platform/json.ts';
+import type { PreparedRun } from '../runs/launch/launcher.ts';
+import type { WorkflowRequest } from '../runs/run-request.ts';
+import { cadenceOf } from './cadence.ts';
+import type { Changes } from './changes.ts';
+import { workspaceIdOf } from './definition.ts';
+import { noticesOnEnd } from './notices/rules.ts';
+import type { Firing } from './occurrence-rows.ts';
+import { type Automation, idle } from './progress.ts';
+import type { DueTicks } from './schedule.ts';
+
+export interface Ending {
+  status: 'SUCCEEDED' | 'FAILED' | 'CANCELLED';
+  error?: Failure;
+  failedPath?: string | null;
+  output?: Json;
+  /** The notify tool ran during the occurrence. */
+  hasSpoken?: boolean;
+}
+
+/** The question of an occurrence's turn: one line naming the trigger, then the instruction. */
+export function promptOf({ cause, instruction }: Pick<Occurrence, 'cause' | 'instruction'>): string {
+  return instruction ? `[${cause}]\n${instruction}` : `[${cause}]`;
+}
+
+export function firingOfTicks({ definition }: Automation, { dueAt, missed }: DueTicks): Firing {
+  const late = missed === 0 ? '' : `, after ${missed} missed ${missed === 1 ? 'tick' : 'ticks'}`;
+  const cause = `Schedule: ${cadenceOf(definition.trigger)}, due ${dueAt.toISOString()}${late}`;
+  return { id: uuid(), source: 'SCHEDULE', cause, dueAt, missedTicks: missed };
+}
+
+export function firstAttemptOf(
+  { id, ownerId, definition, previousRunId }: Automation,
+  firing: Firing,
+  { inputs, instruction = definition.prompt }: { inputs?: JsonObject; instruction?: string | null } = {},
+): WorkflowRequest {
+  return {
+    ownerId,
+    source: firing.source,
+    automationId: id,
+    occurrenceId: firing.id,
+    workflowId: definition.workflowId,
+    version: definition.workflowVersion ?? undefined,
+    inputs: { ...definition.inputs, ...inputs },
+    trigger: {
+      input: instruction,
+      prompt: promptOf({ cause: firing.cause, instruction }),
+      payload: JSON.parse(firing.payload ?? 'null') as Json,
+    },
+    setting: {
+      toolApproval: definition.toolApproval,
+      growing: definition.context === 'GROWING',
+      skills: definition.skills,
+      workspaceId: workspaceIdOf(id, definition),
+      previousRunId: previousRunId ?? undefined,
+      lineage: JSON.parse(firing.lineage ?? '[]') as string[],
+    },
+  };
+}
+
+/** Gives a firing its number. It is queued until `begin` is called for it. */
+export function enqueue(changes: Changes, automation: Automation, firing: Firing): Automation {
+  const { id: automationId, revision, definition, lastNumber, queued } = automation;
+  const number = lastNumber + 1;
+  changes.add({
+    ...firing,
+    automationId,
+    number,
+    revision,
+    instruction: definition.prompt,
+    status: 'QUEUED',
+    createdAt: changes.now,
+  });
+  return { ...automation, lastNumber: number, queued: queued + 1 };
+}
+
+/** Starts a queued occurrence with this run, or ends it with the reason why there is none. */
+export function begin(
+  changes: Changes,
+  automation: Automation,
+  occurrenceId: string,
+  launch: PreparedRun | Failure,
+): Automation {
+  const run = 'draft' in launch ? launch : undefined;
+  changes.update({
+    id: occurrenceId,
+    status: 'RUNNING',
+    revision: automation.revision,
+    instruction: run ? run.draft.trigger.input : automation.definition.prompt,
+    attempts: run ? 1 : 0,
+    runId: run?.id,
+    startedAt: changes.now,
+  });
+  const begun = { ...automation, queued: automation.queued - 1, occurrenceId, runId: run?.id ?? null };
+  if (!('draft' in launch)) return end(changes, begun, { status: 'FAILED', error: launch });
+  changes.runs.push(launch);
+  return begun;
+}
+
+/** Ends the occurrence in progress for good, or a person's re-run, which leaves no trace here. */
+export function end(changes: Changes, automation: Automation, ending: Ending): Automation {
+  const { occurrenceId, runId, previousRunId } = automation;
+  const { now } = changes;
+  if (occurrenceId === null) return idle(automation, now);
+  changes.update({ id: occurrenceId, status: ending.status, error: ending.error, finishedAt: now });
+  const { notices, failuresTold } = noticesOnEnd(automation, ending, now);
+  changes.notices.push(...notices);
+  return {
+    ...idle(automation, now),
+    failuresTold,
+    lastOccurrenceId: occurrenceId,
+    previousRunId: ending.status === 'SUCCEEDED' ? runId : previousRunId,
+  };
+}

@@ -1,0 +1,101 @@
+import type { Actor } from '../access/actor.ts';
+import { retentionCutoff } from '../access/retention.ts';
+import { type Background, createLoop } from '../platform/background.ts';
+import type { Receipt } from '../platform/commands.ts';
+import type { Store } from '../platform/database.ts';
+import { durationMs } from '../platform/duration.ts';
+import { AppError } from '../platform/errors.ts';
+import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
+import { lockAutomation, readAutomation } from './automation-rows.ts';
+import { workspaceIdOf } from './definition.ts';
+import { type Deps, TOPICS } from './deps.ts';
+import { isBusy } from './progress.ts';
+import { deleteFile, deleteWorkspaces } from './workspaces.ts';
+
+const BATCH_SIZE = 2000;
+
+/** History can be millions of rows, so it goes first, in batches. If that is cut short, asking again goes on. */
+export function deleteAutomation(
+  deps: Deps,
+  actor: Actor,
+  { commandId, id }: { commandId: string; id: string },
+): Promise<Receipt<string>> {
+  const { db, feed, commands } = deps;
+  const command = { personId: actor.id, commandId, name: 'delete automation', payload: id };
+  async function deleteHistory(): Promise<void> {
+    // A repeat must not touch a later automation that has the same id.
+    if (await commands.find(command)) return;
+    while (await db.transaction((tx) => deleteSomeHistory(deps, tx, id)));
+  }
+  return commands.prepareAndApply(command, deleteHistory, async (tx) => {
+    while (await deleteSomeHistory(deps, tx, id));
+    await recordUsage(tx, { kind: 'automation', id }, []);
+    await deleteWorkspaces(tx, [workspaceIdOf(id, { workspace: null })]);
+    await tx.prisma.inboxMark.deleteMany({ where: { automationId: id } });
+    await tx.prisma.automation.deleteMany({ where: { id } });
+    feed.publish(tx, TOPICS.automations, id);
+    feed.publish(tx, TOPICS.notices, 'deleted');
+    return id;
+  });
+}
+
+/** Says whether there was any. */
+async function deleteSomeHistory({ runs }: Deps, tx: Store, id: string): Promise<boolean> {
+  const automation = await lockAutomation(tx, id);
+  if (automation.state !== 'ARCHIVED')
+    throw new AppError('automation_not_archived', `Archive "${id}" before deleting it.`);
+  if (isBusy(automation))
+    throw new AppError('automation_busy', `"${id}" is still running. Let it finish, or use Stop current.`);
+  await refuseIfUsed(tx, { kind: 'automation', id });
+
+  const ended = await tx.query<{ id: string }>(
+    'SELECT id FROM run WHERE automation_id = $1 AND finished_at IS NOT NULL LIMIT $2',
+    [id, BATCH_SIZE],
+  );
+  await runs.delete(
+    tx,
+    ended.map((run) => run.id),
+  );
+  let deleted = ended.length;
+  for (const table of ['occurrence', 'suppression', 'notice']) {
+    const rows = await tx.query(
+      `DELETE FROM ${table} WHERE id IN (SELECT id FROM ${table} WHERE automation_id = $1 LIMIT $2) RETURNING 1`,
+      [id, BATCH_SIZE],
+    );
+    deleted += rows.length;
+  }
+  return deleted > 0;
+}
+
+export function deleteWorkspaceFile({ db, feed }: Deps, automationId: string, path: string): Promise<void> {
+  return db.transaction(async (tx) => {
+    const id = workspaceIdOf(automationId, (await readAutomation(tx, automationId)).definition);
+    await deleteFile(tx, { id }, path);
+    feed.publish(tx, 'workspaces', id);
+  });
+}
+
+/** Ids ascend with time, so looking only at the oldest rows keeps a pass with nothing to delete from scanning. */
+const PRUNING = [
+  `DELETE FROM occurrence WHERE finished_at < $1 AND id IN (
+     SELECT id FROM occurrence WHERE finished_at IS NOT NULL ORDER BY id LIMIT $2) RETURNING 1`,
+  'DELETE FROM suppression WHERE at < $1 AND id IN (SELECT id FROM suppression ORDER BY id LIMIT $2) RETURNING 1',
+  `DELETE FROM notice WHERE created_at < $1 AND id IN (
+     SELECT id FROM notice WHERE recall_at IS NULL ORDER BY id LIMIT $2) RETURNING 1`,
+];
+
+export function createPruning({ db, feed, clock, log }: Deps): Background {
+  return createLoop({
+    name: 'pruning automation history',
+    log,
+    intervalMs: durationMs('1h'),
+    wakeOn: (wake) => feed.subscribe('settings', null, wake),
+    async pass() {
+      const cutoff = await retentionCutoff(db, clock.now());
+      if (!cutoff) return;
+      let deleted = 0;
+      for (const statement of PRUNING) deleted += (await db.query(statement, [cutoff, BATCH_SIZE])).length;
+      return deleted > 0 ? 0 : undefined;
+    },
+  });
+}

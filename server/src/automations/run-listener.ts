@@ -1,0 +1,71 @@
+import type { Background } from '../platform/background.ts';
+import type { Sql } from '../platform/database.ts';
+import type { Job, Queue } from '../platform/jobs.ts';
+import type { RunListener } from '../runs/run-request.ts';
+import { anyListens } from './automation-rows.ts';
+import { admitRerun } from './controls.ts';
+import type { Deps } from './deps.ts';
+import { emitRunEvent, RUN_EVENT_TYPES } from './events.ts';
+import { settle } from './settling.ts';
+
+const RUN_EVENT_KEYS = Object.values(RUN_EVENT_TYPES).map((type) => `event:${type}`);
+
+/** The engine calls the listener inside its commits, so it only queues jobs, and the consumers do the work. */
+export async function followRuns(deps: Deps): Promise<{ listener: RunListener; consumers: Background[] }> {
+  const { db, jobs } = deps;
+  const settlements = await jobs.queue<{ automationIds: string[] }>('automation-settle');
+  const runEvents = await jobs.queue<{ runId: string }>('automation-run-event');
+
+  /** Does the work for the jobs that this worker still holds, in the transaction that removes them. */
+  function finish<Data>(
+    queue: Queue<Data>,
+    taken: Job<Data>[],
+    work: (tx: Sql, held: Data[]) => Promise<void>,
+  ) {
+    return db.sqlTransaction(async (tx) => {
+      const held = await queue.complete(tx, taken);
+      await work(
+        tx,
+        taken.flatMap(({ id, data }) => (held.has(id) ? [data] : [])),
+      );
+    });
+  }
+
+  return {
+    listener: {
+      admitRerun: (tx, rerun) => admitRerun(deps, tx, rerun),
+      async runsChanged(tx, changes) {
+        const automationIds = changes.flatMap(({ automationId }) => automationId ?? []);
+        if (automationIds.length > 0) await settlements.add(tx, [{ data: { automationIds } }]);
+        const finished = changes.filter(({ status }) => status in RUN_EVENT_TYPES);
+        if (finished.length === 0 || !(await anyListens(tx, RUN_EVENT_KEYS))) return;
+        await runEvents.add(
+          tx,
+          finished.map(({ runId }) => ({ data: { runId } })),
+        );
+      },
+    },
+    consumers: [
+      settlements.consumer({
+        slots: 20,
+        handle(taken) {
+          const together = finish(settlements, taken, (tx, held) =>
+            settle(
+              deps,
+              tx,
+              held.flatMap(({ automationIds }) => automationIds),
+            ),
+          );
+          return taken.map(() => together);
+        },
+      }),
+      runEvents.consumer({
+        slots: 4,
+        handle: (taken) =>
+          taken.map((job) =>
+            finish(runEvents, [job], async (tx, [held]) => held && emitRunEvent(deps, tx, held.runId)),
+          ),
+      }),
+    ],
+  };
+}

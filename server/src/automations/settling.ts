@@ -1,0 +1,66 @@
+import type { Sql } from '../platform/database.ts';
+import type { Json } from '../platform/json.ts';
+import { lockAutomations } from './automation-rows.ts';
+import { Changes } from './changes.ts';
+import { parseDefinition } from './definition.ts';
+import { type Deps, timeNow } from './deps.ts';
+import { readSpoken, readUntoldWaits } from './notices/post.ts';
+import { waitNotice } from './notices/rules.ts';
+import { readAttempts, readOutcomes, type RunOutcome } from './occurrence-rows.ts';
+import { end } from './occurrences.ts';
+import { type Automation, retryTime } from './progress.ts';
+
+/**
+ * Brings automations up to date with their runs: ends occurrences, plans retries and tells people of waits.
+ * It goes by what is stored and not by what it was told, so calling it again or early does no harm.
+ */
+export async function settle(deps: Deps, tx: Sql, automationIds: string[]): Promise<void> {
+  const locked = await lockAutomations(tx, automationIds);
+  const running = locked.filter(({ runId, retryAt }) => runId && !retryAt);
+  if (running.length === 0) return;
+  const changes = new Changes(deps, tx, await timeNow(tx, deps.clock));
+  const outcomes = await readOutcomes(
+    tx,
+    running.flatMap(({ runId }) => runId ?? []),
+  );
+  const pairs = running.map((automation) => ({ automation, run: outcomes.get(automation.runId ?? '') }));
+  const occurrencesWhere = (test: (run: RunOutcome | undefined) => boolean) =>
+    pairs.flatMap(({ automation, run }) => (test(run) && automation.occurrenceId) || []);
+  const attempts = await readAttempts(
+    tx,
+    occurrencesWhere((run) => run?.status === 'FAILED'),
+  );
+  const spoken = await readSpoken(
+    tx,
+    occurrencesWhere((run) => Boolean(run?.output)),
+  );
+  const unfinished = new Map<string, Automation>();
+
+  for (const { automation, run } of pairs) {
+    // A run that is gone was pruned after it ended, while no worker was there to settle it.
+    const status = run?.status ?? 'CANCELLED';
+    if (status !== 'SUCCEEDED' && status !== 'FAILED' && status !== 'CANCELLED') {
+      unfinished.set(automation.runId ?? '', changes.save(automation));
+      continue;
+    }
+    const error = run?.errorCode ? { code: run.errorCode, message: run.errorMessage ?? '' } : undefined;
+    const attempt = attempts.get(automation.occurrenceId ?? '');
+    const mayRetry = attempt && run?.repeatable && !automation.stopping && automation.state !== 'ARCHIVED';
+    const retryAt =
+      mayRetry && retryTime(parseDefinition(attempt.definition).retry, attempt.attempts, changes.now);
+    if (retryAt) {
+      changes.update({ id: attempt.id, status: 'RUNNING', error });
+      changes.save({ ...automation, retryAt });
+      continue;
+    }
+    const output = JSON.parse(run?.output ?? 'null') as Json;
+    const hasSpoken = spoken.has(automation.occurrenceId ?? '');
+    changes.save(end(changes, automation, { status, error, failedPath: run?.failedPath, output, hasSpoken }));
+  }
+
+  for (const wait of await readUntoldWaits(tx, [...unfinished.keys()])) {
+    const automation = unfinished.get(wait.runId);
+    if (automation) changes.notices.push(waitNotice(automation, wait, changes.now));
+  }
+  await changes.write();
+}
