@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { mergeText } from './merge.ts';
+import { record, redo, startHistory, undo } from './undo-history.ts';
+
+test.each([
+  ['separate lines', 'A b c d', 'a b c D', 'A b c D'],
+  ['neighbouring lines', 'a B c d', 'a b C d', 'a B C d'],
+  ['the same change on both sides', 'a B c d', 'a B c D', 'a B c D'],
+  ['an insertion and a removal', 'a x b c d', 'a b c', 'a x b c'],
+  ['one line changed two ways', 'a X c d', 'a Y c d', null],
+  ['two insertions at one place', 'a b x c d', 'a b y c d', null],
+  ['a change inside a removal', 'a d', 'a b C d', null],
+])('merging %s', (_name, mine, theirs, expected) => {
+  const lines = (words) => words?.replaceAll(' ', '\n') ?? null;
+  expect(mergeText(lines('a b c d'), lines(mine), lines(theirs))).toBe(lines(expected));
+});
+
+test('typing in one field is one step until there is a pause', () => {
+  let history = startHistory('');
+  for (const [text, at] of [
+    ['a', 0],
+    ['ab', 200],
+    ['abc', 5000],
+  ])
+    history = record(history, text, 'name', at);
+  expect(undo(history).present).toBe('ab');
+  expect(undo(undo(history)).present).toBe('');
+  expect(redo(undo(history)).present).toBe('abc');
+});
+
+test('a change after an undo is a new step, and ends redo', () => {
+  const history = record(undo(record(startHistory(''), 'a', 'name', 0)), 'b', 'name', 1);
+  expect(history).toMatchObject({ past: [''], present: 'b', future: [] });
+});

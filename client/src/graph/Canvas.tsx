@@ -1,0 +1,242 @@
+import type { Graph, Node } from '@antv/x6';
+import Maximize from 'lucide-solid/icons/maximize';
+import ZoomIn from 'lucide-solid/icons/zoom-in';
+import ZoomOut from 'lucide-solid/icons/zoom-out';
+import {
+  createEffect,
+  createMemo,
+  createRoot,
+  createSelector,
+  createSignal,
+  createUniqueId,
+  getOwner,
+  on,
+  onCleanup,
+  onMount,
+  Show,
+  type JSX,
+} from 'solid-js';
+import { IconButton } from '../ui/Button.tsx';
+import { isEqual } from './data.ts';
+import type { Diagram, Point } from './diagram.ts';
+import { cellIdOf, draw } from './drawing.ts';
+import { cardCentredOn, createGraph, type CanvasEditing } from './gestures.ts';
+import { layOut, layoutKey, neighbourOf, type Direction, type Layout } from './layout.ts';
+import { NodeCard, type NodeState } from './NodeCard.tsx';
+import { fit, reveal, zoomBy } from './viewport.ts';
+import './canvas.css';
+
+export interface CanvasHandle {
+  /** Where each node is drawn now, stored or not. */
+  positions(): Map<string, Point>;
+  /** The position of a card centred on a point of the screen. */
+  positionAt(client: Point): Point;
+  /** Brings a node into view, or with no id the whole graph, as soon as it is drawn. */
+  show(id?: string): void;
+  focus(): void;
+}
+
+export interface CanvasProps {
+  label: string;
+  diagram: Diagram;
+  /** Each card reads its own state, so a change redraws only the cards that track it. */
+  stateOf?: (id: string) => NodeState | undefined;
+  /** Ids of nodes and edges. */
+  selection: string[];
+  onSelect: (ids: string[]) => void;
+  /** Enter, or a double click. */
+  onOpen?: (id: string) => void;
+  /** Left out, the canvas is read-only. */
+  editing?: CanvasEditing;
+  ref?: (handle: CanvasHandle) => void;
+  children?: JSX.Element;
+}
+
+export const ARROWS: Record<string, Direction> = {
+  ArrowUp: 'up',
+  ArrowDown: 'down',
+  ArrowLeft: 'left',
+  ArrowRight: 'right',
+};
+
+/** A workflow's graph, with pan, zoom and selection. It fills its parent. */
+export function Canvas(props: CanvasProps): JSX.Element {
+  const owner = getOwner();
+  const domId = createUniqueId();
+  const surface = (<div />) as HTMLElement;
+  const [frame, setFrame] = createSignal<HTMLElement>();
+  const [graph, setGraph] = createSignal<Graph>();
+  /** The layout that is on screen. */
+  const [drawn, setDrawn] = createSignal<Layout>();
+  const [busy, setBusy] = createSignal(true);
+  const [toShow, setToShow] = createSignal<{ id?: string; readable?: boolean } | undefined>({
+    readable: true,
+  });
+  const [hasRoom, setHasRoom] = createSignal(false);
+
+  const nodes = createMemo(() => new Map(props.diagram.nodes.map((node) => [node.id, node])));
+  const isSelected = createSelector(
+    () => new Set(props.selection),
+    (id: string, ids) => ids.has(id),
+  );
+  const current = (): string | undefined => props.selection.findLast((id) => nodes().has(id));
+  const positions = (): Map<string, Point> => drawn()?.positions ?? new Map();
+  const cardId = (id: string): string => `${domId}-${encodeURIComponent(id)}`;
+
+  const makeCard = (id: string, cell: Node): HTMLElement =>
+    createRoot((dispose) => {
+      cell.once('removed', dispose);
+      disposers.add(dispose);
+      onCleanup(() => disposers.delete(dispose));
+      const node = createMemo(() => nodes().get(id), undefined, { equals: isEqual });
+      return (
+        <div class="graph-slot">
+          <Show when={node()}>
+            {(shown) => (
+              <NodeCard
+                id={cardId(id)}
+                node={shown()}
+                state={props.stateOf?.(id)}
+                selected={isSelected(id)}
+              />
+            )}
+          </Show>
+        </div>
+      ) as HTMLElement;
+    }, owner);
+  const disposers = new Set<() => void>();
+
+  onMount(() => {
+    const created = createGraph(surface, {
+      diagram: () => props.diagram,
+      selection: () => props.selection,
+      select: (ids) => props.onSelect(ids),
+      open: (id) => props.onOpen?.(id),
+      editing: () => props.editing,
+    });
+    // A canvas in a hidden tab has no size yet, and can only be fitted once it has one.
+    const measure = (): void => void setHasRoom(created.options.width > 0 && created.options.height > 0);
+    created.on('resize', measure);
+    measure();
+    setGraph(created);
+    onCleanup(() => {
+      created.dispose();
+      for (const dispose of disposers) dispose();
+    });
+  });
+
+  // Typing in a form changes the diagram at each key; only a change to its structure is worth drawing again.
+  const structure = createMemo(
+    () => layoutKey(props.diagram) + JSON.stringify(props.diagram.nodes.map((node) => node.branches)),
+  );
+  const withHandles = createMemo(() => props.editing !== undefined);
+  createEffect(
+    on([graph, structure, withHandles], ([target]) => {
+      if (!target) return;
+      const stop = new AbortController();
+      onCleanup(() => stop.abort());
+      setBusy(true);
+      void redraw(target, props.diagram, stop.signal);
+    }),
+  );
+
+  async function redraw(target: Graph, diagram: Diagram, signal: AbortSignal): Promise<void> {
+    const layout = await layOut(diagram, signal);
+    if (signal.aborted) return;
+    setDrawn(layout);
+    await draw(target, diagram, layout, { withHandles: withHandles(), makeCard }, signal);
+    if (!signal.aborted) setBusy(false);
+  }
+
+  createEffect(
+    on([graph, hasRoom, drawn, busy, toShow], ([target, room, layout, drawing, wanted]) => {
+      if (!target || !room || !layout || !wanted || (drawing && !wanted.readable)) return;
+      const position = wanted.id === undefined ? undefined : layout.positions.get(wanted.id);
+      if (position) reveal(target, position);
+      else if (wanted.id === undefined) fit(target, [...layout.positions.values()], wanted);
+      setToShow(undefined);
+    }),
+  );
+
+  // Edges are X6's own elements, so their looks are set by hand.
+  createEffect(() => {
+    const target = graph();
+    if (!target || busy()) return;
+    for (const edge of props.diagram.edges) {
+      const { classList } = target.findViewByCell(cellIdOf(edge.id))?.container ?? {};
+      classList?.toggle('is-selected', isSelected(edge.id));
+      classList?.toggle(
+        'is-dimmed',
+        isInactive(props.stateOf?.(edge.from), edge.label, props.stateOf?.(edge.to)),
+      );
+    }
+  });
+
+  function zoom(steps: 1 | -1): void {
+    const target = graph();
+    if (target) zoomBy(target, steps);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const [id, direction] = [current(), ARROWS[event.key]];
+    if (direction && !event.shiftKey) {
+      const next = id === undefined ? props.diagram.nodes[0]?.id : neighbourOf(positions(), id, direction);
+      if (next !== undefined) props.onSelect([next]);
+      setToShow({ id: next ?? id });
+    } else if (event.key === 'Enter' && id !== undefined) props.onOpen?.(id);
+    else if (event.key === 'Escape' && props.selection.length > 0) props.onSelect([]);
+    else if (event.key === '+' || event.key === '=') zoom(1);
+    else if (event.key === '-') zoom(-1);
+    else if (event.key === '0') setToShow({});
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  props.ref?.({
+    positions,
+    positionAt: (client) => cardCentredOn(graph()?.clientToLocal(client) ?? client),
+    // After the change that is being made has reached the effects above.
+    show: (id) => queueMicrotask(() => setToShow({ id })),
+    focus: () => frame()?.focus(),
+  });
+
+  return (
+    <div class="graph-canvas" classList={{ 'is-editable': withHandles() }}>
+      <div
+        ref={setFrame}
+        class="graph-frame"
+        role="application"
+        aria-label={props.label}
+        aria-description="Arrow keys go from node to node. Plus and minus zoom, and 0 shows everything."
+        aria-activedescendant={busy() || current() === undefined ? undefined : cardId(current() ?? '')}
+        aria-busy={busy()}
+        tabIndex={0}
+        on:keydown={onKeyDown}
+        onPointerDown={(event) => event.currentTarget.focus({ preventScroll: true })}
+      >
+        {surface}
+      </div>
+      <Show when={!drawn()}>
+        <p class="graph-waiting">Laying out the graph…</p>
+      </Show>
+      <div class="graph-controls" role="group" aria-label="View">
+        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoom(-1)} />
+        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoom(1)} />
+        <IconButton icon={Maximize} label="Fit to view" onClick={() => setToShow({})} />
+      </div>
+      {props.children}
+    </div>
+  );
+}
+
+/** True of an edge that the run did not take. */
+function isInactive(
+  from: NodeState | undefined,
+  label: string | undefined,
+  to: NodeState | undefined,
+): boolean {
+  const otherBranch = label !== undefined && from?.branch != null && from.branch !== label;
+  return from?.status === 'SKIPPED' || to?.status === 'SKIPPED' || otherBranch;
+}

@@ -1,0 +1,87 @@
+import type { Edge, Graph, Node } from '@antv/x6';
+import { isEqual } from './data.ts';
+import type { Diagram, DiagramEdge, DiagramNode } from './diagram.ts';
+import type { Layout } from './layout.ts';
+import { cardMakers, edgeLook, handleOf, handlesOf } from './shapes.ts';
+
+/** How long drawing may hold the main thread before it lets input through. */
+const SLICE_MS = 12;
+
+export interface DrawingOptions {
+  withHandles: boolean;
+  makeCard: (id: string, cell: Node) => HTMLElement;
+}
+
+/** Makes X6's cells match a diagram, touching only those that differ. Stops early when the signal aborts. */
+export async function draw(
+  graph: Graph,
+  diagram: Diagram,
+  layout: Layout,
+  options: DrawingOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const wanted = new Set([...diagram.nodes, ...diagram.edges].map(({ id }) => cellIdOf(id)));
+  const stale = [...graph.getEdges(), ...graph.getNodes()].filter(
+    (cell) => idOf(cell) && !wanted.has(cell.id),
+  );
+  const steps = [
+    ...stale.map((cell) => () => cell.remove()),
+    ...diagram.nodes.map((node) => () => drawNode(graph, node, layout, options)),
+    ...diagram.edges.map((edge) => () => drawEdge(graph, edge, layout)),
+  ];
+  let deadline = performance.now() + SLICE_MS;
+  for (const step of steps) {
+    if (performance.now() > deadline) {
+      await new Promise((resolve) => setTimeout(resolve));
+      deadline = performance.now() + SLICE_MS;
+    }
+    if (signal.aborted) return;
+    step();
+  }
+}
+
+/** X6 keeps cells in plain objects, where an id such as `constructor` would be found without being added. */
+export function cellIdOf(id: string): string {
+  return `cell:${id}`;
+}
+
+/** The diagram's id for a cell. Empty for the edge that is being dragged out. */
+export function idOf(cell: { id: string } | null | undefined): string {
+  return cell?.id.startsWith('cell:') ? cell.id.slice('cell:'.length) : '';
+}
+
+function drawNode(graph: Graph, node: DiagramNode, layout: Layout, options: DrawingOptions): void {
+  const position = layout.positions.get(node.id) ?? { x: 0, y: 0 };
+  const handles = options.withHandles ? node.branches : null;
+  const ports = (): ReturnType<typeof handlesOf> => (options.withHandles ? handlesOf(node) : { items: [] });
+  const cell = graph.getCellById(cellIdOf(node.id)) as Node | null;
+  if (!cell) {
+    const added = graph.createNode({
+      id: cellIdOf(node.id),
+      shape: 'card',
+      zIndex: 1,
+      ...position,
+      handles,
+      ports: ports(),
+    });
+    cardMakers.set(added, () => options.makeCard(node.id, added));
+    graph.addNode(added);
+    return;
+  }
+  if (!isEqual(cell.getPosition(), position)) cell.setPosition(position);
+  if (!isEqual(cell.prop('handles'), handles)) {
+    cell.prop('handles', handles, { rewrite: true });
+    cell.prop('ports', ports(), { rewrite: true });
+  }
+}
+
+function drawEdge(graph: Graph, { id, from, to, label }: DiagramEdge, layout: Layout): void {
+  const vertices = layout.detours.get(id) ?? [];
+  const cell = graph.getCellById(cellIdOf(id)) as Edge | null;
+  if (!cell) {
+    const ends = { source: cellIdOf(from), target: cellIdOf(to), handle: handleOf(label) };
+    graph.addEdge({ id: cellIdOf(id), ...ends, vertices, ...edgeLook(label) });
+  } else if (!isEqual(cell.getVertices(), vertices)) {
+    cell.setVertices(vertices);
+  }
+}
