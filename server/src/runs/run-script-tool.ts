@@ -1,9 +1,88 @@
-import type { Tool } from '../agents/tool.ts';
-import type { Library } from '../library/library.ts';
+import { z } from 'zod';
+import { defineTool, type Tool, type ToolContext } from '../agents/tool.ts';
+import type { Language } from '../library/document.ts';
+import { AppError, notFound } from '../platform/errors.ts';
 import type { Platform } from '../platform/platform.ts';
+import { ENV_NAME } from '../ssh/program.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Vault } from '../vault/vault.ts';
+import { disconnection, executeScript, wasDisconnected } from './script-execution.ts';
 
-export function createScriptTools(_deps: Platform & { vault: Vault; ssh: Ssh; library: Library }): Tool[] {
-  return [];
+const STDOUT_TAIL_CHARS = 16_000;
+
+/** Variables that make an interpreter or the loader run other code, which would get round the agent's list. */
+const CODE_LOADING_VARIABLE =
+  /^(PATH|HOME|ENV|IFS|CDPATH|PS4|SHELL|SHELLOPTS|ZDOTDIR|GCONV_PATH|PSModulePath|(BASH|LD_|DYLD_|PYTHON|NODE_OPTIONS|NODE_PATH|PERL|RUBY|DOTNET_).*)$/;
+
+const parameters = z.strictObject({
+  script: z.string().describe('The id of a library script that this agent may run.'),
+  server: z.string().describe('The name of a server that this agent may use.'),
+  env: z
+    .record(z.string().regex(ENV_NAME), z.string())
+    .default({})
+    .describe('Values for environment variables that the script reads.'),
+});
+
+export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault; ssh: Ssh }): Tool[] {
+  async function currentVersionOf(id: string) {
+    const head = await db.prisma.script.findUnique({ where: { id } });
+    const version = head && (await db.prisma.scriptVersion.findUnique({ where: { id: head.versionId } }));
+    if (!version) throw notFound('script', id);
+    return { source: version.source, language: version.language as Language };
+  }
+
+  const runScript = defineTool({
+    name: 'run_script',
+    description:
+      'Runs a library script on a server over SSH, and gives its exit code and the end of its output. ' +
+      'Only the scripts and servers that this agent lists are allowed.',
+    parameters,
+    isRepeatable: () => false,
+    async execute(args, context) {
+      const server = grantedServer(args, context.grants);
+      const script = await currentVersionOf(args.script);
+      refuseForeignVariables(Object.keys(args.env), script.source);
+
+      const target = await vault.target(server);
+      const result = await executeScript(ssh, { ...script, env: args.env, target, sudo: false }, context);
+      if (wasDisconnected(result)) throw disconnection(target);
+      const stdout = context.masker.text(result.stdout ?? '(More than 4 MB. It is only in the log.)');
+      return {
+        exitCode: result.exitCode,
+        signal: result.signal,
+        stdout: stdout.length > STDOUT_TAIL_CHARS ? `…${stdout.slice(-STDOUT_TAIL_CHARS)}` : stdout,
+        stderr: result.stderrTail,
+      };
+    },
+  });
+  return [runScript];
+}
+
+/** The `vault/name` of the server, when both it and the script are on the agent's lists. */
+function grantedServer(
+  { script, server }: z.infer<typeof parameters>,
+  grants: ToolContext['grants'],
+): string {
+  if (!grants)
+    throw new AppError('tool_not_allowed', '`run_script` is for agents. Use a script node instead.');
+  const refusal = (what: string, allowed: string[]) =>
+    new AppError(
+      'tool_not_allowed',
+      `This agent may not use ${what}. It may use: ${allowed.join(', ') || 'none'}.`,
+    );
+  if (!grants.scripts.includes(script)) throw refusal(`the script "${script}"`, grants.scripts);
+  const [granted, another] = grants.servers.filter((name) => name === server || name.endsWith(`/${server}`));
+  if (!granted) throw refusal(`the server "${server}"`, grants.servers);
+  if (another)
+    throw new AppError('ambiguous_name', `"${server}" is ambiguous. Write ${granted} or ${another}.`);
+  return granted;
+}
+
+/** A model may only fill in variables that the script's author wrote it to read. */
+function refuseForeignVariables(names: string[], source: string): void {
+  const words = new Set(source.match(/\w+/g));
+  const foreign = names.find((name) => !words.has(name) || CODE_LOADING_VARIABLE.test(name));
+  if (foreign) {
+    throw new AppError('tool_not_allowed', `env.${foreign} is not one of this script's own variables.`);
+  }
 }

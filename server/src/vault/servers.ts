@@ -1,13 +1,12 @@
 import { isIPv6 } from 'node:net';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
-import type { Store } from '../platform/database.ts';
+import type { Sql, Store } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import type { Server } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
-import { recordUsage, type Resource } from '../platform/usage.ts';
 import { parseHostKey } from './host-key.ts';
-import { ensureVault, findEntry, nameSchema, qualifiedName, vaultNameSchema } from './names.ts';
+import { ensureVault, findEntry, nameSchema, vaultNameSchema } from './names.ts';
 
 export const DEFAULT_PORT = 22;
 
@@ -53,26 +52,29 @@ export async function saveServer(tx: Store, input: ServerInput): Promise<Server>
     where: { name_vault: { name, vault } },
     create: { ...fields, id: uuid(), vault, name, port: port ?? DEFAULT_PORT, tags: fields.tags ?? [] },
     update: fields,
-    include: { credential: true, jumpHost: true },
   });
-  if (server.jumpHost) await refuseJumpLoop(tx, server);
-  await recordUsage(tx, { kind: 'server', id: qualifiedName(server) }, usedBy(server));
+  if (server.jumpHostId) await refuseJumpLoop(tx, server);
+  await recordServerUsage(tx, [server.id]);
   return server;
 }
 
-type Named = { vault: string; name: string };
-
-export function usedBy({
-  credential,
-  jumpHost,
-}: {
-  credential: Named | null;
-  jumpHost: Named | null;
-}): Resource[] {
-  const used: Resource[] = [];
-  if (credential) used.push({ kind: 'credential', id: qualifiedName(credential) });
-  if (jumpHost) used.push({ kind: 'server', id: qualifiedName(jumpHost) });
-  return used;
+/** Notes that these servers use their credentials and jump hosts, in two statements however many there are. */
+export async function recordServerUsage(tx: Sql, serverIds: string[]): Promise<void> {
+  await tx.query(
+    `DELETE FROM usage
+     WHERE user_kind = 'server' AND user_id IN (SELECT vault || '/' || name FROM server WHERE id = ANY($1))`,
+    [serverIds],
+  );
+  await tx.query(
+    `INSERT INTO usage (user_kind, user_id, used_kind, used_id)
+     SELECT 'server', server.vault || '/' || server.name, used.kind, used.vault || '/' || used.name
+     FROM server, LATERAL (
+       SELECT 'credential' AS kind, vault, name FROM credential WHERE id = server.credential_id
+       UNION ALL SELECT 'server', vault, name FROM server jump WHERE jump.id = server.jump_host_id
+     ) used
+     WHERE server.id = ANY($1)`,
+    [serverIds],
+  );
 }
 
 async function refuseJumpLoop(tx: Store, server: Server): Promise<void> {

@@ -1,5 +1,5 @@
 import DataLoader from 'dataloader';
-import type { Store } from '../platform/database.ts';
+import type { Sql, Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
 import type { Credential, Secret, Server } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
@@ -32,7 +32,7 @@ export type { ServerSummary };
 /** Wherever a name is asked for, it is `name` when that is unique, or `vault/name`. */
 export interface Vault {
   /** Resolves `name` or `vault/name` to `vault/name`. Throws `not_found`, or `ambiguous_name` with the matches. */
-  qualify(kind: EntryKind, name: string): Promise<string>;
+  qualify(kind: EntryKind, name: string, sql?: Sql): Promise<string>;
   /** The shortest way to write an entry's name. Calls in one tick share a query. */
   displayName(kind: EntryKind, entry: Omit<Entry, 'id'>): Promise<string>;
   server(name: string): Promise<ServerSummary>;
@@ -85,7 +85,7 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
   };
 
   return {
-    qualify: async (kind, name) => qualifiedName(await findEntry(db, kind, name)),
+    qualify: async (kind, name, sql = db) => qualifiedName(await findEntry(sql, kind, name)),
     displayName: async (kind, entry) =>
       (await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name,
     server: (name) => readServer(db, name),

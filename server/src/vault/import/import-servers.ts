@@ -3,7 +3,7 @@ import type { Store } from '../../platform/database.ts';
 import type { Credential, Server } from '../../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import { ensureVault, findEntry, qualifiedName, vaultNameSchema } from '../names.ts';
-import { DEFAULT_PORT, serverSchema, usedBy } from '../servers.ts';
+import { DEFAULT_PORT, recordServerUsage, serverSchema } from '../servers.ts';
 import { readAnsibleInventory } from './ansible.ts';
 import { resolveJumpHosts, type RoutedServer } from './jump-hosts.ts';
 import { badListing } from './listing.ts';
@@ -50,35 +50,27 @@ export async function importServers(tx: Store, request: ImportRequest): Promise<
       id,
     ]),
   );
-  const credentialOf = (server: ImportedServer) => credentials.get(server.credential ?? '') ?? null;
+  const rows = added.map(({ name, host, port, tags, credential, jumpHost }) => ({
+    id: ids.get(name) as string,
+    name,
+    host,
+    port,
+    tags,
+    credential_id: credentials.get(credential ?? '')?.id,
+    jump_host_id: ids.get(jumpHost ?? ''),
+  }));
 
   await ensureVault(tx, vault);
-  await tx.prisma.server.createMany({
-    data: added.map((server) => ({
-      id: ids.get(server.name) as string,
-      vault,
-      name: server.name,
-      host: server.host,
-      port: server.port ?? DEFAULT_PORT,
-      tags: server.tags,
-      credentialId: credentialOf(server)?.id,
-      jumpHostId: ids.get(server.jumpHost ?? ''),
-    })),
-  });
-  // In one statement, since `recordUsage` would take two for each server.
-  await tx.prisma.usage.createMany({
-    data: added.flatMap((server) =>
-      usedBy({
-        credential: credentialOf(server),
-        jumpHost: server.jumpHost ? { vault, name: server.jumpHost } : null,
-      }).map((used) => ({
-        userKind: 'server',
-        userId: qualifiedName({ vault, name: server.name }),
-        usedKind: used.kind,
-        usedId: used.id,
-      })),
-    ),
-  });
+  await tx.query(
+    `INSERT INTO server (vault, updated_at, id, name, host, port, tags, credential_id, jump_host_id)
+     SELECT $1, now(), * FROM json_to_recordset($2::text::json)
+       AS r(id text, name text, host text, port int, tags text[], credential_id text, jump_host_id text)`,
+    [vault, JSON.stringify(rows)],
+  );
+  await recordServerUsage(
+    tx,
+    rows.map(({ id }) => id),
+  );
   return result;
 }
 

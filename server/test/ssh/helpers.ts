@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { logOf, runToEnd } from '../support/runs.ts';
+
+/** A workflow of one script node, `s`. */
+export const scriptWorkflow = (node) => ({ nodes: [{ id: 's', kind: 'script', ...node }] });
+
+/** Runs one script node, and gives its result. */
+export async function runNode(api, node) {
+  const run = await runToEnd(api, scriptWorkflow(node));
+  return { ...run.node.s, log: (stream) => logOf(api, run.id, { stream }) };
+}
+
+export function readIn(sshd, name) {
+  const path = join(sshd.home, name);
+  return existsSync(path) ? readFileSync(path, 'utf8') : '';
+}
+
+/** Waits for a script to write a line of process ids. */
+export async function pidsIn(sshd, name) {
+  await expect.poll(() => readIn(sshd, name)).toMatch(/\n$/);
+  return readIn(sshd, name).trim().split(' ').map(Number);
+}
+
+/** Every process that is still running, as `{ pid, group, command }`. */
+export function processes() {
+  return execFileSync('ps', ['-eww', '-o', 'pid=,pgid=,stat=,args='], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  })
+    .split('\n')
+    .map((line) => /^\s*(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.*)/.exec(line))
+    .filter(Boolean)
+    .map(([, pid, group, command]) => ({ pid: Number(pid), group: Number(group), command }));
+}
+
+export const processGroup = (group) => processes().filter((found) => found.group === group);
+
+export const countIn = (text, part) => text.split(part).length - 1;
+
+/** A TCP relay to a port on loopback, which can be cut or made to stall. */
+export async function startRelay(port) {
+  const sockets = new Set();
+  const server = createServer((near) => {
+    const far = connect(port, '127.0.0.1');
+    for (const socket of [near, far]) sockets.add(socket.on('error', () => {}));
+    near.pipe(far).pipe(near);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const cut = () => sockets.forEach((socket) => socket.destroy());
+  return {
+    port: server.address().port,
+    cut,
+    /** Open connections stay open and carry nothing more. New ones work. */
+    stall: () => sockets.forEach((socket) => socket.unpipe().pause()),
+    close() {
+      cut();
+      server.close();
+    },
+  };
+}
