@@ -31,6 +31,7 @@ export interface Unsaved {
 export interface Workflows {
   /** Reports every problem, also those that saving it would cause in its parents. It writes nothing. */
   validate(text: string, unsaved?: Unsaved, store?: Store): Promise<Validation>;
+  validateAll(store: Store, texts: string[], unsaved?: Unsaved): Promise<Validation[]>;
   /** Throws `invalid_workflow` or `version_conflict`. It sees whatever `tx` has saved so far. */
   saveWorkflow(tx: Store, actor: Actor, input: WorkflowInput, unsaved?: Unsaved): Promise<Workflow>;
   /** Validates them as one change, so their order does not matter, and a child's inputs can change with its parents. */
@@ -79,6 +80,7 @@ export function createWorkflows(deps: Deps): Workflows {
   return {
     validate: async (text, unsaved, store = deps.db) =>
       (await validateAll(store, [text], unsaved))[0] as Validation,
+    validateAll,
     saveWorkflow,
     saveWorkflows,
     async restoreWorkflow(tx, actor, id, version, expectedVersion) {

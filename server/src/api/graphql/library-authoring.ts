@@ -39,13 +39,18 @@ const NodeKindType = builder.objectRef<NodeKindDescription>('NodeKind').implemen
   }),
 });
 
-const ExampleType = builder.objectRef<Example>('Example').implement({
+const ExampleType = builder.objectRef<Example>('Example');
+ExampleType.implement({
   description: 'A workflow to start from.',
   fields: (t) => ({
     id: t.exposeID('id'),
     name: t.exposeString('name'),
     description: t.exposeString('description'),
     document: t.exposeString('document', { description: 'YAML.' }),
+    needs: t.expose('needs', {
+      type: [ExampleType],
+      description: 'Its subgraphs, which must be saved before it.',
+    }),
   }),
 });
 

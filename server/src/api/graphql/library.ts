@@ -1,3 +1,4 @@
+import './library-apply.ts';
 import './library-authoring.ts';
 import './library-folders.ts';
 import './library-scripts.ts';

@@ -1,0 +1,142 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createParser } from 'eventsource-parser';
+import { AppError, messageOf } from '../../platform/errors.ts';
+import type { Address } from './address.ts';
+import { err } from './terminal.ts';
+
+type Variables = Record<string, unknown>;
+
+interface Reply<Data> {
+  data?: Data;
+  errors?: { message: string; extensions?: { code?: string } }[];
+}
+
+export interface Page<Node> {
+  nodes: Node[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+}
+
+export interface Api {
+  url: string;
+  request<Data>(query: string, variables?: Variables): Promise<Data>;
+  /** Sets `$commandId`. The server applies a command at most once, so one whose answer was lost is sent again. */
+  command<Data>(query: string, variables: Variables): Promise<Data>;
+  /** Reads a connection that the query calls `page`, setting `$first` and `$after`. */
+  list<Node>(query: string, variables?: Variables, limit?: number): Promise<Node[]>;
+  /** Rides out a server's restart. `variables` is called at each connection, so that it can say where to resume. */
+  subscribe<Data>(query: string, variables: () => Variables): AsyncGenerator<Data>;
+}
+
+export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
+const PAGE_SIZE = 200;
+const RETRY_DELAY_MS = 500;
+const COMMAND_ATTEMPTS = 3;
+const RECONNECT_ATTEMPTS = 120;
+/** The server pings a quiet stream far more often than this. */
+const SILENCE_LIMIT_MS = 130_000;
+
+export function createApi({ url, token }: Address): Api {
+  const unreachable = (reason: string) =>
+    new AppError('unreachable', `Cannot reach Watchbill at ${url}: ${reason}`);
+  const isOutage = (error: unknown) => error instanceof AppError && error.code === 'unreachable';
+
+  // node:http starts faster than fetch, follows no redirect with the token, and pauses a stream for a slow reader.
+  async function post(accept: string, query: string, variables: Variables): Promise<IncomingMessage> {
+    const { request } = url.startsWith('https:') ? await import('node:https') : await import('node:http');
+    const headers = { accept, 'content-type': 'application/json', authorization: `Bearer ${token}` };
+    const outgoing = request(`${url}/graphql`, { method: 'POST', headers, timeout: SILENCE_LIMIT_MS });
+    outgoing.on('timeout', () => outgoing.destroy(new Error('it stopped answering'))).on('error', () => {});
+    outgoing.end(JSON.stringify({ query, variables }));
+    const [response] = (await once(outgoing, 'response').catch(failAsOutage)) as [IncomingMessage];
+    return response;
+  }
+
+  function failAsOutage(error: unknown): never {
+    if (error instanceof AppError) throw error;
+    throw unreachable(messageOf(error) || String((error as NodeJS.ErrnoException).code));
+  }
+
+  async function readReply<Data>(response: IncomingMessage): Promise<Data> {
+    const body = await text(response).catch(failAsOutage);
+    if (response.headers['content-type']?.includes('json')) return dataOf(JSON.parse(body) as Reply<Data>);
+    const { statusCode, headers } = response;
+    throw unreachable(
+      `it answered ${statusCode}${headers.location ? `, pointing to ${headers.location}` : ''}.`,
+    );
+  }
+
+  const request: Api['request'] = async (query, variables = {}) =>
+    readReply(await post('application/json', query, variables));
+
+  async function* stream<Data>(query: string, variables: Variables): AsyncGenerator<Data> {
+    const response = await post('text/event-stream, application/json', query, variables);
+    if (!response.headers['content-type']?.includes('event-stream'))
+      return yield await readReply<Data>(response);
+    const events: { event?: string; data: string }[] = [];
+    const parser = createParser({ onEvent: (event) => events.push(event) });
+    try {
+      for await (const chunk of response.setEncoding('utf8')) {
+        parser.feed(chunk as string);
+        for (const { event, data } of events.splice(0)) {
+          if (event === 'complete') return;
+          yield dataOf(JSON.parse(data) as Reply<Data>);
+        }
+      }
+    } catch (error) {
+      failAsOutage(error);
+    }
+    throw unreachable('it closed the connection.');
+  }
+
+  return {
+    url,
+    request,
+    async command<Data>(query: string, variables: Variables) {
+      const commandId = randomUUID();
+      for (let attempt = 1; ; attempt++) {
+        try {
+          return await request<Data>(query, { ...variables, commandId });
+        } catch (error) {
+          if (!isOutage(error) || attempt === COMMAND_ATTEMPTS) throw error;
+          await sleep(RETRY_DELAY_MS);
+        }
+      }
+    },
+    async list<Node>(query: string, variables = {}, limit = Infinity) {
+      const nodes: Node[] = [];
+      for (let after: string | null = null; nodes.length < limit;) {
+        const first = Math.min(PAGE_SIZE, limit - nodes.length);
+        const { page }: { page: Page<Node> } = await request(query, { ...variables, first, after });
+        nodes.push(...page.nodes);
+        if (!page.pageInfo.hasNextPage) break;
+        after = page.pageInfo.endCursor;
+      }
+      return nodes;
+    },
+    async *subscribe<Data>(query: string, variables: () => Variables) {
+      for (let failures = 0; ;) {
+        try {
+          for await (const data of stream<Data>(query, variables())) {
+            failures = 0;
+            yield data;
+          }
+          return;
+        } catch (error) {
+          if (!isOutage(error) || ++failures > RECONNECT_ATTEMPTS) throw error;
+          if (failures === 1) err.line(err.paint('dim', 'Lost the connection. Reconnecting…'));
+          await sleep(RETRY_DELAY_MS);
+        }
+      }
+    },
+  };
+}
+
+function dataOf<Data>({ data, errors: [error] = [] }: Reply<Data>): Data {
+  if (!error && data) return data;
+  const { code = 'request_failed', ...details } = error?.extensions ?? {};
+  throw new AppError(code, error?.message ?? 'The server gave no answer that Watchbill would give.', details);
+}

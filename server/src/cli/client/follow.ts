@@ -1,0 +1,114 @@
+import { AppError, type Failure, notFound } from '../../platform/errors.ts';
+import type { Json } from '../../platform/json.ts';
+import type { Api } from './api.ts';
+import { EXIT } from './failure.ts';
+import { eventsOf, LogPrinter, type RunEvent } from './run-events.ts';
+import type { Session } from './session.ts';
+import { durationText, err, isInteractive, out } from './terminal.ts';
+import { askAnswer, describeWait, sendAnswer, type Wait, WAIT_FIELDS } from './waits.ts';
+
+export interface RunResult {
+  id: string;
+  name: string;
+  status: string;
+  createdAt: string;
+  finishedAt: string | null;
+  output: Json;
+  response: string | null;
+  error: Failure | null;
+}
+
+export const RESULT_FIELDS = 'id name status createdAt finishedAt output response error { code message }';
+
+export async function readRun<Run>(api: Api, id: string, fields: string): Promise<Run> {
+  const { run } = await api.request<{ run: Run | null }>(`query ($id: ID!) { run(id: $id) { ${fields} } }`, {
+    id,
+  });
+  if (!run) throw notFound('run', id);
+  return run;
+}
+
+export async function openWaitsOf(api: Api, runId: string): Promise<Wait[]> {
+  return (await readRun<{ waits: Wait[] }>(api, runId, `waits { ${WAIT_FIELDS} }`)).waits;
+}
+
+export function exitCodeFor(status: string): number {
+  return status === 'SUCCEEDED' ? 0 : status === 'CANCELLED' ? EXIT.cancelled : EXIT.failed;
+}
+
+/** Follows a run that this command started, prints its response, and sets the exit code by its outcome. */
+export async function finishRun({ api, show }: Session, runId: string, { detach = false }): Promise<void> {
+  if (detach) return show({ id: runId }, () => out.line(runId));
+  const leave = () => {
+    err.line(
+      `\nThe run goes on. Follow it with \`watchbill logs -f ${runId}\`, or \`watchbill runs cancel\` it.`,
+    );
+    process.exit(EXIT.interrupted);
+  };
+  process.once('SIGINT', leave);
+  const run = await watchRun(api, runId).catch((error: unknown) => {
+    if (error instanceof AppError && error.code === 'interrupted') leave();
+    throw error;
+  });
+  process.off('SIGINT', leave);
+  show(run, () => run.response && out.line(run.response));
+  process.exitCode = exitCodeFor(run.status);
+}
+
+/** Shows a run's progress and log on stderr until it ends. At a terminal, its waits are answered in place. */
+export async function watchRun(api: Api, runId: string): Promise<RunResult> {
+  err.line(err.paint('dim', `${api.url}/runs/${runId}`));
+  const logs = new LogPrinter(err);
+  const startedAt = new Map<string, string>();
+  for await (const event of eventsOf(api, runId)) {
+    if (event.type === 'LogAppended') {
+      await logs.print(event);
+      continue;
+    }
+    logs.endLine();
+    const progress = progressOf(event, startedAt);
+    if (progress) err.line(progress);
+    if (event.type === 'WaitOpened') await attend(api, runId, event.waitId);
+  }
+  const run = await readRun<RunResult>(api, runId, RESULT_FIELDS);
+  const outcome = `${run.name} ${run.status.toLowerCase()} in ${durationText(run.createdAt, run.finishedAt)}`;
+  err.line(err.status(run.status, outcome) + (run.error ? `: ${run.error.message} (${run.error.code})` : ''));
+  return run;
+}
+
+function progressOf(event: RunEvent, startedAt: Map<string, string>): string | undefined {
+  if (event.type === 'CancelRequested') return err.paint('yellow', 'Cancelling…');
+  if (event.type === 'WaitAnswered' || event.type === 'InterruptCancelled') {
+    return err.paint('dim', `${event.path}: ${event.answeredBy} chose to ${event.decision.toLowerCase()}`);
+  }
+  if (event.type !== 'NodeStatusChanged') return undefined;
+  const { path, nodeStatus: status, attempt, kept, error, at } = event;
+  if (status === 'PENDING' || status === 'WAITING') return undefined;
+  if (status === 'RUNNING') {
+    if (attempt === null) return undefined;
+    startedAt.set(path, at);
+    return err.status(status, attempt > 1 ? `${path} (attempt ${attempt})` : path);
+  }
+  const start = startedAt.get(path);
+  startedAt.delete(path);
+  const note = kept
+    ? 'kept'
+    : status === 'SUCCEEDED'
+      ? start && durationText(start, at)
+      : status.toLowerCase();
+  return `${err.status(status, path)} ${err.paint('dim', note ?? '')}${error ? `: ${error.message}` : ''}`;
+}
+
+async function attend(api: Api, runId: string, waitId: string): Promise<void> {
+  const wait = (await openWaitsOf(api, runId)).find(({ id }) => id === waitId);
+  if (!wait) return;
+  describeWait(err, wait);
+  const answer = isInteractive ? await askAnswer(wait) : undefined;
+  if (!answer)
+    return err.line(err.paint('dim', `Answer in the app, or with \`watchbill runs answer ${runId}\`.`));
+  await sendAnswer(api, wait, answer).catch((error: unknown) => {
+    // Someone else answered first, or it timed out. The events say which.
+    if (!(error instanceof AppError) || error.code !== 'wait_closed') throw error;
+    err.line(error.message);
+  });
+}

@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from 'node:util';
+import { AppError } from '../../platform/errors.ts';
+
+export interface Choice<Value> {
+  value: Value;
+  label: string;
+  hint?: string;
+}
+
+/** Prompts draw on stderr, so that stdout holds only the result. */
+const output = process.stderr;
+const clack = () => import('@clack/prompts');
+/** Prompts show names and messages that other people wrote. */
+const plain = (text: string) => stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n]/gu, ' ');
+
+export async function askText(
+  message: string,
+  options: { initialValue?: string; placeholder?: string; optional?: boolean } = {},
+): Promise<string> {
+  const validate = (text = '') => (options.optional || text.trim() ? undefined : 'This needs a value.');
+  return answered(await (await clack()).text({ ...options, message: plain(message), validate, output }));
+}
+
+export async function askPassword(message: string): Promise<string> {
+  const validate = (text = '') => (text ? undefined : 'This needs a value.');
+  return answered(await (await clack()).password({ message: plain(message), validate, output }));
+}
+
+export async function choose<const Value extends string>(
+  message: string,
+  choices: Choice<Value>[],
+  initialValue?: Value,
+): Promise<Value> {
+  const options = choices.map(({ value, label, hint }) => ({
+    value,
+    label: plain(label),
+    hint: hint && plain(hint),
+  }));
+  const { select } = await clack();
+  return answered(
+    await select<string>({ message: plain(message), options, initialValue, maxItems: 12, output }),
+  ) as Value;
+}
+
+function answered(answer: string | symbol): string {
+  if (typeof answer === 'symbol') throw new AppError('interrupted', 'Stopped.');
+  return answer;
+}

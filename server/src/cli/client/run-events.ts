@@ -1,0 +1,79 @@
+import type { Failure } from '../../platform/errors.ts';
+import type { Api } from './api.ts';
+import type { Output } from './terminal.ts';
+
+export type RunEvent = { seq: number; at: string } & (
+  | { type: 'RunStatusChanged'; runStatus: string }
+  | {
+      type: 'NodeStatusChanged';
+      path: string;
+      nodeStatus: string;
+      attempt: number | null;
+      kept: boolean;
+      error: Failure | null;
+    }
+  | LogEvent
+  | { type: 'WaitOpened'; path: string; waitId: string }
+  | { type: 'WaitAnswered' | 'InterruptCancelled'; path: string; decision: string; answeredBy: string }
+  | { type: 'WaitWithdrawn' | 'CancelRequested' }
+);
+
+export interface LogEvent {
+  type: 'LogAppended';
+  path: string;
+  stream: 'STDOUT' | 'STDERR';
+  text: string;
+}
+
+const EVENTS = `subscription ($runId: ID!, $after: Int) {
+  events: runEventBatches(runId: $runId, after: $after) {
+    type: __typename seq at
+    ... on RunStatusChanged { runStatus }
+    ... on NodeStatusChanged { path nodeStatus attempt kept error { code message } }
+    ... on LogAppended { path stream text }
+    ... on WaitOpened { path waitId }
+    ... on WaitAnswered { path decision answeredBy }
+    ... on InterruptCancelled { path decision answeredBy }
+  }
+}`;
+
+/** Each event once and in order, until the run ends. */
+export async function* eventsOf(api: Api, runId: string): AsyncGenerator<RunEvent> {
+  let after = 0;
+  // A server that is shutting down may complete the stream early.
+  for (;;) {
+    for await (const { events } of api.subscribe<{ events: RunEvent[] }>(EVENTS, () => ({ runId, after }))) {
+      for (const event of events) {
+        after = event.seq;
+        yield event;
+        if (event.type === 'RunStatusChanged' && /SUCCEEDED|FAILED|CANCELLED/.test(event.runStatus)) return;
+      }
+    }
+  }
+}
+
+/** Prints logs as they come, each line behind its node's path. Parallel nodes never share a line. */
+export class LogPrinter {
+  readonly #output: Output;
+  /** Whose line is not finished yet. */
+  #open: string | undefined;
+
+  constructor(output: Output) {
+    this.#output = output;
+  }
+
+  async print({ path, stream, text }: LogEvent): Promise<void> {
+    if (text === '') return;
+    const source = `${stream} ${path}`;
+    if (this.#open !== source) this.endLine();
+    const prefix = `${this.#output.paint(stream === 'STDERR' ? 'yellow' : 'dim', `${path} │`)} `;
+    this.#output.write((this.#open ? '' : prefix) + text.replaceAll(/\n(?!$)/g, () => `\n${prefix}`));
+    this.#open = text.endsWith('\n') ? undefined : source;
+    await this.#output.drained();
+  }
+
+  endLine(): void {
+    if (this.#open) this.#output.line();
+    this.#open = undefined;
+  }
+}

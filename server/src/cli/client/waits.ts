@@ -1,0 +1,94 @@
+import type { Json } from '../../platform/json.ts';
+import type { Api } from './api.ts';
+import { usageError } from './failure.ts';
+import { askText, choose } from './prompts.ts';
+import type { Session } from './session.ts';
+import { isInteractive, out, type Output, err } from './terminal.ts';
+
+export interface Wait {
+  id: string;
+  kind: 'INTERRUPT' | 'QUESTION' | 'TOOL_APPROVAL';
+  path: string;
+  message: string;
+  payload: Json;
+  approval: boolean;
+}
+
+interface Answer {
+  decision: 'RESUME' | 'SKIP' | 'REJECT';
+  value?: string;
+}
+
+export interface AnswerOptions {
+  approve?: boolean;
+  reject?: boolean;
+  skip?: boolean;
+  value?: string;
+  /** Picks one of several open waits. */
+  path?: string;
+}
+
+export const WAIT_FIELDS = 'id kind path message payload approval';
+
+export function describeWait(output: Output, { path, message, payload }: Wait): void {
+  output.line(`${output.status('WAITING', `${path} is waiting:`)} ${message.trimEnd()}`);
+  if (payload !== null) output.line(JSON.stringify(payload, null, 2));
+}
+
+/** Undefined when the person leaves it for later. */
+export async function askAnswer(wait: Wait): Promise<Answer | undefined> {
+  const decision = await choose('Your answer', [
+    // First, so that an Enter typed while the log was scrolling approves nothing.
+    { value: 'LATER', label: 'Later', hint: 'it stays open' },
+    { value: 'RESUME', label: wait.approval ? 'Approve' : 'Resume' },
+    ...(wait.approval
+      ? []
+      : [{ value: 'SKIP', label: 'Skip', hint: 'the run goes on with empty text' } as const]),
+    { value: 'REJECT', label: 'Reject' },
+  ]);
+  if (decision === 'LATER') return undefined;
+  if (decision !== 'RESUME' || wait.approval) return { decision };
+  return { decision, value: (await askText('Value', { optional: wait.kind !== 'QUESTION' })) || undefined };
+}
+
+export async function sendAnswer(api: Api, wait: Wait, answer: Answer): Promise<void> {
+  await api.command(
+    `mutation ($commandId: ID!, $waitId: ID!, $decision: WaitDecision!, $value: String) {
+      answerWait(commandId: $commandId, waitId: $waitId, decision: $decision, value: $value) { duplicate }
+    }`,
+    { waitId: wait.id, ...answer },
+  );
+}
+
+/** Answers one of the waits, as the options say or else by asking. */
+export async function answerOneOf(
+  { api, show }: Session,
+  open: Wait[],
+  options: AnswerOptions,
+): Promise<void> {
+  const wait = await pickWait(open.filter(({ path }) => path === (options.path ?? path)));
+  const { approve, reject, skip, value } = options;
+  const decision = reject ? 'REJECT' : skip ? 'SKIP' : approve || value !== undefined ? 'RESUME' : undefined;
+  if (!decision) describeWait(err, wait);
+  if (!decision && !isInteractive) throw usageError('Pass --approve, --reject, --skip or --value.');
+  const answer = decision ? ({ decision, value } as const) : await askAnswer(wait);
+  if (!answer) return;
+  await sendAnswer(api, wait, answer);
+  const verb = { RESUME: wait.approval ? 'Approved' : 'Resumed', SKIP: 'Skipped', REJECT: 'Rejected' }[
+    answer.decision
+  ];
+  show({ waitId: wait.id, path: wait.path, ...answer }, () => out.line(`${verb} ${wait.path}.`));
+}
+
+async function pickWait(waits: Wait[]): Promise<Wait> {
+  const [first] = waits;
+  if (!first) throw usageError('Nothing there is waiting for an answer.');
+  if (waits.length === 1) return first;
+  if (!isInteractive)
+    throw usageError(`Choose a wait with --path: ${waits.map(({ path }) => path).join(', ')}.`);
+  const id = await choose(
+    'Which wait?',
+    waits.map(({ id, path, message }) => ({ value: id, label: path, hint: message.slice(0, 60) })),
+  );
+  return waits.find((wait) => wait.id === id) ?? first;
+}
