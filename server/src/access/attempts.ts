@@ -2,6 +2,7 @@ import ipaddr from 'ipaddr.js';
 import ms from 'ms';
 import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
+import { hashSecret } from './secrets.ts';
 
 const WINDOW_MS = ms('15m');
 
@@ -21,11 +22,12 @@ export async function limitAttempts<Found>(
   check: () => Promise<Found | null>,
 ): Promise<Found | null> {
   const network = networkOf(address);
+  const account = accountKeyOf(email);
   // Narrowest first: an address that is blocked adds nothing to the account's count, and so cannot lock its owner out.
   const limits = [
-    { key: `${email} from ${network}`, allowed: 10 },
+    { key: `${account} from ${network}`, allowed: 10 },
     { key: network, allowed: 50 },
-    { key: email, allowed: 100 },
+    { key: account, allowed: 100 },
   ];
   for (const { key, allowed } of limits) {
     const [counted] = await countAttempt(sql, key, now);
@@ -40,6 +42,11 @@ export async function limitAttempts<Found>(
   const found = await check();
   if (found) for (const { key } of limits) await takeBackAttempt(sql, key);
   return found;
+}
+
+/** What was typed as the email may be a password. */
+function accountKeyOf(email: string): string {
+  return hashSecret(email).slice(0, 8);
 }
 
 /** One IPv6 customer has a whole /64 to choose addresses from. */
@@ -66,5 +73,5 @@ async function takeBackAttempt(sql: Sql, key: string): Promise<void> {
 
 /** Lets someone who has just set a new password use it at once. */
 export async function forgetAttempts(sql: Sql, email: string): Promise<void> {
-  await sql.query(`DELETE FROM sign_in_attempts WHERE split_part(key, ' ', 1) = $1`, [email]);
+  await sql.query(`DELETE FROM sign_in_attempts WHERE split_part(key, ' ', 1) = $1`, [accountKeyOf(email)]);
 }

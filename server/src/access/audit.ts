@@ -1,7 +1,7 @@
 import { v7 as uuid } from 'uuid';
 import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
-import type { AuditEntry } from '../platform/generated/prisma/client.ts';
+import type { AuditEntry, Prisma } from '../platform/generated/prisma/client.ts';
 import { storableText } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Actor } from './actor.ts';
@@ -62,6 +62,13 @@ export function createAudit({ db, feed, clock, log }: Platform): Audit {
     const stored = store(entryOf(action));
     return (outcome) => (outcome ? stored.then(() => store(entryOf({ ...action, ...outcome }))) : stored);
   };
+}
+
+export function auditEntriesMatching(search: string | null | undefined): Prisma.AuditEntryWhereInput {
+  // Prisma hands LIKE's wildcards on as they are.
+  const contains = storableText(search?.trim() ?? '').replaceAll(/[\\%_]/g, '\\$&');
+  const columns = ['personName', 'tokenName', 'action', 'target', 'address', 'errorCode'] as const;
+  return contains ? { OR: columns.map((column) => ({ [column]: { contains, mode: 'insensitive' } })) } : {};
 }
 
 async function upsertEntries(sql: Sql, entries: AuditEntry[]): Promise<void> {

@@ -1,7 +1,26 @@
 import { randomUUID } from 'node:crypto';
-import { GraphQLError } from 'graphql';
+import { PothosValidationError } from '@pothos/core';
+import { type ExecutionResult, GraphQLError } from 'graphql';
 import type { Logger } from 'pino';
 import { AppError } from '../platform/errors.ts';
+
+/** Refusals of a request as a whole. An error in one field leaves the status at 200. */
+const HTTP_BY_CODE: Record<string, { status: number; spec?: true }> = {
+  // `spec` keeps the status at 200 for clients that accept only application/json, as GraphQL over HTTP asks.
+  query_too_deep: { status: 400, spec: true },
+  query_too_costly: { status: 400, spec: true },
+  page_too_large: { status: 400, spec: true },
+  rate_limited: { status: 429 },
+  internal_error: { status: 500 },
+};
+
+const CODE_BY_YOGA_CODE: Record<string, string> = {
+  BAD_REQUEST: 'invalid_request',
+  GRAPHQL_PARSE_FAILED: 'invalid_query',
+  GRAPHQL_VALIDATION_FAILED: 'invalid_query',
+  OPERATION_RESOLUTION_FAILURE: 'invalid_query',
+  REQUEST_ENTITY_TOO_LARGE: 'request_too_large',
+};
 
 /** What a caller may be told. An unexpected error goes to the log, and the caller gets only a reference to it. */
 export function publicErrorOf(error: unknown, log: Logger): AppError {
@@ -14,11 +33,48 @@ export function publicErrorOf(error: unknown, log: Logger): AppError {
   );
 }
 
-export function graphqlErrorOf(error: unknown, log: Logger): GraphQLError {
-  let cause = error;
-  while (cause instanceof GraphQLError && cause.originalError) cause = cause.originalError;
-  if (cause instanceof GraphQLError) return error as GraphQLError;
-  const { code, message, details } = publicErrorOf(cause, log);
-  const { nodes, path } = error instanceof GraphQLError ? error : {};
-  return new GraphQLError(message, { nodes, path, extensions: { ...details, code } });
+class PublicError extends GraphQLError {}
+
+/** Gives each error a stable lower-case code and a message that is safe to send. Doing so twice changes nothing. */
+export function withPublicErrors<Result extends ExecutionResult>(
+  result: Result,
+  log: Logger,
+  onError: (code: string) => void,
+): Result {
+  if (!result.errors) return result;
+  const errors = result.errors.map((error) => {
+    if (error instanceof PublicError) return error;
+    const { code, message, details } = explain(error, log);
+    onError(code);
+    const { nodes, source, positions, path } = error;
+    const http = error.extensions.http ?? (path ? undefined : HTTP_BY_CODE[code]);
+    return new PublicError(message, { nodes, source, positions, path, extensions: { ...details, code, http } });
+  });
+  return { ...result, errors };
+}
+
+function explain(error: GraphQLError, log: Logger): AppError {
+  const cause = rootCauseOf(error);
+  if (cause instanceof AppError) return cause;
+  // Pothos refuses a malformed cursor this way.
+  if (cause instanceof PothosValidationError) return new AppError('invalid_input', cause.message);
+  // Without a path, an error is about the request itself, and not about running a field.
+  const aboutRequest = !error.path && (cause instanceof GraphQLError || error.extensions.code);
+  return aboutRequest ? requestErrorOf(error) : publicErrorOf(cause, log);
+}
+
+function rootCauseOf(error: unknown): unknown {
+  return error instanceof GraphQLError && error.originalError ? rootCauseOf(error.originalError) : error;
+}
+
+function requestErrorOf({ message, extensions }: GraphQLError): AppError {
+  const code = typeof extensions.code === 'string' ? extensions.code : 'invalid_input';
+  return new AppError(CODE_BY_YOGA_CODE[code] ?? code.toLowerCase(), withoutEchoedValue(message));
+}
+
+/** GraphQL quotes the input that it refuses, and that may be a whole credential. */
+function withoutEchoedValue(message: string): string {
+  return message
+    .replace(/(got invalid value) .*?( at "[\w.[\]]+")?(; (?:Field|Expected|Exactly|\w+ cannot))/s, '$1$2$3')
+    .replace(/, found:? [{[].*|(?<=cannot represent a non string value): .*/s, '.');
 }

@@ -1,65 +1,100 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { useServer } from 'graphql-ws/use/ws';
-import { createYoga } from 'graphql-yoga';
-import { WebSocketServer } from 'ws';
-import { callerOf } from './caller.ts';
-import { type Context, contextFor } from './context.ts';
-import { graphqlErrorOf } from './errors.ts';
-import { createRouter } from './router.ts';
+import { createServer, type Server } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { Alarm } from '../platform/background.ts';
+import type { Config } from '../platform/config.ts';
+import { AppError, messageOf } from '../platform/errors.ts';
+import { createGraphqlOverHttp } from './graphql-http.ts';
+import { createGraphqlOverWebSocket } from './graphql-ws.ts';
+import { createMetrics } from './metrics.ts';
+import { createPipeline } from './pipeline.ts';
+import { playgroundRoute, wantsPlayground } from './playground.ts';
+import { createRevocations } from './revocations.ts';
+import { createRouter, type Handler } from './router.ts';
 import { automationRoutes } from './routes/automations.ts';
 import { healthRoute } from './routes/health.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { runRoutes } from './routes/runs.ts';
-import { schema } from './schema.ts';
 import type { Services } from './services.ts';
-import { createWebApp } from './web-app.ts';
+import { compress, createWebApp } from './web-app.ts';
 
 export interface ApiServer {
+  /** Where this machine reaches it. */
   url: string;
+  /** Takes no more connections, sends subscribers elsewhere, and lets the requests in hand finish. */
   close(): Promise<void>;
 }
 
+const GRAPHQL_PATH = /^\/graphql(\?|$)/;
+const CLOSE_GRACE_MS = 5000;
+/** Longer than proxies keep an idle connection, so that none sends a request just as it is closed. */
+const KEEP_ALIVE_MS = 75_000;
+/** A script that opens thousands of connections at once would otherwise wait on TCP's retries. */
+const LISTEN_BACKLOG = 4096;
+
+const COMMON_HEADERS = new Map([
+  ['cache-control', 'no-store'],
+  ['x-content-type-options', 'nosniff'],
+  ['cross-origin-resource-policy', 'same-origin'],
+  ['referrer-policy', 'same-origin'],
+]);
+
 export async function startApiServer(services: Services): Promise<ApiServer> {
-  const { config, log } = services;
-  const yoga = createYoga<Context>({
-    schema,
-    cors: false,
-    logging: false,
-    maskedErrors: { maskError: (error) => graphqlErrorOf(error, log) },
-  });
-  const routes = [healthRoute, ...runRoutes, ...automationRoutes, ...mcpRoutes];
+  const metrics = createMetrics(services);
+  const pipeline = createPipeline(services, metrics);
+  const revocations = createRevocations(services);
+  const overHttp = createGraphqlOverHttp(services, pipeline, revocations);
+  const overWebSocket = createGraphqlOverWebSocket(services, overHttp, pipeline, revocations);
+  const routes = [healthRoute, metrics.route, playgroundRoute(), ...runRoutes, ...automationRoutes, ...mcpRoutes];
   const router = createRouter(services, routes, createWebApp());
-  const server = createServer((request, response) => {
-    if (!request.url?.startsWith('/graphql')) return router(request, response);
-    void contextFor(services, callerOf(request, config), response).then(
-      (context) => yoga(request, response, context),
-      () => response.writeHead(503).end(),
-    );
+
+  const handle: Handler = (request, response) => {
+    response.setHeaders(COMMON_HEADERS);
+    if (!GRAPHQL_PATH.test(request.url ?? '') || wantsPlayground(request)) return router(request, response);
+    const graphql = () => void overHttp.yoga(request, response);
+    // Pages read large replies, often from far away. Scripts mostly send many small requests.
+    if (request.headers.authorization) graphql();
+    else compress(request, response, graphql);
+  };
+
+  const idle = new Alarm();
+  let unanswered = 0;
+  let closing = false;
+  function answered(): void {
+    if (--unanswered === 0 && closing) idle.ring();
+  }
+
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    unanswered++;
+    response.on('close', answered);
+    if (closing) response.setHeader('connection', 'close');
+    handle(request, response);
   });
-  const masked = (errors: readonly unknown[]) => errors.map((error) => graphqlErrorOf(error, log).toJSON());
-  const sockets = useServer(
-    {
-      schema,
-      context: ({ connectionParams, extra }) =>
-        contextFor(services, {
-          ...callerOf(extra.request, config),
-          authorization: connectionParams?.authorization as string,
-        }),
-      onError: (_context, _id, _payload, errors) => masked(errors),
-      onNext: (_context, _id, _payload, _args, { data, errors }) =>
-        errors && { data, errors: masked(errors) },
-    },
-    new WebSocketServer({ server, path: '/graphql' }),
-  );
-  await once(server.listen(config.port, config.host), 'listening');
+  server.on('upgrade', overWebSocket.upgrade);
+  const url = await listen(server, services.config);
+  revocations.start();
+
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url,
     async close() {
-      await sockets.dispose();
-      server.closeAllConnections();
+      closing = true;
       server.close();
+      overWebSocket.hangUp();
+      overHttp.hangUp();
+      if (unanswered > 0) await idle.sleep(CLOSE_GRACE_MS);
+      server.closeAllConnections();
+      await revocations.stop();
     },
   };
+}
+
+async function listen(server: Server, { host, port }: Config): Promise<string> {
+  try {
+    await once(server.listen({ host, port, backlog: LISTEN_BACKLOG }), 'listening');
+  } catch (error) {
+    throw new AppError('cannot_listen', `${messageOf(error)}. Choose another address with WATCHBILL_HOST or WATCHBILL_PORT.`);
+  }
+  const bound = server.address() as AddressInfo;
+  const address = ['0.0.0.0', '::'].includes(bound.address) ? '127.0.0.1' : bound.address;
+  return `http://${isIPv6(address) ? `[${address}]` : address}:${bound.port}`;
 }

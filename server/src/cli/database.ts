@@ -1,9 +1,34 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import pg from 'pg';
+import type { Logger } from 'pino';
 import { type RunningPostgres, startEmbeddedPostgres } from '../platform/embedded-postgres.ts';
+import { AppError, messageOf } from '../platform/errors.ts';
 import type { Settings } from './environment.ts';
 
 /** The Postgres that DATABASE_URL names, or else the embedded one in the data folder. */
-export async function reachPostgres({ databaseUrl, dataDir }: Settings): Promise<RunningPostgres> {
-  await mkdir(dataDir, { recursive: true, mode: 0o700 });
-  return databaseUrl ? { url: databaseUrl, stop: async () => {} } : startEmbeddedPostgres(dataDir);
+export async function reachPostgres({ databaseUrl, dataDir }: Settings, log: Logger): Promise<RunningPostgres> {
+  await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+    throw new AppError('invalid_setting', `Cannot make the data folder (${messageOf(error)}). Check WATCHBILL_DATA_DIR.`);
+  });
+  if (!databaseUrl) return startEmbeddedPostgres(dataDir, log);
+  try {
+    const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 30_000 });
+    await client.connect().finally(() => client.end());
+  } catch (error) {
+    // A host name with several addresses fails with one error for each.
+    const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    throw new AppError('database_unavailable', `Cannot connect to Postgres (${reason}). Check DATABASE_URL.`);
+  }
+  return { url: databaseUrl, stop: async () => {} };
+}
+
+/** For commands that would otherwise answer a mistyped folder by quietly working on a new, empty database. */
+export function refuseWithoutData({ databaseUrl, dataDir }: Settings): void {
+  if (databaseUrl || existsSync(join(dataDir, 'postgres'))) return;
+  throw new AppError(
+    'not_found',
+    `There is no Watchbill database that this user can read in ${dataDir}. Set WATCHBILL_DATA_DIR or DATABASE_URL as the server has it.`,
+  );
 }

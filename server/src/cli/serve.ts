@@ -1,10 +1,14 @@
 import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { newSecret } from '../access/secrets.ts';
 import { type App, openApp } from '../app.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
 import { reachPostgres } from './database.ts';
 import { type Settings, settingsFrom } from './environment.ts';
 import { announceLocalServer } from './local-server.ts';
+import { createServerLog } from './log.ts';
+
+const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 
 export interface ServeOptions {
   worker: boolean;
@@ -15,8 +19,10 @@ export async function serve({ worker, config }: ServeOptions): Promise<void> {
   const localToken = newSecret('wb');
   const firstBootDocument = config === undefined ? undefined : await readFirstBoot(config);
   const settings = { ...settingsFrom(process.env), localToken, firstBootDocument };
+  // Loads while Postgres starts. A worker never loads it.
+  const loadingApi = import('../api/server.ts');
   await runUntilStopped(settings, async (app, stack) => {
-    const { startApiServer } = await import('../api/server.ts');
+    const { startApiServer } = await loadingApi;
     const server = await startApiServer(app);
     stack.defer(server.close);
     stack.defer(await announceLocalServer(settings.dataDir, { url: server.url, token: localToken }));
@@ -45,21 +51,28 @@ function readFirstBoot(path: string): Promise<string> {
   });
 }
 
-/** Opens the app, waits for SIGTERM or SIGINT, then closes everything in the reverse of the order that it opened in. */
+/** Opens the app, waits for a signal, then closes everything in the reverse of the order that it opened in. */
 async function runUntilStopped(
   settings: Settings,
   start: (app: App, stack: AsyncDisposableStack) => Promise<void>,
 ): Promise<void> {
-  const stopRequested = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  const log = createServerLog(settings.logLevel);
+  // The listeners stay, since npm and a terminal each pass on the same Ctrl-C, and the second must not cut the drain short.
+  const stopRequested = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)));
+  const postgres = await reachPostgres(settings, log);
   const stack = new AsyncDisposableStack();
   try {
-    const postgres = await reachPostgres(settings);
-    stack.defer(postgres.stop);
-    const app = await openApp({ ...settings, databaseUrl: postgres.url });
+    const app = await openApp({ ...settings, databaseUrl: postgres.url }, { log });
     stack.defer(app.close);
     await start(app, stack);
-    app.log.info({ signal: await stopRequested }, 'draining');
-  } finally {
-    await stack.disposeAsync();
+    log.info({ signal: await stopRequested, seconds: settings.drainSeconds }, 'draining');
+  } catch (error) {
+    await stack.disposeAsync().finally(postgres.stop);
+    throw error;
   }
+  const drained = await Promise.race([stack.disposeAsync().then(() => true), sleep(settings.drainSeconds * 1000, false)]);
+  if (drained) log.info('stopped');
+  else log.warn('stopped with work in hand, which is recovered as after a crash');
+  await postgres.stop();
+  process.exit(drained ? 0 : 1);
 }

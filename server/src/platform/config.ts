@@ -12,6 +12,8 @@ export interface Config {
   adminToken?: string;
   /** An admin token that lasts as long as this process, for the command line on the same machine. */
   localToken?: string;
+  /** How many GraphQL operations a second one person may send to this server. */
+  rateLimit?: number;
   /** Private hosts that outgoing HTTP may reach. */
   allowHosts: string[];
   /** How many runs one worker holds at a time. */

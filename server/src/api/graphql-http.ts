@@ -1,0 +1,70 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import { callerOf } from './caller.ts';
+import type { Context } from './context.ts';
+import { MAX_BODY_BYTES } from './http.ts';
+import { applyMutationRules } from './mutation-rules.ts';
+import type { Pipeline } from './pipeline.ts';
+import type { Revocations } from './revocations.ts';
+import { schema } from './schema.ts';
+import type { Services } from './services.ts';
+
+applyMutationRules(schema);
+
+export interface NodeExchange {
+  req: IncomingMessage;
+  res: ServerResponse;
+}
+
+export interface GraphqlOverHttp {
+  yoga: YogaServerInstance<NodeExchange, Context>;
+  /** Ends every stream of server-sent events without completing it, so that its client connects again. */
+  hangUp(): void;
+}
+
+/** GraphQL over HTTP and server-sent events. */
+export function createGraphqlOverHttp(services: Services, pipeline: Pipeline, revocations: Revocations): GraphqlOverHttp {
+  const streams = new Set<ServerResponse>();
+
+  function follow(stream: AsyncIterable<unknown>, { caller, actor }: Context, response: ServerResponse): void {
+    const unwatch = revocations.watch(caller, actor, () => response.destroy());
+    // Yoga ends a subscription only if it began to send it, which it does not for a client that has gone or wants JSON.
+    function release(): void {
+      unwatch();
+      streams.delete(response);
+      void stream[Symbol.asyncIterator]().return?.();
+    }
+    if (response.closed) return release();
+    streams.add(response.once('close', release));
+    // Stops nginx from holding events back.
+    response.setHeader('x-accel-buffering', 'no');
+  }
+
+  const transport: Plugin<Context, NodeExchange> = {
+    async onParams({ context }) {
+      const { req, res } = context;
+      Object.assign(context, await pipeline.admit(callerOf(req, services.config), res));
+    },
+    onResultProcess({ result, setResult, serverContext }) {
+      if (isAsyncIterable(result)) follow(result, serverContext as unknown as Context, serverContext.res);
+      else if (!Array.isArray(result)) setResult(pipeline.present(result));
+    },
+  };
+
+  return {
+    yoga: createYoga<NodeExchange, Context>({
+      schema,
+      plugins: [transport, pipeline.plugin],
+      maxRequestBodySize: MAX_BODY_BYTES,
+      // The pipeline masks errors, for every transport.
+      maskedErrors: false,
+      cors: false,
+      logging: false,
+      multipart: false,
+      graphiql: false,
+      landingPage: false,
+      requestId: false,
+    }),
+    hangUp: () => streams.forEach((response) => response.destroy()),
+  };
+}

@@ -1,0 +1,80 @@
+import { defaultFieldResolver, getNamedType, type GraphQLField, type GraphQLSchema, isEnumType, isInputObjectType } from 'graphql';
+import type { Actor } from '../access/actor.ts';
+import { AppError, failureOf } from '../platform/errors.ts';
+import { isJsonObject } from '../platform/json.ts';
+import { isSecureOrigin } from './caller.ts';
+import type { Context } from './context.ts';
+
+type Arguments = Record<string, unknown>;
+
+/** The only mutations that need nobody to be signed in. Each returns the person whom it signs in. */
+const SIGN_INS = new Set(['signIn', 'acceptInvitation']);
+const SECRET_ARGUMENT = /^(passphrase|privateKey|apiKey)$|password$|secret$/i;
+const SECRET_MUTATIONS = new Set(['saveSecret', 'submitRunIntent']);
+const NAMING_ARGUMENTS = new Set(['name', 'vault', 'server', 'email', 'type', 'days']);
+
+/** Puts every mutation, present or future, under the rules that they all share, and gives each an audit row. */
+export function applyMutationRules(schema: GraphQLSchema): void {
+  for (const field of Object.values(schema.getMutationType()?.getFields() ?? {})) {
+    const { name: action, resolve = defaultFieldResolver } = field;
+    const signsIn = SIGN_INS.has(action);
+    // People type their password into the email box by mistake, so nothing of a sign-in is recorded.
+    const targetPaths = signsIn ? [] : targetPathsOf(field.args);
+
+    field.resolve = async (root, args: Arguments, context: Context, info) => {
+      const { services, viewer, caller } = context;
+      // Refused by its scope. A row for each of these would let anyone fill the log.
+      if (!viewer && !signsIn) return resolve(root, args, context, info);
+      const target = targetPaths.map((path) => valueAt(args, path)).filter(Boolean).join(' ');
+      const finish = services.access.audit({ actor: viewer, address: caller.address, action, target });
+      try {
+        refuseBeyondTokenMode(viewer);
+        if (!signsIn) refuseSecretsInTheClear(action, args, context);
+        const result = await resolve(root, args, context, info);
+        const madeId = target ? undefined : idOf(result);
+        await finish(signsIn ? { actor: result as Actor } : madeId ? { target: madeId } : undefined);
+        return result;
+      } catch (error) {
+        await finish({ errorCode: failureOf(error).code });
+        throw error;
+      }
+    };
+  }
+}
+
+/** Otherwise an MCP client could step round its mode by sending the same token here. */
+function refuseBeyondTokenMode(viewer: Actor | null): void {
+  const mode = viewer?.token?.mode ?? 'EXECUTION';
+  if (mode === 'EXECUTION') return;
+  throw new AppError('forbidden', `A ${mode.toLowerCase()} token cannot send mutations. Create an execution token.`);
+}
+
+/** The app hides these forms by itself. This holds even when one of its pages forgets to. */
+function refuseSecretsInTheClear(action: string, args: Arguments, { caller }: Context): void {
+  if (caller.origin === undefined || isSecureOrigin(caller.origin)) return;
+  const given = Object.entries({ ...args, ...(isJsonObject(args.input) && args.input) });
+  if (SECRET_MUTATIONS.has(action) || given.some(([name, value]) => value && SECRET_ARGUMENT.test(name))) {
+    throw new AppError(
+      'insecure_connection',
+      'Secrets cannot be entered over plain HTTP. Open Watchbill over HTTPS, or on localhost through an SSH tunnel.',
+    );
+  }
+}
+
+/** Where the arguments say what is acted on. Only ids, enums and names count, so no secret can reach the log. */
+function targetPathsOf(inputs: readonly Pick<GraphQLField['args'][number], 'name' | 'type'>[], within: string[] = []): string[][] {
+  return inputs.flatMap(({ name, type: wrapped }) => {
+    const type = getNamedType(wrapped);
+    if (isInputObjectType(type)) return within.length > 0 ? [] : targetPathsOf(Object.values(type.getFields()), [name]);
+    const isId = type.name === 'ID' && name !== 'commandId';
+    return isId || isEnumType(type) || NAMING_ARGUMENTS.has(name) ? [[...within, name]] : [];
+  });
+}
+
+function valueAt(args: Arguments, path: string[]): unknown {
+  return path.reduce<unknown>((value, name) => (isJsonObject(value) ? value[name] : undefined), args);
+}
+
+function idOf(result: unknown): string | undefined {
+  return isJsonObject(result) && typeof result.id === 'string' ? result.id : undefined;
+}
