@@ -1,15 +1,70 @@
-import type { ToolRegistry } from '../agents/tool.ts';
-import type { Automations, AutomationsDeps } from '../automations/automations.ts';
+import type { Actor } from '../access/actor.ts';
 import type { Background } from '../platform/background.ts';
+import type { Receipt } from '../platform/commands.ts';
+import type { ThreadMode } from '../platform/generated/prisma/enums.ts';
+import type { Job } from '../platform/jobs.ts';
 import type { RunListener } from '../runs/runs.ts';
+import type { CopilotDeps, CopilotJob, LowerParts } from './deps.ts';
+import { discuss } from './discussions.ts';
+import { createFollowThread, type FollowThread } from './follow.ts';
+import { createIntents, type Intents } from './launches/intents.ts';
+import { createRunListener, onRunEnded } from './launches/run-ended.ts';
+import { createMcpCalls, type McpCalls } from './mcp-calls.ts';
+import { modesOpenTo } from './modes.ts';
+import { createProposals, type Proposals, startDueRerun } from './proposals/apply.ts';
+import { type Quota, type QuotaLimits, quotaLimits, type QuotaUse, quotaUse } from './quotas.ts';
+import { createPruning } from './retention.ts';
+import { createThreads, type Threads } from './threads.ts';
+import { holdTurn } from './turns/hold.ts';
 
-export interface Copilot {
+export interface Copilot extends Threads, Proposals, Intents {
+  /** Starts a thread on an automation's history up to a finished occurrence. The result is its id. */
+  discuss(actor: Actor, commandId: string, occurrenceId: string): Promise<Receipt<string>>;
+  follow: FollowThread;
+  modesOpenTo(actor: Actor): Promise<ThreadMode[]>;
+  quotaUse(actor: Actor, quota: Quota): Promise<QuotaUse>;
+  setQuotas(limits: QuotaLimits): Promise<QuotaLimits>;
+  mcp: McpCalls;
   runListener: RunListener;
   background: Background[];
 }
 
-export async function createCopilot(
-  _deps: AutomationsDeps & { automations: Automations; tools: ToolRegistry },
-): Promise<Copilot> {
-  return { runListener: {}, background: [] };
+/** A turn spends nearly all its time waiting for a model. */
+const JOB_SLOTS = 200;
+
+export async function createCopilot(parts: LowerParts): Promise<Copilot> {
+  const { db, feed, clock, jobs } = parts;
+  const deps: CopilotDeps = { ...parts, queue: await jobs.queue<CopilotJob>('copilot') };
+  return {
+    ...createThreads(deps),
+    ...createProposals(deps),
+    ...createIntents(deps),
+    discuss: (actor, commandId, occurrenceId) => discuss(deps, actor, commandId, occurrenceId),
+    follow: createFollowThread(deps),
+    modesOpenTo: (actor) => modesOpenTo(deps, actor),
+    quotaUse: (actor, quota) => quotaUse(db, clock.now(), actor.id, quota),
+    async setQuotas(limits) {
+      const saved = await quotaLimits.write(db, limits);
+      feed.publish(db, 'settings', 'quotas');
+      return saved;
+    },
+    mcp: createMcpCalls(deps),
+    runListener: createRunListener(deps),
+    background: [
+      deps.queue.consumer({
+        slots: JOB_SLOTS,
+        handle: (fetched, stopping) => fetched.map((job) => handleJob(deps, job, stopping)),
+      }),
+      createPruning(deps),
+    ],
+  };
+}
+
+/** Each task records that it is done with its effect, so a job that comes back does nothing twice. */
+async function handleJob(deps: CopilotDeps, job: Job<CopilotJob>, stopping: AbortSignal): Promise<void> {
+  const { task, id } = job.data;
+  if (task === 'turn') await holdTurn(deps, job, stopping);
+  else if (task === 'runEnded') await onRunEnded(deps, id);
+  else await startDueRerun(deps, id);
+  await deps.queue.complete(deps.db, [job]);
 }

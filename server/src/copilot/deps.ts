@@ -1,0 +1,18 @@
+import type { ToolRegistry } from '../agents/tool.ts';
+import type { Automations, AutomationsDeps } from '../automations/automations.ts';
+import type { Queue } from '../platform/jobs.ts';
+
+/** `id` names a turn, a run that has ended, or a proposal whose re-run is due. */
+export interface CopilotJob {
+  task: 'turn' | 'runEnded' | 'rerun';
+  id: string;
+}
+
+export interface LowerParts extends AutomationsDeps {
+  automations: Automations;
+  tools: ToolRegistry;
+}
+
+export interface CopilotDeps extends LowerParts {
+  queue: Queue<CopilotJob>;
+}

@@ -1,0 +1,66 @@
+import { v7 as uuid } from 'uuid';
+import type { Actor } from '../access/actor.ts';
+import type { Message } from '../agents/transcript.ts';
+import { parseDefinition, workspaceIdOf } from '../automations/definition.ts';
+import type { Workspace } from '../automations/workspaces.ts';
+import type { Receipt } from '../platform/commands.ts';
+import { AppError, notFound } from '../platform/errors.ts';
+import type { Thread } from '../platform/generated/prisma/client.ts';
+import type { CopilotDeps } from './deps.ts';
+import { ThreadChange } from './thread-change.ts';
+
+type Discussion = Pick<Thread, 'id' | 'automationId' | 'throughNumber'>;
+
+/** A finished occurrence never changes, so a discussion points at the history and copies none of it. */
+export function discuss(
+  deps: CopilotDeps,
+  actor: Actor,
+  commandId: string,
+  occurrenceId: string,
+): Promise<Receipt<string>> {
+  const command = { personId: actor.id, commandId, name: 'discussOccurrence', payload: { occurrenceId } };
+  return deps.commands.apply(command, async (tx) => {
+    const occurrence = await tx.prisma.occurrence.findUnique({
+      where: { id: occurrenceId },
+      include: { automation: { select: { title: true } } },
+    });
+    if (!occurrence) throw notFound('occurrence', occurrenceId);
+    if (!occurrence.finishedAt) {
+      throw new AppError(
+        'occurrence_not_finished',
+        'That occurrence is still going. Discuss it once it has ended.',
+      );
+    }
+    const { thread } = await ThreadChange.create(deps, tx, {
+      id: uuid(),
+      ownerId: actor.id,
+      mode: 'RESEARCH',
+      title: `${occurrence.automation.title} #${occurrence.number}`,
+      automationId: occurrence.automationId,
+      throughNumber: occurrence.number,
+    });
+    return thread.id;
+  });
+}
+
+/** The newest turns of the automation that could fit a request, oldest first. None for an ordinary thread. */
+export async function discussedTurns({ automations }: CopilotDeps, thread: Discussion): Promise<Message[][]> {
+  if (thread.automationId === null) return [];
+  const turns = await automations.turnsWithinBudget(thread.automationId, thread.throughNumber ?? 0);
+  return turns.map(({ prompt, answer }) => [
+    { role: 'user', text: prompt },
+    { role: 'assistant', text: answer },
+  ]);
+}
+
+export function threadWorkspaceId(threadId: string): string {
+  return `thread:${threadId}`;
+}
+
+export async function workspaceOf({ db }: CopilotDeps, thread: Discussion): Promise<Workspace> {
+  const automation = await db.prisma.automation.findUnique({ where: { id: thread.automationId ?? '' } });
+  return {
+    id: threadWorkspaceId(thread.id),
+    readOnly: automation ? workspaceIdOf(automation.id, parseDefinition(automation.definition)) : undefined,
+  };
+}

@@ -1,0 +1,124 @@
+import { v7 as uuid } from 'uuid';
+import { AppError } from '../../platform/errors.ts';
+import { canonicalJson, type JsonObject } from '../../platform/json.ts';
+import type { RerunRequest, RunRequest, ScriptRequest, WorkflowRequest } from '../../runs/run-request.ts';
+import type { PreparedRun, RunPreview } from '../../runs/runs.ts';
+import type { CopilotDeps } from '../deps.ts';
+import { requireQuota, spendQuota } from '../quotas.ts';
+import type { ThreadChange } from '../thread-change.ts';
+
+export const INTENT_LIFETIME_MS: number = 5 * 60_000;
+
+export type RunTarget =
+  | Pick<WorkflowRequest, 'workflowId' | 'inputs'>
+  | Pick<ScriptRequest, 'script'>
+  | Pick<RerunRequest, 'rerunOf' | 'inputs' | 'fromFailure'>;
+
+/** A request to start a run from a thread. Intents store one, so it never holds a password. */
+export interface Launch {
+  ownerId: string;
+  threadId: string;
+  target: RunTarget;
+  /** Asked for by "Apply and re-run". */
+  triesFix: boolean;
+}
+
+export interface CheckedLaunch {
+  launch: Launch;
+  preview: RunPreview;
+  rerunKey: string | null;
+  /** Null when a password is missing. */
+  run: PreparedRun | null;
+}
+
+export type LaunchOutcome =
+  | { status: 'started' | 'already_started'; runId: string }
+  | { status: 'needs_password'; intentId: string };
+
+/** What the secure form can put right. Any other blocker refuses the launch. */
+const ASKABLE = new Set(['password_required', 'input_required']);
+
+/** With the source COPILOT, the engine drops any password that is still in `inputs`. */
+export function requestOf({ ownerId, threadId, target }: Omit<Launch, 'triesFix'>): RunRequest {
+  return { ...target, ownerId, threadId, source: 'COPILOT' };
+}
+
+/** Writes nothing. `secureInputs` are what the secure form posted. */
+export async function checkLaunch(
+  { runs, keyring }: CopilotDeps,
+  launch: Launch,
+  secureInputs?: JsonObject,
+): Promise<CheckedLaunch> {
+  const { ownerId, target } = launch;
+  const request = { ...requestOf(launch), secureInputs };
+  const preview = await runs.preview(request);
+  const canAsk = !secureInputs && preview.blockers.some(({ code }) => code === 'password_required');
+  const blockers = preview.blockers.filter(({ code }) => !(canAsk && ASKABLE.has(code)));
+  if (blockers[0]) throw new AppError(blockers[0].code, blockers.map(({ message }) => message).join('\n'));
+
+  // The preview's inputs are the effective ones, with every password as the same mask.
+  const sameness = 'rerunOf' in target && [
+    target.rerunOf,
+    preview.planId,
+    preview.inputs,
+    !!target.fromFailure,
+  ];
+  return {
+    launch,
+    preview,
+    rerunKey: sameness ? keyring.digest(canonicalJson([ownerId, sameness])) : null,
+    run: canAsk ? null : await runs.prepare(request),
+  };
+}
+
+/** The one way in which a thread starts a run: with its quota, its card and its record in the same transaction. */
+export async function commitLaunch(
+  deps: CopilotDeps,
+  change: ThreadChange,
+  checked: CheckedLaunch,
+): Promise<LaunchOutcome> {
+  const { launch, rerunKey, run } = checked;
+  const { tx, thread } = change;
+  if (thread.mode !== 'EXECUTION') {
+    throw new AppError('tool_not_allowed', 'Only a thread in Execution mode can start a run.');
+  }
+  const record = run && { runId: run.id, threadId: thread.id, rerunKey, triesFix: launch.triesFix };
+  // The unique key settles a race between two threads: the second insert waits for the first, then does nothing.
+  if (record) await tx.prisma.threadLaunch.createMany({ data: record, skipDuplicates: true });
+  const first = rerunKey === null ? null : await tx.prisma.threadLaunch.findUnique({ where: { rerunKey } });
+  if (first && first.runId !== run?.id) {
+    await change.show({ kind: 'RUN', subjectId: first.runId });
+    return { status: 'already_started', runId: first.runId };
+  }
+  if (!run) return { status: 'needs_password', intentId: await openIntent(deps, change, checked) };
+
+  await spendQuota(deps, tx, launch.ownerId, 'launches');
+  await deps.runs.insertRerun(tx, run);
+  await change.show({ kind: 'RUN', subjectId: run.id });
+  return { status: 'started', runId: run.id };
+}
+
+async function openIntent(deps: CopilotDeps, change: ThreadChange, checked: CheckedLaunch): Promise<string> {
+  const { tx, thread } = change;
+  // Nobody should type a password for a run that the quota is going to refuse.
+  await requireQuota(tx, thread.updatedAt, thread.ownerId, 'launches');
+  await closeIntents(change);
+  const { id } = await tx.prisma.runIntent.create({
+    data: {
+      id: uuid(),
+      threadId: thread.id,
+      launch: JSON.stringify(checked.launch),
+      form: JSON.stringify(checked.preview),
+      expiresAt: new Date(deps.clock.now().getTime() + INTENT_LIFETIME_MS),
+    },
+  });
+  return id;
+}
+
+/** A thread shows one secure form at a time. */
+export async function closeIntents({ tx, thread }: ThreadChange): Promise<void> {
+  await tx.prisma.runIntent.updateMany({
+    where: { threadId: thread.id, closed: false },
+    data: { closed: true },
+  });
+}

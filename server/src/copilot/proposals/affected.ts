@@ -1,0 +1,35 @@
+import { parseDefinition } from '../../automations/definition.ts';
+import type { Store } from '../../platform/database.ts';
+import type { Resource } from '../../platform/usage.ts';
+import type { Change } from './changes.ts';
+
+/** The changed things themselves, and the workflows that use them through any depth of subgraphs. */
+export function reachOf(store: Store, changes: Change[]): Promise<Resource[]> {
+  return store.query<Resource>(
+    `WITH RECURSIVE reached (kind, id) AS (
+       SELECT * FROM unnest($1::text[], $2::text[])
+       UNION
+       SELECT user_kind, user_id FROM usage JOIN reached ON (used_kind, used_id) = (kind, id)
+     )
+     SELECT kind, id FROM reached`,
+    [changes.map(({ kind }) => kind), changes.map(({ id }) => id)],
+  );
+}
+
+/** The ids of the active and paused automations whose next run would use a changed version. */
+export async function automationsAffectedBy(store: Store, changes: Change[]): Promise<string[]> {
+  const edits = changes.filter(({ baseVersionId }) => baseVersionId !== null);
+  const reach = await reachOf(store, edits);
+  const automations = await store.prisma.automation.findMany({
+    where: {
+      workflowId: { in: reach.filter(({ kind }) => kind === 'workflow').map(({ id }) => id) },
+      state: { in: ['ACTIVE', 'PAUSED'] },
+    },
+    select: { id: true, workflowId: true, definition: true },
+  });
+  // A pin holds the workflow's own version, but not those of its scripts and subgraphs.
+  const isShielded = ({ workflowId, definition }: (typeof automations)[number]) =>
+    parseDefinition(definition).workflowVersion !== null &&
+    edits.every(({ kind, id }) => kind === 'workflow' && id === workflowId);
+  return automations.filter((automation) => !isShielded(automation)).map(({ id }) => id);
+}

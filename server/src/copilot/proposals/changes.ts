@@ -1,0 +1,113 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import type { Actor } from '../../access/actor.ts';
+import type { AutomationInput } from '../../automations/definition.ts';
+import type { WorkflowDocument } from '../../library/document.ts';
+import type { ScriptInput } from '../../library/scripts.ts';
+import { currentVersions } from '../../library/versions.ts';
+import { lockLibrary } from '../../library/writing.ts';
+import type { Store } from '../../platform/database.ts';
+import { AppError } from '../../platform/errors.ts';
+import type { Proposal } from '../../platform/generated/prisma/client.ts';
+import type { CopilotDeps } from '../deps.ts';
+
+export interface SecretUse {
+  /** Such as `inputs.token` or `secrets.db-password`. */
+  source: string;
+  /** Such as `release: env.TOKEN`. */
+  destination: string;
+}
+
+interface Edit {
+  id: string;
+  /** The version that it was written against. Null for something new. */
+  baseVersionId: string | null;
+  /** What the person compares. Both show all that the change would save. */
+  before: string;
+  after: string;
+  /** Filled in once the change is known to be valid. */
+  secretUses?: SecretUse[];
+}
+
+export type Change =
+  | (Edit & { kind: 'script'; input: ScriptInput })
+  | (Edit & { kind: 'workflow' })
+  | (Edit & { kind: 'automation'; input: AutomationInput });
+
+/** Past this, comparing line by line would stall the server, and nobody would read the result. */
+const MAX_EDITED_LINES = 2000;
+
+export function changesOf(proposal: Pick<Proposal, 'changes'>): Change[] {
+  return JSON.parse(proposal.changes) as Change[];
+}
+
+export function nameOf({ kind, id }: Pick<Change, 'kind' | 'id'>): string {
+  return `${kind} "${id}"`;
+}
+
+export function diffOf(changes: Change[]): string {
+  return changes.map(patchOf).join('');
+}
+
+function patchOf({ kind, id, baseVersionId, ...texts }: Change): string {
+  const name = `${kind}s/${id}`;
+  const oldName = baseVersionId === null ? '/dev/null' : name;
+  const [before, after] = [linesOf(texts.before), linesOf(texts.after)];
+  const patch = createTwoFilesPatch(oldName, name, before.join(''), after.join(''), undefined, undefined, {
+    context: 3,
+    headerOptions: FILE_HEADERS_ONLY,
+    maxEditLength: MAX_EDITED_LINES,
+  });
+  if (patch !== undefined) return patch;
+  const lines = [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
+  return `--- ${oldName}\n+++ ${name}\n@@ -1,${before.length} +1,${after.length} @@\n${lines.join('')}`;
+}
+
+/** Line ends are no change worth showing. */
+function linesOf(text: string): string[] {
+  return text === ''
+    ? []
+    : text
+        .replace(/\r?\n$/, '')
+        .split(/\r?\n/)
+        .map((line) => `${line}\n`);
+}
+
+/** Saves all the changes through the same functions as the editor, or throws. */
+export async function saveChanges(
+  { library, automations }: CopilotDeps,
+  tx: Store,
+  actor: Actor,
+  changes: Change[],
+): Promise<void> {
+  await lockLibrary(tx);
+  for (const change of changes) {
+    if ((await currentVersionId(tx, change)) === change.baseVersionId) continue;
+    throw new AppError(
+      'proposal_stale',
+      `The ${nameOf(change)} changed after this was proposed, so nothing was saved. Ask the copilot to propose it again.`,
+    );
+  }
+  for (const change of changes)
+    if (change.kind === 'script') await library.saveScript(tx, actor, change.input);
+  const documents = changes
+    .filter(({ kind }) => kind === 'workflow')
+    .map(({ after }) => ({ document: after }));
+  if (documents.length > 0) await library.saveWorkflows(tx, actor, documents);
+  for (const change of changes) {
+    if (change.kind !== 'automation') continue;
+    const unsaved = await savedDocuments(tx, [change.input.workflowId ?? '']);
+    const checked = await automations.check(change.input, { store: tx, unsaved });
+    await automations.insert(tx, actor, checked, { paused: true });
+  }
+}
+
+/** The current versions of these workflows, as `store` sees them. */
+export async function savedDocuments(store: Store, ids: string[]): Promise<WorkflowDocument[]> {
+  const versions = currentVersions(store);
+  const found = await Promise.all(ids.map((id) => versions.workflow(id)));
+  return found.flatMap((workflow) => (workflow ? [JSON.parse(workflow.graph) as WorkflowDocument] : []));
+}
+
+async function currentVersionId(store: Store, { kind, id }: Change): Promise<string | null> {
+  return kind === 'automation' ? null : ((await currentVersions(store)[kind](id))?.versionId ?? null);
+}

@@ -1,0 +1,51 @@
+import type { Actor } from '../../access/actor.ts';
+import type { Callable } from '../../agents/executor.ts';
+import type { Thread, ThreadMode } from '../../platform/generated/prisma/client.ts';
+import type { Json } from '../../platform/json.ts';
+import type { CopilotDeps } from '../deps.ts';
+import type { ThreadChange } from '../thread-change.ts';
+import type { GateReason, LaunchGate } from '../turns/launch-gate.ts';
+
+/** The turn that a tool is called in: one held by a worker, or a single MCP call. */
+export interface TurnScope {
+  id: string;
+  actor: Actor;
+  thread: Pick<Thread, 'id' | 'automationId' | 'throughNumber'>;
+  gate: LaunchGate;
+  /** Set for an MCP call, whose caller sees no cards and needs a link to the app instead. */
+  link?: string;
+  /** Read for each call, because the person can lower the mode in the middle of a turn. */
+  mode(): Promise<ThreadMode>;
+  /** One transaction on the thread. It is refused once the turn was stopped or has moved to another worker. */
+  change<T>(work: (change: ThreadChange) => Promise<T>): Promise<T>;
+}
+
+export interface CopilotToolContext extends CopilotDeps {
+  turn: TurnScope;
+  signal: AbortSignal;
+}
+
+export interface CopilotTool<Args = unknown> extends Callable<CopilotToolContext, Args, Json> {
+  /** The lowest mode that has it. */
+  mode: ThreadMode;
+  /** Why a turn that calls it can launch nothing afterwards. Results that are `readOutput` last for one turn. */
+  closesGate?: GateReason;
+  onlyInDiscussions?: boolean;
+  /** What the chat shows while it runs, such as `Read workflow`. */
+  label: string;
+}
+
+export function defineCopilotTool<Args>(tool: CopilotTool<Args>): CopilotTool {
+  return tool as CopilotTool;
+}
+
+/** Drops `undefined` and writes times as text. */
+export function toJson(value: unknown): Json {
+  return JSON.parse(JSON.stringify(value)) as Json;
+}
+
+/** The start of a text that would otherwise crowd out the model's context. */
+export function clipped(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  return `${text.slice(0, limit).toWellFormed()}… (${text.length - limit} more characters)`;
+}

@@ -1,0 +1,162 @@
+import { stringify } from 'yaml';
+import { z } from 'zod';
+import { type AutomationInput, automationInputSchema } from '../../automations/definition.ts';
+import { LANGUAGES } from '../../library/document.ts';
+import { invalidWorkflow } from '../../library/validation/problems.ts';
+import { readSource } from '../../library/validation/source.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
+import { isJsonObject, type Json } from '../../platform/json.ts';
+import { type Change, nameOf } from '../proposals/changes.ts';
+import { propose, proposedChanges, proposedWorkflow } from '../proposals/propose.ts';
+import { type CopilotTool, type CopilotToolContext, defineCopilotTool, toJson } from './copilot-tool.ts';
+import { currentScript, currentWorkflow } from './lookup-tools.ts';
+
+type Intent = 'create' | 'update';
+
+const proposing = { mode: 'GENERATION', closesGate: 'proposed' } as const;
+
+/** Keeps a model that has mixed up its ids from overwriting one thing when it meant to make another. */
+async function checkIntent(
+  context: CopilotToolContext,
+  intent: Intent,
+  subject: Pick<Change, 'kind' | 'id'>,
+  exists: boolean,
+): Promise<void> {
+  if (intent === 'create' && exists) {
+    const advice = `Choose another id, or use update_${subject.kind}.`;
+    throw new AppError('already_exists', `There is already a ${nameOf(subject)}. ${advice}`);
+  }
+  if (intent === 'create' || exists) return;
+  const isProposed = (await proposedChanges(context)).some((change) => nameOf(change) === nameOf(subject));
+  if (!isProposed) throw notFound(subject.kind, subject.id);
+}
+
+const scriptParameters = z.strictObject({
+  script_id: z.string().describe('Lower-case letters, digits and dashes, such as rotate-logs.'),
+  source: z
+    .string()
+    .describe('The whole program. It is never a template: it reads its values from the environment.'),
+  language: z
+    .enum(LANGUAGES)
+    .optional()
+    .describe('bash for a new script, and unchanged for an existing one.'),
+  description: z.string().optional().describe('One line, naming any environment variables that it reads.'),
+});
+
+async function proposeScript(
+  intent: Intent,
+  { script_id: id, source, ...given }: z.infer<typeof scriptParameters>,
+  context: CopilotToolContext,
+): Promise<Json> {
+  const old = await currentScript(context, id);
+  await checkIntent(context, intent, { kind: 'script', id }, old !== null);
+  const language = given.language ?? old?.language ?? 'bash';
+  const description = given.description ?? old?.description ?? null;
+  // The language and description are in the diff only when they change.
+  const settings = [
+    ['language', old?.language ?? 'bash', language],
+    ['description', old?.description ?? null, description],
+  ].filter(([, before, after]) => before !== after);
+  const heading = (side: 1 | 2) =>
+    settings.map((row) => (row[side] ? `[${row[0]}] ${row[side]}\n` : '')).join('');
+  return propose(context, {
+    kind: 'script',
+    id,
+    baseVersionId: old?.versionId ?? null,
+    before: old ? heading(1) + old.source : '',
+    after: heading(2) + source,
+    input: { id, source, language, description },
+  });
+}
+
+const workflowParameters = z.strictObject({
+  document: z.string().describe('The whole workflow document, as YAML text.'),
+});
+
+async function proposeWorkflow(intent: Intent, document: string, context: CopilotToolContext): Promise<Json> {
+  const { value } = readSource(document);
+  const id = isJsonObject(value) ? value.id : undefined;
+  if (typeof id !== 'string')
+    throw invalidWorkflow(undefined, (await context.library.validate(document)).problems);
+  const old = await currentWorkflow(context, id);
+  await checkIntent(context, intent, { kind: 'workflow', id }, old !== null);
+  return propose(context, {
+    kind: 'workflow',
+    id,
+    baseVersionId: old?.versionId ?? null,
+    before: old?.document ?? '',
+    after: document,
+  });
+}
+
+const { shape } = automationInputSchema;
+
+export const proposalTools: CopilotTool[] = [
+  defineCopilotTool({
+    ...proposing,
+    name: 'create_script',
+    label: 'Draft script',
+    description: 'Proposes a new library script. Nothing is saved until the person applies the proposal.',
+    parameters: scriptParameters,
+    execute: (args, context) => proposeScript('create', args, context),
+  }),
+  defineCopilotTool({
+    ...proposing,
+    name: 'update_script',
+    label: 'Edit script',
+    description: 'Proposes a new version of a library script. Read it first, and send the whole new source.',
+    parameters: scriptParameters,
+    execute: (args, context) => proposeScript('update', args, context),
+  }),
+  defineCopilotTool({
+    ...proposing,
+    name: 'create_workflow',
+    label: 'Draft workflow',
+    description:
+      'Proposes a new workflow. An invalid document is refused with every problem and its line: fix them all and call again.',
+    parameters: workflowParameters,
+    execute: ({ document }, context) => proposeWorkflow('create', document, context),
+  }),
+  defineCopilotTool({
+    ...proposing,
+    name: 'update_workflow',
+    label: 'Edit workflow',
+    description:
+      "Proposes a new version of the workflow with the document's id. Read it first, and keep all else as it is written, so that the diff is small and a re-run keeps the finished nodes.",
+    parameters: workflowParameters,
+    execute: ({ document }, context) => proposeWorkflow('update', document, context),
+  }),
+  defineCopilotTool({
+    ...proposing,
+    name: 'create_automation',
+    label: 'Draft automation',
+    description:
+      'Proposes to put a workflow, or only a prompt, on a trigger. It starts paused. There is no cron: use `interval`, such as {"interval": {"every": "5m"}}, or `calendar`.',
+    parameters: z.strictObject({
+      automation_id: shape.id.describe('Such as nightly-backup.'),
+      title: shape.title,
+      workflow_id: shape.workflowId,
+      inputs: shape.inputs,
+      prompt: shape.prompt,
+      agent_id: shape.agentId,
+      trigger: shape.trigger,
+      context: shape.context.describe('GROWING lets agents see earlier occurrences.'),
+      tool_approval: shape.toolApproval.describe('ASK makes every tool call wait for a person.'),
+      max_runs: shape.maxRuns,
+    }),
+    async execute({ automation_id, workflow_id, agent_id, tool_approval, max_runs, ...same }, context) {
+      const renamed = {
+        workflowId: workflow_id,
+        agentId: agent_id,
+        toolApproval: tool_approval,
+        maxRuns: max_runs,
+      };
+      const asked = toJson({ id: automation_id, ...same, ...renamed }) as AutomationInput;
+      const proposed = await proposedWorkflow(context, workflow_id ?? '');
+      const { id } = await context.automations.check(asked, { unsaved: proposed ? [proposed] : [] });
+      const input = { id, ...asked };
+      const after = stringify({ ...input, state: 'PAUSED' });
+      return propose(context, { kind: 'automation', id, baseVersionId: null, before: '', after, input });
+    },
+  }),
+];

@@ -1,0 +1,51 @@
+import { HISTORY_TOKENS, TokenBudget } from '../../agents/token-budget.ts';
+import type { Message } from '../../agents/transcript.ts';
+import type { Thread, Turn } from '../../platform/generated/prisma/client.ts';
+import type { CopilotDeps } from '../deps.ts';
+import { discussedTurns } from '../discussions.ts';
+import { toolNamed } from '../tools/toolset.ts';
+import { messagesOf } from './messages.ts';
+
+/** More than ever fit, unless they are tiny. */
+const MAX_TURNS = 500;
+
+export const OUTPUT_STUB: string = JSON.stringify({
+  omitted:
+    'Logs and outputs are kept only for the turn that read them. Call the tool again if you need them.',
+});
+
+/**
+ * What the model is told of the time before this turn: the newest whole turns that fit. A turn that can launch
+ * must start with no run's words in its context, so logs are stubs and a discussion's history has to be looked up.
+ */
+export async function earlierMessages(deps: CopilotDeps, thread: Thread, turn: Turn): Promise<Message[]> {
+  const rows = await deps.db.prisma.turn.findMany({
+    where: { threadId: thread.id, position: { lt: turn.position } },
+    orderBy: { position: 'desc' },
+    select: { messages: true },
+    take: MAX_TURNS,
+  });
+  const own = rows.reverse().map((row) => messagesOf(row).map(withoutRunOutput));
+  const discussed = thread.mode === 'EXECUTION' ? [] : await discussedTurns(deps, thread);
+  return (await newestThatFit([...discussed, ...own])).flat();
+}
+
+/** No turn is cut, and the newest is always kept. */
+async function newestThatFit(turns: Message[][]): Promise<Message[][]> {
+  const texts = turns.map((messages) => JSON.stringify(messages));
+  // A token is at least a byte, so most threads need no counting.
+  if (Buffer.byteLength(texts.join('')) <= HISTORY_TOKENS) return turns;
+  const budget = new TokenBudget();
+  let kept = 0;
+  for (const text of texts.toReversed()) {
+    if (!(await budget.take(text))) break;
+    kept++;
+  }
+  return turns.slice(-Math.max(kept, 1));
+}
+
+function withoutRunOutput(message: Message): Message {
+  const isOutput =
+    message.role === 'tool' && !message.error && toolNamed(message.name)?.closesGate === 'readOutput';
+  return isOutput ? { ...message, text: OUTPUT_STUB } : message;
+}
