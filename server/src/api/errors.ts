@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { PothosValidationError } from '@pothos/core';
-import { type ExecutionResult, GraphQLError } from 'graphql';
+import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from 'graphql';
 import type { Logger } from 'pino';
 import { AppError } from '../platform/errors.ts';
 
@@ -10,6 +10,8 @@ const HTTP_BY_CODE: Record<string, { status: number; spec?: true }> = {
   query_too_deep: { status: 400, spec: true },
   query_too_costly: { status: 400, spec: true },
   page_too_large: { status: 400, spec: true },
+  invalid_request: { status: 400 },
+  request_too_large: { status: 413 },
   rate_limited: { status: 429 },
   internal_error: { status: 500 },
 };
@@ -19,7 +21,6 @@ const CODE_BY_YOGA_CODE: Record<string, string> = {
   GRAPHQL_PARSE_FAILED: 'invalid_query',
   GRAPHQL_VALIDATION_FAILED: 'invalid_query',
   OPERATION_RESOLUTION_FAILURE: 'invalid_query',
-  REQUEST_ENTITY_TOO_LARGE: 'request_too_large',
 };
 
 /** What a caller may be told. An unexpected error goes to the log, and the caller gets only a reference to it. */
@@ -48,9 +49,21 @@ export function withPublicErrors<Result extends ExecutionResult>(
     onError(code);
     const { nodes, source, positions, path } = error;
     const http = error.extensions.http ?? (path ? undefined : HTTP_BY_CODE[code]);
-    return new PublicError(message, { nodes, source, positions, path, extensions: { ...details, code, http } });
+    return new PublicError(message, {
+      nodes,
+      source,
+      positions,
+      path,
+      extensions: { ...details, code, http },
+    });
   });
   return { ...result, errors };
+}
+
+/** Yoga takes the HTTP status out of the errors that it sends. Errors that go another way need the same. */
+export function withoutHttpDetails(error: GraphQLError): GraphQLFormattedError {
+  const { http, ...extensions } = error.extensions;
+  return { ...error.toJSON(), extensions };
 }
 
 function explain(error: GraphQLError, log: Logger): AppError {
@@ -74,7 +87,5 @@ function requestErrorOf({ message, extensions }: GraphQLError): AppError {
 
 /** GraphQL quotes the input that it refuses, and that may be a whole credential. */
 function withoutEchoedValue(message: string): string {
-  return message
-    .replace(/(got invalid value) .*?( at "[\w.[\]]+")?(; (?:Field|Expected|Exactly|\w+ cannot))/s, '$1$2$3')
-    .replace(/, found:? [{[].*|(?<=cannot represent a non string value): .*/s, '.');
+  return message.replace(/(?:,? found|(?<=a non string value)): .*/is, '.').replace(/([.?])\.$/, '$1');
 }

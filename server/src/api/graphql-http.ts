@@ -1,8 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { createYoga, isAsyncIterable, type Plugin, type YogaServerInstance } from 'graphql-yoga';
+import {
+  createYoga,
+  type GraphQLParams,
+  isAsyncIterable,
+  type Plugin,
+  type YogaServerInstance,
+} from 'graphql-yoga';
+import { AppError } from '../platform/errors.ts';
+import { isJsonObject } from '../platform/json.ts';
 import { callerOf } from './caller.ts';
 import type { Context } from './context.ts';
-import { MAX_BODY_BYTES } from './http.ts';
+import { withoutHttpDetails } from './errors.ts';
+import { readBody } from './http.ts';
 import { applyMutationRules } from './mutation-rules.ts';
 import type { Pipeline } from './pipeline.ts';
 import type { Revocations } from './revocations.ts';
@@ -10,6 +19,8 @@ import { schema } from './schema.ts';
 import type { Services } from './services.ts';
 
 applyMutationRules(schema);
+
+const JSON_TYPE = /^application\/json\s*(;|$)/i;
 
 export interface NodeExchange {
   req: IncomingMessage;
@@ -23,10 +34,18 @@ export interface GraphqlOverHttp {
 }
 
 /** GraphQL over HTTP and server-sent events. */
-export function createGraphqlOverHttp(services: Services, pipeline: Pipeline, revocations: Revocations): GraphqlOverHttp {
+export function createGraphqlOverHttp(
+  services: Services,
+  pipeline: Pipeline,
+  revocations: Revocations,
+): GraphqlOverHttp {
   const streams = new Set<ServerResponse>();
 
-  function follow(stream: AsyncIterable<unknown>, { caller, actor }: Context, response: ServerResponse): void {
+  function follow(
+    stream: AsyncIterable<unknown>,
+    { caller, actor }: Context,
+    response: ServerResponse,
+  ): void {
     const unwatch = revocations.watch(caller, actor, () => response.destroy());
     // Yoga ends a subscription only if it began to send it, which it does not for a client that has gone or wants JSON.
     function release(): void {
@@ -41,6 +60,17 @@ export function createGraphqlOverHttp(services: Services, pipeline: Pipeline, re
   }
 
   const transport: Plugin<Context, NodeExchange> = {
+    onRequestParse({ request, serverContext: { req }, setRequestParser, endResponse, fetchAPI }) {
+      if (request.method !== 'POST') return;
+      // Any site can make a browser post a form, but none can make it post JSON.
+      if (JSON_TYPE.test(req.headers['content-type'] ?? '')) return setRequestParser(() => readParams(req));
+      const refusal = new AppError(
+        'invalid_request',
+        'Send the request with "Content-Type: application/json".',
+      );
+      const errors = pipeline.refusal(refusal).errors.map(withoutHttpDetails);
+      endResponse(fetchAPI.Response.json({ errors }, { status: 415 }));
+    },
     async onParams({ context }) {
       const { req, res } = context;
       Object.assign(context, await pipeline.admit(callerOf(req, services.config), res));
@@ -55,7 +85,8 @@ export function createGraphqlOverHttp(services: Services, pipeline: Pipeline, re
     yoga: createYoga<NodeExchange, Context>({
       schema,
       plugins: [transport, pipeline.plugin],
-      maxRequestBodySize: MAX_BODY_BYTES,
+      // readBody holds the limit, for every endpoint.
+      maxRequestBodySize: false,
       // The pipeline masks errors, for every transport.
       maskedErrors: false,
       cors: false,
@@ -67,4 +98,20 @@ export function createGraphqlOverHttp(services: Services, pipeline: Pipeline, re
     }),
     hangUp: () => streams.forEach((response) => response.destroy()),
   };
+}
+
+const utf8 = new TextDecoder();
+
+async function readParams(request: IncomingMessage): Promise<GraphQLParams> {
+  const text = utf8.decode(await readBody(request));
+  try {
+    const params: unknown = JSON.parse(text);
+    if (isJsonObject(params)) return params;
+  } catch {
+    // The parser's own message quotes the body, which may hold a secret.
+  }
+  throw new AppError(
+    'invalid_request',
+    'The body must be one JSON object, such as {"query": "{ viewer { name } }"}.',
+  );
 }

@@ -1,12 +1,13 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { type ExecutionArgs, type ExecutionResult, getOperationAST, type GraphQLError } from 'graphql';
+import { type ExecutionArgs, type ExecutionResult, type GraphQLError } from 'graphql';
 import { CloseCode, handleProtocols, makeServer, type SubscribePayload } from 'graphql-ws';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { type Caller, callerOf } from './caller.ts';
+import { withoutHttpDetails } from './errors.ts';
 import type { GraphqlOverHttp } from './graphql-http.ts';
 import { MAX_BODY_BYTES } from './http.ts';
-import type { Pipeline } from './pipeline.ts';
+import { operationOf, type Pipeline } from './pipeline.ts';
 import type { Revocations } from './revocations.ts';
 import type { Services } from './services.ts';
 
@@ -39,12 +40,20 @@ export function createGraphqlOverWebSocket(
 ): GraphqlOverWebSocket {
   /** The same steps as Yoga takes for an HTTP request, through the same plugins. */
   async function prepare(caller: Caller, { query, operationName, variables }: SubscribePayload) {
-    const { schema, parse, validate, contextFactory, execute, subscribe } = yoga.getEnveloped(await pipeline.admit(caller));
+    const { schema, parse, validate, contextFactory, execute, subscribe } = yoga.getEnveloped(
+      await pipeline.admit(caller),
+    );
     const document = parse(query);
     const errors: GraphQLError[] = validate(schema, document);
     if (errors.length > 0) return pipeline.present({ errors }).errors;
-    const args = { schema, document, operationName, variableValues: variables, contextValue: await contextFactory() };
-    const isSubscription = getOperationAST(document, operationName)?.operation === 'subscription';
+    const args = {
+      schema,
+      document,
+      operationName,
+      variableValues: variables,
+      contextValue: await contextFactory(),
+    };
+    const isSubscription = operationOf(document, operationName).operation === 'subscription';
     return { ...args, run: async () => (isSubscription ? subscribe(args) : execute(args)) };
   }
 
@@ -56,11 +65,16 @@ export function createGraphqlOverWebSocket(
       if (typeof authorization === 'string') caller.authorization = authorization;
       const actor = await access.authenticate(caller);
       if (!actor || socket.readyState !== socket.OPEN) return;
-      socket.once('close', revocations.watch(caller, actor, () => socket.close(CloseCode.Forbidden, 'Your access has changed')));
+      socket.once(
+        'close',
+        revocations.watch(caller, actor, () => socket.close(CloseCode.Forbidden, 'Your access has changed')),
+      );
     },
     onSubscribe: ({ extra }, _id, payload) =>
       prepare(extra.caller, payload).catch((error: unknown) => pipeline.refusal(error).errors),
-    onError: (_context, _id, _payload, errors) => pipeline.present({ errors }).errors.map((error) => error.toJSON()),
+    onError: (_context, _id, _payload, errors) => pipeline.present({ errors }).errors.map(withoutHttpDetails),
+    onNext: (_context, _id, _payload, _args, { data, errors }) =>
+      errors && { data, errors: errors.map(withoutHttpDetails) },
     execute: run,
     subscribe: run,
   });
@@ -72,7 +86,8 @@ export function createGraphqlOverWebSocket(
         // Resolves once the operating system has taken the message, so a subscription goes at its reader's pace.
         send: (message) =>
           new Promise((resolve) => {
-            socket.send(message, () => resolve());
+            // A dead socket fails at once, and its close must get a turn to be noticed.
+            socket.send(message, (error) => (error ? setImmediate(resolve) : resolve()));
             // A client that asks without reading the answers must not pile them up either.
             if (request.socket.writableNeedDrain) socket.pause();
           }),

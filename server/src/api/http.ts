@@ -8,7 +8,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   response.end(JSON.stringify(body));
 }
 
-export function requestTooLarge(): AppError {
+function requestTooLarge(): AppError {
   return new AppError('request_too_large', 'The request is larger than 5 MB. Send less at a time.');
 }
 
@@ -23,6 +23,6 @@ export function readBody(request: IncomingMessage): Promise<Buffer> {
       else if (chunks.splice(0).length > 0) reject(requestTooLarge());
     });
     request.on('end', () => resolve(Buffer.concat(chunks)));
-    request.on('error', reject);
+    request.on('error', () => reject(new AppError('invalid_request', 'The request was cut short.')));
   });
 }

@@ -70,7 +70,11 @@ export function createMetrics({ db }: Services): Metrics {
       labelNames: ['code'],
       registers,
     }),
-    subscriptions: new Gauge({ name: 'watchbill_graphql_subscriptions', help: 'Open subscriptions.', registers }),
+    subscriptions: new Gauge({
+      name: 'watchbill_graphql_subscriptions',
+      help: 'Open subscriptions.',
+      registers,
+    }),
     route: {
       method: 'GET',
       path: '/metrics',

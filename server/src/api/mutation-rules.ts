@@ -1,4 +1,11 @@
-import { defaultFieldResolver, getNamedType, type GraphQLField, type GraphQLSchema, isEnumType, isInputObjectType } from 'graphql';
+import {
+  defaultFieldResolver,
+  getNamedType,
+  type GraphQLField,
+  type GraphQLSchema,
+  isEnumType,
+  isInputObjectType,
+} from 'graphql';
 import type { Actor } from '../access/actor.ts';
 import { AppError, failureOf } from '../platform/errors.ts';
 import { isJsonObject } from '../platform/json.ts';
@@ -25,7 +32,10 @@ export function applyMutationRules(schema: GraphQLSchema): void {
       const { services, viewer, caller } = context;
       // Refused by its scope. A row for each of these would let anyone fill the log.
       if (!viewer && !signsIn) return resolve(root, args, context, info);
-      const target = targetPaths.map((path) => valueAt(args, path)).filter(Boolean).join(' ');
+      const target = targetPaths
+        .map((path) => valueAt(args, path))
+        .filter(Boolean)
+        .join(' ');
       const finish = services.access.audit({ actor: viewer, address: caller.address, action, target });
       try {
         refuseBeyondTokenMode(viewer);
@@ -46,7 +56,10 @@ export function applyMutationRules(schema: GraphQLSchema): void {
 function refuseBeyondTokenMode(viewer: Actor | null): void {
   const mode = viewer?.token?.mode ?? 'EXECUTION';
   if (mode === 'EXECUTION') return;
-  throw new AppError('forbidden', `A ${mode.toLowerCase()} token cannot send mutations. Create an execution token.`);
+  throw new AppError(
+    'forbidden',
+    `A ${mode.toLowerCase()} token cannot send mutations. Create an execution token.`,
+  );
 }
 
 /** The app hides these forms by itself. This holds even when one of its pages forgets to. */
@@ -62,10 +75,14 @@ function refuseSecretsInTheClear(action: string, args: Arguments, { caller }: Co
 }
 
 /** Where the arguments say what is acted on. Only ids, enums and names count, so no secret can reach the log. */
-function targetPathsOf(inputs: readonly Pick<GraphQLField['args'][number], 'name' | 'type'>[], within: string[] = []): string[][] {
+function targetPathsOf(
+  inputs: readonly Pick<GraphQLField['args'][number], 'name' | 'type'>[],
+  within: string[] = [],
+): string[][] {
   return inputs.flatMap(({ name, type: wrapped }) => {
     const type = getNamedType(wrapped);
-    if (isInputObjectType(type)) return within.length > 0 ? [] : targetPathsOf(Object.values(type.getFields()), [name]);
+    if (isInputObjectType(type))
+      return within.length > 0 ? [] : targetPathsOf(Object.values(type.getFields()), [name]);
     const isId = type.name === 'ID' && name !== 'commandId';
     return isId || isEnumType(type) || NAMING_ARGUMENTS.has(name) ? [[...within, name]] : [];
   });

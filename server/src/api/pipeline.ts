@@ -4,6 +4,7 @@ import {
   type ExecutionResult,
   getOperationAST,
   GraphQLError,
+  type OperationDefinitionNode,
   parse,
   type Source,
 } from 'graphql';
@@ -46,14 +47,21 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
 
   const refusal: Pipeline['refusal'] = (error) =>
     present({
-      errors: [error instanceof GraphQLError ? error : new GraphQLError('', { originalError: error as Error })],
+      errors: [
+        error instanceof GraphQLError ? error : new GraphQLError('', { originalError: error as Error }),
+      ],
     });
 
   /** Gives the operation's type. */
-  function enforceLimits({ schema, document, operationName, variableValues, contextValue }: ExecutionArgs): string {
+  function enforceLimits({
+    schema,
+    document,
+    operationName,
+    variableValues,
+    contextValue,
+  }: ExecutionArgs): string {
     const context = contextValue as Context;
-    const definition = getOperationAST(document, operationName);
-    if (!definition) throw new AppError('invalid_query', 'Set `operationName` to one operation of the document.');
+    const definition = operationOf(document, operationName);
     const cost = costWithinLimits({ schema, document, definition, variables: variableValues ?? {} });
     if (!context.viewer && cost > MAX_ANONYMOUS_COST) throw unauthenticated();
     if (cost >= COST_PER_OPERATION) spend(context, Math.floor(cost / COST_PER_OPERATION));
@@ -118,6 +126,16 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
         }),
     },
   };
+}
+
+export function operationOf(
+  document: DocumentNode,
+  name: string | null | undefined,
+): OperationDefinitionNode {
+  const definition = getOperationAST(document, name);
+  if (!definition)
+    throw new AppError('invalid_query', 'Set `operationName` to one operation of the document.');
+  return definition;
 }
 
 function parseWithinLimits(source: string | Source): DocumentNode {

@@ -26,16 +26,20 @@ export function playgroundRoute(): Route {
     return promisify(gzip)(page);
   }
 
-  return { method: 'GET', path: '/graphql', async handle({ request, response }) {
-    const page = await (compressed ??= render());
-    const acceptsGzip = request.headers['accept-encoding']?.includes('gzip');
-    response.writeHead(200, {
-      'content-type': 'text/html; charset=utf-8',
-      // The page is constant, so nothing can be injected into its inline script.
-      'content-security-policy': contentSecurityPolicy("'unsafe-inline' blob:"),
-      vary: 'accept, accept-encoding',
-      ...(acceptsGzip && { 'content-encoding': 'gzip' }),
-    });
-    response.end(acceptsGzip ? page : await promisify(gunzip)(page));
-  }};
+  return {
+    method: 'GET',
+    path: '/graphql',
+    async handle({ request, response }) {
+      const page = await (compressed ??= render());
+      const acceptsGzip = request.headers['accept-encoding']?.includes('gzip');
+      response.writeHead(200, {
+        'content-type': 'text/html; charset=utf-8',
+        // The page is constant, so nothing can be injected into its inline script.
+        'content-security-policy': contentSecurityPolicy("'unsafe-inline' blob:"),
+        vary: 'accept, accept-encoding',
+        ...(acceptsGzip && { 'content-encoding': 'gzip' }),
+      });
+      response.end(acceptsGzip ? page : await promisify(gunzip)(page));
+    },
+  };
 }

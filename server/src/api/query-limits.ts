@@ -45,7 +45,10 @@ export interface Operation {
 export function costWithinLimits(operation: Operation): number {
   const { depth, cost } = sizeOf(operation);
   if (depth > MAX_DEPTH) {
-    throw new AppError('query_too_deep', `The query is ${depth} levels deep, and the limit is ${MAX_DEPTH}. Split it up.`);
+    throw new AppError(
+      'query_too_deep',
+      `The query is ${depth} levels deep, and the limit is ${MAX_DEPTH}. Split it up.`,
+    );
   }
   if (cost > MAX_COST) {
     throw new AppError(
@@ -71,10 +74,16 @@ function sizeOf({ schema, document, definition, variables }: Operation): Size {
     return total;
   }
 
-  function ofSelection(node: SelectionNode | FragmentDefinitionNode, type: GraphQLNamedType | undefined): Size {
+  function ofSelection(
+    node: SelectionNode | FragmentDefinitionNode,
+    type: GraphQLNamedType | undefined,
+  ): Size {
     if (node.kind === Kind.FIELD) return ofField(node, type);
     if (node.kind !== Kind.FRAGMENT_SPREAD) {
-      return ofSelections(node.selectionSet, node.typeCondition ? schema.getType(node.typeCondition.name.value) : type);
+      return ofSelections(
+        node.selectionSet,
+        node.typeCondition ? schema.getType(node.typeCondition.name.value) : type,
+      );
     }
     const name = node.name.value;
     const size = fragmentSizes.get(name) ?? ofSelection(fragmentNamed(document, name), type);
@@ -83,7 +92,8 @@ function sizeOf({ schema, document, definition, variables }: Operation): Size {
   }
 
   function ofField(node: FieldNode, parent: GraphQLNamedType | undefined): Size {
-    const field = isObjectType(parent) || isInterfaceType(parent) ? parent.getFields()[node.name.value] : undefined;
+    const field =
+      isObjectType(parent) || isInterfaceType(parent) ? parent.getFields()[node.name.value] : undefined;
     if (!parent || !field) return { depth: 1, cost: INTROSPECTION_COST[node.name.value] ?? 1 };
     const inner = ofSelections(node.selectionSet, getNamedType(field.type));
     const ownCost = parent === rootType ? ROOT_FIELD_COST : 1;
@@ -102,7 +112,8 @@ function sizeOf({ schema, document, definition, variables }: Operation): Size {
     let largest: number | undefined;
     for (const { name, value } of node.arguments ?? []) {
       if (name.value !== 'first' && name.value !== 'last') continue;
-      const size = value.kind === Kind.VARIABLE ? variableNamed(value.name.value) : valueFromASTUntyped(value);
+      const size =
+        value.kind === Kind.VARIABLE ? variableNamed(value.name.value) : valueFromASTUntyped(value);
       if (typeof size !== 'number') continue;
       if (size < 0) throw new AppError('invalid_input', `\`${name.value}\` cannot be negative.`);
       if (size > MAX_PAGE_SIZE) {
@@ -117,7 +128,9 @@ function sizeOf({ schema, document, definition, variables }: Operation): Size {
   }
 
   function variableNamed(name: string): unknown {
-    const fallback = definition.variableDefinitions?.find(({ variable }) => variable.name.value === name)?.defaultValue;
+    const fallback = definition.variableDefinitions?.find(
+      ({ variable }) => variable.name.value === name,
+    )?.defaultValue;
     return Object.hasOwn(variables, name) ? variables[name] : fallback && valueFromASTUntyped(fallback);
   }
 

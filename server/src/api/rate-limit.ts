@@ -24,7 +24,9 @@ export function createRateLimit({ config, clock }: Platform): RateLimit {
     const available = Math.min(left + (Math.max(now - at, 0) / 1000) * perSecond, perSecond * BURST_SECONDS);
     if (available < 1) {
       const retryAfterSeconds = Math.ceil((1 - available) / perSecond);
-      throw new AppError('rate_limited', `Too many requests. Try again in ${retryAfterSeconds} s.`, { retryAfterSeconds });
+      throw new AppError('rate_limited', `Too many requests. Try again in ${retryAfterSeconds} s.`, {
+        retryAfterSeconds,
+      });
     }
     // A costly operation may overdraw the bucket. Otherwise a low limit would refuse it for ever.
     buckets.set(key, { left: available - operations, at: now });

@@ -13,6 +13,7 @@ import { createRevocations } from './revocations.ts';
 import { createRouter, type Handler } from './router.ts';
 import { automationRoutes } from './routes/automations.ts';
 import { healthRoute } from './routes/health.ts';
+import { workflowSchemaRoute } from './routes/library.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { runRoutes } from './routes/runs.ts';
 import type { Services } from './services.ts';
@@ -45,7 +46,15 @@ export async function startApiServer(services: Services): Promise<ApiServer> {
   const revocations = createRevocations(services);
   const overHttp = createGraphqlOverHttp(services, pipeline, revocations);
   const overWebSocket = createGraphqlOverWebSocket(services, overHttp, pipeline, revocations);
-  const routes = [healthRoute, metrics.route, playgroundRoute(), ...runRoutes, ...automationRoutes, ...mcpRoutes];
+  const routes = [
+    healthRoute,
+    metrics.route,
+    playgroundRoute(),
+    workflowSchemaRoute,
+    ...runRoutes,
+    ...automationRoutes,
+    ...mcpRoutes,
+  ];
   const router = createRouter(services, routes, createWebApp());
 
   const handle: Handler = (request, response) => {
@@ -92,7 +101,10 @@ async function listen(server: Server, { host, port }: Config): Promise<string> {
   try {
     await once(server.listen({ host, port, backlog: LISTEN_BACKLOG }), 'listening');
   } catch (error) {
-    throw new AppError('cannot_listen', `${messageOf(error)}. Choose another address with WATCHBILL_HOST or WATCHBILL_PORT.`);
+    throw new AppError(
+      'cannot_listen',
+      `${messageOf(error)}. Choose another address with WATCHBILL_HOST or WATCHBILL_PORT.`,
+    );
   }
   const bound = server.address() as AddressInfo;
   const address = ['0.0.0.0', '::'].includes(bound.address) ? '127.0.0.1' : bound.address;

@@ -3,14 +3,22 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pg from 'pg';
 import type { Logger } from 'pino';
+import { type Database, openDatabase } from '../platform/database.ts';
 import { type RunningPostgres, startEmbeddedPostgres } from '../platform/embedded-postgres.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
 import type { Settings } from './environment.ts';
+import { createCommandLog } from './log.ts';
 
 /** The Postgres that DATABASE_URL names, or else the embedded one in the data folder. */
-export async function reachPostgres({ databaseUrl, dataDir }: Settings, log: Logger): Promise<RunningPostgres> {
+export async function reachPostgres(
+  { databaseUrl, dataDir }: Settings,
+  log?: Logger,
+): Promise<RunningPostgres> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
-    throw new AppError('invalid_setting', `Cannot make the data folder (${messageOf(error)}). Check WATCHBILL_DATA_DIR.`);
+    throw new AppError(
+      'invalid_setting',
+      `Cannot make the data folder (${messageOf(error)}). Check WATCHBILL_DATA_DIR.`,
+    );
   });
   if (!databaseUrl) return startEmbeddedPostgres(dataDir, log);
   try {
@@ -31,4 +39,12 @@ export function refuseWithoutData({ databaseUrl, dataDir }: Settings): void {
     'not_found',
     `There is no Watchbill database that this user can read in ${dataDir}. Set WATCHBILL_DATA_DIR or DATABASE_URL as the server has it.`,
   );
+}
+
+/** Lends a command the database, whether or not a server is running on it. */
+export async function withDatabase<T>(settings: Settings, work: (db: Database) => Promise<T>): Promise<T> {
+  const log = createCommandLog();
+  const postgres = await reachPostgres(settings, log);
+  const db = openDatabase(postgres.url, log);
+  return work(db).finally(() => db.close().finally(postgres.stop));
 }

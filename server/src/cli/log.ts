@@ -2,7 +2,11 @@ import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 
 /** One JSON object a line, on stdout. */
 export function createServerLog(level: string): Logger {
-  return pino({ level, timestamp: stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } });
+  return pino({
+    level,
+    timestamp: stdTimeFunctions.isoTime,
+    formatters: { level: (label) => ({ level: label }) },
+  });
 }
 
 /** For commands whose stdout is their answer. */

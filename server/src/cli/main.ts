@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { AppError } from '../platform/errors.ts';
+import { registerClientCommands } from './client/commands.ts';
 import type { ServeOptions } from './serve.ts';
 
 // Each command imports its own code when it runs, so that the client commands never load the server.
@@ -8,6 +9,10 @@ const program = new Command('watchbill')
   .description(manifest.description)
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.');
+
+registerClientCommands(program);
+
+program.commandsGroup('Running the server:');
 
 program
   .command('serve')
@@ -21,9 +26,37 @@ program
   .description('run a worker only')
   .action(async () => (await import('./serve.ts')).work());
 
+program
+  .command('backup')
+  .description('save the database and the master key file, also while the server runs')
+  .argument('[file]', 'where to write it (default: watchbill-<time>.tar)')
+  .option('--no-key', 'leave the master key out')
+  .option('--json', 'print the result as JSON')
+  .action(async (file?: string, options = {}) => (await import('./backup.ts')).backup(file, options));
+
+program
+  .command('restore')
+  .description('load a backup into an empty data folder or database')
+  .argument('<file>', 'a file that `backup` wrote')
+  .option('--json', 'print the result as JSON')
+  .action(async (file: string, options = {}) => (await import('./backup.ts')).restore(file, options));
+
+program
+  .command('reset-password')
+  .description('print a one-time link that sets a new password')
+  .argument('[email]', 'whose password (default: the only admin)')
+  .action(async (email?: string) => (await import('./reset-password.ts')).resetPassword(email));
+
+program
+  .command('rotate-key')
+  .description('replace the master key')
+  .action(async () => (await import('./rotate-key.ts')).rotateKey());
+
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof AppError ? error.message : error);
+  // A stack helps with a fault of ours, but not with a refusal or a file that cannot be opened.
+  const speaksForItself = error instanceof AppError || (error instanceof Error && 'syscall' in error);
+  console.error(speaksForItself ? error.message : error);
   process.exitCode = 1;
 }

@@ -38,7 +38,7 @@ export async function serve({ worker, config }: ServeOptions): Promise<void> {
 }
 
 export async function work(): Promise<void> {
-  await runUntilStopped(settingsFrom(process.env), async (app) => {
+  await runUntilStopped({ ...settingsFrom(process.env), workerOnly: true }, async (app) => {
     app.startWorker();
     app.log.info({ slots: app.config.workerSlots }, 'working');
     console.error('Watchbill worker is running');
@@ -58,7 +58,9 @@ async function runUntilStopped(
 ): Promise<void> {
   const log = createServerLog(settings.logLevel);
   // The listeners stay, since npm and a terminal each pass on the same Ctrl-C, and the second must not cut the drain short.
-  const stopRequested = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)));
+  const stopRequested = new Promise((resolve) =>
+    STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)),
+  );
   const postgres = await reachPostgres(settings, log);
   const stack = new AsyncDisposableStack();
   try {
@@ -70,7 +72,10 @@ async function runUntilStopped(
     await stack.disposeAsync().finally(postgres.stop);
     throw error;
   }
-  const drained = await Promise.race([stack.disposeAsync().then(() => true), sleep(settings.drainSeconds * 1000, false)]);
+  const drained = await Promise.race([
+    stack.disposeAsync().then(() => true),
+    sleep(settings.drainSeconds * 1000, false),
+  ]);
   if (drained) log.info('stopped');
   else log.warn('stopped with work in hand, which is recovered as after a crash');
   await postgres.stop();

@@ -23,5 +23,7 @@ export interface Config {
   pollIntervalMs: number;
   /** The text of the `--config` file. */
   firstBootDocument?: string;
+  /** Set for `watchbill worker`, which leaves first boot to the server and its `--config`. */
+  workerOnly?: boolean;
   logLevel: string;
 }

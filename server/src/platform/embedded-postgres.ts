@@ -76,7 +76,9 @@ async function joinOrLaunch(cluster: Cluster): Promise<Lease> {
     const postmaster = await cluster.postmaster();
     if (postmaster) {
       try {
-        return await takeLease(`postgres://postgres:${cluster.password}@127.0.0.1:${postmaster.port}/postgres`);
+        return await takeLease(
+          `postgres://postgres:${cluster.password}@127.0.0.1:${postmaster.port}/postgres`,
+        );
       } catch (error) {
         // Anything else means that it is still starting, or already stopping.
         problem = error;
@@ -120,6 +122,8 @@ async function takeLease(url: string): Promise<Lease> {
 async function isLastUser({ client, isLost }: Lease): Promise<boolean> {
   if (isLost) return false;
   await client.query(`SELECT pg_advisory_unlock_shared(${USERS_LOCK})`);
-  const { rows } = await client.query<{ alone: boolean }>(`SELECT pg_try_advisory_lock(${USERS_LOCK}) AS alone`);
+  const { rows } = await client.query<{ alone: boolean }>(
+    `SELECT pg_try_advisory_lock(${USERS_LOCK}) AS alone`,
+  );
   return rows[0]?.alone === true;
 }

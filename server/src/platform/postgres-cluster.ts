@@ -17,7 +17,12 @@ export interface Cluster {
   launch(): Promise<void>;
 }
 
-const SETTINGS = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=300', 'log_checkpoints=off'];
+const SETTINGS = [
+  'listen_addresses=127.0.0.1',
+  'unix_socket_directories=',
+  'max_connections=300',
+  'log_checkpoints=off',
+];
 // The built-in locale sorts the same on every machine, and after every upgrade of the system's C library.
 const LOCALE = ['--encoding=UTF8', '--locale=C', '--locale-provider=builtin', '--builtin-locale=C.UTF-8'];
 
@@ -48,12 +53,23 @@ export async function openCluster(dataDir: string): Promise<Cluster> {
       const port = await freePort(lastPort).catch(() => freePort(0));
       // Postgres clears a stale lock by itself, unless its pid is now a zombie or another program of the same account.
       const lockedBy = Number.parseInt(await read('postmaster.pid'));
-      if (exists(lockedBy) && !(await isPostgres(lockedBy))) await rm(join(data, 'postmaster.pid'), { force: true });
+      if (exists(lockedBy) && !(await isPostgres(lockedBy)))
+        await rm(join(data, 'postmaster.pid'), { force: true });
 
       const log = await open(logFile, 'a', 0o600);
-      const args = ['-D', pathFor(account, data), '-p', String(port), ...SETTINGS.flatMap((setting) => ['-c', setting])];
+      const args = [
+        '-D',
+        pathFor(account, data),
+        '-p',
+        String(port),
+        ...SETTINGS.flatMap((setting) => ['-c', setting]),
+      ];
       // Detached, so that Ctrl-C reaches only Watchbill, which drains before it stops Postgres.
-      const child = spawn(program, args, { ...optionsFor(account, data), detached: true, stdio: ['ignore', log.fd, log.fd] });
+      const child = spawn(program, args, {
+        ...optionsFor(account, data),
+        detached: true,
+        stdio: ['ignore', log.fd, log.fd],
+      });
       child.unref();
       await Promise.all([once(child, 'exit'), log.close()]);
     },
@@ -68,7 +84,14 @@ async function initialise(folder: string, account: Account): Promise<void> {
   if (account) for (const path of [folder, data, password]) await chown(path, account.uid, account.gid);
   await runProgram(
     join(await programsFor(account), 'initdb'),
-    ['-D', pathFor(account, data), '--username=postgres', '--auth=scram-sha-256', '--pwfile=../password', ...LOCALE],
+    [
+      '-D',
+      pathFor(account, data),
+      '--username=postgres',
+      '--auth=scram-sha-256',
+      '--pwfile=../password',
+      ...LOCALE,
+    ],
     optionsFor(account, data),
   );
 }

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import pg from 'pg';
+import { PgBoss } from 'pg-boss';
 import copy from 'pg-copy-streams';
 import { z } from 'zod';
+import type { Database } from './database.ts';
 
 // The embedded Postgres ships no pg_dump. The migrations can make the schema again, so only rows need saving.
 
@@ -20,7 +22,8 @@ type Table = Dump['tables'][number];
 const quote = pg.escapeIdentifier;
 const nameOf = ({ schema, name }: Table) => `${quote(schema)}.${quote(name)}`;
 const columnsOf = ({ columns }: Table) => columns.map(quote).join(', ');
-const fileOf = (folder: string, { schema, name }: Table) => join(folder, `${encodeURIComponent(`${schema}.${name}`)}.gz`);
+const fileOf = (folder: string, { schema, name }: Table) =>
+  join(folder, `${encodeURIComponent(`${schema}.${name}`)}.gz`);
 
 /** Writes a file for each table. Call it first thing in a transaction: all of them then show the same moment. */
 export async function dumpTables(client: pg.ClientBase, folder: string): Promise<Dump> {
@@ -48,11 +51,23 @@ export async function dumpTables(client: pg.ClientBase, folder: string): Promise
     `SELECT format('%I.%I', schemaname, sequencename) AS name, last_value::text AS value
      FROM pg_sequences WHERE schemaname = current_schema() AND last_value IS NOT NULL`,
   );
-  return { migrations: migrations.rows.map((row) => row.name), tables: tables.rows, sequences: sequences.rows };
+  return {
+    migrations: migrations.rows.map((row) => row.name),
+    tables: tables.rows,
+    sequences: sequences.rows,
+  };
+}
+
+/** pg-boss makes its tables when it starts, and no migration does. */
+export async function createJobTables({ pool }: Database): Promise<void> {
+  const db = { executeSql: (text: string, values?: unknown[]) => pool.query(text, values) };
+  const boss = await new PgBoss({ db, schedule: false, supervise: false }).start();
+  await boss.stop({ close: false });
 }
 
 /** Replaces the rows of a database that has the dump's migrations. Call it in a transaction. */
 export async function loadTables(client: pg.ClientBase, folder: string, dump: Dump): Promise<void> {
+  await client.query('SET LOCAL idle_in_transaction_session_timeout = 0');
   // Without their foreign keys, tables load in any order. Adding the keys back checks every row.
   const foreignKeys = await client.query<{ drop: string; add: string }>(
     `SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) AS drop,

@@ -23,7 +23,10 @@ afterAll(async () => {
 });
 
 function newBrowser({ headers = {}, ...options } = {}) {
-  return browserClient(app.url, { ...options, headers: { 'x-forwarded-for': `192.0.2.${++addresses}`, ...headers } });
+  return browserClient(app.url, {
+    ...options,
+    headers: { 'x-forwarded-for': `192.0.2.${++addresses}`, ...headers },
+  });
 }
 
 async function signedIn(role) {
@@ -43,14 +46,20 @@ function accept(browser, path, details = {}) {
 }
 
 const invite = async (email, role = 'OPERATOR') =>
-  (await app.graphql(`mutation { invitePerson(email: "${email}", role: ${role}) { path invitation { id } } }`)).invitePerson;
+  (
+    await app.graphql(
+      `mutation { invitePerson(email: "${email}", role: ${role}) { path invitation { id } } }`,
+    )
+  ).invitePerson;
 const viewerOf = async (client) => (await client.graphql('{ viewer { role } }')).viewer;
 
 describe('the first admin', () => {
   test('is made once, however many links are used at the same moment', async () => {
     const links = [await app.access.inviteFirstAdmin(), await other.access.inviteFirstAdmin()];
     const replies = await Promise.all(
-      [...links, ...links].map(({ path }, n) => accept(newBrowser(), path, { email: `admin${n}@example.com` })),
+      [...links, ...links].map(({ path }, n) =>
+        accept(newBrowser(), path, { email: `admin${n}@example.com` }),
+      ),
     );
     expect(replies.map(codeOf).filter(Boolean)).toEqual(Array(3).fill('invitation_expired'));
     expect((await app.graphql('{ people { nodes { role } } }')).people.nodes).toEqual([{ role: 'ADMIN' }]);
@@ -59,8 +68,12 @@ describe('the first admin', () => {
 
   test('cannot be demoted or revoked while there is no other', async () => {
     const [{ id }] = (await app.graphql('{ people { nodes { id } } }')).people.nodes;
-    expect(codeOf(await app.request(`mutation { setRole(personId: "${id}", role: VIEWER) { id } }`))).toBe('last_admin');
-    expect(codeOf(await app.request(`mutation { revokePerson(personId: "${id}") { id } }`))).toBe('last_admin');
+    expect(codeOf(await app.request(`mutation { setRole(personId: "${id}", role: VIEWER) { id } }`))).toBe(
+      'last_admin',
+    );
+    expect(codeOf(await app.request(`mutation { revokePerson(personId: "${id}") { id } }`))).toBe(
+      'last_admin',
+    );
   });
 });
 
@@ -70,13 +83,21 @@ describe('an invitation', () => {
     const browser = newBrowser();
     expect(codeOf(await accept(browser, path, { password: 'short' }))).toBe('invalid_input');
     await accept(browser, path, { email: 'someone.else@example.com' });
-    expect(await browser.viewer()).toEqual({ name: 'Operator', email: 'new.person@example.com', role: 'OPERATOR' });
+    expect(await browser.viewer()).toEqual({
+      name: 'Operator',
+      email: 'new.person@example.com',
+      role: 'OPERATOR',
+    });
     expect(codeOf(await accept(newBrowser(), path))).toBe('invitation_expired');
     await expect(invite('new.person@example.com')).rejects.toMatchObject({ code: 'already_exists' });
   });
 
   test('stops working when replaced, withdrawn or a week old', async () => {
-    const [replaced, withdrawn, old] = [await invite('a@example.com'), await invite('a@example.com'), await invite('b@example.com')];
+    const [replaced, withdrawn, old] = [
+      await invite('a@example.com'),
+      await invite('a@example.com'),
+      await invite('b@example.com'),
+    ];
     expect(codeOf(await accept(newBrowser(), replaced.path))).toBe('invitation_expired');
     await app.graphql(`mutation { withdrawInvitation(id: "${withdrawn.invitation.id}") }`);
     expect(codeOf(await accept(newBrowser(), withdrawn.path))).toBe('invitation_expired');
@@ -126,7 +147,10 @@ describe('a session', () => {
   test('is ended by a change of password in another browser', async () => {
     const { browser, email } = await signedIn('VIEWER');
     const elsewhere = newBrowser({ cookie: browser.cookie });
-    const change = (current) => browser.request(`mutation { changePassword(current: "${current}", next: "a brand new password") { id } }`);
+    const change = (current) =>
+      browser.request(
+        `mutation { changePassword(current: "${current}", next: "a brand new password") { id } }`,
+      );
     expect(codeOf(await change('not the password'))).toBe('wrong_password');
     await change(PASSWORD);
     expect([await browser.viewer(), await elsewhere.viewer()]).toMatchObject([{ email }, null]);
@@ -152,10 +176,14 @@ describe('a session', () => {
 
   test('cannot enter secrets over plain HTTP, except on loopback', async () => {
     const { browser } = await signedIn('ADMIN');
-    const from = (origin) => newBrowser({ origin, cookie: browser.cookie, headers: { 'sec-fetch-site': 'same-origin' } });
-    const save = 'mutation { saveCredential(input: { name: "a", username: "root", password: "hunter2-hunter2" }) { id } }';
+    const from = (origin) =>
+      newBrowser({ origin, cookie: browser.cookie, headers: { 'sec-fetch-site': 'same-origin' } });
+    const save =
+      'mutation { saveCredential(input: { name: "a", username: "root", password: "hunter2-hunter2" }) { id } }';
     expect(codeOf(await from('http://192.0.2.1:4700').request(save))).toBe('insecure_connection');
-    expect(codeOf(await from('http://192.0.2.1:4700').request('mutation { changeName(name: "A") { id } }'))).toBeUndefined();
+    expect(
+      codeOf(await from('http://192.0.2.1:4700').request('mutation { changeName(name: "A") { id } }')),
+    ).toBeUndefined();
     for (const origin of ['http://localhost:4700', 'http://[::1]:4700', 'https://watchbill.example.com']) {
       expect(codeOf(await from(origin).request(save))).not.toBe('insecure_connection');
     }
@@ -165,7 +193,9 @@ describe('a session', () => {
 test('wrong passwords are limited even when sent at once, without locking the person out elsewhere', async () => {
   const { email } = await app.as('VIEWER', { password: PASSWORD });
   const guesser = newBrowser();
-  const codes = (await Promise.all(Array.from({ length: 15 }, () => guesser.signIn(email, 'a guess')))).map(codeOf);
+  const codes = (await Promise.all(Array.from({ length: 15 }, () => guesser.signIn(email, 'a guess')))).map(
+    codeOf,
+  );
   expect(codes.filter((code) => code === 'sign_in_failed')).toHaveLength(10);
   expect(codeOf(await guesser.signIn(email, PASSWORD))).toBe('rate_limited');
   expect(codeOf(await newBrowser().signIn(email, PASSWORD))).toBeUndefined();
@@ -177,7 +207,9 @@ describe('a token', () => {
   test('acts as its maker until it expires, and records its use', async () => {
     const person = await app.as('OPERATOR');
     const expiresAt = new Date(Date.now() + aheadMs + DAY_MS).toISOString();
-    const { createToken } = await person.graphql(`mutation { createToken(name: "CI", expiresAt: "${expiresAt}") { secret } }`);
+    const { createToken } = await person.graphql(
+      `mutation { createToken(name: "CI", expiresAt: "${expiresAt}") { secret } }`,
+    );
     const script = apiClient(other.url, createToken.secret);
     expect(await viewerOf(script)).toEqual({ role: 'OPERATOR' });
     expect((await person.graphql('{ tokens { nodes { name lastUsedAt } } }')).tokens.nodes).toEqual([
@@ -191,18 +223,24 @@ describe('a token', () => {
   test.for(['RESEARCH', 'GENERATION'])('in %s mode reads, but cannot make a stronger one', async (mode) => {
     const person = await app.as('ADMIN', { mode });
     expect(await viewerOf(person)).toEqual({ role: 'ADMIN' });
-    expect(codeOf(await person.request('mutation { createToken(name: "More") { secret } }'))).toBe('forbidden');
+    expect(codeOf(await person.request('mutation { createToken(name: "More") { secret } }'))).toBe(
+      'forbidden',
+    );
   });
 
   test("is out of another operator's reach", async () => {
     const [owner, colleague] = [await app.as('OPERATOR'), await app.as('OPERATOR')];
-    expect(codeOf(await colleague.request(`mutation { revokeToken(id: "${owner.actor.token.id}") }`))).toBe('not_found');
+    expect(codeOf(await colleague.request(`mutation { revokeToken(id: "${owner.actor.token.id}") }`))).toBe(
+      'not_found',
+    );
   });
 
   test('is looked up once for requests that arrive together', async () => {
     const { token } = await app.as('VIEWER');
     const query = vi.spyOn(other.db, 'query');
-    await Promise.all(Array.from({ length: 500 }, () => other.access.authenticate({ authorization: `bearer ${token}` })));
+    await Promise.all(
+      Array.from({ length: 500 }, () => other.access.authenticate({ authorization: `bearer ${token}` })),
+    );
     expect(query.mock.calls.filter(([text]) => text.includes('FROM session'))).toHaveLength(1);
     query.mockRestore();
   });
@@ -220,7 +258,10 @@ test.for([
     const socket = await openSocket(url, { token });
     expect(await socket.request(CHANGES)).toEqual({ data: { changed: ['runs'] } });
     const stream = await openEventStream(url, token, CHANGES);
-    endings.push(socket.closed, stream.text().catch(() => 'cut'));
+    endings.push(
+      socket.closed,
+      stream.text().catch(() => 'cut'),
+    );
   }
   await app.graphql(`mutation { ${mutation(actor)} }`);
   expect(await Promise.all(endings)).toEqual([4403, 'cut', 4403, 'cut']);
@@ -253,7 +294,10 @@ describe('the audit log', () => {
   });
 
   test('ignores X-Forwarded-For unless told to trust it', async () => {
-    await browserClient(other.url, { headers: { 'x-forwarded-for': '203.0.113.10' } }).signIn('a@example.com', 'x');
+    await browserClient(other.url, { headers: { 'x-forwarded-for': '203.0.113.10' } }).signIn(
+      'a@example.com',
+      'x',
+    );
     expect((await read(null))[0]).toMatchObject({ action: 'signIn', address: '127.0.0.1' });
   });
 
@@ -268,6 +312,8 @@ describe('the audit log', () => {
     expect(codeOf(await app.request('mutation { setRetention(days: 0) }'))).toBe('invalid_input');
     aheadMs += 10 * DAY_MS;
     await app.graphql('mutation { setRetention(days: 9) }');
-    await expect.poll(() => read(null)).toMatchObject([{ action: 'setRetention', tokenName: 'WATCHBILL_ADMIN_TOKEN' }]);
+    await expect
+      .poll(() => read(null))
+      .toMatchObject([{ action: 'setRetention', tokenName: 'WATCHBILL_ADMIN_TOKEN' }]);
   });
 });

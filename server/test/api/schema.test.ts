@@ -12,7 +12,14 @@ const graphql = createRequire(import.meta.url)('graphql');
 const RANKS = ['NOBODY', 'VIEWER', 'OPERATOR', 'ADMIN'];
 const PUBLIC_FIELDS = ['acceptInvitation', 'invitation', 'signIn', 'viewer'];
 /** All that a viewer may change is their own. */
-const VIEWER_MUTATIONS = ['changeName', 'changePassword', 'createToken', 'revokeToken', 'signOut'];
+const VIEWER_MUTATIONS = [
+  'changeName',
+  'changePassword',
+  'createToken',
+  'markNotificationsSeen',
+  'revokeToken',
+  'signOut',
+];
 
 const rootFields = ['query', 'mutation', 'subscription'].flatMap((operation) =>
   Object.values(schema.getRootType(operation).getFields()).map((field) => {
@@ -32,7 +39,9 @@ function sampleOf(wrapped) {
     const needed = type.isOneOf ? fields.slice(0, 1) : fields.filter(graphql.isRequiredInputField);
     return Object.fromEntries(needed.map((field) => [field.name, sampleOf(field.type)]));
   }
-  return { Int: 1, Float: 1, Boolean: false, JSON: {}, DateTime: '2030-01-01T00:00:00Z' }[type.name] ?? 'nothing';
+  return (
+    { Int: 1, Float: 1, Boolean: false, JSON: {}, DateTime: '2030-01-01T00:00:00Z' }[type.name] ?? 'nothing'
+  );
 }
 
 function sampleOperation({ operation, field }) {
@@ -48,8 +57,12 @@ function sampleOperation({ operation, field }) {
 }
 
 test('the fixed names are kept', () => {
-  const fixed = graphql.buildSchema(readFileSync(new URL('fixtures/fixed-names.graphql', import.meta.url), 'utf8'));
-  const breaking = graphql.findSchemaChanges(fixed, schema).filter(({ type }) => type in graphql.BreakingChangeType);
+  const fixed = graphql.buildSchema(
+    readFileSync(new URL('fixtures/fixed-names.graphql', import.meta.url), 'utf8'),
+  );
+  const breaking = graphql
+    .findSchemaChanges(fixed, schema)
+    .filter(({ type }) => type in graphql.BreakingChangeType);
   expect(breaking.map(({ description }) => description)).toEqual([]);
 });
 
@@ -60,7 +73,9 @@ test('every root field has a rule and a description', () => {
 
 test('only the listed fields are public, and only the listed mutations are open to viewers', () => {
   expect(namesOf(rootFields.filter(({ least }) => least === 'NOBODY'))).toEqual(PUBLIC_FIELDS);
-  const openToViewers = rootFields.filter(({ operation, least }) => operation === 'mutation' && least === 'VIEWER');
+  const openToViewers = rootFields.filter(
+    ({ operation, least }) => operation === 'mutation' && least === 'VIEWER',
+  );
   expect(namesOf(openToViewers)).toEqual(VIEWER_MUTATIONS);
 });
 
@@ -94,7 +109,9 @@ describe('walking every root field', () => {
     socket.socket.close();
     expect(faults).toEqual([]);
 
-    const audited = await app.db.prisma.auditEntry.findMany({ where: { personId: client.actor?.id ?? 'nobody' } });
+    const audited = await app.db.prisma.auditEntry.findMany({
+      where: { personId: client.actor?.id ?? 'nobody' },
+    });
     const mutations = rootFields.filter(({ operation }) => operation === 'mutation' && rank !== 'NOBODY');
     expect(new Set(audited.map(({ action }) => action))).toEqual(new Set(namesOf(mutations)));
   });

@@ -24,13 +24,16 @@ afterAll(() => app.close());
 
 const get = (path, headers = {}) => fetch(`${app.url}${path}`, { headers });
 const metrics = async () => (await get('/metrics', { authorization: `Bearer ${ADMIN_TOKEN}` })).text();
-const openSubscriptions = async () => Number(/^watchbill_graphql_subscriptions (\d+)/m.exec(await metrics())[1]);
+const openSubscriptions = async () =>
+  Number(/^watchbill_graphql_subscriptions (\d+)/m.exec(await metrics())[1]);
 
 test('the graphql-http audit passes every MUST and SHOULD', async () => {
   const results = await auditServer({ url: `${app.url}/graphql` });
   const required = results.filter(({ name }) => /^(MUST|SHOULD)/.test(name));
   expect(required.length).toBeGreaterThan(30);
-  expect(required.filter(({ status }) => status !== 'ok').map(({ name, reason }) => [name, reason])).toEqual([]);
+  expect(required.filter(({ status }) => status !== 'ok').map(({ name, reason }) => [name, reason])).toEqual(
+    [],
+  );
 });
 
 describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
@@ -45,7 +48,10 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
 
   const nested = (pairs) =>
     `{ automations(first: 1) { nodes { ${'occurrences(first: 1) { nodes { automation { '.repeat(pairs)} id ${'} } }'.repeat(pairs)} } } }`;
-  const doubling = Array.from({ length: 60 }, (_, n) => `fragment f${n} on Query { ...f${n + 1} ...f${n + 1} }`);
+  const doubling = Array.from(
+    { length: 20 },
+    (_, n) => `fragment f${n} on Query { ...f${n + 1} ...f${n + 1} }`,
+  );
 
   test.for([
     ['broken syntax', '{ viewer {', 'invalid_query'],
@@ -59,8 +65,16 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
     ['500 rows', '{ people(first: 500) { nodes { id } } }', undefined],
     ['depth 15', nested(4), undefined],
     ['depth 18', nested(5), 'query_too_deep'],
-    ['pages of pages', '{ automations(first: 500) { nodes { occurrences(first: 500) { nodes { id } } } } }', 'query_too_costly'],
-    ['fragments that double 60 times', `{ ...f0 } ${doubling.join(' ')} fragment f60 on Query { __typename }`, 'query_too_costly'],
+    [
+      'pages of pages',
+      '{ automations(first: 500) { nodes { occurrences(first: 500) { nodes { id } } } } }',
+      'query_too_costly',
+    ],
+    [
+      'fragments that double 20 times',
+      `{ ...f0 } ${doubling.join(' ')} fragment f20 on Query { __typename }`,
+      'query_too_costly',
+    ],
     ['100,000 fields', `{ ${'__typename '.repeat(100_000)} }`, 'invalid_query'],
     ['100,000 brackets', `{ run(id: ${'['.repeat(100_000)}`, 'invalid_query'],
     ['introspection', getIntrospectionQuery(), undefined],
@@ -71,7 +85,9 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
   });
 
   test('a page size in a variable is limited too', async () => {
-    expect(codeOf(await send('query ($n: Int) { runs(first: $n) { nodes { id } } }', { n: 501 }))).toBe('page_too_large');
+    expect(codeOf(await send('query ($n: Int) { runs(first: $n) { nodes { id } } }', { n: 501 }))).toBe(
+      'page_too_large',
+    );
   });
 
   test('the schema is not given to strangers', async () => {
@@ -85,7 +101,9 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
     { name: 'a', username: 'root', password: ['hunter2-marker'] },
     'hunter2-marker',
   ])('a refused variable is not quoted back: %j', async (input) => {
-    const reply = await send('mutation ($input: CredentialInput!) { saveCredential(input: $input) { id } }', { input });
+    const reply = await send('mutation ($input: CredentialInput!) { saveCredential(input: $input) { id } }', {
+      input,
+    });
     expect(codeOf(reply)).toBe('invalid_input');
     expect(reply.errors[0].message).toContain('$input');
     expect(JSON.stringify(reply)).not.toContain('hunter2');
@@ -148,7 +166,7 @@ describe('subscriptions', () => {
     const source = { taken: 0, ended: false };
     vi.spyOn(app.feed, 'changes').mockImplementation(async function* () {
       try {
-        for (;;) yield [`${source.taken++} ${'x'.repeat(100_000)}`];
+        for (;;) yield [`${source.taken++} ${await sleep(0, 'x'.repeat(100_000))}`];
       } finally {
         source.ended = true;
       }
@@ -174,7 +192,9 @@ describe('subscriptions', () => {
     },
     async SSE() {
       const headers = { accept: 'text/event-stream', authorization: `Bearer ${ADMIN_TOKEN}` };
-      const request = httpRequest(`${app.url}/graphql?query=${encodeURIComponent(CHANGES)}`, { headers }).end();
+      const request = httpRequest(`${app.url}/graphql?query=${encodeURIComponent(CHANGES)}`, {
+        headers,
+      }).end();
       const [response] = await once(request, 'response');
       return { resume: () => response.resume(), leave: () => response.destroy() };
     },

@@ -32,7 +32,9 @@ export async function openSocket(url, { token = undefined, headers = {} } = {}) 
   const socket = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws', { headers });
   const closed = new Promise((resolve) => socket.on('close', resolve).on('error', () => {}));
   await once(socket, 'open');
-  socket.send(JSON.stringify({ type: 'connection_init', payload: token ? { authorization: `Bearer ${token}` } : {} }));
+  socket.send(
+    JSON.stringify({ type: 'connection_init', payload: token ? { authorization: `Bearer ${token}` } : {} }),
+  );
   await once(socket, 'message');
   let lastId = 0;
 
@@ -59,7 +61,11 @@ export async function openSocket(url, { token = undefined, headers = {} } = {}) 
 export function openEventStream(url, token, query, signal = undefined) {
   return fetch(`${url}/graphql`, {
     method: 'POST',
-    headers: { 'content-type': 'application/json', accept: 'text/event-stream', authorization: `Bearer ${token}` },
+    headers: {
+      'content-type': 'application/json',
+      accept: 'text/event-stream',
+      authorization: `Bearer ${token}`,
+    },
     body: JSON.stringify({ query }),
     signal,
   });

@@ -12,8 +12,14 @@ const AuditEntryType = builder.prismaObject('AuditEntry', {
     tokenName: t.exposeString('tokenName', { nullable: true, description: 'Null when a browser sent it.' }),
     address: t.exposeString('address', { description: "The caller's IP address." }),
     action: t.exposeString('action', { description: "The mutation's name." }),
-    target: t.exposeString('target', { nullable: true, description: 'The ids or names of what it acted on.' }),
-    errorCode: t.exposeString('errorCode', { nullable: true, description: 'Set when it was refused or failed.' }),
+    target: t.exposeString('target', {
+      nullable: true,
+      description: 'The ids or names of what it acted on.',
+    }),
+    errorCode: t.exposeString('errorCode', {
+      nullable: true,
+      description: 'Set when it was refused or failed.',
+    }),
   }),
 });
 
@@ -24,9 +30,15 @@ builder.queryFields((t) => ({
       type: AuditEntryType,
       cursor: 'id',
       authScopes: { role: 'ADMIN' },
-      args: { search: t.arg.string({ description: 'Part of a name, action, target, address or error code.' }) },
+      args: {
+        search: t.arg.string({ description: 'Part of a name, action, target, address or error code.' }),
+      },
       resolve: (query, _root, { search }, { services }) =>
-        services.db.prisma.auditEntry.findMany({ ...query, where: auditEntriesMatching(search), orderBy: { id: 'desc' } }),
+        services.db.prisma.auditEntry.findMany({
+          ...query,
+          where: auditEntriesMatching(search),
+          orderBy: { id: 'desc' },
+        }),
     },
     { name: 'AuditEntryConnection' },
     { name: 'AuditEntryEdge' },

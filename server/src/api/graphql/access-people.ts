@@ -20,7 +20,11 @@ builder.queryFields((t) => ({
       cursor: 'id',
       authScopes: { role: 'ADMIN' },
       resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.person.findMany({ ...query, where: { id: { not: OWNER_ACTOR.id } }, orderBy: { id: 'asc' } }),
+        services.db.prisma.person.findMany({
+          ...query,
+          where: { id: { not: OWNER_ACTOR.id } },
+          orderBy: { id: 'asc' },
+        }),
     },
     { name: 'PersonConnection' },
     { name: 'PersonEdge' },

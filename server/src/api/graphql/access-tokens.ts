@@ -18,7 +18,11 @@ const TokenType = builder.prismaObject('Token', {
     person: t.relation('person'),
     createdAt: t.expose('createdAt', { type: 'DateTime' }),
     expiresAt: t.expose('expiresAt', { type: 'DateTime', nullable: true }),
-    lastUsedAt: t.expose('lastUsedAt', { type: 'DateTime', nullable: true, description: 'To within a minute.' }),
+    lastUsedAt: t.expose('lastUsedAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'To within a minute.',
+    }),
   }),
 });
 
@@ -26,7 +30,9 @@ const IssuedTokenType = builder.objectRef<{ token: Token; secret: string }>('Iss
   description: 'A new token.',
   fields: (t) => ({
     token: t.expose('token', { type: TokenType }),
-    secret: t.exposeString('secret', { description: 'Send it as `Authorization: Bearer <secret>`. It is shown only now.' }),
+    secret: t.exposeString('secret', {
+      description: 'Send it as `Authorization: Bearer <secret>`. It is shown only now.',
+    }),
   }),
 });
 
@@ -38,7 +44,11 @@ builder.queryField('tokens', (t) =>
       cursor: 'id',
       authScopes: { role: 'VIEWER' },
       resolve: (query, _root, _args, { services, actor }) =>
-        services.db.prisma.token.findMany({ ...query, where: tokensInReachOf(actor), orderBy: { id: 'desc' } }),
+        services.db.prisma.token.findMany({
+          ...query,
+          where: tokensInReachOf(actor),
+          orderBy: { id: 'desc' },
+        }),
     },
     { name: 'TokenConnection' },
     { name: 'TokenEdge' },
