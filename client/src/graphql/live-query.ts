@@ -78,10 +78,7 @@ export function createLiveRead<Data, Variables>(
   );
 
   if (topics.length > 0) {
-    const refresh = oneAtATime(async () => {
-      await refetch();
-      await new Promise((resolve) => setTimeout(resolve, REST_BETWEEN_READS_MS));
-    });
+    const refresh = withRests(() => refetch());
     onCleanup(subscribe(Changed, { topics }, { onData: () => void refresh() }));
   }
 
@@ -100,7 +97,7 @@ export function createLiveRead<Data, Variables>(
 }
 
 /** All the calls made while `work` is running share one more run after it. */
-export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
+function oneAtATime(work: () => Promise<void>): () => Promise<void> {
   let running = Promise.resolve();
   let queued: Promise<void> | undefined;
   return () =>
@@ -108,4 +105,12 @@ export function oneAtATime(work: () => Promise<void>): () => Promise<void> {
       queued = undefined;
       return (running = work());
     }));
+}
+
+/** Wraps a read that events prompt: the first runs at once, and a burst shares the ones after it. */
+export function withRests(read: () => Promise<void>): () => Promise<void> {
+  return oneAtATime(async () => {
+    await read();
+    await new Promise((resolve) => setTimeout(resolve, REST_BETWEEN_READS_MS));
+  });
 }

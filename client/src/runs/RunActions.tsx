@@ -1,0 +1,102 @@
+import { useNavigate } from '@solidjs/router';
+import Ban from 'lucide-solid/icons/ban';
+import RotateCcw from 'lucide-solid/icons/rotate-ccw';
+import Sparkles from 'lucide-solid/icons/sparkles';
+import StepForward from 'lucide-solid/icons/step-forward';
+import { createSignal, type JSX, Show } from 'solid-js';
+import { graphql } from '../graphql/graphql.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { can } from '../graphql/viewer.ts';
+import { Button } from '../ui/Button.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import type { RunSummary } from './fragments.ts';
+import { RerunDialog } from './RerunDialog.tsx';
+import { hasEnded } from './words.ts';
+
+const CancelRun = graphql(`
+  mutation CancelRun($commandId: ID!, $runId: ID!) {
+    cancelRun(commandId: $commandId, runId: $runId) {
+      duplicate
+    }
+  }
+`);
+
+interface RunActionsProps {
+  run: RunSummary;
+  size?: 'sm';
+  /** By default a re-run opens its own page. */
+  onRerun?: (runId: string) => void;
+}
+
+export function RunActions(props: RunActionsProps): JSX.Element {
+  const navigate = useNavigate();
+  const cancel = createMutation(CancelRun);
+  const [rerun, setRerun] = createSignal<{ fromFailure: boolean }>();
+  const canGoOn = (): boolean => !props.run.scriptId && ['FAILED', 'CANCELLED'].includes(props.run.status);
+
+  async function askToCancel(): Promise<void> {
+    const runId = props.run.id;
+    const confirmed = await confirm({
+      title: 'Cancel this run?',
+      message: 'Nodes in progress are stopped and open waits are withdrawn. Cleanup nodes still run.',
+      confirmLabel: 'Stop the run',
+      danger: true,
+    });
+    if (confirmed) await cancel.run({ runId });
+  }
+
+  function openRerun(runId: string): void {
+    setRerun(undefined);
+    if (props.onRerun) props.onRerun(runId);
+    else navigate(`/runs/${runId}`);
+  }
+
+  return (
+    <Show when={can('OPERATOR')}>
+      <Show
+        when={hasEnded(props.run.status)}
+        fallback={
+          <Button
+            variant="danger"
+            size={props.size}
+            icon={Ban}
+            loading={cancel.pending}
+            onClick={() => void askToCancel()}
+          >
+            Cancel run
+          </Button>
+        }
+      >
+        <Button size={props.size} icon={RotateCcw} onClick={() => setRerun({ fromFailure: false })}>
+          Re-run
+        </Button>
+      </Show>
+      <Show when={canGoOn()}>
+        <Button size={props.size} icon={StepForward} onClick={() => setRerun({ fromFailure: true })}>
+          Re-run from failure
+        </Button>
+      </Show>
+      <Show when={rerun()}>
+        {(chosen) => (
+          <RerunDialog
+            runId={props.run.id}
+            fromFailure={chosen().fromFailure}
+            onStarted={openRerun}
+            onClose={() => setRerun(undefined)}
+          />
+        )}
+      </Show>
+    </Show>
+  );
+}
+
+/** Opens a copilot thread about a failed run. It shows nothing for any other. */
+export function InvestigateButton(props: { run: Pick<RunSummary, 'id' | 'status'> }): JSX.Element {
+  return (
+    <Show when={props.run.status === 'FAILED' && can('OPERATOR')}>
+      <Button size="sm" icon={Sparkles} href={`/chat?investigate=${props.run.id}`}>
+        Investigate
+      </Button>
+    </Show>
+  );
+}

@@ -1,0 +1,97 @@
+import CircleCheck from 'lucide-solid/icons/circle-check';
+import { For, type JSX, Show } from 'solid-js';
+import { Badge } from '../ui/Badge.tsx';
+import { plural } from '../ui/format.ts';
+import { Fact, Facts } from '../ui/Page.tsx';
+import { Callout } from '../ui/States.tsx';
+import { type Column, Table } from '../ui/Table.tsx';
+import type { Tone } from '../ui/types.ts';
+import type { Preview } from './fragments.ts';
+
+const MOST_NAMES_SHOWN = 24;
+const MOST_TARGETS_SHOWN = 50;
+
+const TARGET_COLUMNS: Column<Preview['targets'][number]>[] = [
+  { header: 'Script node', cell: ({ path }) => <span class="mono">{path}</span> },
+  {
+    header: 'Servers',
+    cell: (target) =>
+      target.decidedAtRunTime ? (
+        <span class="muted">Decided at run time</span>
+      ) : (
+        <Names names={target.servers} />
+      ),
+  },
+  { header: 'Credentials', cell: (target) => target.credentials.join(', ') },
+  { header: 'Timeout', cell: (target) => target.timeout, hideOnPhone: true },
+];
+
+/** What a run would do, and what blocks it. Set `showInputs` where no form shows them. */
+export function RunPreview(props: { preview: Preview; showInputs?: boolean }): JSX.Element {
+  return (
+    <div class="stack-sm">
+      <div class="row wrap small">
+        <strong>{props.preview.name}</strong>
+        <span class="muted grow">{plural(props.preview.nodeCount, 'node')}</span>
+        <Show when={props.preview.ready}>
+          <Badge tone="success" icon={CircleCheck}>
+            Ready
+          </Badge>
+        </Show>
+      </div>
+      <Facts>
+        <Show when={props.preview.kept.length > 0}>
+          <Fact label="Kept">
+            <Names names={props.preview.kept} tone="success" />
+          </Fact>
+          <Fact label="Will run">
+            <Names names={props.preview.toRun} tone="accent" />
+          </Fact>
+        </Show>
+        <For each={props.showInputs ? props.preview.fields : []}>
+          {(field) => (
+            <Fact label={field.label}>
+              <span class="mono">
+                {field.missing
+                  ? 'not set'
+                  : typeof field.value === 'string'
+                    ? field.value
+                    : JSON.stringify(field.value)}
+              </span>
+            </Fact>
+          )}
+        </For>
+      </Facts>
+      <Show when={props.preview.targets.length > 0}>
+        <Table
+          label="Where scripts will run"
+          rows={props.preview.targets.slice(0, MOST_TARGETS_SHOWN)}
+          columns={TARGET_COLUMNS}
+        />
+      </Show>
+      <Show when={props.preview.targets.length > MOST_TARGETS_SHOWN}>
+        <p class="muted small">
+          And {plural(props.preview.targets.length - MOST_TARGETS_SHOWN, 'more script node')}.
+        </p>
+      </Show>
+      <Show when={props.preview.blockers.length > 0}>
+        <Callout tone="warning" title="Not ready to run">
+          <For each={props.preview.blockers}>{(blocker) => <p class="prewrap">{blocker.message}</p>}</For>
+        </Callout>
+      </Show>
+    </div>
+  );
+}
+
+function Names(props: { names: string[]; tone?: Tone }): JSX.Element {
+  return (
+    <div class="row wrap">
+      <For each={props.names.slice(0, MOST_NAMES_SHOWN)}>
+        {(name) => <Badge tone={props.tone}>{name}</Badge>}
+      </For>
+      <Show when={props.names.length > MOST_NAMES_SHOWN}>
+        <span class="muted">and {props.names.length - MOST_NAMES_SHOWN} more</span>
+      </Show>
+    </div>
+  );
+}

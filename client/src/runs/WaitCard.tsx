@@ -1,0 +1,119 @@
+import Hand from 'lucide-solid/icons/hand';
+import { createSignal, For, type JSX, Show } from 'solid-js';
+import { graphql, type VariablesOf } from '../graphql/graphql.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { can } from '../graphql/viewer.ts';
+import { Button, type ButtonProps } from '../ui/Button.tsx';
+import { JsonView } from '../ui/Code.tsx';
+import { TextArea } from '../ui/Field.tsx';
+import { RelativeTime } from '../ui/Time.tsx';
+import type { Wait } from './fragments.ts';
+import styles from './WaitCard.module.css';
+
+const AnswerWait = graphql(`
+  mutation AnswerWait($commandId: ID!, $waitId: ID!, $decision: WaitDecision!, $value: String) {
+    answerWait(commandId: $commandId, waitId: $waitId, decision: $decision, value: $value) {
+      duplicate
+    }
+  }
+`);
+
+type Decision = VariablesOf<typeof AnswerWait>['decision'];
+
+interface WaitCardProps {
+  wait: Wait;
+  /** Says whose wait it is, where the page does not. */
+  context?: JSX.Element;
+}
+
+/** An open wait, with the controls that answer it. */
+export function WaitCard(props: WaitCardProps): JSX.Element {
+  const answer = createMutation(AnswerWait);
+  const [value, setValue] = createSignal('');
+  // It stays set after the reply, until the run takes the answer in and the card goes away.
+  const [sent, setSent] = createSignal<Decision>();
+  const isQuestion = (): boolean => props.wait.kind === 'QUESTION';
+
+  async function send(decision: Decision): Promise<void> {
+    setSent(decision);
+    const typed = decision === 'SKIP' || value() === '' ? null : value();
+    if (!(await answer.run({ waitId: props.wait.id, decision, value: typed }))) setSent(undefined);
+  }
+
+  const Choice = (choice: ButtonProps & { decision: Decision }): JSX.Element => (
+    <Button
+      variant={choice.variant}
+      disabled={sent() !== undefined || choice.disabled}
+      loading={sent() === choice.decision}
+      onClick={() => void send(choice.decision)}
+    >
+      {choice.children}
+    </Button>
+  );
+
+  return (
+    <div class={styles.card} role="group" aria-label={`${headingOf(props.wait)}: ${props.wait.path}`}>
+      <div class="row wrap small">
+        <Hand size={15} class={styles.mark} />
+        <strong class={styles.mark}>{headingOf(props.wait)}</strong>
+        {props.context}
+        <span class="mono muted truncate grow">{props.wait.path}</span>
+        <span class="muted">
+          <RelativeTime at={props.wait.createdAt} />
+        </span>
+      </div>
+      <p class="prewrap">{props.wait.message}</p>
+      <Payload wait={props.wait} />
+      <Show
+        when={can('OPERATOR')}
+        fallback={<p class="muted small">An operator or an admin can answer this.</p>}
+      >
+        <Show when={!props.wait.approval}>
+          <TextArea
+            label="Your answer"
+            hideLabel
+            rows={2}
+            placeholder="Your answer"
+            value={value()}
+            onChange={setValue}
+          />
+        </Show>
+        <div class="row wrap">
+          <Choice decision="RESUME" variant="primary" disabled={isQuestion() && value().trim() === ''}>
+            {props.wait.approval ? 'Approve' : isQuestion() ? 'Answer' : 'Resume'}
+          </Choice>
+          <Show when={!props.wait.approval}>
+            <Choice decision="SKIP">Skip and go on</Choice>
+          </Show>
+          <Choice decision="REJECT" variant="danger">
+            Reject
+          </Choice>
+        </div>
+      </Show>
+    </div>
+  );
+}
+
+function headingOf({ kind, approval }: Wait): string {
+  if (kind === 'TOOL_APPROVAL') return 'Tool approval';
+  if (kind === 'QUESTION') return 'Question';
+  return approval ? 'Approval needed' : 'Answer needed';
+}
+
+function Payload(props: { wait: Wait }): JSX.Element {
+  const calls = () =>
+    props.wait.kind === 'TOOL_APPROVAL' &&
+    (props.wait.payload as { calls: { name: string; arguments: unknown }[] }).calls;
+  return (
+    <Show when={props.wait.payload != null}>
+      <For each={calls()} fallback={<JsonView label="Payload" value={props.wait.payload} />}>
+        {(call) => (
+          <div>
+            <strong class="mono">{call.name}</strong>
+            <JsonView label={`Arguments of ${call.name}`} value={call.arguments} />
+          </div>
+        )}
+      </For>
+    </Show>
+  );
+}

@@ -1,0 +1,105 @@
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
+
+export const WaitFields = graphql(`
+  fragment WaitFields on Wait {
+    id
+    kind
+    path
+    message
+    payload
+    approval
+    createdAt
+  }
+`);
+
+export const PreviewFields = graphql(`
+  fragment PreviewFields on RunPreview {
+    name
+    nodeCount
+    ready
+    kept
+    toRun
+    blockers {
+      code
+      message
+    }
+    targets {
+      path
+      servers
+      credentials
+      timeout
+      decidedAtRunTime
+    }
+    fields {
+      id
+      type
+      label
+      value
+      missing
+      destinations
+    }
+  }
+`);
+
+export const RunSummaryFields = graphql(`
+  fragment RunSummaryFields on Run {
+    id
+    name
+    status
+    source
+    workflowId
+    scriptId
+    automationId
+    createdAt
+    startedAt
+    finishedAt
+    failedPath
+    error {
+      code
+      message
+    }
+    owner {
+      id
+      name
+    }
+  }
+`);
+
+export const RunsQuery = graphql(
+  `
+    query Runs(
+      $first: Int
+      $after: String
+      $statuses: [RunStatus!]
+      $source: RunSource
+      $search: String
+      $workflowId: ID
+      $scriptId: ID
+      $automationId: ID
+    ) {
+      runs(
+        first: $first
+        after: $after
+        statuses: $statuses
+        source: $source
+        search: $search
+        workflowId: $workflowId
+        scriptId: $scriptId
+        automationId: $automationId
+      ) {
+        nodes {
+          ...RunSummaryFields
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
+      }
+    }
+  `,
+  [RunSummaryFields],
+);
+
+export type Wait = ResultOf<typeof WaitFields>;
+export type Preview = ResultOf<typeof PreviewFields>;
+export type RunSummary = ResultOf<typeof RunSummaryFields>;
