@@ -105,7 +105,8 @@ export function createLogReader({
           .filter((event) => event.__typename === 'LogAppended')
           .filter((event) => isWithin(event.path, path));
         // Taking more would push out the rows that someone is reading.
-        if (logs.length > 0 && !isFollowing() && buffer.fullness > ROOM_FOR_A_BATCH) return leaveEnd();
+        if (logs.length > 0 && (search || !isFollowing()) && buffer.fullness > ROOM_FOR_A_BATCH)
+          return leaveEnd();
         append(logs);
         cursor = events.at(-1)?.seq ?? cursor;
       },
