@@ -1,0 +1,131 @@
+import { onCleanup } from 'solid-js';
+import { textOf, type Fields } from '../../graph/data.ts';
+import type { Point } from '../../graph/diagram.ts';
+import type { Outlet } from '../../graph/gestures.ts';
+import { isAutomatic, type Direction } from '../../graph/layout.ts';
+import * as edits from '../model/edits.ts';
+import { readSource } from '../model/source.ts';
+import { printDocument } from '../model/yaml-print.ts';
+import type { Editor } from './editor.ts';
+
+// What the palette, the keyboard and the mouse can do to the graph.
+
+const NUDGES: Record<Direction, Point> = {
+  up: { x: 0, y: -16 },
+  down: { x: 0, y: 16 },
+  left: { x: -16, y: 0 },
+  right: { x: 16, y: 0 },
+};
+
+export interface Placement {
+  position?: Point;
+  /** Connects the new node after this. */
+  outlet?: Outlet;
+}
+
+export function addNode(editor: Editor, fields: Fields, { position, outlet }: Placement): void {
+  const stem = textOf(fields.tool ?? fields.script ?? fields.workflow ?? fields.kind).replaceAll(
+    /[^\w-]/g,
+    '_',
+  );
+  const id = edits.freeId(editor.workflow(), stem);
+  editor.apply(
+    (workflow) => {
+      let result = edits.addNode(workflow, { id, ...fields });
+      // Inputs take no edges, and need none to be read.
+      if (outlet && fields.kind !== 'input') result = edits.connect(result, outlet, id);
+      // Growing a graph from a handle is no reason to give up its automatic layout.
+      const keepsLayout = !position || (outlet && isAutomatic(editor.diagram()));
+      return keepsLayout ? result : pinned(editor, result, new Map([[id, position]]));
+    },
+    { select: [id] },
+  );
+  editor.canvas?.show(id);
+}
+
+/** Where a node that is added now would hang: from the one selected node, on its first branch with no edge. */
+export function openOutlet(editor: Editor): Outlet | undefined {
+  const { nodes, edges } = editor.diagram();
+  const [id, ...others] = editor.selection();
+  const node = nodes.find((candidate) => candidate.id === id);
+  if (!node || others.length > 0) return undefined;
+  const unused = node.branches.find(
+    (label) => !edges.some((edge) => edge.from === id && edge.label === label),
+  );
+  return { from: node.id, label: unused ?? node.branches[0] };
+}
+
+export function connect(editor: Editor, outlet: Outlet, to: string): void {
+  editor.apply((workflow) => edits.connect(workflow, outlet, to));
+}
+
+export function move(editor: Editor, moved: Map<string, Point>, gesture?: string): void {
+  editor.apply((workflow) => pinned(editor, workflow, moved), { gesture });
+}
+
+export function nudge(editor: Editor, direction: Direction): void {
+  const step = NUDGES[direction];
+  const moved = editor.diagram().nodes.flatMap(({ id, position }) => {
+    const from = editor.selection().includes(id) && (position ?? editor.canvas?.positions().get(id));
+    return from ? [[id, { x: from.x + step.x, y: from.y + step.y }] as const] : [];
+  });
+  if (moved.length > 0) move(editor, new Map(moved), 'nudge');
+}
+
+export function tidy(editor: Editor): void {
+  editor.apply(edits.forgetPositions);
+  editor.canvas?.show();
+}
+
+export function removeSelection(editor: Editor): void {
+  // The selection is left as it is, so that undo brings the nodes back selected.
+  editor.apply((workflow) => edits.remove(workflow, editor.selection()));
+  editor.canvas?.focus();
+}
+
+/** The selected nodes as YAML, which pastes into any workflow or text editor. */
+function copySelection(editor: Editor): string {
+  return printDocument(edits.extract(editor.workflow(), editor.selection()));
+}
+
+function paste(editor: Editor, text: string): void {
+  const { workflow, ids } = edits.insert(
+    editor.workflow(),
+    edits.forgetPositions(readSource(text).data ?? {}),
+  );
+  if (ids.length === 0) return;
+  editor.apply(() => workflow, { select: ids });
+  editor.canvas?.show(ids[0]);
+}
+
+export function duplicateSelection(editor: Editor): void {
+  paste(editor, copySelection(editor));
+}
+
+/** Placing one node by hand stores where all the others are, so that they do not shift around it. */
+function pinned(editor: Editor, workflow: Fields, moved: Map<string, Point>): Fields {
+  const floating = new Set(
+    editor
+      .diagram()
+      .nodes.filter((node) => !node.position)
+      .map(({ id }) => id),
+  );
+  const drawn = [...(editor.canvas?.positions() ?? [])].filter(([id]) => floating.has(id));
+  return edits.place(workflow, new Map([...drawn, ...moved]));
+}
+
+/** Copy, cut and paste for nodes, through the system's clipboard. Browsers send these events to the document. */
+export function useClipboard(editor: Editor, isActive: () => boolean): void {
+  function onClipboard(event: ClipboardEvent): void {
+    const { type, clipboardData } = event;
+    if (!isActive() || !clipboardData || (type !== 'paste' && editor.selection().length === 0)) return;
+    event.preventDefault();
+    if (type === 'paste') paste(editor, clipboardData.getData('text/plain'));
+    else clipboardData.setData('text/plain', copySelection(editor));
+    if (type === 'cut') removeSelection(editor);
+  }
+  for (const type of ['copy', 'cut', 'paste'] as const) {
+    document.addEventListener(type, onClipboard);
+    onCleanup(() => document.removeEventListener(type, onClipboard));
+  }
+}

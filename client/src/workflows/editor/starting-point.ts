@@ -1,0 +1,55 @@
+import { withPlainLineEnds } from '../../code/files.ts';
+import { textOf } from '../../graph/data.ts';
+import { query } from '../../graphql/client.ts';
+import { graphql, type ResultOf } from '../../graphql/graphql.ts';
+import { readSource, rewrite } from '../model/source.ts';
+import { WorkflowQuery } from '../workflow-query.ts';
+import { findChoices } from './catalog.ts';
+
+const Examples = graphql(`
+  query ExampleDocuments {
+    examples {
+      id
+      document
+      needs {
+        id
+        name
+        document
+      }
+    }
+  }
+`);
+
+const BLANK = 'id: untitled\nname: Untitled\nnodes: []\n';
+
+export interface Origin {
+  example?: string;
+  /** The id of a workflow to start from. */
+  copy?: string;
+  folder?: string;
+}
+
+type Example = ResultOf<typeof Examples>['examples'][number];
+
+/** One of the examples, or a workflow that one of them needs. */
+export async function findExample(id: string): Promise<Example | undefined> {
+  const { examples } = await query(Examples, {});
+  const needed = examples.flatMap(({ needs }) => needs.map((need) => ({ ...need, needs: [] })));
+  return [...examples, ...needed].find((example) => example.id === id);
+}
+
+/** The text that a new workflow starts as, under an id that no other has. Null when its origin does not exist. */
+export async function startingPoint({ example, copy, folder }: Origin): Promise<string | null> {
+  let text: string | undefined = BLANK;
+  if (example) text = (await findExample(example))?.document;
+  if (copy) text = (await query(WorkflowQuery, { id: copy })).workflow?.document;
+  if (text === undefined) return null;
+
+  const source = readSource(withPlainLineEnds(text));
+  const wanted = textOf(source.data?.id);
+  const taken = new Set((await findChoices('workflow', wanted)).map(({ value }) => value));
+  let number = 1;
+  while (taken.has(number === 1 ? wanted : `${wanted}-${number}`)) number++;
+  const renamed = number > 1 && { id: `${wanted}-${number}`, name: `${textOf(source.data?.name)} ${number}` };
+  return rewrite(source, { ...source.data, ...renamed, ...(folder && { folder }) }).text;
+}

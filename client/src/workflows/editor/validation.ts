@@ -1,0 +1,46 @@
+import { createEffect, createSignal, on, onCleanup, type Accessor } from 'solid-js';
+import { graphql, type ResultOf } from '../../graphql/graphql.ts';
+import { createLiveQuery } from '../../graphql/live-query.ts';
+
+const Validate = graphql(`
+  query ValidateWorkflow($document: String!) {
+    validateWorkflow(document: $document) {
+      problems {
+        node
+        field
+        line
+        message
+      }
+    }
+  }
+`);
+
+export type Problem = ResultOf<typeof Validate>['validateWorkflow']['problems'][number];
+
+export interface Validation {
+  problems: Accessor<Problem[]>;
+  /** False while `problems` still describes an earlier text, or the server cannot be asked. */
+  checked: Accessor<boolean>;
+}
+
+const TYPING_PAUSE_MS = 250;
+
+/** The server's own verdict on the text, asked for after each pause and when something that it may use changes. */
+export function createValidation(text: Accessor<string>): Validation {
+  const [document, setDocument] = createSignal(text());
+  createEffect(
+    on(text, (typed) => {
+      const timer = setTimeout(() => setDocument(typed), TYPING_PAUSE_MS);
+      onCleanup(() => clearTimeout(timer));
+    }),
+  );
+  const verdict = createLiveQuery(Validate, {
+    variables: () => ({ document: document() }),
+    topics: ['vault', 'scripts', 'workflows', 'agents'],
+    keepPrevious: true,
+  });
+  return {
+    problems: () => verdict.data?.validateWorkflow.problems ?? [],
+    checked: () => document() === text() && !verdict.loading && !verdict.error,
+  };
+}

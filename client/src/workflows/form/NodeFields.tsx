@@ -1,0 +1,181 @@
+import { createMemo, createSignal, For, Match, Show, Switch, type JSX } from 'solid-js';
+import { fieldsOf, textOf, withValue } from '../../graph/data.ts';
+import { lookOf } from '../../graph/kinds.tsx';
+import { Segmented } from '../../ui/Choice.tsx';
+import { useEditor } from '../editor/editor.ts';
+import { labelFor, schemaOf, starterOf, variantsOf, type Schema } from '../model/schema.ts';
+import { SubgraphInputs, ToolArguments } from './Arguments.tsx';
+import { Branches } from './Branches.tsx';
+import { Control } from './controls.tsx';
+import { Entries } from './Entries.tsx';
+import {
+  alternativesOf,
+  fieldsOfAlternative,
+  isRelevant,
+  plainFields,
+  type Alternatives,
+} from './field-plan.ts';
+import styles from './form.module.css';
+import { NodeOptions } from './NodeOptions.tsx';
+import type { Slot } from './slot.ts';
+
+interface NodeFieldsProps {
+  /** A node, or a map's body. */
+  node: Slot;
+  kind: string;
+  schema: Schema;
+}
+
+/** The fields of one kind of node, made from its schema. A new kind or field needs no code here. */
+export function NodeFields(props: NodeFieldsProps): JSX.Element {
+  return (
+    <Show when={props.kind !== 'conditional'} fallback={<Branches node={props.node} schema={props.schema} />}>
+      <For each={alternativesOf(props.kind)}>{(group) => <Alternative {...props} group={group} />}</For>
+      <For each={plainFields(props.kind, Object.keys(props.schema.properties ?? {}))}>
+        {(field) => <NodeField {...props} field={field} />}
+      </For>
+    </Show>
+  );
+}
+
+function Alternative(props: NodeFieldsProps & { group: Alternatives }): JSX.Element {
+  const { node, kind, group } = props;
+  const values = group.options.map(({ value }) => value);
+  const fields = () => fieldsOf(node.value());
+  const [wanted, setWanted] = createSignal<string>();
+  // Emptying the chosen field removes it, which must not flip the switch.
+  const chosen = createMemo<string>(
+    (last) => values.find((value) => value in fields()) ?? wanted() ?? last,
+    values[0] ?? '',
+  );
+
+  function choose(value: string): void {
+    setWanted(value);
+    const others = values
+      .filter((other) => other !== value)
+      .flatMap((other) => fieldsOfAlternative(kind, other));
+    node.set(others.reduce((rest, field) => withValue(rest, [field], undefined), fields()));
+  }
+
+  return (
+    <>
+      <Segmented
+        showLabel
+        label={group.label}
+        options={group.options}
+        value={chosen()}
+        onChange={choose}
+        disabled={node.form.disabled()}
+      />
+      <For each={fieldsOfAlternative(kind, chosen()).filter((field) => isRelevant(fields(), field))}>
+        {(field) => <NodeField {...props} field={field} />}
+      </For>
+    </>
+  );
+}
+
+function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
+  const { catalog } = useEditor();
+  const { node, kind, field } = props;
+  const schema = props.schema.properties?.[field] ?? {};
+  const shared = { slot: node.at(field), label: labelFor(field) };
+
+  /** The arguments that the new tool also takes are kept. */
+  function pickTool(tool: string): void {
+    const accepted = schemaOf(catalog.tools.find(({ name }) => name === tool)?.parameters).properties ?? {};
+    const kept = Object.entries(fieldsOf(node.at('args').value())).filter(([name]) => name in accepted);
+    node.set(
+      withValue(
+        { ...fieldsOf(node.value()), tool },
+        ['args'],
+        kept.length > 0 ? Object.fromEntries(kept) : undefined,
+      ),
+    );
+  }
+
+  return (
+    <Switch
+      fallback={
+        <Control
+          {...shared}
+          schema={schema}
+          language={textOf(node.at('language').value()) || undefined}
+          onPick={field === 'tool' ? pickTool : undefined}
+        />
+      }
+    >
+      <Match when={field === 'env'}>
+        <Entries
+          {...shared}
+          noun="variable"
+          secrets
+          schema={{ type: 'string', template: true }}
+          description="The only way for values to reach a script, which reads them as `$NAME`."
+        />
+      </Match>
+      <Match when={field === 'args'}>
+        <ToolArguments node={node} />
+      </Match>
+      <Match when={field === 'inputs'}>
+        <SubgraphInputs node={node} />
+      </Match>
+      <Match when={field === 'body'}>
+        <Body slot={shared.slot} schema={schema} />
+      </Match>
+      <Match when={kind === 'input' && field === 'default'}>
+        <Show when={textOf(node.at('type').value()) || 'text'} keyed>
+          {(type) => (
+            <Control
+              {...shared}
+              schema={schemaOfDefault(
+                type,
+                catalog.secrets.nodes.map(({ displayName }) => displayName),
+              )}
+            />
+          )}
+        </Show>
+      </Match>
+    </Switch>
+  );
+}
+
+/** A password's default is chosen among the vault's secrets, so that none is ever typed into a document. */
+export function schemaOfDefault(type: string, secrets: string[]): Schema {
+  const description = 'Used when no value is supplied.';
+  if (type === 'password') {
+    return {
+      enum: secrets.map((name) => `{{ secrets.${name} }}`),
+      description: 'A secret from the vault. With none, each run asks.',
+    };
+  }
+  if (type === 'boolean') return { enum: [true, false], description };
+  return { type: { text: 'string', number: 'number' }[type], description };
+}
+
+function Body(props: { slot: Slot; schema: Schema }): JSX.Element {
+  const { slot } = props;
+  const variants = variantsOf(props.schema);
+  const kind = createMemo(() => textOf(slot.at('kind').value()));
+  return (
+    <fieldset class="field">
+      <legend class={`field-label ${styles.legend}`}>Body</legend>
+      <div class={`${styles.box} ${styles.roomy}`}>
+        <Segmented
+          label="Kind of body"
+          options={[...variants.keys()].map((value) => ({ value, label: lookOf(value).label }))}
+          value={kind()}
+          onChange={(value) => slot.set(starterOf(value))}
+          disabled={slot.form.disabled()}
+        />
+        <Show when={variants.get(kind())} keyed>
+          {(schema) => (
+            <>
+              <NodeFields node={slot} kind={kind()} schema={schema} />
+              <NodeOptions label="Options for each item" node={slot} schema={schema} />
+            </>
+          )}
+        </Show>
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,139 @@
+import { useNavigate, useSearchParams } from '@solidjs/router';
+import FolderPlus from 'lucide-solid/icons/folder-plus';
+import Plus from 'lucide-solid/icons/plus';
+import Upload from 'lucide-solid/icons/upload';
+import Workflow from 'lucide-solid/icons/workflow';
+import { createSignal, For, Show, type JSX } from 'solid-js';
+import { chooseTextFile } from '../../code/files.ts';
+import { graphql } from '../../graphql/graphql.ts';
+import { createLiveList } from '../../graphql/live-list.ts';
+import { createLiveQuery } from '../../graphql/live-query.ts';
+import { can } from '../../graphql/viewer.ts';
+import { Button } from '../../ui/Button.tsx';
+import { SearchField } from '../../ui/Field.tsx';
+import { Page, PageHeader } from '../../ui/Page.tsx';
+import { EmptyState, Loaded } from '../../ui/States.tsx';
+import { List, LoadMore } from '../../ui/Table.tsx';
+import { Examples } from './Examples.tsx';
+import { FilingDialog, type Filing } from './FilingDialog.tsx';
+import { crumbsTo, nameOf, parentOf } from './folder-paths.ts';
+import { importUrlFor } from './import-file.ts';
+import { FolderRow, WorkflowFields, WorkflowRow } from './rows.tsx';
+
+const Workflows = graphql(
+  `
+    query Workflows($folder: String, $search: String, $first: Int, $after: String) {
+      workflows(folder: $folder, search: $search, first: $first, after: $after) {
+        nodes {
+          ...WorkflowFields
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
+      }
+    }
+  `,
+  [WorkflowFields],
+);
+
+const Folders = graphql(`
+  query WorkflowFolders {
+    folders {
+      path
+    }
+  }
+`);
+
+export default function WorkflowsPage(): JSX.Element {
+  const navigate = useNavigate();
+  const [params, setParams] = useSearchParams<{ folder: string; search: string }>();
+  const [filing, setFiling] = createSignal<Filing>();
+  const folder = (): string => params.folder ?? '';
+  const search = (): string => params.search?.trim() ?? '';
+
+  const workflows = createLiveList(Workflows, {
+    connection: (data) => data.workflows,
+    variables: () => (search() ? { search: search() } : { folder: folder() }),
+    topics: ['workflows'],
+  });
+  const folders = createLiveQuery(Folders, { topics: ['folders'] });
+  const paths = (): string[] => folders.data?.folders.map(({ path }) => path) ?? [];
+  const children = (): string[] => (search() ? [] : paths().filter((path) => parentOf(path) === folder()));
+
+  const newUrl = (): string =>
+    folder() ? `/workflows/new?folder=${encodeURIComponent(folder())}` : '/workflows/new';
+
+  return (
+    <Page>
+      <PageHeader
+        title={nameOf(folder()) || 'Workflows'}
+        crumbs={folder() ? crumbsTo(parentOf(folder())) : undefined}
+        description={folder() ? undefined : 'Graphs of scripts, agents, tools and approvals.'}
+        actions={
+          <Show when={can('OPERATOR')}>
+            <Button
+              icon={Upload}
+              onClick={() =>
+                chooseTextFile('.yaml,.yml,.json', async (text) => navigate(await importUrlFor(text)))
+              }
+            >
+              Import
+            </Button>
+            <Button icon={FolderPlus} onClick={() => setFiling({ action: 'create', parent: folder() })}>
+              New folder
+            </Button>
+            <Button variant="primary" icon={Plus} href={newUrl()}>
+              New workflow
+            </Button>
+          </Show>
+        }
+      />
+      <SearchField
+        label="Search all workflows"
+        value={params.search ?? ''}
+        onChange={(text) => setParams({ search: text }, { replace: true })}
+      />
+      <Loaded query={workflows}>
+        {(rows) => (
+          <Show
+            when={rows().length + children().length > 0}
+            fallback={
+              <EmptyState
+                icon={Workflow}
+                title={
+                  search()
+                    ? 'No workflow matches'
+                    : folder()
+                      ? 'No workflows in this folder'
+                      : 'No workflows yet'
+                }
+                description={
+                  search()
+                    ? 'Names and ids are searched, in every folder.'
+                    : can('OPERATOR') && 'Draw one, import a file, or start from an example.'
+                }
+              />
+            }
+          >
+            <List label="Workflows">
+              <For each={children()}>{(path) => <FolderRow path={path} onFile={setFiling} />}</For>
+              <For each={rows()}>
+                {(workflow) => (
+                  <WorkflowRow workflow={workflow} showsFolder={search() !== ''} onFile={setFiling} />
+                )}
+              </For>
+            </List>
+            <LoadMore list={workflows} />
+          </Show>
+        )}
+      </Loaded>
+      <Show when={can('OPERATOR') && !folder() && !search()}>
+        <Examples />
+      </Show>
+      <Show when={filing()} keyed>
+        {(asked) => <FilingDialog filing={asked} folders={paths()} onClose={() => setFiling(undefined)} />}
+      </Show>
+    </Page>
+  );
+}

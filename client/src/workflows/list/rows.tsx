@@ -1,0 +1,112 @@
+import CalendarClock from 'lucide-solid/icons/calendar-clock';
+import Folder from 'lucide-solid/icons/folder';
+import FolderInput from 'lucide-solid/icons/folder-input';
+import Pencil from 'lucide-solid/icons/pencil';
+import Play from 'lucide-solid/icons/play';
+import Trash from 'lucide-solid/icons/trash';
+import Workflow from 'lucide-solid/icons/workflow';
+import { Show, type JSX } from 'solid-js';
+import { hasDraft } from '../../code/draft-storage.ts';
+import { query } from '../../graphql/client.ts';
+import { graphql, type ResultOf } from '../../graphql/graphql.ts';
+import { createMutation } from '../../graphql/mutation.ts';
+import { can } from '../../graphql/viewer.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { IconButton } from '../../ui/Button.tsx';
+import { plural } from '../../ui/format.ts';
+import { Menu } from '../../ui/Menu.tsx';
+import { ListRow } from '../../ui/Table.tsx';
+import { RelativeTime } from '../../ui/Time.tsx';
+import { createWorkflowMenu, launchUrl } from '../workflow-menu.ts';
+import { WorkflowQuery } from '../workflow-query.ts';
+import type { Filing } from './FilingDialog.tsx';
+import { folderUrl, nameOf } from './folder-paths.ts';
+
+export const WorkflowFields = graphql(`
+  fragment WorkflowFields on Workflow {
+    id
+    name
+    description
+    folder
+    nodeCount
+    updatedAt
+  }
+`);
+
+const DeleteFolder = graphql(`
+  mutation DeleteFolder($path: String!) {
+    deleteFolder(path: $path)
+  }
+`);
+
+export function FolderRow(props: { path: string; onFile: (filing: Filing) => void }): JSX.Element {
+  const { path } = props;
+  // Only an empty folder can be deleted, so there is nothing to confirm.
+  const deletion = createMutation(DeleteFolder, { success: 'Folder deleted' });
+  return (
+    <ListRow title={nameOf(path)} href={folderUrl(path)} leading={<Folder size={17} class="muted" />}>
+      <Show when={can('OPERATOR')}>
+        <Menu
+          label={`Actions for the folder ${nameOf(path)}`}
+          items={[
+            { label: 'Rename', icon: Pencil, onSelect: () => props.onFile({ action: 'rename', path }) },
+            { label: 'Move', icon: FolderInput, onSelect: () => props.onFile({ action: 'move', path }) },
+            { label: 'Delete', icon: Trash, danger: true, onSelect: () => deletion.run({ path }) },
+          ]}
+        />
+      </Show>
+    </ListRow>
+  );
+}
+
+interface WorkflowRowProps {
+  workflow: ResultOf<typeof WorkflowFields>;
+  showsFolder: boolean;
+  onFile: (filing: Filing) => void;
+}
+
+export function WorkflowRow(props: WorkflowRowProps): JSX.Element {
+  const { workflow } = props;
+  const { id } = workflow;
+  const menu = createWorkflowMenu();
+  const document = async (): Promise<string> => (await query(WorkflowQuery, { id })).workflow?.document ?? '';
+  return (
+    <ListRow
+      title={workflow.name}
+      href={`/workflows/${id}`}
+      leading={<Workflow size={17} class="muted" />}
+      description={[props.showsFolder && workflow.folder, id, workflow.description]
+        .filter(Boolean)
+        .join(' · ')}
+    >
+      <Show when={hasDraft(`workflow.${id}`)}>
+        <Badge tone="warning">Unsaved changes</Badge>
+      </Show>
+      <span class="muted hide-on-phone">
+        {plural(workflow.nodeCount, 'node')} · <RelativeTime at={workflow.updatedAt} />
+      </span>
+      <Show when={can('OPERATOR')}>
+        <IconButton icon={Play} label={`Run ${workflow.name}`} hint="Run" href={launchUrl(id, 'once')} />
+        <IconButton
+          class="hide-on-phone"
+          icon={CalendarClock}
+          label={`Automate ${workflow.name}`}
+          hint="Automate"
+          href={launchUrl(id, 'automate')}
+        />
+      </Show>
+      <Menu
+        label={`Actions for ${workflow.name}`}
+        items={[
+          can('OPERATOR') && {
+            label: 'Move',
+            icon: FolderInput,
+            onSelect: () =>
+              props.onFile({ action: 'file', id, name: workflow.name, parent: workflow.folder ?? '' }),
+          },
+          ...menu({ id, name: workflow.name, stored: true, document }),
+        ]}
+      />
+    </ListRow>
+  );
+}

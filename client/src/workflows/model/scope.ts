@@ -1,0 +1,106 @@
+import { fieldsOf, textOf, type Fields, type Path } from '../../graph/data.ts';
+import { ancestorsOf, diagramOf } from '../../graph/diagram.ts';
+import { findNode, nodesOf } from './edits.ts';
+import { referencesIn } from './references.ts';
+
+/** Something that a template or condition may name. */
+export interface Suggestion {
+  reference: string;
+  detail: string;
+}
+
+export interface ScopeOptions {
+  /** The field is in a map's body. */
+  inBody: boolean;
+  /** The vault's secrets, where the field may hold passwords and secrets. */
+  secrets?: string[];
+}
+
+const TRIGGER: Suggestion[] = [
+  { reference: 'trigger.input', detail: 'the text it was started with' },
+  { reference: 'trigger.prompt', detail: 'the trigger and the instruction' },
+  { reference: 'trigger.payload', detail: "the event's or webhook's data" },
+  { reference: 'trigger.kind', detail: 'what started the run' },
+  { reference: 'previous.output', detail: 'the last successful occurrence' },
+];
+
+/** All that a field of this node may name, likeliest first. */
+export function scopeOf(workflow: Fields, nodeId: string, { inBody, secrets }: ScopeOptions): Suggestion[] {
+  const nodes = new Map(nodesOf(workflow).map((node) => [textOf(node.id), node]));
+  const inputs = [...nodes].filter(
+    ([, node]) => node.kind === 'input' && (secrets || node.type !== 'password'),
+  );
+  const ancestors = [...ancestorsOf(diagramOf(workflow), nodeId)].flatMap((id) => {
+    const node = nodes.get(id);
+    return node && node.kind !== 'input' ? [{ id, node }] : [];
+  });
+  const element = [
+    { reference: 'item', detail: 'the current item' },
+    { reference: 'index', detail: 'its place, from 0' },
+  ];
+  return [
+    ...(inBody ? element : []),
+    ...ancestors.flatMap(({ id, node }) => outputsOf(id, node)),
+    ...inputs.map(([id, node]) => ({ reference: `inputs.${id}`, detail: textOf(node.type) || 'text' })),
+    ...(secrets ?? []).map((name) => ({ reference: `secrets.${name}`, detail: 'secret' })),
+    ...TRIGGER,
+    ...ancestors.flatMap(({ id, node }) => outcomesOf(id, node)),
+  ];
+}
+
+function outputsOf(id: string, node: Fields): Suggestion[] {
+  const fields = Object.keys(fieldsOf(fieldsOf(node.outputSchema).properties));
+  return [
+    { reference: `nodes.${id}.output`, detail: textOf(node.name) || textOf(node.kind) },
+    ...fields.map((field) => ({ reference: `nodes.${id}.output.${field}`, detail: 'from its schema' })),
+  ];
+}
+
+function outcomesOf(id: string, node: Fields): Suggestion[] {
+  return [
+    { reference: `nodes.${id}.status`, detail: 'succeeded, failed or skipped' },
+    { reference: `nodes.${id}.error`, detail: 'code and message' },
+    ...(node.kind === 'script' ? [{ reference: `nodes.${id}.exitCode`, detail: 'number' }] : []),
+    { reference: `previous.nodes.${id}.output`, detail: 'last time' },
+  ];
+}
+
+/** One place that a password or secret is sent to. */
+export interface SecretUse {
+  nodeId: string;
+  /** Such as `secrets.db` or `inputs.token`. */
+  reference: string;
+  /** Such as "$TOKEN on servers tagged web". */
+  destination: string;
+}
+
+export function secretUsesIn(workflow: Fields): SecretUse[] {
+  return nodesOf(workflow).flatMap((node) =>
+    referencesIn(node)
+      .filter(
+        ({ group, name }) =>
+          group === 'secrets' || (group === 'inputs' && findNode(workflow, name)?.type === 'password'),
+      )
+      .map(({ group, name, field }) => ({
+        nodeId: textOf(node.id),
+        reference: `${group}.${name}`,
+        destination: destinationOf(node, field),
+      })),
+  );
+}
+
+function destinationOf(node: Fields, [field, ...rest]: Path): string {
+  if (field === 'body') return destinationOf(fieldsOf(node.body), rest);
+  const name = rest.join('.');
+  if (field === 'env') {
+    const where = node.tag ? `servers tagged ${textOf(node.tag)}` : textOf(node.server) || 'its server';
+    return `$${name} on ${where}`;
+  }
+  if (field === 'inputs') return `the input ${name} of ${textOf(node.workflow)}`;
+  if (field === 'default') return `the input ${textOf(node.id)}`;
+  if (field === 'args') {
+    const host = URL.parse(textOf(fieldsOf(node.args).url))?.host;
+    return `${name} of ${host ? `a request to ${host}` : textOf(node.tool)}`;
+  }
+  return String(field);
+}

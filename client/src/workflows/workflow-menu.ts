@@ -1,0 +1,67 @@
+import { useNavigate } from '@solidjs/router';
+import Copy from 'lucide-solid/icons/copy';
+import Download from 'lucide-solid/icons/download';
+import List from 'lucide-solid/icons/list';
+import Trash from 'lucide-solid/icons/trash';
+import { downloadText } from '../code/files.ts';
+import { asApiError } from '../graphql/errors.ts';
+import { graphql } from '../graphql/graphql.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { can } from '../graphql/viewer.ts';
+import { confirm } from '../ui/confirm.tsx';
+import type { MenuItem } from '../ui/Menu.tsx';
+import { toast } from '../ui/toast.ts';
+
+const DeleteWorkflow = graphql(`
+  mutation DeleteWorkflow($id: ID!) {
+    deleteWorkflow(id: $id)
+  }
+`);
+
+interface Subject {
+  id: string;
+  name: string;
+  stored: boolean;
+  document: () => string | Promise<string>;
+}
+
+export function launchUrl(id: string, mode: 'once' | 'automate'): string {
+  return `/launch?workflow=${encodeURIComponent(id)}&mode=${mode}`;
+}
+
+/** What can be done with a workflow as a whole, from the list and from the editor alike. */
+export function createWorkflowMenu(
+  options: { onDeleted?: () => void } = {},
+): (workflow: Subject) => (MenuItem | false)[] {
+  const navigate = useNavigate();
+  const deletion = createMutation(DeleteWorkflow, { success: 'Workflow deleted' });
+
+  async function exportFile({ id, document }: Subject): Promise<void> {
+    try {
+      const text = await document();
+      downloadText(`${id}.${text.trimStart().startsWith('{') ? 'json' : 'yaml'}`, text);
+    } catch (error) {
+      toast.error(asApiError(error).message);
+    }
+  }
+
+  async function remove({ id, name }: Subject): Promise<void> {
+    const message = 'All its versions go with it. Its runs stay in the history.';
+    if (
+      !(await confirm({ title: `Delete ${name}?`, message, confirmLabel: 'Delete workflow', danger: true }))
+    )
+      return;
+    if (await deletion.run({ id })) options.onDeleted?.();
+  }
+
+  return (workflow) => {
+    const id = encodeURIComponent(workflow.id);
+    const mayChange = workflow.stored && can('OPERATOR');
+    return [
+      workflow.stored && { label: 'Show runs', icon: List, onSelect: () => navigate(`/runs?workflow=${id}`) },
+      { label: 'Export', icon: Download, onSelect: () => exportFile(workflow) },
+      mayChange && { label: 'Duplicate', icon: Copy, onSelect: () => navigate(`/workflows/new?copy=${id}`) },
+      mayChange && { label: 'Delete', icon: Trash, danger: true, onSelect: () => remove(workflow) },
+    ];
+  };
+}
