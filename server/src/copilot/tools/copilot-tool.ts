@@ -14,7 +14,7 @@ export interface TurnScope {
   gate: LaunchGate;
   /** Set for an MCP call, whose caller sees no cards and needs a link to the app instead. */
   link?: string;
-  /** Read for each call, because the person can lower the mode in the middle of a turn. */
+  /** Read for each call, because the mode or the person's role can be lowered in the middle of a turn. */
   mode(): Promise<ThreadMode>;
   /** One transaction on the thread. It is refused once the turn was stopped or has moved to another worker. */
   change<T>(work: (change: ThreadChange) => Promise<T>): Promise<T>;

@@ -52,7 +52,7 @@ async function runReport({ run_id }: { run_id: string }, context: CopilotToolCon
     started_at: run.startedAt,
     finished_at: run.finishedAt,
     inputs: clipped(run.inputs, LOG_TAIL_CHARS),
-    error: run.errorCode
+    failure: run.errorCode
       ? { code: run.errorCode, message: clipped(run.errorMessage ?? '', 2000) }
       : undefined,
     failed_node: failed ? nodeReport(failed) : undefined,

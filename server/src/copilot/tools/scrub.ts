@@ -1,7 +1,7 @@
 import type { ToolCall } from '../../agents/transcript.ts';
 import { secretReferenceIn } from '../../library/templates.ts';
 import { AppError } from '../../platform/errors.ts';
-import { asText, isJsonObject, type Json, type JsonObject } from '../../platform/json.ts';
+import { asText, isJsonObject, type Json, type JsonObject, storableText } from '../../platform/json.ts';
 import { inputsOf } from '../../runs/launch/inputs.ts';
 import { documentIn } from '../../runs/paths.ts';
 import { MASK } from '../../vault/masker.ts';
@@ -52,7 +52,10 @@ async function inputTypes(args: JsonObject, context: CopilotToolContext): Promis
   const { db, library } = context;
   const run =
     typeof args.run_id === 'string'
-      ? await db.prisma.run.findUnique({ where: { id: args.run_id }, select: { workflowId: true } })
+      ? await db.prisma.run.findUnique({
+          where: { id: storableText(args.run_id) },
+          select: { workflowId: true },
+        })
       : null;
   const workflowId = run ? run.workflowId : args.workflow_id;
   if (typeof workflowId !== 'string') return new Map();

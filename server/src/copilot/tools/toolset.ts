@@ -32,7 +32,10 @@ export function toolsetFor(
     tools: COPILOT_TOOLS.filter(
       (tool) => modeAllows(mode, tool.mode) && (isDiscussion || !tool.onlyInDiscussions),
     ),
-    async allow(tool, _args, { turn }) {
+    async allow(tool, args, { turn }) {
+      if (Object.values(args as object).some((value) => typeof value === 'string' && value.includes('\0'))) {
+        throw new AppError('invalid_arguments', 'An argument holds a NUL character. Leave it out.');
+      }
       if (tool.mode !== 'RESEARCH' && !modeAllows(await turn.mode(), tool.mode)) {
         throw new AppError('tool_not_allowed', `The thread has left ${modeName(tool.mode)} mode.`);
       }

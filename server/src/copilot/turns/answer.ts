@@ -73,7 +73,11 @@ async function scopeOf({ db }: CopilotDeps, { thread, turn, change }: HeldTurn):
     actor: { id: person.id, name: person.name, role: person.role },
     thread,
     gate: new LaunchGate(turn.diagnosedRunId ? 'unprompted' : turn.attempts > 0 ? 'interrupted' : null),
-    mode: async () => (await db.prisma.thread.findUnique({ where: { id: thread.id } }))?.mode ?? 'RESEARCH',
+    async mode() {
+      const isOperator = { id: person.id, revokedAt: null, role: { not: 'VIEWER' } } as const;
+      if ((await db.prisma.person.count({ where: isOperator })) === 0) return 'RESEARCH';
+      return (await db.prisma.thread.findUnique({ where: { id: thread.id } }))?.mode ?? 'RESEARCH';
+    },
     change,
   };
 }
