@@ -151,3 +151,13 @@ function selectReceipts(tx: Sql, rows: ReceiptRow[]): Promise<ReceiptRow[]> {
     [rows.map((row) => row.person_id), rows.map((row) => row.command_id)],
   );
 }
+
+/** Deletes one batch, and says whether there was any. */
+export async function deleteReceiptsBefore(sql: Sql, cutoff: Date): Promise<boolean> {
+  const deleted = await sql.query(
+    `DELETE FROM command_receipt
+     WHERE ctid = ANY(ARRAY(SELECT ctid FROM command_receipt WHERE created_at < $1 LIMIT 10000)) RETURNING 1`,
+    [cutoff],
+  );
+  return deleted.length > 0;
+}

@@ -74,4 +74,6 @@ export interface RunListener {
   runsChanged?(tx: Sql, changes: RunChange[]): Promise<void>;
   /** Called in the commit that creates a person's re-run of an automation's run. Throw to refuse it. */
   admitRerun?(tx: Store, rerun: { runId: string; rerunOf: string; automationId: string }): Promise<void>;
+  /** Which of these runs must outlive the retention period. */
+  runsInUse?(sql: Sql, runIds: string[]): Promise<string[]>;
 }

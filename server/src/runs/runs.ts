@@ -11,6 +11,7 @@ import { createFlush } from './ledger/flush.ts';
 import { createFollow, type Follow } from './ledger/follow.ts';
 import type { NodeKind, NodeServices } from './node-kind.ts';
 import { createPlans } from './plans.ts';
+import { createPruning } from './pruning.ts';
 import type { RunListener, RunRequest } from './run-request.ts';
 import { createSweep } from './worker/sweep.ts';
 import { createWorker } from './worker/worker.ts';
@@ -49,12 +50,17 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     services: given,
     reportBug: (err: unknown) => log.error({ err }, 'a node failed unexpectedly'),
   };
+  const history = createHistory(deps);
   return {
     ...createLauncher(deps),
     ...createInbox(deps),
-    ...createHistory(deps),
+    ...history,
     preview: (request) => previewOf(deps, request),
     follow: createFollow(deps),
-    background: [createWorker({ ...deps, engine, flush: createFlush(deps) }), createSweep(deps)],
+    background: [
+      createWorker({ ...deps, engine, flush: createFlush(deps) }),
+      createSweep(deps),
+      createPruning({ ...deps, history }),
+    ],
   };
 }

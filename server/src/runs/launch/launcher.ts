@@ -7,7 +7,7 @@ import { AppError } from '../../platform/errors.ts';
 import type { Queue } from '../../platform/jobs.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { Keyring } from '../../vault/keyring.ts';
-import { insertFirstEvents } from '../ledger/write-sql.ts';
+import { insertKeptNodes } from '../ledger/write-sql.ts';
 import { documentIn } from '../paths.ts';
 import type { RunListener, RunRequest } from '../run-request.ts';
 import { TOPICS } from '../topics.ts';
@@ -59,14 +59,7 @@ export function createLauncher(deps: LauncherDeps): Launcher {
     );
     await insertRuns(tx, runs, keyring);
     for (const { id, draft } of runs) {
-      const events = draft.carryover?.kept.map(({ path, state }, index) => ({
-        seq: index + 1,
-        at: Date.now(),
-        type: 'node' as const,
-        path,
-        data: JSON.stringify(state),
-      }));
-      if (events?.length) await insertFirstEvents(tx, id, events);
+      if (draft.carryover) await insertKeptNodes(tx, id, draft.carryover.kept);
     }
     // A run's first job has the run's own id.
     await queue.add(

@@ -67,7 +67,7 @@ export function createFlush({ db, feed, queue, listeners }: FlushDeps): (batch: 
     });
   }
 
-  return createBatcher<Batch, void>(async (batches) => {
+  async function flush(batches: Batch[]): Promise<(Error | undefined)[]> {
     const wereTried = batches.some((batch) => batch.sealed);
     for (const batch of batches) batch.sealed = true;
     const wanted = () => batches.filter((batch) => !batch.ledger.failure);
@@ -79,5 +79,9 @@ export function createFlush({ db, feed, queue, listeners }: FlushDeps): (batch: 
     feed.publish(db, TOPICS.ledger, ...written.map(runIdOf));
     const held = new Set(written);
     return batches.map((batch) => (held.has(batch) ? undefined : new RunLostError()));
-  });
+  }
+
+  // While Postgres commits one lane, this process works on the other's runs. A run keeps to one lane, and so to order.
+  const [even, odd] = [createBatcher(flush), createBatcher(flush)];
+  return (batch) => (parseInt(runIdOf(batch).slice(-1), 16) % 2 === 0 ? even : odd)(batch);
 }

@@ -27,10 +27,7 @@ export function createFollow({ db, feed }: Platform): Follow {
     const page = await selectEventPage(db, runId, after, logs);
     if (!page) throw notFound('run', runId);
     const events = page.rows.filter((row) => logs || !isLog(row.type)).map(decodeEvent);
-    const last = events.at(-1);
-    const sawEnd =
-      page.rows.length === 0 ? hasEnded(page.status) : last?.type === 'run' && hasEnded(last.data.status);
-    const next = sawEnd ? 'end' : page.rows.length > 0 ? 'read on' : 'wait';
+    const next = page.isFull ? 'read on' : hasEnded(page.status) ? 'end' : 'wait';
     return { events, lastSeq: page.rows.at(-1)?.seq ?? after, next };
   }
 

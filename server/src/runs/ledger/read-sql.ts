@@ -23,7 +23,7 @@ export async function selectEventPage(
   runId: string,
   after: number,
   withLogs: boolean,
-): Promise<{ status: RunStatus; rows: EventRow[] } | undefined> {
+): Promise<{ status: RunStatus; rows: EventRow[]; isFull: boolean } | undefined> {
   // Left-out logs still come as empty rows, so that the reader's position moves past them.
   const events = `
     SELECT seq, at, type, path, CASE WHEN $3 OR type NOT IN ('stdout', 'stderr') THEN data ELSE '' END AS data
@@ -33,7 +33,15 @@ export async function selectEventPage(
      WHERE run.id = $1 ORDER BY seq`,
     [runId, after, withLogs],
   );
-  return rows[0] && { status: rows[0].status, rows: rows.filter((row) => row.seq !== null) };
+  const found = rows.filter((row) => row.seq !== null);
+  const bytes = found.reduce((sum, { data }) => sum + Buffer.byteLength(data), 0);
+  return (
+    rows[0] && {
+      status: rows[0].status,
+      rows: found,
+      isFull: found.length === PAGE_ROWS || bytes >= PAGE_BYTES,
+    }
+  );
 }
 
 export function selectLogPage(

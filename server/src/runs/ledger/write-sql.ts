@@ -1,60 +1,67 @@
 import { v7 as uuid } from 'uuid';
 import type { Sql } from '../../platform/database.ts';
 import { storableText } from '../../platform/json.ts';
-import type { EventRow } from './events.ts';
+import { textArray } from '../../platform/text-array.ts';
+import type { EventRow, NodeState } from './events.ts';
 import type { Batch, Hold, Release } from './ledger.ts';
-
-const INSERT_EVENTS = `
-  INSERT INTO run_event (run_id, seq, at, type, path, data)
-  SELECT run_id, seq, to_timestamp(at / 1000), type, path, data
-  FROM unnest($1::text[], $2::int[], $3::float8[], $4::text[], $5::text[], $6::text[])
-    AS event(run_id, seq, at, type, path, data)`;
 
 // The lock makes a claim wait for this commit, so the next holder reads a ledger that is complete.
 const fencedAppend = (onConflict: string) => `
-  WITH held AS (
-    SELECT id FROM run
-    WHERE id = ANY($7::text[]) AND epoch = ($8::jsonb ->> id)::int
-    ORDER BY id FOR SHARE
+  WITH held AS MATERIALIZED (
+    SELECT id FROM run WHERE id = ANY($1::text[]) AND epoch = ($2::jsonb ->> id)::int ORDER BY id FOR SHARE
   ), events AS (
-    ${INSERT_EVENTS} WHERE run_id IN (SELECT id FROM held) ${onConflict}
+    INSERT INTO run_event (run_id, seq, at, type, path, data)
+    SELECT * FROM (
+      SELECT unnest($3::text[]) AS run_id, unnest($4::int[]), to_timestamp(unnest($5::bigint[]) / 1000::float8),
+        unnest($6::text[]), unnest($7::text[]), unnest($8::text[])
+    ) AS event
+    WHERE (run_id IN (SELECT id FROM held)) IS TRUE ${onConflict}
   ), checkpoints AS (
     INSERT INTO run_checkpoint (run_id, key, value)
     SELECT * FROM unnest($9::text[], $10::text[], $11::text[]) AS checkpoint(run_id, key, value)
-    WHERE run_id IN (SELECT id FROM held) ON CONFLICT DO NOTHING
+    WHERE (run_id IN (SELECT id FROM held)) IS TRUE ON CONFLICT DO NOTHING
   )
-  SELECT id FROM held`;
+  SELECT hold.id FROM unnest($1::text[]) AS hold(id) WHERE hold.id NOT IN (SELECT id FROM held)`;
 const APPEND = fencedAppend('');
 const APPEND_AGAIN = fencedAppend('ON CONFLICT DO NOTHING');
 
-function eventColumns(runs: { runId: string; events: EventRow[] }[]): unknown[][] {
-  const rows = runs.flatMap(({ events }) => events);
-  return [
-    runs.flatMap(({ runId, events }) => events.map(() => runId)),
-    ...(['seq', 'at', 'type', 'path', 'data'] as const).map((column) => rows.map((row) => row[column])),
-  ];
-}
-
 /** Returns the batches whose runs are still held, and writes nothing of the others. */
 export async function appendFenced(sql: Sql, batches: Batch[], isRepeat: boolean): Promise<Batch[]> {
-  const checkpoints = batches.flatMap(({ ledger, checkpoints }) =>
-    checkpoints.map(([key, value]) => ({ runId: ledger.hold.runId, key, value })),
-  );
+  const events: EventRow[] = [];
+  const eventRunIds: string[] = [];
+  const checkpoints: [runId: string, key: string, value: string][] = [];
+  for (const batch of batches) {
+    const { runId } = batch.ledger.hold;
+    for (const event of batch.events) {
+      events.push(event);
+      eventRunIds.push(runId);
+    }
+    for (const checkpoint of batch.checkpoints) checkpoints.push([runId, ...checkpoint]);
+  }
   const rows = await sql.query<{ id: string }>(isRepeat ? APPEND_AGAIN : APPEND, [
-    ...eventColumns(batches.map(({ ledger, events }) => ({ runId: ledger.hold.runId, events }))),
-    batches.map(({ ledger }) => ledger.hold.runId),
+    textArray(batches.map(({ ledger }) => ledger.hold.runId)),
     `{${batches.map(({ ledger: { hold } }) => `"${hold.runId}":${hold.epoch}`).join()}}`,
-    checkpoints.map(({ runId }) => runId),
-    checkpoints.map(({ key }) => key),
-    checkpoints.map(({ value }) => value),
+    textArray(eventRunIds),
+    `{${events.map((event) => event.seq).join()}}`,
+    `{${events.map((event) => event.at).join()}}`,
+    ...(['type', 'path', 'data'] as const).map((column) => textArray(events.map((event) => event[column]))),
+    ...([0, 1, 2] as const).map((column) => textArray(checkpoints.map((checkpoint) => checkpoint[column]))),
   ]);
-  const held = new Set(rows.map(({ id }) => id));
-  return batches.filter(({ ledger }) => held.has(ledger.hold.runId));
+  const lost = new Set(rows.map(({ id }) => id));
+  return batches.filter(({ ledger }) => !lost.has(ledger.hold.runId));
 }
 
 /** For a run that is being created, and so has no holder yet. */
-export async function insertFirstEvents(sql: Sql, runId: string, events: EventRow[]): Promise<void> {
-  await sql.query(INSERT_EVENTS, eventColumns([{ runId, events }]));
+export async function insertKeptNodes(
+  sql: Sql,
+  runId: string,
+  kept: { path: string; state: NodeState }[],
+): Promise<void> {
+  await sql.query(
+    `INSERT INTO run_event (run_id, seq, at, type, path, data)
+     SELECT $1, seq, now(), 'node', path, data FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS kept(path, data, seq)`,
+    [runId, kept.map(({ path }) => path), kept.map(({ state }) => JSON.stringify(state))],
+  );
 }
 
 /** Locks the run until the transaction ends. */
