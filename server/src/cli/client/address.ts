@@ -3,7 +3,7 @@ import { AppError, messageOf } from '../../platform/errors.ts';
 import { isJsonObject } from '../../platform/json.ts';
 import { dataDirOf } from '../data-dir.ts';
 import { readLocalServer } from '../local-server.ts';
-import { usageError } from './failure.ts';
+import { usageError } from './exit-codes.ts';
 
 export interface Address {
   url: string;

@@ -1,6 +1,6 @@
 import type { Problem } from '../../library/validation/problems.ts';
 import { type Api, PAGE_INFO } from './api.ts';
-import { EXIT } from './failure.ts';
+import { EXIT } from './exit-codes.ts';
 import { failOnFile, readLibraryFiles, type ScriptFile, writeLibraryFiles } from './library-files.ts';
 import type { Session } from './session.ts';
 import { err, out } from './terminal.ts';

@@ -1,3 +1,158 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Control } from './automations.ts';
+import { EXIT } from './exit-codes.ts';
+import {
+  acceptLeadingOptions,
+  asClient,
+  choiceOption,
+  detachOption,
+  limitOption,
+  setOption,
+  withAnswerOptions,
+  withLaunchOptions,
+} from './options.ts';
 
-export function registerClientCommands(_program: Command): void {}
+// Each command loads its code only when it runs, which keeps start-up and --help quick.
+const workflows = () => import('./workflows.ts');
+const files = () => import('./apply.ts');
+const runs = () => import('./runs.ts');
+const automations = () => import('./automations.ts');
+
+const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'];
+const PATHS = 'workflows, scripts or folders of them; - reads a workflow from stdin';
+const CONTROLS: Record<Control, string> = {
+  pause: 'fire nothing until it is resumed',
+  resume: 'go on from the next tick',
+  stop: 'cancel the run in progress, or its pending retry',
+  archive: 'start no more runs, and keep the history',
+  restore: 'bring an archived automation back, paused',
+};
+
+/** Adds the commands that are clients of the GraphQL API. */
+export function registerClientCommands(program: Command): void {
+  acceptLeadingOptions(program);
+  // Commander would exit with 1, which a script could not tell from a failed run.
+  program.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
+  addWorkflowCommands(program.command('workflow').description('list, run, validate, apply and export workflows'));
+  addScheduleCommand(program);
+  addAutomationCommands(program.command('automations').description('list, open, answer and control automations'));
+  addRunCommands(program.command('runs').description('list, open, answer, cancel and re-run runs'));
+  asClient(
+    program
+      .command('logs <run>')
+      .description("print a run's log")
+      .option('-f, --follow', "go on until the run ends, and exit with the run's outcome")
+      .option('--node <path>', "only this node's log, with no prefix"),
+    async () => (await runs()).printLogs,
+  );
+  asClient(
+    program
+      .command('chat [message...]')
+      .description('talk to the copilot; with a message, for one turn')
+      .addOption(choiceOption('--mode <mode>', 'what the copilot may do', ['research', 'generation', 'execution']))
+      .option('--thread <id>', 'go on with an earlier thread'),
+    async () => (await import('./chat.ts')).chat,
+  );
+}
+
+function addWorkflowCommands(group: Command): void {
+  asClient(
+    group.command('list').description('list the workflows').option('--search <text>', 'part of an id or name'),
+    async () => (await workflows()).listWorkflows,
+  );
+  asClient(
+    withLaunchOptions(group.command('run <id>').description('run a workflow or an automation, and stream its log')),
+    async () => (await workflows()).runWorkflow,
+  );
+  asClient(
+    group.command('validate').description('report every problem, and save nothing').argument('<paths...>', PATHS),
+    async () => (await files()).validateFiles,
+  );
+  asClient(
+    group
+      .command('apply')
+      .description('save the workflows and scripts that differ, all or none')
+      .argument('<paths...>', PATHS)
+      .option('--dry-run', 'show the diff, and save nothing'),
+    async () => (await files()).applyFiles,
+  );
+  asClient(
+    group.command('export <folder>').description('write every workflow and script to a folder'),
+    async () => (await files()).exportFiles,
+  );
+}
+
+function addScheduleCommand(program: Command): void {
+  asClient(
+    program
+      .command('schedule [task]')
+      .description('make an automation, asking what, when, context and tool approval')
+      .option('--workflow <id>', 'run this workflow, in place of an agent')
+      .addOption(setOption())
+      .addOption(new Option('--agent <id>', 'who does the task').conflicts('workflow'))
+      .addOption(new Option('--every <interval>', 'such as 5m').conflicts(['at', 'on', 'manual']))
+      .addOption(new Option('--at <times>', 'daily, such as 02:30,14:30').conflicts(['on', 'manual']))
+      .option('--zone <zone>', "the IANA zone of --at (default: this machine's)")
+      .addOption(new Option('--on <event>', 'when an event of this type is emitted').conflicts('manual'))
+      .option('--manual', 'only by `automations run`')
+      .addOption(choiceOption('--context <mode>', 'whether agents see earlier turns', ['independent', 'growing']))
+      .addOption(choiceOption('--approval <policy>', 'whether tool calls wait for a person', ['auto', 'ask']))
+      .option('--id <id>', 'its id (default: made from the title)')
+      .option('--title <title>', 'its title'),
+    async () => (await import('./schedule.ts')).schedule,
+  );
+}
+
+function addAutomationCommands(group: Command): void {
+  asClient(
+    group.command('list', { isDefault: true }).description('list the automations').option('--archived', 'list the archived ones'),
+    async () => (await automations()).listAutomations,
+  );
+  asClient(
+    group.command('open <id>').description('show its newest occurrences and open waits').addOption(limitOption(5, 500)),
+    async () => (await automations()).openAutomation,
+  );
+  asClient(
+    withAnswerOptions(group.command('answer <id>').description('answer a wait of its current run')),
+    async () => (await automations()).answerAutomation,
+  );
+  asClient(
+    withLaunchOptions(group.command('run <id>').description('run it now, and stream the log')),
+    async () => (await automations()).runAutomation,
+  );
+  for (const [control, description] of Object.entries(CONTROLS)) {
+    asClient(group.command(`${control} <id>`).description(description), async () => {
+      const { controlAutomation } = await automations();
+      return (session, id: string) => controlAutomation(session, control as Control, id);
+    });
+  }
+}
+
+function addRunCommands(group: Command): void {
+  asClient(
+    group
+      .command('list', { isDefault: true })
+      .description('list runs, newest first')
+      .option('--workflow <id>', 'only runs of this workflow')
+      .option('--automation <id>', 'only runs of this automation')
+      .addOption(choiceOption('--status <status>', 'only runs with this status', RUN_STATUSES))
+      .option('--search <text>', 'part of a name or error message')
+      .addOption(limitOption(20)),
+    async () => (await runs()).listRuns,
+  );
+  asClient(group.command('open <run>').description('show its nodes, waits and response'), async () => (await runs()).showRun);
+  asClient(
+    withAnswerOptions(group.command('answer <run>').description('answer one of its waits')),
+    async () => (await runs()).answerRun,
+  );
+  asClient(group.command('cancel <run>').description('stop it; its cleanup nodes still run'), async () => (await runs()).cancelRun);
+  asClient(
+    group
+      .command('rerun <run>')
+      .description('run it again on the current versions, and stream the log')
+      .option('--from-failure', 'keep the results that are still good')
+      .addOption(setOption())
+      .addOption(detachOption()),
+    async () => (await runs()).rerun,
+  );
+}

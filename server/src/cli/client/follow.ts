@@ -1,7 +1,7 @@
 import { AppError, type Failure, notFound } from '../../platform/errors.ts';
 import type { Json } from '../../platform/json.ts';
 import type { Api } from './api.ts';
-import { EXIT } from './failure.ts';
+import { EXIT } from './exit-codes.ts';
 import { eventsOf, LogPrinter, type RunEvent } from './run-events.ts';
 import type { Session } from './session.ts';
 import { durationText, err, isInteractive, out } from './terminal.ts';

@@ -1,8 +1,9 @@
 import { text } from 'node:stream/consumers';
-import { AppError } from '../../platform/errors.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
 import type { Json, JsonObject } from '../../platform/json.ts';
 import { isPrivateChannel } from './address.ts';
-import { usageError } from './failure.ts';
+import type { Api } from './api.ts';
+import { usageError } from './exit-codes.ts';
 import { askPassword, askText } from './prompts.ts';
 import { isInteractive } from './terminal.ts';
 
@@ -11,6 +12,22 @@ export interface InputField {
   type: string;
   label: string;
   missing: boolean;
+}
+
+export interface LaunchOptions {
+  input?: string;
+  set?: string[];
+  detach?: boolean;
+}
+
+/** The inputs of a workflow's current version. One with no default is missing. */
+export async function inputFieldsOf(api: Api, workflowId: string): Promise<InputField[]> {
+  const { workflow } = await api.request<{ workflow: { inputs: InputField[] } | null }>(
+    `query ($workflowId: ID!) { workflow(id: $workflowId) { inputs { id type label missing: required } } }`,
+    { workflowId },
+  );
+  if (!workflow) throw notFound('workflow', workflowId);
+  return workflow.inputs;
 }
 
 /** Reads `--set name=value`. The server turns text into numbers and booleans, so only JSON is parsed here. */

@@ -2,7 +2,7 @@ import { mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, extname, join, relative } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { AppError, messageOf } from '../../platform/errors.ts';
-import { usageError } from './failure.ts';
+import { usageError } from './exit-codes.ts';
 
 export interface ScriptFile {
   id: string;

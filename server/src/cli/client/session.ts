@@ -1,7 +1,7 @@
 import { AppError } from '../../platform/errors.ts';
 import { type ConnectionOptions, findAddress } from './address.ts';
 import { type Api, createApi } from './api.ts';
-import { exitCodeOf } from './failure.ts';
+import { exitCodeOf } from './exit-codes.ts';
 import { err, out } from './terminal.ts';
 
 export interface Session {

@@ -1,6 +1,6 @@
 import type { Json } from '../../platform/json.ts';
 import type { Api } from './api.ts';
-import { usageError } from './failure.ts';
+import { usageError } from './exit-codes.ts';
 import { askText, choose } from './prompts.ts';
 import type { Session } from './session.ts';
 import { isInteractive, out, type Output, err } from './terminal.ts';

@@ -1,0 +1,125 @@
+import { type Failure, notFound } from '../../platform/errors.ts';
+import { type Api, PAGE_INFO } from './api.ts';
+import { finishRun, openWaitsOf } from './follow.ts';
+import { assignedInputs, inputFieldsOf, type LaunchOptions } from './inputs.ts';
+import type { Session } from './session.ts';
+import { err, out, timeText } from './terminal.ts';
+import { answerOneOf, type AnswerOptions, describeWait } from './waits.ts';
+
+interface Automation {
+  id: string;
+  title: string;
+  workflowId: string;
+  state: string;
+  cadence: string;
+  nextRunAt: string | null;
+  busy: boolean;
+  waiting: boolean;
+  currentRunId: string | null;
+  lastOccurrence: { status: string } | null;
+}
+
+interface Occurrence {
+  number: number;
+  status: string;
+  prompt: string;
+  answer: string | null;
+  error: Failure | null;
+  lastRunId: string | null;
+}
+
+const FIELDS = 'id title folder workflowId state cadence nextRunAt busy waiting currentRunId lastOccurrence { status }';
+
+const CONTROLS = {
+  pause: ['pauseAutomation', 'Paused'],
+  resume: ['resumeAutomation', 'Resumed'],
+  stop: ['stopCurrentOccurrence', 'Stopped the current occurrence of'],
+  archive: ['archiveAutomation', 'Archived'],
+  restore: ['restoreAutomation', 'Restored and paused'],
+} as const;
+
+export type Control = keyof typeof CONTROLS;
+
+export async function listAutomations({ api, show }: Session, { archived = false }): Promise<void> {
+  const automations = await api.list<Automation>(
+    `query ($first: Int, $after: String, $states: [AutomationState!]) {
+      page: automations(first: $first, after: $after, states: $states) { nodes { ${FIELDS} } ${PAGE_INFO} }
+    }`,
+    { states: archived ? ['ARCHIVED'] : ['ACTIVE', 'PAUSED', 'COMPLETED'] },
+  );
+  show(automations, () => {
+    if (automations.length === 0) return err.line('No automations. Make one with `watchbill schedule`.');
+    out.table(
+      ['id', 'title', 'when', 'state', 'next run', 'last result'],
+      automations.map((automation) => [
+        automation.id,
+        automation.title,
+        automation.cadence,
+        stateOf(automation),
+        timeText(automation.nextRunAt),
+        automation.lastOccurrence ? out.status(automation.lastOccurrence.status) : '-',
+      ]),
+    );
+  });
+}
+
+export async function openAutomation({ api, show }: Session, id: string, { limit }: { limit: number }): Promise<void> {
+  const { occurrences: page, ...automation } = await readAutomation<{ occurrences: { nodes: Occurrence[] } }>(
+    api,
+    id,
+    `occurrences(first: ${limit}) { nodes { number status prompt answer lastRunId error { code message } } }`,
+  );
+  const waits = automation.currentRunId ? await openWaitsOf(api, automation.currentRunId) : [];
+  show({ ...automation, occurrences: page.nodes, waits }, () => {
+    const next = automation.nextRunAt ? `, next at ${timeText(automation.nextRunAt)}` : '';
+    out.line(`${out.paint('bold', automation.title)}: ${automation.cadence}, ${stateOf(automation)}${next}`);
+    for (const { number, status, prompt, answer, error, lastRunId } of page.nodes.toReversed()) {
+      out.line(`\n#${number} ${out.status(status)} ${out.paint('dim', lastRunId ?? '')}`);
+      out.line(out.paint('dim', prompt.trimEnd().replaceAll(/^/gm, '> ')));
+      if (answer || error) out.line(answer || error?.message);
+    }
+    for (const wait of waits) describeWait(out, wait);
+    if (waits.length > 0) out.line(`Answer with \`watchbill automations answer ${id}\`.`);
+  });
+}
+
+export async function answerAutomation(session: Session, id: string, options: AnswerOptions): Promise<void> {
+  const { currentRunId } = await readAutomation(session.api, id);
+  await answerOneOf(session, currentRunId ? await openWaitsOf(session.api, currentRunId) : [], options);
+}
+
+export async function controlAutomation({ api, show }: Session, control: Control, id: string): Promise<void> {
+  const [mutation, done] = CONTROLS[control];
+  const { receipt } = await api.command<{ receipt: { automation: Automation } }>(
+    `mutation ($commandId: ID!, $id: ID!) { receipt: ${mutation}(commandId: $commandId, id: $id) { automation { ${FIELDS} } } }`,
+    { id },
+  );
+  show(receipt.automation, () => out.line(`${done} ${receipt.automation.title}.`));
+}
+
+export async function runAutomation(session: Session, id: string, options: LaunchOptions): Promise<void> {
+  const { api } = session;
+  // An automation already has a value for every input, so nothing is asked for.
+  const fields = await inputFieldsOf(api, (await readAutomation(api, id)).workflowId);
+  const { receipt } = await api.command<{ receipt: { occurrence: { lastRunId: string } } }>(
+    `mutation ($commandId: ID!, $id: ID!, $inputs: JSON, $input: String) {
+      receipt: runAutomationNow(commandId: $commandId, id: $id, inputs: $inputs, input: $input) { occurrence { lastRunId } }
+    }`,
+    { id, inputs: assignedInputs(options.set ?? [], fields), input: options.input },
+  );
+  await finishRun(session, receipt.occurrence.lastRunId, options);
+}
+
+async function readAutomation<More>(api: Api, id: string, more = ''): Promise<Automation & More> {
+  const { automation } = await api.request<{ automation: (Automation & More) | null }>(
+    `query ($id: ID!) { automation(id: $id) { ${FIELDS} ${more} } }`,
+    { id },
+  );
+  if (!automation) throw notFound('automation', id);
+  return automation;
+}
+
+function stateOf({ state, waiting, busy }: Automation): string {
+  if (waiting) return out.paint('yellow', 'waiting for you');
+  return busy ? `${state.toLowerCase()}, running` : state.toLowerCase();
+}

@@ -1,0 +1,143 @@
+import { notFound } from '../../platform/errors.ts';
+import { EXIT } from './exit-codes.ts';
+import { exitCodeFor, watchRun } from './follow.ts';
+import { completeInputs, type InputField } from './inputs.ts';
+import { choose } from './prompts.ts';
+import type { Session } from './session.ts';
+import { err, isInteractive, out } from './terminal.ts';
+import { type Entry, ENTRY_FIELDS, Transcript } from './transcript.ts';
+
+interface ThreadState {
+  busy: boolean;
+  pendingProposal: { id: string; fixesRunId: string | null } | null;
+  pendingIntent: { id: string; preview: { name: string; fields: (InputField & { destinations: string[] })[] } } | null;
+}
+
+const UPDATES = `subscription ($threadId: ID!, $after: Int) {
+  update: threadChanged(threadId: $threadId, after: $after) {
+    revision
+    entries { ${ENTRY_FIELDS} }
+    thread {
+      busy
+      pendingProposal { id fixesRunId }
+      pendingIntent { id preview { name fields { id type label missing destinations } } }
+    }
+  }
+}`;
+
+/** One thread with the copilot: its turns, and the runs, forms and proposals that come of them. */
+export class Conversation {
+  readonly #session: Session;
+  readonly #threadId: string;
+  readonly #transcript = new Transcript();
+  /** The runs, intents and proposals that have been dealt with. */
+  readonly #handled = new Set<string>();
+  /** The runs that have started, and whose cards do not yet say that they ended. */
+  readonly #liveRuns = new Set<string>();
+  #revision: number;
+  /** The exit code that the last message earned. */
+  outcome = 0;
+
+  constructor(session: Session, threadId: string, revision: number) {
+    this.#session = session;
+    this.#threadId = threadId;
+    this.#revision = revision;
+  }
+
+  async send(text: string): Promise<void> {
+    this.outcome = 0;
+    await this.#session.api.command(
+      `mutation ($commandId: ID!, $threadId: ID!, $text: String!) {
+        sendMessage(commandId: $commandId, threadId: $threadId, text: $text) { duplicate }
+      }`,
+      { threadId: this.#threadId, text },
+    );
+    while (await this.#takeNextStep(await this.#untilIdle()));
+  }
+
+  async #untilIdle(): Promise<ThreadState> {
+    const { api, json } = this.#session;
+    const threadId = this.#threadId;
+    const stop = () =>
+      void api.request(`mutation ($threadId: ID!) { stopTurn(threadId: $threadId) { id } }`, { threadId }).catch(() => {});
+    process.once('SIGINT', stop);
+    try {
+      type Update = { update: { revision: number; entries: Entry[]; thread: ThreadState } };
+      for await (const { update } of api.subscribe<Update>(UPDATES, () => ({ threadId, after: this.#revision }))) {
+        this.#revision = update.revision;
+        for (const entry of update.entries) {
+          this.#note(entry);
+          if (!json) this.#transcript.print(entry);
+          else if (!('streaming' in entry && entry.streaming) && !('running' in entry && entry.running)) out.json(entry);
+        }
+        // The card of a run that has ended changes together with the start of the turn that explains a failure.
+        const awaitsCard = [...this.#liveRuns].some((id) => this.#handled.has(id));
+        if (!update.thread.busy && !awaitsCard) return update.thread;
+      }
+      throw notFound('thread', threadId);
+    } finally {
+      this.#transcript.endLine();
+      process.off('SIGINT', stop);
+    }
+  }
+
+  #note(entry: Entry): void {
+    if (entry.type === 'ThreadNote' && entry.error) this.outcome = EXIT.failed;
+    if (entry.type !== 'RunCard' || !entry.run) return;
+    const { id, status } = entry.run;
+    if (/QUEUED|RUNNING|WAITING/.test(status)) this.#liveRuns.add(id);
+    else {
+      this.#liveRuns.delete(id);
+      this.outcome = exitCodeFor(status);
+    }
+  }
+
+  /** False when the thread needs nothing more. */
+  async #takeNextStep({ pendingIntent, pendingProposal }: ThreadState): Promise<boolean> {
+    const [runId] = this.#liveRuns;
+    const next = [runId, pendingIntent?.id, pendingProposal?.id].find((id) => id && !this.#handled.has(id));
+    if (!next) return false;
+    this.#handled.add(next);
+    if (next === runId) await watchRun(this.#session.api, runId);
+    else if (next === pendingIntent?.id) await this.#submit(pendingIntent);
+    else if (pendingProposal) await this.#decide(pendingProposal);
+    return true;
+  }
+
+  /** Passwords go straight to the server, and never into the thread. */
+  async #submit({ id: intentId, preview }: NonNullable<ThreadState['pendingIntent']>): Promise<void> {
+    const { api } = this.#session;
+    err.line(`${preview.name} needs more to run. The copilot will not see what you give.`);
+    for (const { label, destinations } of preview.fields) {
+      if (destinations.length > 0) err.line(err.paint('dim', `${label} goes to ${destinations.join(', ')}`));
+    }
+    await api.command(
+      `mutation ($commandId: ID!, $intentId: ID!, $inputs: JSON!) {
+        submitRunIntent(commandId: $commandId, intentId: $intentId, inputs: $inputs) { duplicate }
+      }`,
+      { intentId, inputs: await completeInputs(api.url, {}, preview.fields) },
+    );
+  }
+
+  async #decide({ id: proposalId, fixesRunId }: NonNullable<ThreadState['pendingProposal']>): Promise<void> {
+    const { api } = this.#session;
+    const choices = [
+      { value: 'later', label: 'Decide later' },
+      { value: 'apply', label: 'Apply' },
+      ...(fixesRunId ? [{ value: 'rerun', label: 'Apply and re-run' }] : []),
+      { value: 'discard', label: 'Discard' },
+    ];
+    const choice = isInteractive ? await choose('This is a proposal. Nothing has changed yet.', choices) : 'later';
+    if (choice === 'later') err.line(`Apply or discard the proposal at ${api.url}/chat/${this.#threadId}`);
+    else if (choice === 'discard') {
+      await api.request(`mutation ($proposalId: ID!) { discardProposal(proposalId: $proposalId) { id } }`, { proposalId });
+    } else {
+      await api.command(
+        `mutation ($commandId: ID!, $proposalId: ID!, $rerun: Boolean) {
+          applyProposal(commandId: $commandId, proposalId: $proposalId, rerun: $rerun) { duplicate }
+        }`,
+        { proposalId, rerun: choice === 'rerun' },
+      );
+    }
+  }
+}

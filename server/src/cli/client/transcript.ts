@@ -1,0 +1,87 @@
+import type { Failure } from '../../platform/errors.ts';
+import { out } from './terminal.ts';
+
+interface RunSummary {
+  id: string;
+  name: string;
+  status: string;
+}
+
+export type Entry = { id: string } & (
+  | { type: 'PersonMessage' }
+  | { type: 'CopilotMessage'; text: string; streaming: boolean }
+  | { type: 'ToolActivity'; summary: string; running: boolean; error: Failure | null }
+  | { type: 'ThreadNote'; text: string; error: Failure | null }
+  | { type: 'PreviewCard'; preview: { name: string; ready: boolean; blockers: Failure[]; targets: { path: string; servers: string[] }[] } }
+  | { type: 'ProposalCard'; proposal: { status: string; diff: string; affectedAutomations: { title: string }[] } }
+  | { type: 'RunCard'; run: RunSummary | null }
+  | { type: 'HistoryCard'; runs: RunSummary[] }
+);
+
+export const ENTRY_FIELDS = `type: __typename id
+  ... on CopilotMessage { text streaming }
+  ... on ToolActivity { summary running error { code message } }
+  ... on ThreadNote { text error { code message } }
+  ... on PreviewCard { preview { name ready blockers { code message } targets { path servers } } }
+  ... on ProposalCard { proposal { id status diff affectedAutomations { title } } }
+  ... on RunCard { run { id name status } }
+  ... on HistoryCard { runs { id name status } }`;
+
+/** Prints a thread's entries. The server sends an entry again whenever it changes, and only what is new is printed. */
+export class Transcript {
+  readonly #printed = new Map<string, string>();
+  #midLine = false;
+
+  print(entry: Entry): void {
+    const text = textOf(entry);
+    const before = this.#printed.get(entry.id) ?? '';
+    if (text && text !== before) {
+      this.#printed.set(entry.id, text);
+      const continues = before !== '' && entry.type === 'CopilotMessage' && text.startsWith(before);
+      if (!continues) this.endLine();
+      if (entry.type === 'ProposalCard') out.diff(text);
+      else out.write(continues ? text.slice(before.length) : text);
+      this.#midLine = !text.endsWith('\n');
+    }
+    if (text && (entry.type !== 'CopilotMessage' || !entry.streaming)) this.endLine();
+  }
+
+  endLine(): void {
+    if (this.#midLine) out.line();
+    this.#midLine = false;
+  }
+}
+
+function textOf(entry: Entry): string {
+  switch (entry.type) {
+    case 'PersonMessage':
+      return '';
+    case 'CopilotMessage':
+      return entry.text;
+    case 'ToolActivity':
+      return entry.running ? '' : out.paint('dim', `· ${entry.summary}${entry.error ? `: ${entry.error.message}` : ''}`);
+    case 'ThreadNote':
+      return out.paint(entry.error ? 'red' : 'dim', entry.text || (entry.error?.message ?? ''));
+    case 'PreviewCard': {
+      const { name, ready, targets, blockers } = entry.preview;
+      return [
+        out.paint('bold', `Preview of ${name}: ${ready ? 'ready' : 'not ready'}`),
+        ...targets.map(({ path, servers }) => `  ${path} on ${servers.join(', ') || 'a server decided at run time'}`),
+        ...blockers.map(({ message }) => `  ${message}`),
+      ].join('\n');
+    }
+    case 'ProposalCard': {
+      const { status, diff, affectedAutomations } = entry.proposal;
+      const affected = affectedAutomations.map(({ title }) => title).join(', ');
+      return status === 'PENDING' ? `${diff}${affected && `It affects these automations: ${affected}`}` : `Proposal ${status.toLowerCase()}.`;
+    }
+    case 'RunCard':
+      return entry.run ? describeRun(entry.run) : '';
+    case 'HistoryCard':
+      return entry.runs.map(describeRun).join('\n');
+  }
+}
+
+function describeRun({ id, name, status }: RunSummary): string {
+  return `${name} ${out.status(status)} ${out.paint('dim', id)}`;
+}
