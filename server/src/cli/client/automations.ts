@@ -28,7 +28,8 @@ interface Occurrence {
   lastRunId: string | null;
 }
 
-const FIELDS = 'id title folder workflowId state cadence nextRunAt busy waiting currentRunId lastOccurrence { status }';
+const FIELDS =
+  'id title folder workflowId state cadence nextRunAt busy waiting currentRunId lastOccurrence { status }';
 
 const CONTROLS = {
   pause: ['pauseAutomation', 'Paused'],
@@ -63,7 +64,11 @@ export async function listAutomations({ api, show }: Session, { archived = false
   });
 }
 
-export async function openAutomation({ api, show }: Session, id: string, { limit }: { limit: number }): Promise<void> {
+export async function openAutomation(
+  { api, show }: Session,
+  id: string,
+  { limit }: { limit: number },
+): Promise<void> {
   const { occurrences: page, ...automation } = await readAutomation<{ occurrences: { nodes: Occurrence[] } }>(
     api,
     id,
@@ -101,13 +106,19 @@ export async function runAutomation(session: Session, id: string, options: Launc
   const { api } = session;
   // An automation already has a value for every input, so nothing is asked for.
   const fields = await inputFieldsOf(api, (await readAutomation(api, id)).workflowId);
-  const { receipt } = await api.command<{ receipt: { occurrence: { lastRunId: string } } }>(
+  const { receipt } = await api.command<{
+    receipt: { automation: { currentRunId: string | null; lastOccurrence: { lastRunId: string } } };
+  }>(
     `mutation ($commandId: ID!, $id: ID!, $inputs: JSON, $input: String) {
-      receipt: runAutomationNow(commandId: $commandId, id: $id, inputs: $inputs, input: $input) { occurrence { lastRunId } }
+      receipt: runAutomationNow(commandId: $commandId, id: $id, inputs: $inputs, input: $input) { automation { currentRunId lastOccurrence { lastRunId } } }
     }`,
     { id, inputs: assignedInputs(options.set ?? [], fields), input: options.input },
   );
-  await finishRun(session, receipt.occurrence.lastRunId, options);
+  await finishRun(
+    session,
+    receipt.automation.currentRunId ?? receipt.automation.lastOccurrence.lastRunId,
+    options,
+  );
 }
 
 async function readAutomation<More>(api: Api, id: string, more = ''): Promise<Automation & More> {

@@ -20,7 +20,8 @@ interface ChatOptions {
   thread?: string;
 }
 
-const HELP = '/mode research|generation|execution, /schedule [task], /automations, /exit. Ctrl-C stops a reply.';
+const HELP =
+  '/mode research|generation|execution, /schedule [task], /automations, /exit. Ctrl-C stops a reply.';
 
 /** With a message, or with one piped in, it takes one turn. Otherwise it goes on until the person leaves. */
 export async function chat(session: Session, words: string[], options: ChatOptions): Promise<void> {
@@ -65,7 +66,10 @@ async function openThread(api: Api, { thread: id, mode }: ChatOptions): Promise<
     return receipt.thread;
   }
   if (mode) return setMode(api, id, mode);
-  const { thread } = await api.request<{ thread: Thread | null }>(`query ($id: ID!) { thread(id: $id) { id mode revision } }`, { id });
+  const { thread } = await api.request<{ thread: Thread | null }>(
+    `query ($id: ID!) { thread(id: $id) { id mode revision } }`,
+    { id },
+  );
   if (!thread) throw notFound('thread', id);
   return thread;
 }

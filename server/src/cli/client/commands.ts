@@ -33,9 +33,13 @@ export function registerClientCommands(program: Command): void {
   acceptLeadingOptions(program);
   // Commander would exit with 1, which a script could not tell from a failed run.
   program.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
-  addWorkflowCommands(program.command('workflow').description('list, run, validate, apply and export workflows'));
+  addWorkflowCommands(
+    program.command('workflow').description('list, run, validate, apply and export workflows'),
+  );
   addScheduleCommand(program);
-  addAutomationCommands(program.command('automations').description('list, open, answer and control automations'));
+  addAutomationCommands(
+    program.command('automations').description('list, open, answer and control automations'),
+  );
   addRunCommands(program.command('runs').description('list, open, answer, cancel and re-run runs'));
   asClient(
     program
@@ -49,7 +53,9 @@ export function registerClientCommands(program: Command): void {
     program
       .command('chat [message...]')
       .description('talk to the copilot; with a message, for one turn')
-      .addOption(choiceOption('--mode <mode>', 'what the copilot may do', ['research', 'generation', 'execution']))
+      .addOption(
+        choiceOption('--mode <mode>', 'what the copilot may do', ['research', 'generation', 'execution']),
+      )
       .option('--thread <id>', 'go on with an earlier thread'),
     async () => (await import('./chat.ts')).chat,
   );
@@ -57,15 +63,23 @@ export function registerClientCommands(program: Command): void {
 
 function addWorkflowCommands(group: Command): void {
   asClient(
-    group.command('list').description('list the workflows').option('--search <text>', 'part of an id or name'),
+    group
+      .command('list')
+      .description('list the workflows')
+      .option('--search <text>', 'part of an id or name'),
     async () => (await workflows()).listWorkflows,
   );
   asClient(
-    withLaunchOptions(group.command('run <id>').description('run a workflow or an automation, and stream its log')),
+    withLaunchOptions(
+      group.command('run <id>').description('run a workflow or an automation, and stream its log'),
+    ),
     async () => (await workflows()).runWorkflow,
   );
   asClient(
-    group.command('validate').description('report every problem, and save nothing').argument('<paths...>', PATHS),
+    group
+      .command('validate')
+      .description('report every problem, and save nothing')
+      .argument('<paths...>', PATHS),
     async () => (await files()).validateFiles,
   );
   asClient(
@@ -95,7 +109,9 @@ function addScheduleCommand(program: Command): void {
       .option('--zone <zone>', "the IANA zone of --at (default: this machine's)")
       .addOption(new Option('--on <event>', 'when an event of this type is emitted').conflicts('manual'))
       .option('--manual', 'only by `automations run`')
-      .addOption(choiceOption('--context <mode>', 'whether agents see earlier turns', ['independent', 'growing']))
+      .addOption(
+        choiceOption('--context <mode>', 'whether agents see earlier turns', ['independent', 'growing']),
+      )
       .addOption(choiceOption('--approval <policy>', 'whether tool calls wait for a person', ['auto', 'ask']))
       .option('--id <id>', 'its id (default: made from the title)')
       .option('--title <title>', 'its title'),
@@ -105,11 +121,17 @@ function addScheduleCommand(program: Command): void {
 
 function addAutomationCommands(group: Command): void {
   asClient(
-    group.command('list', { isDefault: true }).description('list the automations').option('--archived', 'list the archived ones'),
+    group
+      .command('list', { isDefault: true })
+      .description('list the automations')
+      .option('--archived', 'list the archived ones'),
     async () => (await automations()).listAutomations,
   );
   asClient(
-    group.command('open <id>').description('show its newest occurrences and open waits').addOption(limitOption(5, 500)),
+    group
+      .command('open <id>')
+      .description('show its newest occurrences and open waits')
+      .addOption(limitOption(5, 500)),
     async () => (await automations()).openAutomation,
   );
   asClient(
@@ -140,12 +162,18 @@ function addRunCommands(group: Command): void {
       .addOption(limitOption(20)),
     async () => (await runs()).listRuns,
   );
-  asClient(group.command('open <run>').description('show its nodes, waits and response'), async () => (await runs()).showRun);
+  asClient(
+    group.command('open <run>').description('show its nodes, waits and response'),
+    async () => (await runs()).showRun,
+  );
   asClient(
     withAnswerOptions(group.command('answer <run>').description('answer one of its waits')),
     async () => (await runs()).answerRun,
   );
-  asClient(group.command('cancel <run>').description('stop it; its cleanup nodes still run'), async () => (await runs()).cancelRun);
+  asClient(
+    group.command('cancel <run>').description('stop it; its cleanup nodes still run'),
+    async () => (await runs()).cancelRun,
+  );
   asClient(
     group
       .command('rerun <run>')

@@ -10,7 +10,10 @@ import { type Entry, ENTRY_FIELDS, Transcript } from './transcript.ts';
 interface ThreadState {
   busy: boolean;
   pendingProposal: { id: string; fixesRunId: string | null } | null;
-  pendingIntent: { id: string; preview: { name: string; fields: (InputField & { destinations: string[] })[] } } | null;
+  pendingIntent: {
+    id: string;
+    preview: { name: string; fields: (InputField & { destinations: string[] })[] };
+  } | null;
 }
 
 const UPDATES = `subscription ($threadId: ID!, $after: Int) {
@@ -59,16 +62,22 @@ export class Conversation {
     const { api, json } = this.#session;
     const threadId = this.#threadId;
     const stop = () =>
-      void api.request(`mutation ($threadId: ID!) { stopTurn(threadId: $threadId) { id } }`, { threadId }).catch(() => {});
+      void api
+        .request(`mutation ($threadId: ID!) { stopTurn(threadId: $threadId) { id } }`, { threadId })
+        .catch(() => {});
     process.once('SIGINT', stop);
     try {
       type Update = { update: { revision: number; entries: Entry[]; thread: ThreadState } };
-      for await (const { update } of api.subscribe<Update>(UPDATES, () => ({ threadId, after: this.#revision }))) {
+      for await (const { update } of api.subscribe<Update>(UPDATES, () => ({
+        threadId,
+        after: this.#revision,
+      }))) {
         this.#revision = update.revision;
         for (const entry of update.entries) {
           this.#note(entry);
           if (!json) this.#transcript.print(entry);
-          else if (!('streaming' in entry && entry.streaming) && !('running' in entry && entry.running)) out.json(entry);
+          else if (!('streaming' in entry && entry.streaming) && !('running' in entry && entry.running))
+            out.json(entry);
         }
         // The card of a run that has ended changes together with the start of the turn that explains a failure.
         const awaitsCard = [...this.#liveRuns].some((id) => this.#handled.has(id));
@@ -127,10 +136,14 @@ export class Conversation {
       ...(fixesRunId ? [{ value: 'rerun', label: 'Apply and re-run' }] : []),
       { value: 'discard', label: 'Discard' },
     ];
-    const choice = isInteractive ? await choose('This is a proposal. Nothing has changed yet.', choices) : 'later';
+    const choice = isInteractive
+      ? await choose('This is a proposal. Nothing has changed yet.', choices)
+      : 'later';
     if (choice === 'later') err.line(`Apply or discard the proposal at ${api.url}/chat/${this.#threadId}`);
     else if (choice === 'discard') {
-      await api.request(`mutation ($proposalId: ID!) { discardProposal(proposalId: $proposalId) { id } }`, { proposalId });
+      await api.request(`mutation ($proposalId: ID!) { discardProposal(proposalId: $proposalId) { id } }`, {
+        proposalId,
+      });
     } else {
       await api.command(
         `mutation ($commandId: ID!, $proposalId: ID!, $rerun: Boolean) {

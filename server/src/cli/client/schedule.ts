@@ -22,10 +22,21 @@ export interface ScheduleOptions {
   title?: string;
 }
 
-const PRESETS = { '5m': '5 minutes', '30m': '30 minutes', '1h': 'hour', '8h': '8 hours', '24h': '24 hours', '7d': '7 days' };
+const PRESETS = {
+  '5m': '5 minutes',
+  '30m': '30 minutes',
+  '1h': 'hour',
+  '8h': '8 hours',
+  '24h': '24 hours',
+  '7d': '7 days',
+};
 
 /** Makes an automation from four choices. At a terminal, it asks for those that the options leave open. */
-export async function schedule({ api, show }: Session, task: string | undefined, options: ScheduleOptions): Promise<void> {
+export async function schedule(
+  { api, show }: Session,
+  task: string | undefined,
+  options: ScheduleOptions,
+): Promise<void> {
   const input = {
     id: options.id,
     title: options.title,
@@ -62,7 +73,11 @@ async function chooseWhat(api: Api, task: string | undefined, options: ScheduleO
     if (type !== 'password' || !missing || id in given) continue;
     given[id] = `{{ secrets.${(await askText(`Name of the vault secret for ${label}`)).trim()} }}`;
   }
-  const inputs = await completeInputs(api.url, given, fields.filter(({ type }) => type !== 'password'));
+  const inputs = await completeInputs(
+    api.url,
+    given,
+    fields.filter(({ type }) => type !== 'password'),
+  );
   return { workflowId, inputs, prompt: task || undefined };
 }
 
@@ -74,7 +89,10 @@ async function askWorkflow(api: Api): Promise<string | undefined> {
   );
   if (workflows.length === 0) return undefined;
   const choices = workflows.map(({ id, name }) => ({ value: id, label: name, hint: id }));
-  return (await choose('What should run?', [{ value: '', label: 'A prompt for an agent' }, ...choices])) || undefined;
+  return (
+    (await choose('What should run?', [{ value: '', label: 'A prompt for an agent' }, ...choices])) ||
+    undefined
+  );
 }
 
 function triggerOf({ every, at, zone, on, manual }: ScheduleOptions): JsonObject | undefined {
@@ -100,7 +118,9 @@ async function askWhen(api: Api, zone: string | undefined): Promise<JsonObject |
   for (;;) {
     const trigger = triggerOf({ zone, [choice]: await askText(questions[choice as keyof typeof questions]) });
     try {
-      await api.request(`query ($input: AutomationInput!) { previewTrigger(input: $input) { cadence } }`, { input: { trigger } });
+      await api.request(`query ($input: AutomationInput!) { previewTrigger(input: $input) { cadence } }`, {
+        input: { trigger },
+      });
       return trigger;
     } catch (error) {
       if (!(error instanceof AppError) || error.code === 'unreachable') throw error;

@@ -12,8 +12,19 @@ export type Entry = { id: string } & (
   | { type: 'CopilotMessage'; text: string; streaming: boolean }
   | { type: 'ToolActivity'; summary: string; running: boolean; error: Failure | null }
   | { type: 'ThreadNote'; text: string; error: Failure | null }
-  | { type: 'PreviewCard'; preview: { name: string; ready: boolean; blockers: Failure[]; targets: { path: string; servers: string[] }[] } }
-  | { type: 'ProposalCard'; proposal: { status: string; diff: string; affectedAutomations: { title: string }[] } }
+  | {
+      type: 'PreviewCard';
+      preview: {
+        name: string;
+        ready: boolean;
+        blockers: Failure[];
+        targets: { path: string; servers: string[] }[];
+      };
+    }
+  | {
+      type: 'ProposalCard';
+      proposal: { status: string; diff: string; affectedAutomations: { title: string }[] };
+    }
   | { type: 'RunCard'; run: RunSummary | null }
   | { type: 'HistoryCard'; runs: RunSummary[] }
 );
@@ -59,21 +70,27 @@ function textOf(entry: Entry): string {
     case 'CopilotMessage':
       return entry.text;
     case 'ToolActivity':
-      return entry.running ? '' : out.paint('dim', `· ${entry.summary}${entry.error ? `: ${entry.error.message}` : ''}`);
+      return entry.running
+        ? ''
+        : out.paint('dim', `· ${entry.summary}${entry.error ? `: ${entry.error.message}` : ''}`);
     case 'ThreadNote':
       return out.paint(entry.error ? 'red' : 'dim', entry.text || (entry.error?.message ?? ''));
     case 'PreviewCard': {
       const { name, ready, targets, blockers } = entry.preview;
       return [
         out.paint('bold', `Preview of ${name}: ${ready ? 'ready' : 'not ready'}`),
-        ...targets.map(({ path, servers }) => `  ${path} on ${servers.join(', ') || 'a server decided at run time'}`),
+        ...targets.map(
+          ({ path, servers }) => `  ${path} on ${servers.join(', ') || 'a server decided at run time'}`,
+        ),
         ...blockers.map(({ message }) => `  ${message}`),
       ].join('\n');
     }
     case 'ProposalCard': {
       const { status, diff, affectedAutomations } = entry.proposal;
       const affected = affectedAutomations.map(({ title }) => title).join(', ');
-      return status === 'PENDING' ? `${diff}${affected && `It affects these automations: ${affected}`}` : `Proposal ${status.toLowerCase()}.`;
+      return status === 'PENDING'
+        ? `${diff}${affected && `It affects these automations: ${affected}`}`
+        : `Proposal ${status.toLowerCase()}.`;
     }
     case 'RunCard':
       return entry.run ? describeRun(entry.run) : '';

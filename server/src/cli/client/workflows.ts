@@ -25,10 +25,17 @@ export async function listWorkflows({ api, show }: Session, { search }: { search
     { search },
   );
   show(workflows, () => {
-    if (workflows.length === 0) return err.line('No workflows. Add some with `watchbill workflow apply <file>`.');
+    if (workflows.length === 0)
+      return err.line('No workflows. Add some with `watchbill workflow apply <file>`.');
     out.table(
       ['id', 'name', 'folder', 'version', 'nodes'],
-      workflows.map(({ id, name, folder, version, nodeCount }) => [id, name, folder ?? '-', `${version}`, `${nodeCount}`]),
+      workflows.map(({ id, name, folder, version, nodeCount }) => [
+        id,
+        name,
+        folder ?? '-',
+        `${version}`,
+        `${nodeCount}`,
+      ]),
     );
   });
 }

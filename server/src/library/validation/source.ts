@@ -1,4 +1,5 @@
 import {
+  type ErrorCode,
   isAlias,
   isMap,
   isScalar,
@@ -28,6 +29,14 @@ const MAX_DEPTH = 64;
 const MAX_EXPANDED_SIZE = 2 * MAX_DOCUMENT_BYTES;
 const UNQUOTED_TEMPLATE = 'Put quotes around text that starts with {{, or YAML reads it as a map.';
 
+/** After a syntax error the parser loses its way, and most of what it reports next is an echo. */
+const MAX_SYNTAX_FAULTS = 20;
+const TOO_DEEP = `The document nests more than ${MAX_DEPTH} levels deep.`;
+const REWORDED: Partial<Record<ErrorCode, string>> = {
+  MULTIPLE_DOCS: 'A file holds one workflow. Remove the `---` between documents.',
+  RESOURCE_EXHAUSTION: TOO_DEEP,
+};
+
 class Unreadable extends Error {}
 
 export function readSource(text: string): Source {
@@ -50,14 +59,11 @@ export function readSource(text: string): Source {
     return { line, column: col };
   };
   const faults = [...yaml.errors, ...yaml.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED')];
-  const findings: Finding[] = faults.slice(0, 20).map(({ code, message, pos: [offset] }) => ({
-    path: [],
-    position: positionAt(offset),
-    message:
-      code === 'MULTIPLE_DOCS'
-        ? 'A file holds one workflow. Remove the `---` between documents.'
-        : `${message}.${hintFor(clean.slice(clean.lastIndexOf('\n', offset - 1) + 1).split('\n', 1)[0] ?? '')}`,
-  }));
+  const findings: Finding[] = faults.slice(0, MAX_SYNTAX_FAULTS).map(({ code, message, pos: [offset] }) => {
+    const position = positionAt(offset);
+    const line = clean.slice(lines.lineStarts[position.line - 1], lines.lineStarts[position.line]);
+    return { path: [], position, message: REWORDED[code] ?? `${message}.${hintFor(line)}` };
+  });
   const locate = (path: FieldPath) => positionAt(offsetOf(yaml.contents, path));
   if (yaml.errors.length > 0) return { value: undefined, findings, locate };
   try {
@@ -76,6 +82,7 @@ function unreadable(message: string): Source {
 }
 
 function hintFor(line: string): string {
+  if (/^ *\t/.test(line)) return ' Tabs cannot indent YAML; use spaces.';
   if (/[:-]\s+\{[{%]/.test(line)) return ` ${UNQUOTED_TEMPLATE}`;
   return /[‘’“”\u00A0]/.test(line) ? ' The line has curly quotes or no-break spaces; type plain ones.' : '';
 }
@@ -86,8 +93,7 @@ function toJson(root: unknown, report: (node: Node, path: FieldPath, message: st
   let size = 0;
 
   function convert(node: unknown, path: FieldPath, wantsText = false): Json {
-    if (path.length > MAX_DEPTH)
-      throw new Unreadable(`The document nests more than ${MAX_DEPTH} levels deep.`);
+    if (path.length > MAX_DEPTH) throw new Unreadable(TOO_DEEP);
     if (isAlias(node)) {
       const target = anchors.get(node.source);
       if (!target)

@@ -1,0 +1,223 @@
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { startModelServer } from '../support/model-server.ts';
+import { answerWait, endedRun, logOf, parkedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
+import { addSshServer } from '../support/sshd.ts';
+import { startTestApp } from '../support/test-app.ts';
+
+const DB_PASSWORD = 'dump-password-0123';
+const exampleText = (name) =>
+  readFileSync(new URL(`../../../examples/${name}.yaml`, import.meta.url), 'utf8');
+const realOpenssl = execFileSync('sh', ['-c', 'command -v openssl'], { encoding: 'utf8' }).trim();
+
+/** Whatever could change this machine or reach another is one of these. They keep their state in the home folder. */
+const STAND_INS = {
+  sudo: 'shift 4; exec "$@"',
+  df: 'echo "Filesystem Blocks Used Available Capacity"; echo "disk 100 85 15 85%"',
+  uptime: 'echo "up 3 days"',
+  journalctl: 'echo "worker ran out of memory"',
+  socat: 'cat >> calls',
+  'apt-get': 'echo "apt-get $1" >> calls; test ! -e broken-mirror',
+  sysctl: 'grep -c reboot calls || true',
+  systemctl:
+    'case $1 in reboot|restart) echo "systemctl $*" >> calls ;; is-active) [ "$2" = --quiet ] || echo active ;; esac',
+  pg_dump: `test "$PGPASSWORD" = ${DB_PASSWORD} && echo "using $PGPASSWORD" >&2 && for last; do :; done && echo rows > "$last"`,
+  pg_restore: 'test -s "$2"',
+  openssl: `if [ "$1" = s_client ]; then cat site.pem; else exec ${realOpenssl} "$@"; fi`,
+};
+
+let app, sshd, model, bin;
+beforeAll(async () => {
+  bin = mkdtempSync(join(tmpdir(), 'watchbill-stand-ins-'));
+  for (const [name, body] of Object.entries(STAND_INS))
+    writeFileSync(join(bin, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  [app, model] = await Promise.all([startTestApp(), startModelServer()]);
+  sshd = await addSshServer(app, { name: 'db-1', path: [bin] });
+  for (const name of ['lb-1', 'web-1', 'web-2'])
+    await sshd.register(app, { name, tags: name === 'lb-1' ? [] : ['web'] });
+  await model.saveKey(app, { shared: true });
+  await app.graphql(
+    `mutation { saveSecret(input: { name: "db-password", value: "${DB_PASSWORD}" }) { id } }`,
+  );
+
+  // No example runs unless scripts find the stand-ins, with sudo and without.
+  const names = Object.keys(STAND_INS);
+  for (const sudo of [false, true]) {
+    const probe = {
+      id: 'probe',
+      kind: 'script',
+      server: 'db-1',
+      sudo,
+      parse: 'lines',
+      run: `command -v ${names.join(' ')}; pwd`,
+    };
+    const { output } = await runToEnd(app, { nodes: [probe] });
+    if (String(output) !== String([...names.map((name) => join(bin, name)), sshd.home]))
+      throw new Error(`Unsafe to run: ${output}`);
+  }
+  const { examples } = await app.graphql(`{ examples { document needs { document } } }`);
+  for (const { document } of examples.flatMap((example) => [...example.needs, example]))
+    await saveWorkflow(app, document);
+});
+beforeEach(() => {
+  writeFileSync(join(sshd.home, 'calls'), '');
+  model.reset();
+});
+afterAll(async () => {
+  await app.close();
+  await Promise.all([sshd.close(), model.close()]);
+  rmSync(bin, { recursive: true });
+});
+
+const calls = () => readFileSync(join(sshd.home, 'calls'), 'utf8').split('\n').filter(Boolean);
+const run = async (id, inputs = {}) => endedRun(app, await startRun(app, id, { inputs }));
+const notices = async () =>
+  (await app.graphql(`{ notifications { nodes { title body } } }`)).notifications.nodes;
+
+async function approved(runId) {
+  const [wait] = (await parkedRun(app, runId)).waits;
+  await answerWait(app, wait.id, 'RESUME');
+  return { wait, ...(await endedRun(app, runId)) };
+}
+
+/** With the example's own defaults. A timed one is made manual again, so that only the test fires it. */
+async function automate(id, more = {}) {
+  const input = { id, workflowId: id, ...parse(exampleText(id)).automationDefaults, ...more };
+  await app.graphql(`query ($input: AutomationInput!) { previewTrigger(input: $input) { cadence } }`, {
+    input,
+  });
+  await app.graphql(
+    `mutation ($input: AutomationInput!) { createAutomation(commandId: "${id}", input: $input) { duplicate } }`,
+    {
+      input: input.trigger.webhook ? input : { ...input, trigger: { manual: true } },
+    },
+  );
+}
+
+const stateOf = async (id) =>
+  (
+    await app.graphql(
+      `{ automation(id: "${id}") { busy currentRunId occurrences(first: 1) { nodes { status answer } } } }`,
+    )
+  ).automation;
+
+async function fire(id) {
+  await app.graphql(`mutation { runAutomationNow(commandId: "${randomUUID()}", id: "${id}") { duplicate } }`);
+  await expect.poll(async () => (await stateOf(id)).busy).toBe(false);
+  return (await stateOf(id)).occurrences.nodes[0];
+}
+
+test('the disk check speaks only above its threshold', async () => {
+  await automate('disk-check');
+  expect((await run('disk-check')).node.warn.status).toBe('SKIPPED');
+  expect((await run('disk-check', { threshold: 9 })).node.warn.status).toBe('SUCCEEDED');
+  expect((await notices())[0].title).toBe('db-1 is 85% full');
+});
+
+test('the rolling release runs as written', async () => {
+  await saveWorkflow(app, exampleText('rolling-release'));
+  model.reply('Released.');
+  const release = await approved(
+    await startRun(app, 'rolling-release', { inputs: { version: '1.10', token: 'registry-token' } }),
+  );
+  expect(release).toMatchObject({ status: 'SUCCEEDED', response: 'Released.' });
+  expect(release.node.probe.output).toEqual(['checked /', 'checked /login']);
+  expect(model.requests[0].messages.at(-1).content).toContain('{"web-1":"released 1.10 on');
+});
+
+test('the first-boot file imports as written', async () => {
+  const fresh = await startTestApp({ worker: false, firstBootDocument: exampleText('first-boot') });
+  const { automations, workflow } = await fresh.graphql(
+    `{ automations { nodes { id } } workflow(id: "health-report") { graph } }`,
+  );
+  await fresh.close();
+  expect(automations.nodes.map(({ id }) => id).sort()).toEqual(['pro:explain-failure', 'sched:daily-health']);
+  expect(workflow.graph.edges).toContainEqual({ from: 'collector', to: 'writer' });
+});
+
+test('the database dump uses its secret unseen, and prunes only old dumps', async () => {
+  await automate('database-dump');
+  execFileSync(
+    'sh',
+    ['-c', 'mkdir dumps; touch -d "30 days ago" dumps/app-20200101T023000Z.dump dumps/app-other.dump'],
+    { cwd: sshd.home },
+  );
+  const dump = await run('database-dump');
+  expect(dump.response).toMatch(/^Wrote .*app-\d{8}T\d{6}Z\.dump/);
+  expect(readdirSync(join(sshd.home, 'dumps')).filter((name) => !dump.response.includes(name))).toEqual([
+    'app-other.dump',
+  ]);
+  expect(await logOf(app, dump.id)).toContain('using *****');
+});
+
+test('the certificate check speaks only on a change', async () => {
+  await automate('certificate-check');
+  const noticesAfter = async (days) => {
+    const request = `req -x509 -newkey ed25519 -nodes -keyout site.key -out site.pem -subj /CN=test -days ${days}`;
+    execFileSync(realOpenssl, request.split(' '), { cwd: sshd.home, stdio: 'ignore' });
+    expect((await fire('certificate-check')).status).toBe('SUCCEEDED');
+    return (await notices())
+      .filter(({ title }) => title.includes('certificate'))
+      .map(({ title }) => title.split(' ').at(-1));
+  };
+  expect(await noticesAfter(90)).toEqual([]);
+  expect(await noticesAfter(5)).toEqual(['expiring']);
+  expect(await noticesAfter(4)).toEqual(['expiring']);
+  expect(await noticesAfter(90)).toEqual(['valid', 'expiring']);
+});
+
+test('the rolling patch takes one server at a time, and undrains after a failure', async () => {
+  await automate('rolling-patch');
+  const [drain, undrain] = ['drain', 'ready'].map(
+    (state) => (name) => `set server web/${name} state ${state}`,
+  );
+  const patch = (name) => [drain(name), 'apt-get update', 'apt-get --yes', 'systemctl reboot', undrain(name)];
+  expect((await approved(await startRun(app, 'rolling-patch'))).status).toBe('SUCCEEDED');
+  expect(calls()).toEqual([...patch('web-1'), ...patch('web-2')]);
+  expect((await notices())[0]).toEqual({
+    title: 'Patched 2 web servers',
+    body: 'web-1 is back in service\nweb-2 is back in service',
+  });
+
+  writeFileSync(join(sshd.home, 'broken-mirror'), '');
+  expect((await approved(await startRun(app, 'rolling-patch'))).status).toBe('FAILED');
+  expect(calls().slice(10)).toEqual([drain('web-1'), 'apt-get update', undrain('web-1')]);
+});
+
+test('an alert is diagnosed, and its service restarted only after approval', async () => {
+  const webhookSecret = 'alertmanager-secret-0123';
+  await automate('alert-restart', { webhookSecret });
+  model.reply('It ran out of memory.');
+  const commonLabels = { alertname: 'ServiceDown', instance: 'web-2:9100', service: 'shop' };
+  for (const status of ['resolved', 'firing', 'firing']) {
+    await fetch(`${app.url}/hooks/alert-restart`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${webhookSecret}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ version: '4', status, groupKey: 'shop', commonLabels, alerts: [] }),
+    });
+  }
+  await expect.poll(async () => (await stateOf('alert-restart')).currentRunId).toBeTruthy();
+  const { currentRunId } = await stateOf('alert-restart');
+  await parkedRun(app, currentRunId);
+  expect(calls()).toEqual([]);
+  const { wait, response } = await approved(currentRunId);
+  expect(wait.message).toBe('Restart shop on web-2?\n\nIt ran out of memory.\n');
+  expect([response, calls()]).toEqual(['shop is active', ['systemctl restart shop.service']]);
+  expect(model.requests.map(({ messages }) => messages.at(-1).content)).toEqual([
+    expect.stringContaining('worker ran out of memory'),
+  ]);
+});
+
+test('the daily digest sees the facts and its last digest', async () => {
+  await automate('daily-digest');
+  model.reply('All is well.', 'Nothing changed.');
+  await fire('daily-digest');
+  expect(await fire('daily-digest')).toEqual({ status: 'SUCCEEDED', answer: 'Nothing changed.' });
+  expect(JSON.stringify(model.requests[1].messages)).toMatch(/All is well.*web-2.*up 3 days/);
+  expect((await notices())[0]).toEqual({ title: 'Daily digest', body: 'Nothing changed.' });
+});
