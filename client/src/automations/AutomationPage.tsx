@@ -1,0 +1,95 @@
+import { useParams, useSearchParams } from '@solidjs/router';
+import { createEffect, type JSX, Match, on, Show, Switch } from 'solid-js';
+import { graphql } from '../graphql/graphql.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { MarkSeen } from '../notices/notices.ts';
+import { NotFound } from '../shell/PageBoundary.tsx';
+import { Page, PageHeader } from '../ui/Page.tsx';
+import { Loaded } from '../ui/States.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
+import { CONTROLS } from './control-looks.ts';
+import { Controls } from './Controls.tsx';
+import { AutomationDefinition } from './definition.ts';
+import { DetailsTab } from './DetailsTab.tsx';
+import { OccurrencesTab } from './OccurrencesTab.tsx';
+import { NextRun, StateBadges } from './StateBadges.tsx';
+import { AutomationSummary, SUMMARY_TOPICS } from './summary.ts';
+import { SuppressedTab } from './SuppressedTab.tsx';
+import { WorkspaceTab } from './WorkspaceTab.tsx';
+
+const AutomationQuery = graphql(
+  `
+    query AutomationPage($id: ID!) {
+      automation(id: $id) {
+        ...AutomationSummary
+        ...AutomationDefinition
+        currentRunId
+      }
+    }
+  `,
+  [AutomationSummary, AutomationDefinition],
+);
+
+export default function AutomationPage(): JSX.Element {
+  const params = useParams<{ id: string }>();
+  const [search, setSearch] = useSearchParams<{ tab: string }>();
+  const id = () => decodeURIComponent(params.id);
+  const page = createLiveQuery(AutomationQuery, { variables: () => ({ id: id() }), topics: SUMMARY_TOPICS });
+  const takesArrivals = () => Boolean(page.data?.automation?.trigger.whenBusy);
+
+  // Opening the page counts as having seen its news. What arrives later stays new: the tab may be unattended.
+  const markSeen = createMutation(MarkSeen, { inlineError: true });
+  createEffect(on(id, (automationId) => void markSeen.run({ automationId })));
+
+  return (
+    <Loaded query={page}>
+      {(data) => (
+        <Show when={data().automation} fallback={<NotFound what="automation" />}>
+          {(automation) => (
+            <Page>
+              <PageHeader
+                title={automation().title}
+                crumbs={[{ label: 'Automations', href: '/automations' }]}
+                badge={<StateBadges automation={automation()} />}
+                description={
+                  <>
+                    {automation().cadence}
+                    <Show when={automation().nextRunAt}>
+                      {' '}
+                      · Next run: <NextRun automation={automation()} />
+                    </Show>
+                  </>
+                }
+                actions={<Controls automation={automation()} />}
+              />
+              <Tabs
+                label="Automation"
+                value={search.tab ?? 'occurrences'}
+                onChange={(tab) => setSearch({ tab }, { replace: true })}
+                tabs={[
+                  { value: 'occurrences', label: 'Occurrences' },
+                  { value: 'workspace', label: CONTROLS.workspace.label },
+                  ...(takesArrivals() ? [{ value: 'suppressed', label: 'Suppressed' }] : []),
+                  { value: 'details', label: 'Details' },
+                ]}
+              >
+                <Switch fallback={<OccurrencesTab automation={automation()} />}>
+                  <Match when={search.tab === 'workspace'}>
+                    <WorkspaceTab id={id()} />
+                  </Match>
+                  <Match when={search.tab === 'suppressed'}>
+                    <SuppressedTab id={id()} />
+                  </Match>
+                  <Match when={search.tab === 'details'}>
+                    <DetailsTab automation={automation()} />
+                  </Match>
+                </Switch>
+              </Tabs>
+            </Page>
+          )}
+        </Show>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,54 @@
+import { For, type JSX, Show } from 'solid-js';
+import { createLiveList } from '../graphql/live-list.ts';
+import { can } from '../graphql/viewer.ts';
+import { Button } from '../ui/Button.tsx';
+import { EmptyState, Loaded } from '../ui/States.tsx';
+import { LoadMore } from '../ui/Table.tsx';
+import styles from './automations.module.css';
+import { NewBadge, StateBadges } from './StateBadges.tsx';
+import { automationHref, AutomationList, SUMMARY_TOPICS, UNARCHIVED } from './summary.ts';
+
+/** The list for a narrow column, as beside the chat. */
+export default function AutomationSideList(): JSX.Element {
+  const list = createLiveList(AutomationList, {
+    connection: (data) => data.automations,
+    variables: () => ({ states: UNARCHIVED }),
+    topics: SUMMARY_TOPICS,
+  });
+  return (
+    <Loaded
+      query={list}
+      empty={
+        <EmptyState compact title="No automations yet">
+          <Show when={can('OPERATOR')}>
+            <Button size="sm" href="/launch?mode=automate">
+              New automation
+            </Button>
+          </Show>
+        </EmptyState>
+      }
+    >
+      {(automations) => (
+        <div class="stack-sm">
+          <ul class={styles.sideList} aria-label="Automations">
+            <For each={automations()}>
+              {(automation) => (
+                <li>
+                  <a class="row-link truncate" href={automationHref(automation.id)}>
+                    {automation.title}
+                  </a>
+                  <span class="muted small truncate">{automation.cadence}</span>
+                  <span class="row wrap">
+                    <StateBadges automation={automation} />
+                    <NewBadge automation={automation} />
+                  </span>
+                </li>
+              )}
+            </For>
+          </ul>
+          <LoadMore list={list} />
+        </div>
+      )}
+    </Loaded>
+  );
+}

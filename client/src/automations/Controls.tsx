@@ -1,0 +1,113 @@
+import { useNavigate } from '@solidjs/router';
+import { createSignal, type JSX, lazy, Show, splitProps, Suspense } from 'solid-js';
+import { createMutation } from '../graphql/mutation.ts';
+import { can } from '../graphql/viewer.ts';
+import { Button, type ButtonProps, IconButton } from '../ui/Button.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { Menu } from '../ui/Menu.tsx';
+import { toast } from '../ui/toast.ts';
+import { type ControlName, CONTROLS } from './control-looks.ts';
+import { Archive, Delete, Pause, Restore, Resume, RunNow, Stop } from './mutations.ts';
+import { automationHref, type Summary } from './summary.ts';
+
+const RunNowDialog = lazy(() => import('./RunNowDialog.tsx'));
+
+export function ControlButton(
+  props: { name: ControlName; compact?: boolean } & Omit<ButtonProps, 'name'>,
+): JSX.Element {
+  const look = () => CONTROLS[props.name];
+  const [, rest] = splitProps(props, ['name', 'compact']);
+  return (
+    <Show
+      when={props.compact}
+      fallback={
+        <Button icon={look().icon} title={look().hint} {...rest}>
+          {look().label}
+        </Button>
+      }
+    >
+      <IconButton size="sm" {...rest} {...look()} />
+    </Show>
+  );
+}
+
+/** What the viewer can do to an automation as it stands: as icons in a row of the list, or in words on its page. */
+export function Controls(props: { automation: Summary; compact?: boolean }): JSX.Element {
+  const navigate = useNavigate();
+  const [isAsking, setAsking] = createSignal(false);
+  const runNow = createMutation(RunNow, { inlineError: true });
+  const pause = createMutation(Pause);
+  const resume = createMutation(Resume);
+  const stop = createMutation(Stop);
+  const archive = createMutation(Archive, { success: 'Archived' });
+  const restore = createMutation(Restore, { success: 'Restored, and paused' });
+  const remove = createMutation(Delete, { success: 'Deleted' });
+  const target = () => ({ id: props.automation.id });
+  const isArchived = () => props.automation.state === 'ARCHIVED';
+
+  async function run(): Promise<void> {
+    await runNow.run(target());
+    if (runNow.error?.code.endsWith('_required')) setAsking(true);
+    else if (runNow.error) toast.error(runNow.error.message);
+  }
+
+  async function confirmAndDelete(): Promise<void> {
+    const confirmed = await confirm({
+      title: `Delete ${props.automation.title}?`,
+      message: 'Its occurrences, runs, notices and workspace go with it. This cannot be undone.',
+      confirmLabel: 'Delete',
+      danger: true,
+    });
+    if (confirmed && (await remove.run(target()))) navigate('/automations');
+  }
+
+  const item = (name: ControlName, onSelect: () => unknown) => ({ ...CONTROLS[name], onSelect });
+
+  return (
+    <Show when={can('OPERATOR')}>
+      <Show when={props.automation.busy}>
+        <ControlButton
+          name="stop"
+          compact={props.compact}
+          loading={stop.pending}
+          onClick={() => void stop.run(target())}
+        />
+      </Show>
+      <Show when={!props.automation.busy && !isArchived()}>
+        <ControlButton
+          name="runNow"
+          compact={props.compact}
+          loading={runNow.pending}
+          onClick={() => void run()}
+        />
+      </Show>
+      <Show when={props.automation.state === 'ACTIVE'}>
+        <ControlButton name="pause" compact={props.compact} onClick={() => void pause.run(target())} />
+      </Show>
+      <Show when={props.automation.state === 'PAUSED'}>
+        <ControlButton name="resume" compact={props.compact} onClick={() => void resume.run(target())} />
+      </Show>
+      <Show when={isArchived()}>
+        <ControlButton name="restore" compact={props.compact} onClick={() => void restore.run(target())} />
+      </Show>
+      <Show when={!props.compact}>
+        <Show when={!isArchived()}>
+          <ControlButton name="edit" href={automationHref(props.automation.id, '/edit')} />
+        </Show>
+        <Menu
+          label="More controls"
+          items={[
+            !isArchived() && { ...item('runNow', () => setAsking(true)), label: 'Run now with other inputs' },
+            !isArchived() && item('archive', () => archive.run(target())),
+            isArchived() && { ...item('delete', confirmAndDelete), danger: true },
+          ]}
+        />
+      </Show>
+      <Show when={isAsking()}>
+        <Suspense>
+          <RunNowDialog id={props.automation.id} onClose={() => setAsking(false)} />
+        </Suspense>
+      </Show>
+    </Show>
+  );
+}

@@ -1,0 +1,113 @@
+import { For, type JSX, Show } from 'solid-js';
+import { graphql } from '../graphql/graphql.ts';
+import { createLiveList } from '../graphql/live-list.ts';
+import { JsonView } from '../ui/Code.tsx';
+import { formatDateTime, plural, sentenceCase } from '../ui/format.ts';
+import { Card, Fact, Facts, Section } from '../ui/Page.tsx';
+import { List, ListRow, LoadMore } from '../ui/Table.tsx';
+import { RelativeTime } from '../ui/Time.tsx';
+import type { Definition } from './definition.ts';
+import type { Summary } from './summary.ts';
+import { WebhookHelp } from './WebhookHelp.tsx';
+
+const Revisions = graphql(`
+  query AutomationRevisions($id: ID!, $first: Int, $after: String) {
+    automation(id: $id) {
+      revisions(first: $first, after: $after) {
+        nodes {
+          revision
+          createdAt
+          author {
+            name
+          }
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
+      }
+    }
+  }
+`);
+
+/** Those with no value are left out. */
+function factsOf(automation: Summary & Definition): [string, string][] {
+  const { trigger, retry, maxRuns, stopAt, channels } = automation;
+  const facts = {
+    Instruction: automation.prompt,
+    Trigger: automation.cadence,
+    'Only when': trigger.when,
+    'Merges by': trigger.dedupeKey,
+    'When busy':
+      trigger.whenBusy && `${sentenceCase(trigger.whenBusy)}, with a cooldown of ${trigger.cooldown}`,
+    'Queued at most': trigger.maxAge,
+    Context: sentenceCase(automation.context),
+    'Tool approval': automation.toolApproval === 'ASK' ? 'Ask every time' : 'Automatic',
+    Retries:
+      retry.attempts === 1
+        ? 'None'
+        : `${retry.attempts} attempts, waiting ${retry.delay} and doubling to at most ${retry.maxDelay}`,
+    'Stops after': maxRuns && `${plural(maxRuns, 'run')} (${automation.runsSpent} so far)`,
+    'Stops at': stopAt && formatDateTime(stopAt),
+    Skills: automation.skills.join(', '),
+    Workspace: automation.workspace && `Shared with ${automation.workspace}`,
+    Channels: channels ? channels.join(', ') || 'Only the inbox' : 'The default channels',
+    Folder: automation.folder,
+    Id: automation.id,
+  };
+  return Object.entries(facts).flatMap(([label, value]) =>
+    value ? [[label, value] as [string, string]] : [],
+  );
+}
+
+export function DetailsTab(props: { automation: Summary & Definition }): JSX.Element {
+  const revisions = createLiveList(Revisions, {
+    connection: (data) => data.automation?.revisions,
+    variables: () => ({ id: props.automation.id }),
+    topics: ['automations'],
+    pageSize: 10,
+  });
+  return (
+    <div class="stack">
+      <Card>
+        <Facts>
+          <Fact label="Workflow">
+            <a href={`/workflows/${encodeURIComponent(props.automation.workflowId)}`}>
+              {props.automation.workflowId}
+            </a>
+            {props.automation.workflowVersion
+              ? `, pinned to version ${props.automation.workflowVersion}`
+              : ', current version'}
+          </Fact>
+          <For each={factsOf(props.automation)}>
+            {([label, value]) => (
+              <Fact label={label}>
+                <span class="prewrap">{value}</span>
+              </Fact>
+            )}
+          </For>
+        </Facts>
+      </Card>
+      <Show when={Object.keys(props.automation.inputs ?? {}).length > 0}>
+        <Section title="Inputs">
+          <JsonView label="Inputs" value={props.automation.inputs} />
+        </Section>
+      </Show>
+      <Show when={props.automation.trigger.kind === 'WEBHOOK'}>
+        <WebhookHelp automation={props.automation} />
+      </Show>
+      <Section title="Revisions">
+        <List label="Revisions">
+          <For each={revisions.data}>
+            {(each) => (
+              <ListRow title={`Revision ${each.revision}`} description={each.author?.name ?? 'Watchbill'}>
+                <RelativeTime at={each.createdAt} />
+              </ListRow>
+            )}
+          </For>
+        </List>
+        <LoadMore list={revisions} />
+      </Section>
+    </div>
+  );
+}

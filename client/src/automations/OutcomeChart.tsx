@@ -1,0 +1,95 @@
+import { createMemo, For, type JSX } from 'solid-js';
+import { graphql } from '../graphql/graphql.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
+import { formatDuration } from '../ui/format.ts';
+import { Card } from '../ui/Page.tsx';
+import { Status, STATUSES } from '../ui/Status.tsx';
+import styles from './OutcomeChart.module.css';
+
+const Outcomes = graphql(`
+  query Outcomes($id: ID!) {
+    automation(id: $id) {
+      occurrences(first: 60) {
+        nodes {
+          id
+          number
+          status
+          startedAt
+          finishedAt
+          lastRunId
+        }
+      }
+    }
+  }
+`);
+
+const ENDINGS = ['SUCCEEDED', 'FAILED', 'CANCELLED'] as const;
+
+function durationOf({
+  startedAt,
+  finishedAt,
+}: {
+  startedAt: string | null;
+  finishedAt: string | null;
+}): number {
+  return startedAt && finishedAt ? Date.parse(finishedAt) - Date.parse(startedAt) : 0;
+}
+
+/** A bar for each recent occurrence, oldest first: its height is the duration, and its fill the outcome. */
+export function OutcomeChart(props: { id: string }): JSX.Element {
+  const outcomes = createLiveQuery(Outcomes, {
+    variables: () => ({ id: props.id }),
+    topics: ['automations'],
+  });
+  const ended = createMemo(() =>
+    (outcomes.data?.automation?.occurrences.nodes ?? [])
+      .filter((each) => each.startedAt && each.finishedAt)
+      .reverse(),
+  );
+  const durations = createMemo(() =>
+    ended()
+      .map(durationOf)
+      .sort((a, b) => a - b),
+  );
+  const longest = () => durations().at(-1) ?? 0;
+  const countOf = (status: string) => ended().filter((each) => each.status === status).length;
+
+  return (
+    <Card>
+      <div class="row wrap small">
+        <strong class="grow">Recent outcomes</strong>
+        <For each={ENDINGS.filter(countOf)}>
+          {(status) => (
+            <span class={styles.count}>
+              <Status status={status} /> {countOf(status)}
+            </span>
+          )}
+        </For>
+        <span class="muted">
+          Median {formatDuration(durations()[durations().length >> 1] ?? 0)} · Longest{' '}
+          {formatDuration(longest())}
+        </span>
+      </div>
+      <div class={styles.bars} role="group" aria-label="Outcomes and durations">
+        <For each={ended()}>
+          {(occurrence) => {
+            const words = () =>
+              `#${occurrence.number}: ${STATUSES[occurrence.status].word} in ${formatDuration(durationOf(occurrence))}`;
+            return (
+              <a
+                role="link"
+                href={occurrence.lastRunId ? `/runs/${occurrence.lastRunId}` : undefined}
+                tabIndex={-1}
+                title={words()}
+                aria-label={words()}
+                data-tone={STATUSES[occurrence.status].tone}
+              >
+                <span style={{ height: `${(100 * durationOf(occurrence)) / (longest() || 1)}%` }} />
+              </a>
+            );
+          }}
+        </For>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,140 @@
+import { type JSX, Show } from 'solid-js';
+import { createStore } from 'solid-js/store';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { Checkbox, Segmented } from '../ui/Choice.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { TextField } from '../ui/Field.tsx';
+import { SecretField } from '../ui/SecretField.tsx';
+
+export const ChannelFields = graphql(`
+  fragment ChannelFields on Channel {
+    id
+    kind
+    target
+    isDefault
+    lastDeliveredAt
+    lastError
+  }
+`);
+
+export type Channel = ResultOf<typeof ChannelFields>;
+
+const SaveChannel = graphql(`
+  mutation SaveChannel($input: ChannelInput!) {
+    saveChannel(input: $input) {
+      id
+    }
+  }
+`);
+
+interface ChannelDialogProps {
+  channel?: Channel;
+  takenIds: string[];
+  onClose(): void;
+}
+
+export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
+  const { id = '', kind = 'SLACK', isDefault = true, target = '' } = props.channel ?? {};
+  const [form, set] = createStore({
+    id,
+    kind,
+    isDefault,
+    url: '',
+    secret: '',
+    recipients: kind === 'EMAIL' ? target : '',
+  });
+  const save = createMutation(SaveChannel, { inlineError: true });
+  const isTaken = () => !props.channel && props.takenIds.includes(form.id.trim());
+  const unchanged = props.channel && 'Unchanged';
+
+  async function submit(): Promise<void> {
+    const destination =
+      form.kind === 'EMAIL'
+        ? { recipients: form.recipients.split(/[\s,;]+/).filter(Boolean) }
+        : {
+            url: form.url.trim() || undefined,
+            secret: (form.kind === 'WEBHOOK' && form.secret) || undefined,
+          };
+    if (
+      await save.run({ input: { id: form.id, kind: form.kind, isDefault: form.isDefault, ...destination } })
+    )
+      props.onClose();
+  }
+
+  return (
+    <Dialog
+      title={props.channel ? `Edit ${id}` : 'Add a channel'}
+      onClose={props.onClose}
+      onSubmit={submit}
+      submitDisabled={isTaken()}
+      pending={save.pending}
+      error={save.error}
+    >
+      <Show when={!props.channel}>
+        <TextField
+          label="Name"
+          mono
+          required
+          placeholder="on-call"
+          error={isTaken() ? 'A channel has this name already.' : undefined}
+          value={form.id}
+          onChange={(typed) => set('id', typed)}
+        />
+        <Segmented
+          label="Kind"
+          showLabel
+          value={form.kind}
+          onChange={(chosen) => set('kind', chosen)}
+          options={[
+            { value: 'SLACK', label: 'Slack' },
+            { value: 'WEBHOOK', label: 'Webhook' },
+            { value: 'EMAIL', label: 'Email' },
+          ]}
+        />
+      </Show>
+      <Show
+        when={form.kind !== 'EMAIL'}
+        fallback={
+          <TextField
+            label="Recipients"
+            required
+            hint={
+              <>
+                Separate them with commas. The mail server is set under <a href="/settings/email">Email</a>.
+              </>
+            }
+            value={form.recipients}
+            onChange={(typed) => set('recipients', typed)}
+          />
+        }
+      >
+        <SecretField
+          label={form.kind === 'SLACK' ? 'Incoming webhook address' : 'Address'}
+          type="url"
+          mono
+          required={!props.channel}
+          placeholder={unchanged ?? 'https://…'}
+          hint="It is stored encrypted, and only its host is shown again."
+          value={form.url}
+          onChange={(typed) => set('url', typed)}
+        />
+      </Show>
+      <Show when={form.kind === 'WEBHOOK'}>
+        <SecretField
+          label="Signing secret"
+          placeholder={unchanged}
+          hint="Optional. Each body is signed in X-Watchbill-Signature."
+          value={form.secret}
+          onChange={(typed) => set('secret', typed)}
+        />
+      </Show>
+      <Checkbox
+        label="Use by default"
+        hint="It gets every notice whose automation names no channels of its own."
+        checked={form.isDefault}
+        onChange={(checked) => set('isDefault', checked)}
+      />
+    </Dialog>
+  );
+}
