@@ -32,7 +32,7 @@ export async function startCluster({ notify, breakFencing }) {
     pool,
     /** When Postgres was down, as [from, to]. */
     outages: [],
-    postmasterPid: () => parseInt(readFileSync(join(folder, 'postgres/postmaster.pid'), 'utf8')),
+    postmasterPid: () => parseInt(readFileSync(join(folder, 'postgres/data/postmaster.pid'), 'utf8')),
     async close() {
       await Promise.all([...servers, ...workers].map((process) => process.close()));
       await pool.end();
