@@ -5,6 +5,7 @@ import type { Agent } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
 import { recordUsage, refuseIfUsed, type Resource, type ResourceKind } from '../platform/usage.ts';
+import type { Vault } from '../vault/vault.ts';
 import { idField, lineField, namesField, proseField } from './fields.ts';
 import { SHARED } from './model/model-keys.ts';
 import type { ToolRegistry } from './tool.ts';
@@ -26,7 +27,7 @@ const agentInput = z.object({
 export type AgentInput = z.input<typeof agentInput>;
 
 export interface AgentStore {
-  exists(agentId: string): Promise<boolean>;
+  exists(agentId: string, store?: Store): Promise<boolean>;
   /** Throws `not_found`. */
   get(store: Store, id: string): Promise<Agent>;
   /** Creates or replaces it. */
@@ -34,7 +35,12 @@ export interface AgentStore {
   remove(tx: Store, id: string): Promise<void>;
 }
 
-export function createAgentStore({ db, feed, tools }: Platform & { tools: ToolRegistry }): AgentStore {
+export function createAgentStore({
+  db,
+  feed,
+  tools,
+  vault,
+}: Platform & { tools: ToolRegistry; vault: Vault }): AgentStore {
   async function get({ prisma }: Store, id: string): Promise<Agent> {
     const agent = await prisma.agent.findUnique({ where: { id } });
     if (!agent) throw notFound('agent', id);
@@ -46,15 +52,20 @@ export function createAgentStore({ db, feed, tools }: Platform & { tools: ToolRe
     if (kind === 'skill') return (await tx.prisma.skill.count({ where: { id } })) > 0;
     if (kind === 'model key')
       return (await tx.prisma.modelKey.count({ where: { owner: SHARED, name: id } })) > 0;
+    if (kind === 'script') return (await tx.prisma.script.count({ where: { id } })) > 0;
+    // Servers were found when their names were qualified.
     return true;
   }
 
   return {
     get,
-    exists: async (id) => (await db.prisma.agent.count({ where: { id } })) > 0,
+    exists: async (id, { prisma } = db) => (await prisma.agent.count({ where: { id } })) > 0,
 
     async save(tx, input) {
       const { id, ...wanted } = parseOrRefuse(agentInput, input);
+      // Stored in full, so that a namesake added to another vault later is not granted by accident.
+      const servers = new Set<string>();
+      for (const name of wanted.servers ?? []) servers.add(await vault.qualify('server', name, tx));
       const agent: Agent = {
         id,
         name: wanted.name ?? id,
@@ -64,7 +75,7 @@ export function createAgentStore({ db, feed, tools }: Platform & { tools: ToolRe
         tools: wanted.tools ?? [],
         skills: wanted.skills ?? [],
         scripts: wanted.scripts ?? [],
-        servers: wanted.servers ?? [],
+        servers: [...servers],
       };
       const used = resourcesOf(agent);
       const problems: string[] = [];

@@ -39,6 +39,8 @@ export interface ToolContext {
 export interface Tool<Args = unknown> extends Callable<ToolContext, Args, Json> {
   /** Whether a call is free of outside effects. The executor calls `beginEffect` for the others. */
   isRepeatable(args: Partial<Args>): boolean;
+  /** Set when `isRepeatable` is true for some arguments only. */
+  effectDependsOnArguments?: boolean;
   /** Given a tool node's unrendered arguments, the ones that passwords and secrets may be filled into. */
   secretArguments?(args: JsonObject): string[];
   /** Every call waits for a person, whatever the run's tool approval. */
@@ -85,16 +87,30 @@ export class ToolRegistry {
     return this.#builtIn.get(name) ?? this.#source?.find(name, store);
   }
 
-  /** A tool node's call. Under `ASK` it waits for approval if it has an outside effect. */
-  async call(name: string, args: Json, context: ToolContext, toolApproval?: 'AUTO' | 'ASK'): Promise<Json> {
+  /** Throws `not_found`. */
+  async get(name: string): Promise<Tool> {
     const tool = this.#builtIn.get(name) ?? (await this.#source?.find(name));
     if (!tool) throw notFound('tool', name);
-    if (!tool.alwaysAsks && toolApproval !== 'ASK') return runTool(tool, args, context, markEffect);
-    return runTool(tool, args, context, async (_tool, checked) => {
-      if (tool.alwaysAsks || !tool.isRepeatable(checked as object)) {
-        await awaitApproval(context.journal, 'approval', [{ name, arguments: context.masker.value(args) }]);
-      }
-      await markEffect(tool, checked, context);
-    });
+    return tool;
   }
+}
+
+/** A tool node's call. Under `ASK` it waits for approval only if it has an outside effect. */
+export function callFromNode(
+  tool: Tool,
+  args: JsonObject,
+  context: ToolContext,
+  toolApproval?: 'AUTO' | 'ASK',
+): Promise<Json> {
+  if (tool.mcpServer === undefined && toolApproval !== 'ASK') return runTool(tool, args, context, markEffect);
+  return runTool(tool, args, context, async (_tool, checked) => {
+    const { journal, masker } = context;
+    if (!tool.isRepeatable(checked as object)) {
+      // Stored, so that trusting the tool while its call waits cannot undo a rejection.
+      const asks = await journal.step('asks', async () => tool.alwaysAsks === true || toolApproval === 'ASK');
+      if (asks)
+        await awaitApproval(journal, 'approval', [{ name: tool.name, arguments: masker.value(args) }]);
+    }
+    await markEffect(tool, checked, context);
+  });
 }

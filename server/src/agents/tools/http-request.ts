@@ -35,6 +35,7 @@ export function createHttpRequestTool(http: OutgoingHttp): Tool {
       'Makes an HTTP request, and returns its `status`, `headers` and `body`. A JSON body is parsed.',
     parameters,
     isRepeatable: ({ method }) => onlyReads(method),
+    effectDependsOnArguments: true,
     secretArguments: ({ url }) =>
       typeof url === 'string' && LITERAL_HOST.test(url) ? ['headers', 'body'] : [],
     async execute({ url, method, headers = {}, body, timeout, allowErrorStatus }, context) {

@@ -2,10 +2,16 @@ import { z } from 'zod';
 import { type Email, emailAddressField } from '../outgoing/email.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
+const addresses = z.array(emailAddressField).min(1).max(50);
+
+function listOf(to: string | string[]): string[] {
+  return [to].flat().flatMap((text) => text.split(/[\s,;]+/).filter(Boolean));
+}
+
 const recipients = z
   .union([z.string(), z.array(z.string())])
-  .transform((to) => (typeof to === 'string' ? to.split(/[,;]/).filter((address) => address.trim()) : to))
-  .pipe(z.array(emailAddressField).min(1).max(50));
+  .refine((to) => addresses.safeParse(listOf(to)).success, 'Write 1 to 50 addresses such as ops@example.com.')
+  .transform(listOf);
 
 export function createSendEmailTool(email: Email): Tool {
   return defineTool({

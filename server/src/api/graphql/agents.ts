@@ -1,6 +1,7 @@
 import { jsonSchemaOf } from '../../agents/executor.ts';
 import type { Tool } from '../../agents/tool.ts';
 import { builder } from '../builder.ts';
+import './agents-mcp.ts';
 import './agents-model-keys.ts';
 import './agents-outgoing.ts';
 
@@ -18,7 +19,9 @@ const AgentType = builder.prismaObject('Agent', {
     tools: t.exposeStringList('tools'),
     skills: t.exposeStringList('skills'),
     scripts: t.exposeStringList('scripts', { description: 'The scripts that `run_script` may run.' }),
-    servers: t.exposeStringList('servers', { description: 'The servers that `run_script` may reach.' }),
+    servers: t.exposeStringList('servers', {
+      description: 'The servers that `run_script` may reach, as `vault/name`.',
+    }),
   }),
 });
 

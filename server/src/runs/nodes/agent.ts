@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { runAgentTurn } from '../../agents/agent-turn.ts';
+import { compileJsonSchema } from '../../agents/json-schema.ts';
 import { nodeOptions } from '../../library/document.ts';
-import { AppError } from '../../platform/errors.ts';
+import { messageOf } from '../../platform/errors.ts';
+import { asText } from '../../platform/json.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
 export const agentNode = defineNodeKind({
@@ -20,6 +23,29 @@ export const agentNode = defineNodeKind({
   survey(node, survey) {
     survey.uses(['agent'], 'agent', node.agent);
     survey.template(['prompt'], node.prompt);
+    try {
+      if (node.outputSchema) compileJsonSchema(node.outputSchema);
+    } catch (error) {
+      survey.problem(['outputSchema'], `This is not a usable JSON Schema: ${messageOf(error)}`);
+    }
   },
-  execute: () => Promise.reject(new AppError('unbuilt', 'Agent nodes do not exist yet.')),
+  hasOutsideEffect: (node, { agents }) => agents.hasOutsideEffect(node.agent),
+  async execute(node, context) {
+    const { agents, earlierTurns } = context.services;
+    const { ownerId, occurrenceId, setting } = context.run;
+    const prompt = asText(context.render(node.prompt));
+    context.report({ inputs: { agent: node.agent, prompt } });
+    const agent = await agents.equip(node.agent, ownerId, setting.skills);
+    return runAgentTurn(
+      agent,
+      {
+        prompt,
+        earlierTurns: setting.growing && occurrenceId ? await earlierTurns(occurrenceId) : [],
+        outputSchema: node.outputSchema,
+        toolApproval: setting.toolApproval,
+        onTokens: (tokens) => context.report({ tokens }),
+      },
+      context.toolContext(),
+    );
+  },
 });

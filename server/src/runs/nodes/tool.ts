@@ -1,5 +1,8 @@
 import { z } from 'zod';
+import { jsonSchemaOf } from '../../agents/executor.ts';
+import { callFromNode, type Tool } from '../../agents/tool.ts';
 import { nodeOptions } from '../../library/document.ts';
+import { asText, isJsonObject, type Json, type JsonObject } from '../../platform/json.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
 export const toolNode = defineNodeKind({
@@ -16,6 +19,30 @@ export const toolNode = defineNodeKind({
     })
     .describe('Calls one tool. No model is involved.'),
   survey: (node, survey) => survey.toolCall(node.tool, node.args),
-  execute: (node, context) =>
-    context.services.tools.call(node.tool, context.render(node.args), context.toolContext()),
+  hasOutsideEffect: async (node, { tools }) =>
+    (await tools.find(node.tool))?.isRepeatable(node.args) === false,
+  async execute(node, context) {
+    const tool = await context.services.tools.get(node.tool);
+    const secretNames = tool.secretArguments?.(node.args);
+    const shown: JsonObject = {};
+    for (const [name, template] of Object.entries(node.args)) {
+      const value = context.render(template);
+      // A lone `{{ … }}` keeps its value's type, yet a number or a list is meant as text in an email's body.
+      const retyped = typeof template === 'string' && typeof value !== 'string';
+      shown[name] = retyped && takesText(tool, name) ? asText(value) : value;
+    }
+    context.report({ inputs: shown });
+    const args = secretNames ? { ...shown } : shown;
+    for (const name of secretNames ?? []) {
+      if (name in args) args[name] = context.renderWithSecrets(node.args[name] as Json);
+    }
+    // Made last, because it notes whether a secret was filled in.
+    return callFromNode(tool, args, context.toolContext(), context.run.setting.toolApproval);
+  },
 });
+
+function takesText(tool: Tool, argument: string): boolean {
+  const { properties } = jsonSchemaOf(tool);
+  const field = isJsonObject(properties) ? properties[argument] : undefined;
+  return isJsonObject(field) && field.type === 'string';
+}

@@ -1,0 +1,134 @@
+import { z } from 'zod';
+import type { Store } from '../../platform/database.ts';
+import { notFound } from '../../platform/errors.ts';
+import type { McpServer, McpTool } from '../../platform/generated/prisma/client.ts';
+import { storableText } from '../../platform/json.ts';
+import { parseOrRefuse } from '../../platform/parse.ts';
+import type { Platform } from '../../platform/platform.ts';
+import { refuseIfUsed } from '../../platform/usage.ts';
+import type { Keyring } from '../../vault/keyring.ts';
+import { endpointField, sameOrigin, sealEdit, tokenField } from '../fields.ts';
+import type { OutgoingHttp } from '../outgoing/http.ts';
+import type { Tool, ToolSource } from '../tool.ts';
+import { listRemoteTools, type McpEndpoint } from './mcp-client.ts';
+import { mcpTool, registryName } from './mcp-tool.ts';
+
+const serverInput = z.object({
+  name: z
+    .string()
+    .trim()
+    .regex(/^[a-z][a-z0-9-]{0,23}$/i, 'Use up to 24 letters, digits and dashes, starting with a letter.'),
+  url: endpointField,
+  apiKey: tokenField.nullish(),
+});
+
+type SavedServer = Omit<McpServer, 'refreshedAt'>;
+
+export interface McpServers {
+  /** Saves a server only if its tools can be listed. */
+  save(input: z.input<typeof serverInput>): Promise<McpServer>;
+  /** Lists its tools again. */
+  refresh(name: string): Promise<McpServer>;
+  remove(name: string): Promise<void>;
+  setTrusted(toolName: string, trusted: boolean): Promise<McpTool>;
+  /** Reads the database each time, so every process sees a change at once. */
+  source: ToolSource;
+}
+
+export function createMcpServers({
+  db,
+  feed,
+  clock,
+  keyring,
+  http,
+}: Platform & { keyring: Keyring; http: OutgoingHttp }): McpServers {
+  function endpointOf({ name, url, sealedToken }: SavedServer): McpEndpoint {
+    const token = sealedToken && keyring.open(sealedToken);
+    return { name, url, token, fetch: http.fetcher({ trusted: true, carriesSecrets: true }) };
+  }
+
+  const toolOf = (row: McpTool & { server: McpServer }): Tool => mcpTool(row, () => endpointOf(row.server));
+
+  async function get({ prisma }: Store, name: string): Promise<McpServer> {
+    const server = await prisma.mcpServer.findUnique({ where: { name } });
+    if (!server) throw notFound('MCP server', name);
+    return server;
+  }
+
+  async function storeWithTools(
+    server: SavedServer,
+    { keepTrust }: { keepTrust: boolean },
+  ): Promise<McpServer> {
+    const serverName = server.name;
+    const listed = (await listRemoteTools(endpointOf(server))).map((remote) => {
+      const { $schema: _dialect, ...schema } = remote.inputSchema;
+      return {
+        name: registryName(serverName, remote.name),
+        serverName,
+        remoteName: storableText(remote.name),
+        description: storableText(remote.description ?? remote.title ?? ''),
+        inputSchema: JSON.stringify(schema),
+      };
+    });
+    return db.transaction(async (tx) => {
+      const row = { ...server, refreshedAt: clock.now() };
+      await tx.prisma.mcpServer.upsert({ where: { name: serverName }, create: row, update: row });
+      const kept = keepTrust
+        ? await tx.prisma.mcpTool.findMany({ where: { serverName, trusted: true } })
+        : [];
+      await tx.prisma.mcpTool.deleteMany({ where: { serverName } });
+      await tx.prisma.mcpTool.createMany({
+        data: listed.map((tool) => ({ ...tool, trusted: kept.some(({ name }) => name === tool.name) })),
+        skipDuplicates: true,
+      });
+      feed.publish(tx, 'agents', serverName);
+      return row;
+    });
+  }
+
+  return {
+    async save(input) {
+      const { name, url, apiKey } = parseOrRefuse(serverInput, input);
+      const old = await db.prisma.mcpServer.findUnique({ where: { name } });
+      const moved = !sameOrigin(url, old?.url ?? url);
+      const sealedToken = sealEdit(keyring, {
+        what: 'token',
+        typed: apiKey,
+        stored: old?.sealedToken,
+        moved,
+      });
+      // Trust was given to the tools at the old address.
+      return storeWithTools({ name, url, sealedToken }, { keepTrust: url === old?.url });
+    },
+
+    refresh: async (name) => storeWithTools(await get(db, name), { keepTrust: true }),
+
+    remove: (name) =>
+      db.transaction(async (tx) => {
+        await get(tx, name);
+        for (const tool of await tx.prisma.mcpTool.findMany({ where: { serverName: name } })) {
+          await refuseIfUsed(tx, { kind: 'tool', id: tool.name });
+        }
+        await tx.prisma.mcpServer.deleteMany({ where: { name } });
+        feed.publish(tx, 'agents', name);
+      }),
+
+    async setTrusted(name, trusted) {
+      const [tool] = await db.prisma.mcpTool.updateManyAndReturn({ where: { name }, data: { trusted } });
+      if (!tool) throw notFound('MCP tool', name);
+      feed.publish(db, 'agents', tool.serverName);
+      return tool;
+    },
+
+    source: {
+      list: async () =>
+        (await db.prisma.mcpTool.findMany({ include: { server: true }, orderBy: { name: 'asc' } })).map(
+          toolOf,
+        ),
+      async find(name, store = db) {
+        const row = await store.prisma.mcpTool.findUnique({ where: { name }, include: { server: true } });
+        return row ? toolOf(row) : undefined;
+      },
+    },
+  };
+}

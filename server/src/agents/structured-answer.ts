@@ -1,0 +1,49 @@
+import { AppError } from '../platform/errors.ts';
+import type { Json, JsonObject } from '../platform/json.ts';
+import { compileJsonSchema } from './json-schema.ts';
+
+const MAX_CORRECTIONS = 2;
+const CODE_FENCE = /^```(?:json)?([^]*)```$/i;
+
+/** Holds a model to a JSON Schema through its prompt, which works with every provider and beside tool calls. */
+export interface StructuredAnswer {
+  /** For the system prompt. */
+  instruction: string;
+  /** For the tool loop: it asks for a correction twice, then throws `invalid_output`. */
+  review(answer: string): string | undefined;
+  /** Reads an answer that passed review. */
+  parse(answer: string): Json;
+}
+
+export function structuredAnswer(schema: JsonObject): StructuredAnswer {
+  const check = compileJsonSchema(schema);
+  let corrections = 0;
+
+  function parse(answer: string): Json {
+    return JSON.parse(CODE_FENCE.exec(answer.trim())?.[1] ?? answer) as Json;
+  }
+
+  function problemsOf(answer: string): string[] {
+    try {
+      return check(parse(answer)).map(({ path, message }) => `${path.join('.') || 'it'} ${message}`);
+    } catch {
+      return ['it is not JSON'];
+    }
+  }
+
+  return {
+    instruction: `Your final answer must be only JSON that matches this JSON Schema:\n${JSON.stringify(schema)}`,
+    parse,
+    review(answer) {
+      const problems = problemsOf(answer).join('; ');
+      if (!problems) return undefined;
+      if (++corrections > MAX_CORRECTIONS) {
+        throw new AppError(
+          'invalid_output',
+          `The agent's answer does not match \`outputSchema\`: ${problems}.`,
+        );
+      }
+      return `That answer does not match the schema: ${problems}. Reply again with only the corrected JSON.`;
+    },
+  };
+}
