@@ -22,12 +22,18 @@ import {
   findEntry,
   plainNameSchema,
   qualifiedName,
+  refuseIfTaken,
 } from './names.ts';
 import { revealSecret, saveSecret, type SecretInput } from './secrets.ts';
 import { saveServer, type ServerInput } from './servers.ts';
 import { readServer, readServersTagged, readTarget, type ServerSummary, type Target } from './targets.ts';
 
 export type { ServerSummary };
+
+export interface SaveOptions {
+  /** Refuses with `name_taken` rather than replace an entry, whose secrets could never be brought back. */
+  mustBeNew?: boolean | null;
+}
 
 /** Wherever a name is asked for, it is `name` when that is unique, or `vault/name`. */
 export interface Vault {
@@ -45,9 +51,9 @@ export interface Vault {
 
   createVault(name: string): Promise<{ name: string }>;
   deleteVault(name: string): Promise<void>;
-  saveCredential(input: CredentialInput): Promise<Credential>;
-  saveServer(input: ServerInput): Promise<Server>;
-  saveSecret(input: SecretInput): Promise<Secret>;
+  saveCredential(input: CredentialInput, options?: SaveOptions): Promise<Credential>;
+  saveServer(input: ServerInput, options?: SaveOptions): Promise<Server>;
+  saveSecret(input: SecretInput, options?: SaveOptions): Promise<Secret>;
   trustHostKey(server: string, hostKey: string): Promise<Server>;
   previewImport(request: ImportRequest): Promise<ServerImport>;
   importServers(request: ImportRequest): Promise<ServerImport>;
@@ -64,6 +70,18 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
       // The SSH pool drops the connections of the entry that a hint names.
       feed.publish(tx, 'vault', 'id' in changed ? String(changed.id) : 'many');
       return changed;
+    });
+  }
+
+  function save<T extends Entry>(
+    kind: EntryKind,
+    { vault, name }: { vault?: string | null; name: string },
+    options: SaveOptions | undefined,
+    work: (tx: Store) => Promise<T>,
+  ): Promise<T> {
+    return change(async (tx) => {
+      if (options?.mustBeNew) await refuseIfTaken(tx, kind, { vault: vault ?? DEFAULT_VAULT, name });
+      return work(tx);
     });
   }
 
@@ -104,9 +122,10 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
         return { name };
       }),
     deleteVault: async (name) => void (await change((tx) => deleteVault(tx, name))),
-    saveCredential: (input) => change((tx) => saveCredential(tx, keyring, input)),
-    saveServer: (input) => change((tx) => saveServer(tx, input)),
-    saveSecret: (input) => change((tx) => saveSecret(tx, keyring, input)),
+    saveCredential: (input, options) =>
+      save('credential', input, options, (tx) => saveCredential(tx, keyring, input)),
+    saveServer: (input, options) => save('server', input, options, (tx) => saveServer(tx, input)),
+    saveSecret: (input, options) => save('secret', input, options, (tx) => saveSecret(tx, keyring, input)),
     trustHostKey: (server, hostKey) =>
       change(async (tx) => {
         const { fingerprint, type } = parseHostKey(hostKey);

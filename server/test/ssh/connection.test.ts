@@ -5,7 +5,16 @@ import { Masker } from '../../src/vault/masker.ts';
 import { cancelRun, endedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { freePort, startSshd } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
-import { countIn, pidsIn, processGroup, readIn, runNode, scriptWorkflow, startRelay } from './helpers.ts';
+import {
+  countIn,
+  eventually,
+  pidsIn,
+  processGroup,
+  readIn,
+  runNode,
+  scriptWorkflow,
+  startRelay,
+} from './helpers.ts';
 
 const PASSWORD = "it's a pässword";
 const opened = [];
@@ -24,7 +33,7 @@ async function kept(opening) {
 }
 const sshdWith = (options = {}) => kept(startSshd(options));
 const hello = (server, node = {}) => runNode(app, { server, run: 'echo hello', ...node });
-const signIns = (sshd) => countIn(sshd.log(), 'Accepted ');
+const signIns = (sshd) => countIn(sshd.log(), `Accepted publickey for ${sshd.username}`);
 
 async function testServer(name) {
   const query = `mutation ($name: String!) {
@@ -48,7 +57,7 @@ describe.concurrent('signing in', () => {
     await app.vault.saveCredential({ name: 'wrong', username: sshd.username, password: 'not this one' });
     expect((await hello('by-password')).output).toBe('hello');
     expect((await hello('by-password', { credential: 'wrong' })).error.code).toBe('authentication_failed');
-    await expect.poll(() => countIn(sshd.log(), 'Failed password')).toBe(1);
+    await eventually(() => expect(countIn(sshd.log(), 'Failed password')).toBe(1));
   });
 
   test('by key and then password, when the server wants both', async () => {
@@ -158,11 +167,11 @@ describe.concurrent('the pool', () => {
     expect(signIns(sshd)).toBe(1);
 
     await app.vault.saveServer({ name: 'pooled', host: 'localhost' });
-    await expect.poll(disconnects).toBe(1);
+    await eventually(() => expect(disconnects()).toBe(1));
     await app.vault.saveServer({ name: 'pooled', host: '127.0.0.1' });
     await hello('pooled');
     await app.vault.saveCredential({ name: credential, username: 'someone-else' });
-    await expect.poll(disconnects).toBe(2);
+    await eventually(() => expect(disconnects()).toBe(2));
     expect((await hello('pooled')).error.code).toBe('authentication_failed');
   });
 
@@ -195,13 +204,13 @@ describe.concurrent('the pool', () => {
     const run = 'echo $ITEM >> ran; until [ $(wc -l < ran) -ge 30 ]; do sleep 0.5; done';
     const body = { kind: 'script', server: 'tight', env: { ITEM: '{{ item }}' }, run };
     const map = runToEnd(app, { nodes: [{ id: 'map', kind: 'map', items, concurrency: 30, body }] });
-    await expect.poll(() => readIn(sshd, 'ran')).not.toBe('');
+    await eventually(() => expect(readIn(sshd, 'ran')).not.toBe(''));
     await cancelRun(app, victim);
 
     expect([(await map).status, (await endedRun(app, victim)).status]).toEqual(['SUCCEEDED', 'CANCELLED']);
     expect(readIn(sshd, 'ran').trim().split('\n').sort()).toEqual(items.toSorted());
-    await expect.poll(() => countIn(sshd.log(), 'Close session')).toBe(31);
-    await expect.poll(() => processGroup(group)).toEqual([]);
+    await eventually(() => expect(countIn(sshd.log(), 'Close session')).toBe(31));
+    await eventually(() => expect(processGroup(group)).toEqual([]));
   });
 
   test('a server that turns callers away is tried again', async () => {
@@ -250,7 +259,7 @@ describe.concurrent('losing the connection', () => {
     expect([status, error?.code]).toEqual(
       expectDisconnect ? ['SUCCEEDED', undefined] : ['FAILED', 'outcome_unknown'],
     );
-    await expect.poll(() => processGroup(group)).toEqual([]);
+    await eventually(() => expect(processGroup(group)).toEqual([]));
     expect((await hello(name)).output).toBe('hello');
   });
 
@@ -321,6 +330,6 @@ describe.concurrent('sudo', () => {
     );
     const [group] = await pidsIn(sshd, 'group');
     await cancelRun(app, id);
-    await expect.poll(() => processGroup(group)).toEqual([]);
+    await eventually(() => expect(processGroup(group)).toEqual([]));
   });
 });

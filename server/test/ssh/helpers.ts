@@ -3,8 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { logOf, runToEnd } from '../support/runs.ts';
+
+/** Like `expect.poll`, which tests that run concurrently cannot share. */
+export const eventually = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
 
 /** A workflow of one script node, `s`. */
 export const scriptWorkflow = (node) => ({ nodes: [{ id: 's', kind: 'script', ...node }] });
@@ -22,7 +25,7 @@ export function readIn(sshd, name) {
 
 /** Waits for a script to write a line of process ids. */
 export async function pidsIn(sshd, name) {
-  await expect.poll(() => readIn(sshd, name)).toMatch(/\n$/);
+  await eventually(() => expect(readIn(sshd, name)).toMatch(/\n$/));
   return readIn(sshd, name).trim().split(' ').map(Number);
 }
 

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { cancelRun, endedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { addSshServer } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
-import { pidsIn, processGroup, readIn, runNode, scriptWorkflow } from './helpers.ts';
+import { eventually, pidsIn, processGroup, readIn, runNode, scriptWorkflow } from './helpers.ts';
 
 const SHELLS = ['bash', 'dash'];
 const sshds = {};
@@ -78,7 +78,7 @@ describe.concurrent.for(SHELLS)('with %s as the login shell', (server) => {
 
     const { status, node } = await endedRun(app, id);
     expect(how === 'cancel' ? status : node.s.error.code).toBe(how === 'cancel' ? 'CANCELLED' : 'timeout');
-    await expect.poll(() => processGroup(group)).toEqual([]);
+    await eventually(() => expect(processGroup(group)).toEqual([]));
   });
 });
 

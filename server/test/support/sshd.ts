@@ -8,6 +8,8 @@ import sshpk from 'sshpk';
 import { privateAccount } from './sshd-account.ts';
 
 const SSHD = process.env.SSHD_PATH ?? '/usr/sbin/sshd';
+const running = new Set();
+process.on('exit', () => running.forEach((child) => child.kill()));
 
 /**
  * A real OpenSSH server on loopback, with one account that has this process's uid and an empty home folder.
@@ -67,8 +69,7 @@ export async function startSshd({
   );
 
   const { child, port, log } = await listen([...account.launcher, SSHD, '-D', '-e', '-f', config]);
-  const stop = () => child.kill();
-  process.on('exit', stop);
+  running.add(child);
 
   const sshd = {
     host: '127.0.0.1',
@@ -103,8 +104,8 @@ export async function startSshd({
       return { server: server.name ?? address.name, credential: login.name };
     },
     async close() {
-      process.off('exit', stop);
-      if (stop()) await once(child, 'exit');
+      running.delete(child);
+      if (child.kill()) await once(child, 'exit');
       child.stderr.destroy();
       rmSync(folder, { recursive: true, force: true });
     },

@@ -84,6 +84,16 @@ test('saving again keeps what is left out and clears what is null', async () => 
   expect([login.username, login.password, login.sudoPassword]).toEqual(['b', 'one', undefined]);
 });
 
+test('`mustBeNew` never replaces a secret', async () => {
+  const add = (value) =>
+    app.graphql('mutation ($input: SecretInput!) { saveSecret(input: $input, mustBeNew: true) { id } }', {
+      input: { name: ' once ', value },
+    });
+  await add('first');
+  await expect(add('second')).rejects.toMatchObject({ code: 'name_taken' });
+  expect(await app.vault.revealSecret('once')).toBe('first');
+});
+
 test('a host key is read as the OpenSSH tools print it', async () => {
   const pin = async (hostKey) => (await save('Server', { name: 'pinned', host, hostKey }, 'hostKey')).hostKey;
   const fingerprint = await pin(`${KEY_LINE} root@host\r\n`);

@@ -1,5 +1,5 @@
 import { builder } from '../builder.ts';
-import { addEntryFields, BY_NAME, containing, inVault } from './vault-entries.ts';
+import { addEntryFields, BY_NAME, containing, inVault, MUST_BE_NEW } from './vault-entries.ts';
 
 const CredentialType = builder.prismaObject('Credential', {
   description: 'A user name with a password or private key. Its secrets can be replaced but never read.',
@@ -53,7 +53,7 @@ builder.mutationField('saveCredential', (t) =>
     description: 'Adds a credential, or changes the one with this vault and name.',
     type: CredentialType,
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: CredentialInput, required: true }) },
-    resolve: (_root, { input }, { services }) => services.vault.saveCredential(input),
+    args: { input: t.arg({ type: CredentialInput, required: true }), mustBeNew: t.arg.boolean(MUST_BE_NEW) },
+    resolve: (_root, { input, ...options }, { services }) => services.vault.saveCredential(input, options),
   }),
 );

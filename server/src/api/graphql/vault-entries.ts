@@ -11,6 +11,7 @@ interface VaultEntry {
 }
 
 export const NAME_HELP = '`name` when that is unique, or `vault/name`.';
+export const MUST_BE_NEW = { description: 'Refuse with `name_taken` if it exists.' };
 export const BY_NAME = [{ name: 'asc' as const }, { vault: 'asc' as const }];
 
 /** Gives a server, credential or secret the fields that all three have, and its delete mutation. */

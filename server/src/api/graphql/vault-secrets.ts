@@ -1,5 +1,5 @@
 import { builder } from '../builder.ts';
-import { addEntryFields, BY_NAME, containing, inVault } from './vault-entries.ts';
+import { addEntryFields, BY_NAME, containing, inVault, MUST_BE_NEW } from './vault-entries.ts';
 
 const SecretType = builder.prismaObject('Secret', {
   description: 'A value that workflows use as `{{ secrets.<name> }}`. It can be replaced but never read.',
@@ -40,7 +40,7 @@ builder.mutationField('saveSecret', (t) =>
     description: 'Adds a secret, or replaces the value of the one with this vault and name.',
     type: SecretType,
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: SecretInput, required: true }) },
-    resolve: (_root, { input }, { services }) => services.vault.saveSecret(input),
+    args: { input: t.arg({ type: SecretInput, required: true }), mustBeNew: t.arg.boolean(MUST_BE_NEW) },
+    resolve: (_root, { input, ...options }, { services }) => services.vault.saveSecret(input, options),
   }),
 );

@@ -1,7 +1,7 @@
 import { storableText } from '../../platform/json.ts';
 import type { ServerTest, UntrustedHostKey } from '../../ssh/test-server.ts';
 import { builder, FailureType } from '../builder.ts';
-import { addEntryFields, BY_NAME, containing, inVault, NAME_HELP } from './vault-entries.ts';
+import { addEntryFields, BY_NAME, containing, inVault, MUST_BE_NEW, NAME_HELP } from './vault-entries.ts';
 
 const ServerType = builder.prismaObject('Server', {
   description: 'A machine that scripts run on, over SSH.',
@@ -113,8 +113,8 @@ builder.mutationFields((t) => ({
     description: 'Adds a server, or changes the one with this vault and name.',
     type: ServerType,
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: ServerInput, required: true }) },
-    resolve: (_root, { input }, { services }) => services.vault.saveServer(input),
+    args: { input: t.arg({ type: ServerInput, required: true }), mustBeNew: t.arg.boolean(MUST_BE_NEW) },
+    resolve: (_root, { input, ...options }, { services }) => services.vault.saveServer(input, options),
   }),
   testServer: t.field({
     description: 'Reads the host key and, only if it is the pinned one, signs in and runs `uname`.',

@@ -1,0 +1,113 @@
+import type { TypedDocumentNode } from '@urql/core';
+import Pencil from 'lucide-solid/icons/pencil';
+import Plus from 'lucide-solid/icons/plus';
+import Search from 'lucide-solid/icons/search';
+import Trash from 'lucide-solid/icons/trash';
+import { type JSX, Show } from 'solid-js';
+import { createMutation } from '../graphql/mutation.ts';
+import { can } from '../graphql/viewer.ts';
+import { Button } from '../ui/Button.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { SearchField } from '../ui/Field.tsx';
+import { Menu } from '../ui/Menu.tsx';
+import { EmptyState } from '../ui/States.tsx';
+import type { Icon } from '../ui/types.ts';
+import styles from './Vault.module.css';
+import { VaultSelect } from './vaults.tsx';
+import { useView } from './view.ts';
+
+// What the lists of servers, credentials and secrets have in common.
+
+type Kind = 'server' | 'credential' | 'secret';
+
+export function Filters(props: { kind: Kind; children?: JSX.Element }): JSX.Element {
+  const [view, setView] = useView();
+  return (
+    <div class={`row wrap ${styles.filters}`}>
+      <SearchField
+        label={`Search ${props.kind}s`}
+        value={view.search ?? ''}
+        onChange={(search) => setView({ search })}
+      />
+      <VaultSelect filter value={view.vault ?? ''} onChange={(vault) => setView({ vault })} />
+      {props.children}
+    </div>
+  );
+}
+
+export function NoEntries(props: {
+  kind: Kind;
+  icon: Icon;
+  description: string;
+  children?: JSX.Element;
+}): JSX.Element {
+  const [view, setView] = useView();
+  return (
+    <Show
+      when={!view.search && !view.tag}
+      fallback={
+        <EmptyState icon={Search} title={`No ${props.kind} matches`}>
+          <Button onClick={() => setView({ search: undefined, tag: undefined, vault: undefined })}>
+            Clear filters
+          </Button>
+        </EmptyState>
+      }
+    >
+      <EmptyState
+        icon={props.icon}
+        title={`No ${props.kind}s ${view.vault ? `in ${view.vault}` : 'yet'}`}
+        description={can('ADMIN') ? props.description : `An admin can add ${props.kind}s.`}
+      >
+        <Show when={can('ADMIN')}>
+          <Button variant="primary" icon={Plus} onClick={() => setView({ add: props.kind })}>
+            Add a {props.kind}
+          </Button>
+          {props.children}
+        </Show>
+      </EmptyState>
+    </Show>
+  );
+}
+
+interface EntryMenuProps {
+  kind: Kind;
+  entry: { displayName: string; qualifiedName: string };
+  deletion: TypedDocumentNode<unknown, { name: string }>;
+  onEdit: () => void;
+}
+
+export function EntryMenu(props: EntryMenuProps): JSX.Element {
+  const deletion = createMutation(props.deletion, { success: 'Deleted' });
+
+  async function remove(): Promise<void> {
+    const confirmed = await confirm({
+      title: `Delete ${props.entry.displayName}?`,
+      message: props.kind === 'server' ? 'Nothing changes on the server itself.' : 'This cannot be undone.',
+      confirmLabel: `Delete ${props.kind}`,
+      danger: true,
+    });
+    if (confirmed) await deletion.run({ name: props.entry.qualifiedName });
+  }
+
+  return (
+    <Menu
+      label={`Actions for ${props.entry.displayName}`}
+      items={[
+        can('ADMIN') && { label: 'Edit', icon: Pencil, onSelect: props.onEdit },
+        can('ADMIN') && { label: 'Delete', icon: Trash, danger: true, onSelect: remove },
+      ]}
+    />
+  );
+}
+
+const USERS_SHOWN = 2;
+
+export function UsedBy(props: { users: string[] }): JSX.Element {
+  const others = () => props.users.length - USERS_SHOWN;
+  return (
+    <span class="muted small" title={props.users.slice(0, 50).join('\n')}>
+      {props.users.slice(0, USERS_SHOWN).join(', ') || 'Nothing'}
+      {others() > 0 && ` and ${others()} more`}
+    </span>
+  );
+}

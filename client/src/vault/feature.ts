@@ -1,0 +1,22 @@
+import KeyRound from 'lucide-solid/icons/key-round';
+import Server from 'lucide-solid/icons/server';
+import Vault from 'lucide-solid/icons/vault';
+import { lazy } from 'solid-js';
+import type { Feature } from '../shell/feature.ts';
+
+export default {
+  routes: [{ path: '/vault', component: lazy(() => import('./VaultPage.tsx')) }],
+  navigation: [{ label: 'Vault', href: '/vault', icon: Vault, order: 220 }],
+  commands: [
+    { label: 'Add a server', icon: Server, href: '/vault?add=server', role: 'ADMIN' },
+    { label: 'Import servers', icon: Server, href: '/vault?add=import', role: 'ADMIN' },
+    {
+      label: 'Add a credential',
+      icon: KeyRound,
+      href: '/vault?tab=credentials&add=credential',
+      role: 'ADMIN',
+    },
+    { label: 'Add a secret', icon: KeyRound, href: '/vault?tab=secrets&add=secret', role: 'ADMIN' },
+  ],
+  search: (text) => import('./search.ts').then(({ search }) => search(text)),
+} satisfies Feature;

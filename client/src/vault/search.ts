@@ -1,0 +1,25 @@
+import Server from 'lucide-solid/icons/server';
+import { query } from '../graphql/client.ts';
+import { graphql } from '../graphql/graphql.ts';
+import type { Command } from '../shell/feature.ts';
+
+const SearchServers = graphql(`
+  query SearchServers($search: String!) {
+    servers(search: $search, first: 5) {
+      nodes {
+        name
+        displayName
+      }
+    }
+  }
+`);
+
+export async function search(text: string): Promise<Command[]> {
+  const { servers } = await query(SearchServers, { search: text });
+  return servers.nodes.map(({ name, displayName }) => ({
+    label: displayName,
+    hint: 'Server',
+    icon: Server,
+    href: `/vault?search=${encodeURIComponent(name)}`,
+  }));
+}

@@ -1,0 +1,127 @@
+import { fileURLToPath } from 'node:url';
+import { runToEnd } from '../../server/test/support/runs.ts';
+import { startSshd } from '../../server/test/support/sshd.ts';
+import { expect, test } from './support/fixtures.ts';
+import { checkPage, screenshots } from './support/looks.ts';
+
+let sshd;
+test.beforeAll(async () => (sshd = await startSshd()));
+test.afterAll(() => sshd.close());
+
+const field = (scope, name) => scope.getByRole('textbox', { name, exact: true });
+const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+
+test('a first server is added, trusted with one click, and given a secret', async ({ page, server }) => {
+  await page.goto('/vault');
+  await expect(page.getByText('No servers yet')).toBeVisible();
+  await screenshots(page, 'vault-empty');
+  await button(page, 'Add a server').click();
+  const form = page.getByRole('dialog', { name: 'Add a server' });
+  await field(form, 'Name').fill('db-1');
+  await field(form, 'Host').fill(sshd.host);
+  await form.getByLabel('Port').fill(String(sshd.port));
+  await field(form, 'Tags').fill('db, production');
+
+  await button(form, 'New credential').click();
+  const login = page.getByRole('dialog', { name: 'Add a credential' });
+  await field(login, 'Name').fill('deploy-key');
+  await field(login, 'User name').fill(sshd.username);
+  await field(login, 'Private key').fill(sshd.hostKey);
+  await button(login, 'Save').click();
+  await expect(login.getByRole('alert')).toContainText('This is a public key');
+  await checkPage(page, 'vault-credential-form');
+  await field(login, 'Private key').fill(sshd.privateKey);
+  await button(login, 'Save').click();
+  await expect(form.getByLabel('Credential')).toHaveValue('default/deploy-key');
+  await screenshots(page, 'vault-server-form');
+  await button(form, 'Save and test').click();
+
+  const testing = page.getByRole('dialog', { name: 'Test db-1' });
+  await expect(testing).toContainText(sshd.fingerprint);
+  await checkPage(page, 'vault-trust');
+  await button(testing, 'Trust this key').click();
+  await expect(testing).toContainText('Connected');
+  await button(testing, 'Done').click();
+  await expect(page.getByRole('row', { name: /db-1/ })).toContainText('Pinned');
+
+  await page.getByRole('tab', { name: 'Secrets' }).click();
+  await button(page, 'Add secret').click();
+  await field(page, 'Name').fill('api_token');
+  await page.getByLabel('Value').fill('twelve-chars');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('row', { name: /api_token/ })).toBeVisible();
+  const node = {
+    id: 's',
+    kind: 'script',
+    server: 'db-1',
+    env: { T: '{{ secrets.api_token }}' },
+    run: 'echo ${#T} $T',
+  };
+  expect((await runToEnd(server, { id: 'uses-token', nodes: [node] })).output).toBe('12 *****');
+  await expect(page.getByRole('row', { name: /api_token/ })).toContainText('workflow uses-token');
+  await checkPage(page, 'vault-secrets');
+
+  await page.getByRole('tab', { name: 'Credentials' }).click();
+  await button(page, 'Actions for deploy-key').click();
+  await page.getByRole('menuitem', { name: 'Edit' }).click();
+  await page.getByLabel('sudo asks for a password').check();
+  await page.getByLabel('Sudo password').fill('for sudo only');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('row', { name: /deploy-key/ })).toContainText(/Private key.*Sudo password/);
+  await checkPage(page, 'vault-credentials');
+  await button(page, 'Actions for deploy-key').click();
+  await page.getByRole('menuitem', { name: 'Delete' }).click();
+  await button(page, 'Delete credential').click();
+  await expect(page.getByText('is used by server "default/db-1"')).toBeVisible();
+});
+
+test('servers are imported into a new vault after a preview, and trusted together', async ({
+  page,
+  server,
+}) => {
+  await page.goto('/vault?tab=vaults');
+  await button(page, 'Add vault').click();
+  await field(page, 'Name').fill('staging');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('link', { name: 'staging' })).toBeVisible();
+  await sshd.register(server, { vault: 'staging', name: 'gate' });
+  await checkPage(page, 'vault-vaults');
+  await page.getByRole('link', { name: 'staging' }).click();
+
+  await button(page, 'Import').click();
+  const dialog = page.getByRole('dialog', { name: 'Import servers' });
+  const inventory = new URL('../../server/test/vault/fixtures/inventory.json', import.meta.url);
+  await dialog.locator('input[type=file]').setInputFiles(fileURLToPath(inventory));
+  await screenshots(page, 'vault-import');
+  await button(dialog, 'Preview').click();
+  await expect(dialog).toContainText('4 to add, 0 already in the vault, 2 skipped');
+  await checkPage(page, 'vault-import-preview');
+
+  await button(dialog, 'Back').click();
+  await dialog
+    .getByLabel('OpenSSH config')
+    .fill(
+      `Host gate web-1 web-2\n HostName ${sshd.host}\n Port ${sshd.port}\n User ${sshd.username}\n Tag web\nHost web-2\n ProxyJump gate`,
+    );
+  await button(dialog, 'Preview').click();
+  await button(dialog, 'Add 2 servers').click();
+  await expect(page.getByText('Not pinned')).toHaveCount(2);
+  await checkPage(page, 'vault-servers');
+
+  await button(page, 'Test these 3').click();
+  await expect(page.getByText('New key', { exact: true })).toHaveCount(2);
+  await checkPage(page, 'vault-test-all');
+  await button(page, 'Trust 2 new keys').click();
+  await expect(page.getByText('Connected', { exact: true })).toHaveCount(3);
+  await button(page, 'Done').click();
+
+  await page.getByLabel('Tag').selectOption('web');
+  await expect(page.getByRole('row')).toHaveCount(3);
+  await button(page, 'Actions for web-2').click();
+  await page.getByRole('menuitem', { name: 'Edit' }).click();
+  await page.getByLabel('Host key', { exact: true }).fill(`SHA256:${'A'.repeat(43)}`);
+  await button(page, 'Save').click();
+  await button(page, 'Test web-2').click();
+  await expect(page.getByRole('alert')).toContainText('has changed');
+  await screenshots(page, 'vault-changed-key');
+});
