@@ -4,7 +4,7 @@ import { AppError } from '../platform/errors.ts';
 import { migrate } from '../platform/migrate.ts';
 import { MIN_MASTER_KEY_LENGTH } from '../vault/key-file.ts';
 import { rotateMasterKey } from '../vault/keyring.ts';
-import { reachPostgres } from './database.ts';
+import { reachPostgres, refuseWithoutData } from './database.ts';
 import { settingsFrom } from './environment.ts';
 
 export async function rotateKey(): Promise<void> {
@@ -17,10 +17,13 @@ export async function rotateKey(): Promise<void> {
     );
   }
 
+  refuseWithoutData(settings);
+
+  const log = pino({ level: 'silent' });
   await using stack = new AsyncDisposableStack();
-  const postgres = await reachPostgres(settings);
+  const postgres = await reachPostgres(settings, log);
   stack.defer(postgres.stop);
-  const db = openDatabase(postgres.url, pino({ level: 'silent' }));
+  const db = openDatabase(postgres.url, log);
   stack.defer(db.close);
   await migrate(db);
   const { keyFile, retiredFile } = await rotateMasterKey({ config: settings, db }, newKey);

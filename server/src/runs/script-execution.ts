@@ -1,7 +1,7 @@
 import type { Journal } from '../agents/journal.ts';
 import { AppError } from '../platform/errors.ts';
 import type { Script } from '../ssh/program.ts';
-import type { ScriptEnd } from '../ssh/run-script.ts';
+import type { ScriptEnd, ScriptRequest } from '../ssh/run-script.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { Target } from '../vault/targets.ts';
@@ -27,7 +27,7 @@ const STDERR_TAIL_CHARS = 4000;
 /** Runs a script inside a run: its output goes to the log, and only what can become a result is kept in memory. */
 export async function executeScript(
   ssh: Ssh,
-  script: Script & { target: Target; sudo: boolean },
+  script: Script & Pick<ScriptRequest, 'target' | 'sudo' | 'expectDisconnect'>,
   context: Surroundings,
 ): Promise<ScriptResult> {
   const stderr = context.masker.stream();

@@ -80,29 +80,32 @@ function isNegotiationFailure(error: unknown): boolean {
   return error instanceof AppError && error.message.includes('no matching host key');
 }
 
-function openSocket(target: Target, jump: Connection | null, timing: Timing): Promise<Duplex> {
+async function openSocket(target: Target, jump: Connection | null, timing: Timing): Promise<Duplex> {
+  const { host, port } = target;
   const { promise, resolve, reject } = Promise.withResolvers<Duplex>();
-  const fail = (error: Error) => reject(unreachable(target, error));
+  const timer = setTimeout(() => reject(new Error('no answer')), timing.connectTimeoutMs);
   let socket: Duplex | undefined;
-  let expired = false;
-  const timer = setTimeout(() => {
-    expired = true;
+  let gaveUp = false;
+  try {
+    if (jump) {
+      jump.client.forwardOut('127.0.0.1', 0, host, port, (error, channel) => {
+        if (error) reject(error);
+        else if (gaveUp) channel.destroy();
+        else resolve(channel);
+      });
+    } else {
+      // With Nagle's algorithm on, each of a script's small messages waits some 40 ms for an acknowledgement.
+      const tcp = connectTcp({ host, port, noDelay: true });
+      socket = tcp.on('error', reject).on('connect', () => resolve(tcp));
+    }
+    return await promise;
+  } catch (error) {
+    gaveUp = true;
     socket?.destroy();
-    fail(new Error('no answer'));
-  }, timing.connectTimeoutMs);
-
-  if (jump) {
-    jump.client.forwardOut('127.0.0.1', 0, target.host, target.port, (error, channel) => {
-      if (error) fail(error);
-      else if (expired) channel.destroy();
-      else resolve(channel);
-    });
-  } else {
-    // With Nagle's algorithm on, each of a script's small messages waits some 40 ms for an acknowledgement.
-    const tcp = connectTcp({ host: target.host, port: target.port, noDelay: true });
-    socket = tcp.on('error', fail).on('connect', () => resolve(tcp));
+    throw unreachable(target, error as Error);
+  } finally {
+    clearTimeout(timer);
   }
-  return promise.finally(() => clearTimeout(timer));
 }
 
 function handshake(

@@ -70,6 +70,7 @@ export class ConnectionGroup {
       this.#waiters.delete(waiter);
       waiter.resolve(this.#lend(member, waiter.use));
     }
+    if (this.#waiters.size === 0) this.#maxConnections = MAX_CONNECTIONS;
     if (this.#connecting) return;
     if (this.#waiters.size > 0 && this.#members.size < this.#maxConnections) void this.#grow();
     else if (this.#members.size === 0) this.#options.onEmpty();

@@ -1,14 +1,17 @@
 import { constants } from 'node:os';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { textsToMask } from '../vault/credentials.ts';
 import type { Target } from '../vault/targets.ts';
 import { missingCredential } from './connect.ts';
 import { OutputDecoder } from './output-decoder.ts';
 import type { Pool } from './pool.ts';
 import { GRACE_SECONDS, programFor, type Script } from './program.ts';
-import type { Session, Stream } from './session.ts';
-import { openShell, type ShellRequest } from './shell.ts';
+import type { Chunk, Session, Stream } from './session.ts';
+import { hungUpEarly, openShell, type ShellRequest } from './shell.ts';
 
 export interface ScriptRequest extends Script, ShellRequest {
+  /** A script that is signalled just before the connection ends then counts as disconnected, as in a reboot. */
+  expectDisconnect?: boolean;
   /** Awaited once the shell is open. Until it resolves, nothing has happened on the server. */
   beforeStart(): Promise<void>;
   /** Unmasked. While this is pending no more is read, and the script is slowed down to match. */
@@ -25,6 +28,9 @@ export interface ScriptEnd {
 /** How long output is still read after the script's end, when something that it left behind keeps the streams open. */
 const LINGER_MS = 1000;
 const STOP_TIMEOUT_MS = (GRACE_SECONDS + 2) * 1000;
+const SHUTDOWN_WAIT_MS = 15_000;
+const SHUTDOWN_SIGNALS = new Set<string | null>(['SIGHUP', 'SIGTERM', 'SIGKILL']);
+const FLOOD_CHUNK_BYTES = 4000;
 const NO_DEADLINE_MS = 60_000;
 
 /** When `signal` aborts, this ends the script's process group, waits for that, and rejects with the signal's reason. */
@@ -43,6 +49,7 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
   try {
     await request.beforeStart();
     signal.throwIfAborted();
+    if (session.lost.aborted) throw hungUpEarly(target);
     signal.addEventListener('abort', stop);
     session.write(program.text);
     await relayOutput(session, program.endMarker, request);
@@ -50,8 +57,13 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
     signal.removeEventListener('abort', stop);
     session.close();
   }
+  const end = endOf(session);
+  const mayBeShutdown = request.expectDisconnect && SHUTDOWN_SIGNALS.has(end.signal);
+  if (mayBeShutdown) {
+    await sleep(SHUTDOWN_WAIT_MS, null, { signal: AbortSignal.any([signal, session.lost]) }).catch(() => {});
+  }
   signal.throwIfAborted();
-  return endOf(session);
+  return mayBeShutdown && session.lost.aborted ? { exitCode: null, signal: null } : end;
 }
 
 async function relayOutput(
@@ -60,11 +72,17 @@ async function relayOutput(
   { signal, onOutput }: ScriptRequest,
 ): Promise<void> {
   const decoders = { stdout: new OutputDecoder(endMarker), stderr: new OutputDecoder(endMarker) };
+  async function relay({ stream, data }: Chunk): Promise<void> {
+    const text = decoders[stream].push(data);
+    if (text) await onOutput(stream, text);
+  }
+
   let deadline = Infinity;
   while (!session.drained && Date.now() < deadline) {
     const chunk = await session.read(Math.min(deadline - Date.now(), NO_DEADLINE_MS));
-    const text = chunk && decoders[chunk.stream].push(chunk.data);
-    if (text) await onOutput(chunk.stream, text);
+    if (chunk) await relay(chunk);
+    // A flood would otherwise be worked off in long stretches, while other runs wait for the event loop.
+    if (chunk && chunk.data.length > FLOOD_CHUNK_BYTES) await nextTurn();
 
     // sshd may send the exit status ahead of the last output, so only the markers prove that none is missing.
     const finished = session.exit && decoders.stdout.sawMarker && decoders.stderr.sawMarker;
@@ -72,6 +90,7 @@ async function relayOutput(
     if (finished) deadline = Math.min(deadline, Date.now() + LINGER_MS);
     else if (signal.aborted || wasKilled) deadline = Math.min(deadline, Date.now() + STOP_TIMEOUT_MS);
   }
+  for (const chunk of session.takeUnread()) await relay(chunk);
   for (const stream of ['stdout', 'stderr'] as const) {
     const rest = decoders[stream].end();
     if (rest) await onOutput(stream, rest);

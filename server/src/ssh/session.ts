@@ -116,6 +116,11 @@ export class Session {
     return chunk;
   }
 
+  takeUnread(): Chunk[] {
+    this.#unreadBytes = 0;
+    return this.#unread.splice(0);
+  }
+
   readonly wake = (): void => this.#changed.ring();
 
   write(text: string): void {

@@ -53,9 +53,7 @@ async function untilReady(
     signal.throwIfAborted();
     const noise = printed.stdout + printed.stderr;
     if (session.drained || Date.now() >= deadline || noise.length > MAX_NOISE_CHARS) {
-      if (session.lost.aborted) {
-        throw new AppError('connection_failed', `${target.displayName} hung up before the script started.`);
-      }
+      if (session.lost.aborted) throw hungUpEarly(target);
       const said = masker.text(noise).replaceAll(markers.prompt, '').trim().slice(-300) || 'no answer';
       throw sudo
         ? new AppError('sudo_failed', `sudo failed on ${target.displayName}: ${said}`)
@@ -78,4 +76,8 @@ async function untilReady(
     session.write(`${password}\n`);
     answered = true;
   }
+}
+
+export function hungUpEarly({ displayName }: Target): AppError {
+  return new AppError('connection_failed', `${displayName} hung up before the script started.`);
 }

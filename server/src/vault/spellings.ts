@@ -31,6 +31,7 @@ export function spellingsOf(secret: string): Spelling[] {
     ...forms,
     ...tellingLines,
     ...forms.flatMap(jsonEscaped),
+    ...forms.map(shellQuoted),
     ...forms.flatMap(urlEncoded),
   ]);
   const base64 = new Set(forms.flatMap(base64Encoded));
@@ -46,6 +47,11 @@ function compactJson(text: string): string {
   } catch {
     return text;
   }
+}
+
+/** As `set -x` prints it. */
+function shellQuoted(text: string): string {
+  return text.replaceAll("'", `'\\''`);
 }
 
 /** As JavaScript, Python, PHP and Go write it. */

@@ -263,6 +263,14 @@ describe.concurrent('losing the connection', () => {
     expect((await hello(name)).output).toBe('hello');
   });
 
+  test('a reboot that signals the script before the connection ends is an expected disconnect', async () => {
+    const { sshd, relay } = await behindRelay('rebooting');
+    const running = hello('rebooting', { run: 'kill -TERM $$', expectDisconnect: true });
+    await eventually(() => expect(sshd.log()).toContain('Close session'));
+    relay.cut();
+    expect((await running).status).toBe('SUCCEEDED');
+  });
+
   test('keepalive notices a relay that stops forwarding, and a script that had not started moves on', async () => {
     const { sshd, relay } = await behindRelay('stalled');
     const ssh = await kept(createSsh(app, { keepaliveMs: 500 }));

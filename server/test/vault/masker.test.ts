@@ -22,6 +22,7 @@ const encodings = {
   base64,
   'base64 after echo': (secret) => base64(`${secret}\n`),
   'wrapped base64': (secret) => wrapped(base64(secret), 76),
+  'set -x': (secret) => secret.replaceAll("'", String.raw`'\''`),
   url: encodeURIComponent,
   form: (secret) => new URLSearchParams({ v: secret }).toString().slice(2),
   json: (secret) => JSON.stringify(secret).slice(1, -1),

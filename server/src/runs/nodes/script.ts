@@ -126,10 +126,11 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
   });
 
   const env = envOf(context.renderWithSecrets(node.env));
-  const result = await executeScript(ssh, { ...script, env, target, sudo: node.sudo }, context);
+  const { sudo, expectDisconnect } = node;
+  const result = await executeScript(ssh, { ...script, env, target, sudo, expectDisconnect }, context);
   if (result.exitCode !== null) context.report({ exitCode: result.exitCode });
   if (wasDisconnected(result)) {
-    if (!node.expectDisconnect) throw disconnection(target);
+    if (!expectDisconnect) throw disconnection(target);
   } else if (result.exitCode !== 0) throw failure(result, target);
 
   if (result.stdout !== null) return parseOutput(result.stdout, node.parse, context);
