@@ -1,0 +1,196 @@
+import { useNavigate } from '@solidjs/router';
+import ArrowUp from 'lucide-solid/icons/arrow-up';
+import CalendarClock from 'lucide-solid/icons/calendar-clock';
+import Square from 'lucide-solid/icons/square';
+import { createEffect, createSignal, For, type JSX, on, Show } from 'solid-js';
+import { can } from '../graphql/viewer.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Segmented } from '../ui/Choice.tsx';
+import { Callout, ErrorNote } from '../ui/States.tsx';
+import styles from './Composer.module.css';
+import type { Mode } from './documents.ts';
+import { MODES } from './modes.ts';
+
+export interface Draft {
+  text(): string;
+  set(text: string): void;
+  /** Also moves the focus to the composer. */
+  fill(text: string): void;
+  fills(): number;
+}
+
+/** Unsent text by thread. It stays in memory, since it could be a password that is about to be deleted. */
+const drafts = new Map<string, string>();
+
+export function createDraft(key: string): Draft {
+  const [text, setText] = createSignal(drafts.get(key) ?? '');
+  const [fills, setFills] = createSignal(0);
+  const set = (value: string): void => void drafts.set(key, setText(value));
+  return {
+    text,
+    set,
+    fills,
+    fill(value) {
+      set(value);
+      setFills((count) => count + 1);
+    },
+  };
+}
+
+const scheduleUrl = (task: string): string =>
+  `/launch?${new URLSearchParams({ mode: 'automate', prompt: task }).toString()}`;
+
+const COMMANDS = [
+  {
+    name: '/schedule',
+    argument: '[task]',
+    hint: 'Put a task on a schedule',
+    role: 'OPERATOR',
+    url: scheduleUrl,
+  },
+  {
+    name: '/automations',
+    argument: '',
+    hint: 'Open your automations',
+    role: 'VIEWER',
+    url: () => '/automations',
+  },
+] as const;
+
+interface ComposerProps {
+  draft: Draft;
+  mode: Mode;
+  modes: Mode[];
+  hasKey: boolean;
+  busy?: boolean;
+  error?: { message: string };
+  /** What "Schedule this conversation" schedules. */
+  lastQuestion?: string;
+  onMode: (mode: Mode) => unknown;
+  /** Resolves false when the message was refused, which keeps it in the box. */
+  onSend: (text: string) => Promise<boolean>;
+  onStop?: () => unknown;
+}
+
+export function Composer(props: ComposerProps): JSX.Element {
+  const navigate = useNavigate();
+  const [isSending, setSending] = createSignal(false);
+  let box: HTMLTextAreaElement | undefined;
+  const { draft } = props;
+  // On a phone, focusing on arrival would cover the thread with the keyboard.
+  createEffect(
+    on(draft.fills, (fills) => (fills > 0 || matchMedia('(pointer: fine)').matches) && box?.focus()),
+  );
+
+  const commands = () => COMMANDS.filter(({ role }) => can(role));
+  const completions = () =>
+    /^\/\S*$/.test(draft.text())
+      ? commands().filter(({ name }) => name.startsWith(draft.text().toLowerCase()))
+      : [];
+  // A thread keeps showing its mode after the key that allowed it is gone.
+  const modeOptions = () =>
+    (Object.keys(MODES) as Mode[])
+      .filter((mode) => mode === props.mode || props.modes.includes(mode))
+      .map((value) => ({ value, ...MODES[value] }));
+
+  async function submit(): Promise<void> {
+    const text = draft.text().trim();
+    const [word = ''] = text.split(/\s/, 1);
+    const command = commands().find(({ name }) => name === word.toLowerCase());
+    if (command) {
+      draft.set('');
+      return navigate(command.url(text.slice(word.length).trim()));
+    }
+    if (!text || props.busy || isSending()) return;
+    setSending(true);
+    const wasSent = await props.onSend(text);
+    setSending(false);
+    if (wasSent && draft.text().trim() === text) draft.set('');
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.isComposing || event.shiftKey) return;
+    const completion = completions().find(({ name }) => name !== draft.text().toLowerCase());
+    if (completion && (event.key === 'Tab' || event.key === 'Enter')) draft.set(`${completion.name} `);
+    else if (event.key === 'Enter') void submit();
+    else if (event.key === 'Escape' && props.busy) props.onStop?.();
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <>
+      <Show when={props.hasKey} fallback={<MissingKey />}>
+        <ErrorNote error={props.error} />
+      </Show>
+      <div class={styles.composer} data-mode={props.mode}>
+        <Show when={completions().length > 0}>
+          <div class={styles.commands} role="group" aria-label="Commands">
+            <For each={completions()}>
+              {({ name, argument, hint }) => (
+                <button onClick={() => draft.fill(`${name} `)}>
+                  <code>{`${name} ${argument}`}</code>
+                  <span class="muted">{hint}</span>
+                </button>
+              )}
+            </For>
+          </div>
+        </Show>
+        <textarea
+          ref={(element) => (box = element)}
+          aria-label="Message"
+          placeholder="Ask the copilot, or type / for commands"
+          rows={2}
+          value={draft.text()}
+          onInput={(event) => draft.set(event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        <div class={styles.controls}>
+          <Segmented label="Mode" value={props.mode} options={modeOptions()} onChange={props.onMode} />
+          <span class="grow" />
+          <Show when={can('OPERATOR') && props.lastQuestion}>
+            {(question) => (
+              <IconButton
+                icon={CalendarClock}
+                label="Schedule this conversation"
+                href={scheduleUrl(question())}
+              />
+            )}
+          </Show>
+          <Show
+            when={props.busy}
+            fallback={
+              <IconButton
+                variant="primary"
+                icon={ArrowUp}
+                label="Send"
+                loading={isSending()}
+                disabled={!draft.text().trim()}
+                onClick={() => void submit()}
+              />
+            }
+          >
+            <IconButton variant="secondary" icon={Square} label="Stop" onClick={() => props.onStop?.()} />
+          </Show>
+        </div>
+      </div>
+      <p class={styles.hint}>{MODES[props.mode].hint}</p>
+    </>
+  );
+}
+
+function MissingKey(): JSX.Element {
+  return (
+    <Callout
+      tone="warning"
+      title="The copilot needs a model"
+      actions={
+        <Button size="sm" href="/settings/model-keys">
+          Add a model key
+        </Button>
+      }
+    >
+      Any OpenAI-compatible endpoint works, including one on your own hardware.
+    </Callout>
+  );
+}

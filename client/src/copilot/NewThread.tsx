@@ -1,0 +1,83 @@
+import { useNavigate } from '@solidjs/router';
+import Sparkles from 'lucide-solid/icons/sparkles';
+import { createSignal, For, type JSX, onMount } from 'solid-js';
+import { createMutation } from '../graphql/mutation.ts';
+import styles from './Chat.module.css';
+import { investigationOf } from './chat-context.ts';
+import { ChatHeader } from './ChatHeader.tsx';
+import { Composer, createDraft } from './Composer.tsx';
+import type { Mode } from './documents.ts';
+import { MODES } from './modes.ts';
+import { CreateThread, SendMessage, SetMode } from './mutations.ts';
+
+interface NewThreadProps {
+  modes: Mode[];
+  hasKey: boolean;
+  /** A failed run to start on at once. */
+  investigate?: string;
+  onShowList: () => void;
+}
+
+/** The thread itself is made by the first message, so that looking at this page leaves nothing behind. */
+export function NewThread(props: NewThreadProps): JSX.Element {
+  const navigate = useNavigate();
+  const draft = createDraft('new');
+  const [mode, setMode] = createSignal<Mode>('RESEARCH');
+  const create = createMutation(CreateThread, { inlineError: true });
+  const changeMode = createMutation(SetMode, { inlineError: true });
+  const send = createMutation(SendMessage, { inlineError: true });
+  // Kept when the message is refused, so that trying again does not make a second thread.
+  let threadId: string | undefined;
+
+  async function start(text: string): Promise<boolean> {
+    if (threadId && !(await changeMode.run({ threadId, mode: mode() }))) return false;
+    threadId ??= (await create.run({ mode: mode() }))?.createThread.thread.id;
+    if (!threadId || !(await send.run({ threadId, text }))) return false;
+    navigate(`/chat/${threadId}`, { replace: Boolean(props.investigate) });
+    return true;
+  }
+
+  async function investigate(runId: string): Promise<void> {
+    // Generation can propose a fix, and still changes nothing by itself.
+    if (props.modes.includes('GENERATION')) setMode('GENERATION');
+    const text = investigationOf({ id: runId, status: 'FAILED' }, mode());
+    // Anyone can write a link, so only a run's id is sent unread.
+    const isRunId = /^[\da-f-]{36}$/.test(runId);
+    if (!(isRunId && props.hasKey && (await start(text)))) draft.fill(text);
+  }
+  onMount(() => props.investigate && void investigate(props.investigate));
+
+  return (
+    <>
+      <ChatHeader title="New thread" onShowList={props.onShowList} />
+      <div class={styles.scroller}>
+        <div class={styles.welcome}>
+          <span class={styles.emblem}>
+            <Sparkles size={22} />
+          </span>
+          <h2>What needs doing?</h2>
+          <p class="muted">
+            The copilot writes, runs and diagnoses workflows, within the mode that you choose. It never sees a
+            password.
+          </p>
+          <div class={styles.suggestions}>
+            <For each={MODES[mode()].suggestions}>
+              {(text) => <button onClick={() => draft.fill(text)}>{text}</button>}
+            </For>
+          </div>
+        </div>
+      </div>
+      <div class={styles.dock}>
+        <Composer
+          draft={draft}
+          mode={mode()}
+          modes={props.modes}
+          hasKey={props.hasKey}
+          error={create.error ?? changeMode.error ?? send.error}
+          onMode={setMode}
+          onSend={start}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,151 @@
+import ChevronRight from 'lucide-solid/icons/chevron-right';
+import FileDiff from 'lucide-solid/icons/file-diff';
+import KeyRound from 'lucide-solid/icons/key-round';
+import RotateCw from 'lucide-solid/icons/rotate-cw';
+import { For, type JSX, Show } from 'solid-js';
+import { graphql } from '../../graphql/graphql.ts';
+import { createMutation } from '../../graphql/mutation.ts';
+import { can } from '../../graphql/viewer.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { DiffView } from '../../ui/DiffView.tsx';
+import { plural } from '../../ui/format.ts';
+import { Callout, ErrorNote } from '../../ui/States.tsx';
+import { useChat } from '../chat-context.ts';
+import type { EntryOf } from '../documents.ts';
+import styles from './Cards.module.css';
+import { ChatCard } from './ChatCard.tsx';
+
+type Proposal = EntryOf<'ProposalCard'>['proposal'];
+
+const ApplyProposal = graphql(`
+  mutation ApplyProposal($commandId: ID!, $proposalId: ID!, $rerun: Boolean) {
+    applyProposal(commandId: $commandId, proposalId: $proposalId, rerun: $rerun) {
+      duplicate
+    }
+  }
+`);
+
+const DiscardProposal = graphql(`
+  mutation DiscardProposal($proposalId: ID!) {
+    discardProposal(proposalId: $proposalId) {
+      id
+    }
+  }
+`);
+
+const STATUSES = {
+  PENDING: { word: 'Needs your review', tone: 'warning' },
+  APPLIED: { word: 'Applied', tone: 'success' },
+  DISCARDED: { word: 'Discarded', tone: 'neutral' },
+  SUPERSEDED: { word: 'Replaced below', tone: 'neutral' },
+} as const;
+
+export function ProposalCard(props: { proposal: Proposal }): JSX.Element {
+  const chat = useChat();
+  const apply = createMutation(ApplyProposal, { inlineError: true });
+  const discard = createMutation(DiscardProposal);
+  const isPending = () => props.proposal.status === 'PENDING';
+  const isLocked = () => chat.busy || apply.pending || discard.pending;
+  const canRerun = () => props.proposal.fixesRunId !== null && chat.mode === 'EXECUTION';
+  const decide = (rerun: boolean) => void apply.run({ proposalId: props.proposal.id, rerun });
+
+  return (
+    <ChatCard
+      kind="Proposal"
+      icon={FileDiff}
+      title={plural(props.proposal.changes.length, 'change')}
+      badge={
+        <Badge tone={STATUSES[props.proposal.status].tone}>{STATUSES[props.proposal.status].word}</Badge>
+      }
+      footer={
+        <Show when={isPending() && can('OPERATOR')}>
+          <span class="grow muted">Nothing is saved yet.</span>
+          <Button
+            size="sm"
+            variant="ghost"
+            disabled={isLocked()}
+            onClick={() => void discard.run({ proposalId: props.proposal.id })}
+          >
+            Discard
+          </Button>
+          <Button
+            size="sm"
+            variant={canRerun() ? 'secondary' : 'primary'}
+            disabled={isLocked()}
+            onClick={() => decide(false)}
+          >
+            Apply
+          </Button>
+          <Show when={canRerun()}>
+            <Button
+              size="sm"
+              variant="primary"
+              icon={RotateCw}
+              disabled={isLocked()}
+              onClick={() => decide(true)}
+            >
+              Apply and re-run
+            </Button>
+          </Show>
+        </Show>
+      }
+    >
+      <For each={props.proposal.changes}>
+        {(change) => <ChangeView change={change} status={props.proposal.status} />}
+      </For>
+      <Show when={isPending() && props.proposal.affectedAutomations.length > 0}>
+        <Callout
+          tone="warning"
+          title={`This changes what ${plural(props.proposal.affectedAutomations.length, 'automation')} will run`}
+        >
+          <span class="row wrap">
+            <For each={props.proposal.affectedAutomations}>
+              {({ id, title, state }) => (
+                <a class={styles.link} href={`/automations/${encodeURIComponent(id)}`}>
+                  {state === 'PAUSED' ? `${title} (paused)` : title}
+                </a>
+              )}
+            </For>
+          </span>
+        </Callout>
+      </Show>
+      <ErrorNote error={apply.error} />
+    </ChatCard>
+  );
+}
+
+function ChangeView(props: { change: Proposal['changes'][number]; status: Proposal['status'] }): JSX.Element {
+  // The first two lines name the file, which the summary does already.
+  const lines = () => props.change.diff.split('\n').slice(2);
+  const count = (sign: string) => lines().filter((line) => line.startsWith(sign)).length;
+  return (
+    <div class={styles.change}>
+      <details open={props.status === 'PENDING'}>
+        <summary>
+          <ChevronRight size={14} />
+          <span class="muted">{`${props.change.isNew ? 'New' : 'Edit'} ${props.change.kind}`}</span>
+          <code class="truncate">{props.change.subjectId}</code>
+          <span data-tone="success">+{count('+')}</span>
+          <span data-tone="danger">−{count('-')}</span>
+        </summary>
+        <div class="stack-sm">
+          <DiffView diff={lines().join('\n')} />
+          <For each={props.change.secretUses}>
+            {({ source, destination }) => (
+              <p class="row wrap muted">
+                <KeyRound size={13} />
+                <code>{source}</code> goes to <code>{destination}</code>
+              </p>
+            )}
+          </For>
+        </div>
+      </details>
+      <Show when={props.status === 'APPLIED'}>
+        <a href={`/${props.change.kind}s/${encodeURIComponent(props.change.subjectId)}`}>
+          {props.change.kind === 'automation' ? 'Open to resume' : 'Open'}
+        </a>
+      </Show>
+    </div>
+  );
+}
