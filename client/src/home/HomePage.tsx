@@ -1,10 +1,42 @@
-import type { JSX } from 'solid-js';
+import Play from 'lucide-solid/icons/play';
+import { type JSX, Show } from 'solid-js';
+//PANELS
+import { can } from '../graphql/viewer.ts';
+import { Button } from '../ui/Button.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
+import { GettingStarted } from './GettingStarted.tsx';
+import styles from './Home.module.css';
+import { OpenWaits } from './OpenWaits.tsx';
+import { RecentPanel, RunningPanel } from './RunPanels.tsx';
 
 export default function HomePage(): JSX.Element {
   return (
     <Page>
-      <PageHeader title="Home" />
+      <PageHeader
+        title="Home"
+        description="What needs you, what is running, and what is next."
+        actions={
+          <Show when={can('OPERATOR')}>
+            <Button icon={Play} href="/launch">
+              Run or automate
+            </Button>
+          </Show>
+        }
+      />
+      <Show when={can('OPERATOR')}>
+        <GettingStarted />
+      </Show>
+      <OpenWaits />
+      <div class={styles.panels}>
+        <div class="stack">
+          {/*NEEDS*/}
+          <RecentPanel />
+        </div>
+        <div class="stack">
+          <RunningPanel />
+          {/*NEXT*/}
+        </div>
+      </div>
     </Page>
   );
 }
