@@ -6,7 +6,14 @@ const target = `http://127.0.0.1:${process.env.WATCHBILL_PORT ?? 4700}`;
 
 export default defineConfig({
   plugins: [solid()],
-  build: { target: 'es2024', assetsInlineLimit: 0, chunkSizeWarningLimit: 1000, reportCompressedSize: false },
+  build: {
+    target: 'es2024',
+    // Older targets have light-dark() rewritten in a way that ignores a nested color-scheme.
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    reportCompressedSize: false,
+  },
   server: {
     proxy: {
       '/graphql': { target, ws: true },

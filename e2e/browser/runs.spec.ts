@@ -51,7 +51,11 @@ edges:
   - { from: size, to: probe, label: few }
 `;
 
-test('a run on real SSH shows live, and a plain graphql-ws client sees the same', async ({ page, server, sshd }) => {
+test('a run on real SSH shows live, and a plain graphql-ws client sees the same', async ({
+  page,
+  server,
+  sshd,
+}) => {
   await sshd.register(server, { name: 'web-2', tags: ['web'] });
   await saveWorkflow(server, workflow('disk', [script('usage', 'echo 41')]));
   const runId = await startRun(server, RELEASE);
@@ -87,7 +91,9 @@ test('a run on real SSH shows live, and a plain graphql-ws client sees the same'
   await expect(card(page, 'announce')).toHaveAttribute('data-status', 'SKIPPED');
   const events = (await streamed).map(({ runEvents }) => runEvents);
   expect(events.at(-1)).toEqual({ runStatus: 'SUCCEEDED' });
-  const lines = events.filter(({ path }) => path === 'deploy[web-2]').flatMap(({ text }) => text.trim().split('\n'));
+  const lines = events
+    .filter(({ path }) => path === 'deploy[web-2]')
+    .flatMap(({ text }) => text.trim().split('\n'));
   expect(await logRows(page).allTextContents()).toEqual(lines.map((line) => stripVTControlCharacters(line)));
 
   await page.getByRole('tab', { name: 'Timeline' }).click();
@@ -131,7 +137,8 @@ test('a dropped socket loses and repeats no line', async ({ page, server, sshd }
   }
   const run = ['seq 1 300', gate('a'), 'seq 301 600', gate('b'), 'seq 601 1000'].join('\n');
   const runId = await startRun(server, workflow('count', [script('count', run)]));
-  const stored = async () => JSON.stringify(await server.graphql(`{ run(id: "${runId}") { status log { text } } }`));
+  const stored = async () =>
+    JSON.stringify(await server.graphql(`{ run(id: "${runId}") { status log { text } } }`));
 
   await page.setViewportSize({ width: 900, height: 21_000 });
   await page.goto(`/runs/${runId}?tab=logs`);
@@ -151,8 +158,18 @@ test('a dropped socket loses and repeats no line', async ({ page, server, sshd }
   await expect(logRows(page)).toHaveText(Array.from({ length: 1000 }, (_, index) => String(index + 1)));
 });
 
-test('a log larger than the window can be followed, searched and read from its start', async ({ page, server, sshd }) => {
-  const run = [gate('go'), 'seq 1 600000', "head -c 10000000 /dev/zero | tr '\\0' x", 'echo', 'echo the end'].join('\n');
+test('a log larger than the window can be followed, searched and read from its start', async ({
+  page,
+  server,
+  sshd,
+}) => {
+  const run = [
+    gate('go'),
+    'seq 1 600000',
+    "head -c 10000000 /dev/zero | tr '\\0' x",
+    'echo',
+    'echo the end',
+  ].join('\n');
   const runId = await startRun(server, workflow('flood', [script('flood', run)]));
   await page.goto(`/runs/${runId}?tab=logs`);
   await expect(page.getByText('Nothing has been logged yet.')).toBeVisible();
@@ -171,15 +188,25 @@ test('a log larger than the window can be followed, searched and read from its s
   await expect(logRows(page).last()).toHaveText('the end');
 });
 
-test('a failed run is found, re-run from its failure with its password, and cancelled', async ({ page, server, sshd }) => {
+test('a failed run is found, re-run from its failure with its password, and cancelled', async ({
+  page,
+  server,
+  sshd,
+}) => {
   const nodes = [
     { id: 'token', kind: 'input', type: 'password', label: 'Registry token' },
     script('build', 'echo built >> builds'),
-    script('push', `test -e fixed || { echo "registry is full" >&2; exit 3; }\necho "using $TOKEN"\n${gate('never')}`, { env: { TOKEN: '{{ inputs.token }}' } }),
+    script(
+      'push',
+      `test -e fixed || { echo "registry is full" >&2; exit 3; }\necho "using $TOKEN"\n${gate('never')}`,
+      { env: { TOKEN: '{{ inputs.token }}' } },
+    ),
   ];
   await startRun(server, workflow('healthy', [{ id: 'one', kind: 'tool', tool: 'set', args: { value: 1 } }]));
   await page.goto('/runs');
-  await startRun(server, workflow('publish', nodes, [{ from: 'build', to: 'push' }]), { token: 'first-password' });
+  await startRun(server, workflow('publish', nodes, [{ from: 'build', to: 'push' }]), {
+    token: 'first-password',
+  });
   const rows = page.getByRole('list', { name: 'Runs' }).getByRole('listitem');
   await expect(rows).toContainText(['Failed', 'Succeeded']);
   await checkPage(page, 'runs');
@@ -192,7 +219,10 @@ test('a failed run is found, re-run from its failure with its password, and canc
 
   await page.getByRole('button', { name: 'Show the node' }).click();
   await expect(logRows(page)).toHaveText(['registry is full']);
-  await expect(page.getByRole('link', { name: 'Investigate' })).toHaveAttribute('href', /^\/chat\?investigate=./);
+  await expect(page.getByRole('link', { name: 'Investigate' })).toHaveAttribute(
+    'href',
+    /^\/chat\?investigate=./,
+  );
   await screenshots(page, 'run-failed');
 
   openGate(sshd, 'fixed');

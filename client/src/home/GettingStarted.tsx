@@ -10,15 +10,29 @@ import styles from './Home.module.css';
 
 const SetUpQuery = graphql(`
   query SetUp {
-    servers(first: 1) { nodes { id } }
-    modelKeys { id }
-    workflows(first: 2) { nodes { id } }
-    examples { id name description }
+    servers(first: 1) {
+      nodes {
+        id
+      }
+    }
+    modelKeys {
+      id
+    }
+    workflows(first: 2) {
+      nodes {
+        id
+      }
+    }
+    examples {
+      id
+      name
+      description
+    }
   }
 `);
 
 /** First boot adds this workflow, so having it says nothing of the person's progress. */
-const STARTER_WORKFLOW = 'STARTER_ID';
+const STARTER_WORKFLOW = 'host-health';
 
 interface Step {
   title: string;
@@ -54,7 +68,10 @@ function stepsOf({ servers, modelKeys, workflows }: ResultOf<typeof SetUpQuery>)
 export function GettingStarted(): JSX.Element {
   const storageKey = `watchbill.getting-started-hidden.${viewer()?.id}`;
   const [isHidden, setHidden] = createSignal(localStorage.getItem(storageKey) !== null);
-  const setUp = createLiveQuery(SetUpQuery, { variables: () => (isHidden() ? null : {}), topics: ['vault', 'agents', 'workflows'] });
+  const setUp = createLiveQuery(SetUpQuery, {
+    variables: () => (isHidden() ? null : {}),
+    topics: ['vault', 'agents', 'workflows'],
+  });
   const steps = (): Step[] => (setUp.data ? stepsOf(setUp.data) : []);
 
   function hide(): void {

@@ -12,15 +12,34 @@ import { List } from '../ui/Table.tsx';
 const ROWS = 6;
 
 export function RunningPanel(): JSX.Element {
-  return <RunPanel title="Running" statuses={['QUEUED', 'RUNNING', 'WAITING']} empty={<EmptyState compact icon={Anchor} tone="neutral" title="Nothing is running" />} />;
+  return (
+    <RunPanel
+      title="Running"
+      statuses={['QUEUED', 'RUNNING', 'WAITING']}
+      empty={<EmptyState compact icon={Anchor} tone="neutral" title="Nothing is running" />}
+    />
+  );
 }
 
 export function RecentPanel(): JSX.Element {
-  return <RunPanel title="Recently finished" statuses={['SUCCEEDED', 'FAILED', 'CANCELLED']} empty={<EmptyState compact icon={Activity} tone="neutral" title="No run has finished yet" />} />;
+  return (
+    <RunPanel
+      title="Recently finished"
+      statuses={['SUCCEEDED', 'FAILED', 'CANCELLED']}
+      empty={<EmptyState compact icon={Activity} tone="neutral" title="No run has finished yet" />}
+    />
+  );
 }
 
-function RunPanel(props: { title: string; statuses: RunSummary['status'][]; empty: JSX.Element }): JSX.Element {
-  const runs = createLiveQuery(RunsQuery, { variables: () => ({ statuses: props.statuses, first: ROWS }), topics: ['runs'] });
+function RunPanel(props: {
+  title: string;
+  statuses: RunSummary['status'][];
+  empty: JSX.Element;
+}): JSX.Element {
+  const runs = createLiveQuery(RunsQuery, {
+    variables: () => ({ statuses: props.statuses, first: ROWS }),
+    topics: ['runs'],
+  });
   return (
     <Card
       flush

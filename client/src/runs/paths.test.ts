@@ -12,5 +12,10 @@ test.each([
 });
 
 test('a node is not within another whose id only begins the same', () => {
-  expect(['web', 'web[0]', 'web/a', 'web-2'].map((path) => isWithin(path, 'web'))).toEqual([true, true, true, false]);
+  expect(['web', 'web[0]', 'web/a', 'web-2'].map((path) => isWithin(path, 'web'))).toEqual([
+    true,
+    true,
+    true,
+    false,
+  ]);
 });

@@ -34,12 +34,7 @@ export function Sidebar(props: { onSearch: () => void; onNavigate: () => void })
       </For>
       <div class={styles.footer}>
         <Link entry={{ label: 'Settings', href: '/settings', icon: Settings }} onClick={props.onNavigate} />
-        <Menu
-          label={`Account: ${viewer()?.name}`}
-          class={styles.account}
-          items={accountActions()}
-          trigger={Account}
-        />
+        <Menu class={styles.account} items={accountActions()} trigger={Account} />
       </div>
     </nav>
   );
@@ -67,6 +62,7 @@ function Link(props: { entry: Omit<NavigationEntry, 'order'>; onClick: () => voi
 function Account(): JSX.Element {
   return (
     <>
+      <span class="sr-only">Account:</span>
       <span class={styles.avatar} aria-hidden="true">
         {Array.from(viewer()?.name ?? '')[0]}
       </span>

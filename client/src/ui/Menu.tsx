@@ -15,8 +15,8 @@ export interface MenuItem {
 }
 
 interface MenuProps {
-  /** The trigger's accessible name. */
-  label: string;
+  /** The trigger's accessible name, unless it shows text. */
+  label?: string;
   /** False entries are left out, so that `can('ADMIN') && {…}` works. */
   items: (MenuItem | false | null | undefined)[];
   /** What the trigger shows in place of an ellipsis. */

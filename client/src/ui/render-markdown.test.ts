@@ -1,7 +1,12 @@
 import { expect, test } from 'vitest';
 import { renderMarkdown } from './render-markdown.ts';
 
-test.each(['<script>alert(1)</script>', '<img src="https://example.com/a.png">', '![<b>a</b>](https://example.com/a.png)', '[a](javascript:alert(1))'])('%s stays text', (text) => {
+test.each([
+  '<script>alert(1)</script>',
+  '<img src="https://example.com/a.png">',
+  '![<b>a</b>](https://example.com/a.png)',
+  '[a](javascript:alert(1))',
+])('%s stays text', (text) => {
   expect(renderMarkdown(text).match(/<[^>]*>/g)).toEqual(['<p>', '</p>']);
 });
 

@@ -6,8 +6,10 @@ import { LogBuffer } from './log-buffer.ts';
 const RED = '\u001b[31m';
 const RESET = '\u001b[0m';
 
-const eventsOf = (texts, path = 'a') => texts.map((text, index) => ({ seq: index + 1, at: '', path, stream: 'STDOUT', text }));
-const rowsOf = (buffer) => Array.from({ length: buffer.end - buffer.first }, (_, index) => buffer.rowAt(buffer.first + index).text);
+const eventsOf = (texts, path = 'a') =>
+  texts.map((text, index) => ({ seq: index + 1, at: '', path, stream: 'STDOUT', text }));
+const rowsOf = (buffer) =>
+  Array.from({ length: buffer.end - buffer.first }, (_, index) => buffer.rowAt(buffer.first + index).text);
 
 function filled(events, search) {
   const buffer = new LogBuffer(search);
@@ -15,17 +17,24 @@ function filled(events, search) {
   return buffer;
 }
 
-const chunks = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '€', '\n'), minLength: 1 }), { minLength: 1 });
+const chunks = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '€', '\n'), minLength: 1 }), {
+  minLength: 1,
+});
 const linesOf = (texts) => texts.join('').replace(/\n$/, '').split('\n');
 
 test('rows are the same however the text was cut into events', () => {
-  fc.assert(fc.property(chunks, (texts) => void expect(rowsOf(filled(eventsOf(texts)))).toEqual(linesOf(texts))), { seed: 1 });
+  fc.assert(
+    fc.property(chunks, (texts) => void expect(rowsOf(filled(eventsOf(texts)))).toEqual(linesOf(texts))),
+    { seed: 1 },
+  );
 });
 
 test('a search finds each matching row once, also across events', () => {
   fc.assert(
     fc.property(chunks, (texts) => {
-      expect(rowsOf(filled(eventsOf(texts), 'AB'))).toEqual(linesOf(texts).filter((line) => line.includes('ab')));
+      expect(rowsOf(filled(eventsOf(texts), 'AB'))).toEqual(
+        linesOf(texts).filter((line) => line.includes('ab')),
+      );
     }),
     { seed: 2 },
   );
@@ -52,7 +61,11 @@ test("one node's unfinished line is not mixed with another's", () => {
 });
 
 test('a colour lasts over lines until it is reset', () => {
-  expect(splitRows(`${RED}one\ntwo${RESET}\nthree\n`).rows).toEqual([`${RED}one`, `${RED}two${RESET}`, 'three']);
+  expect(splitRows(`${RED}one\ntwo${RESET}\nthree\n`).rows).toEqual([
+    `${RED}one`,
+    `${RED}two${RESET}`,
+    'three',
+  ]);
 });
 
 test('a progress bar shows its last drawing, and CRLF loses nothing', () => {
