@@ -58,7 +58,7 @@ export function readAnsibleInventory(text: string): Listing {
     return serverOf(name, vars, ranked.filter((group) => !IMPLICIT_GROUPS.includes(group)).sort());
   }
   return {
-    servers: Array.from(names, describe),
+    servers: [...names].sort().map(describe),
     warnings: _meta ? [] : ['The listing has no `_meta.hostvars`, so no host has settings of its own.'],
     // ssh, which follows the jump, knows nothing of the inventory.
     describe: (name) => ({ name, host: name, tags: [], hops: [] }),
