@@ -21,9 +21,9 @@ import { isEqual } from './data.ts';
 import type { Diagram, Point } from './diagram.ts';
 import { cellIdOf, draw } from './drawing.ts';
 import { cardCentredOn, createGraph, type CanvasEditing } from './gestures.ts';
-import { layOut, layoutKey, neighbourOf, type Direction, type Layout } from './layout.ts';
+import { isAutomatic, layOut, layoutKey, neighbourOf, type Direction, type Layout } from './layout.ts';
 import { NodeCard, type NodeState } from './NodeCard.tsx';
-import { fit, reveal, zoomBy } from './viewport.ts';
+import { createViewport } from './viewport.ts';
 import './canvas.css';
 
 export interface CanvasHandle {
@@ -69,10 +69,7 @@ export function Canvas(props: CanvasProps): JSX.Element {
   /** The layout that is on screen. */
   const [drawn, setDrawn] = createSignal<Layout>();
   const [busy, setBusy] = createSignal(true);
-  const [toShow, setToShow] = createSignal<{ id?: string; readable?: boolean } | undefined>({
-    readable: true,
-  });
-  const [hasRoom, setHasRoom] = createSignal(false);
+  const viewport = createViewport(graph, drawn, busy, () => isAutomatic(props.diagram));
 
   const nodes = createMemo(() => new Map(props.diagram.nodes.map((node) => [node.id, node])));
   const isSelected = createSelector(
@@ -114,10 +111,6 @@ export function Canvas(props: CanvasProps): JSX.Element {
       open: (id) => props.onOpen?.(id),
       editing: () => props.editing,
     });
-    // A canvas in a hidden tab has no size yet, and can only be fitted once it has one.
-    const measure = (): void => void setHasRoom(created.options.width > 0 && created.options.height > 0);
-    created.on('resize', measure);
-    measure();
     setGraph(created);
     onCleanup(() => {
       created.dispose();
@@ -148,16 +141,6 @@ export function Canvas(props: CanvasProps): JSX.Element {
     if (!signal.aborted) setBusy(false);
   }
 
-  createEffect(
-    on([graph, hasRoom, drawn, busy, toShow], ([target, room, layout, drawing, wanted]) => {
-      if (!target || !room || !layout || !wanted || (drawing && !wanted.readable)) return;
-      const position = wanted.id === undefined ? undefined : layout.positions.get(wanted.id);
-      if (position) reveal(target, position);
-      else if (wanted.id === undefined) fit(target, [...layout.positions.values()], wanted);
-      setToShow(undefined);
-    }),
-  );
-
   // Edges are X6's own elements, so their looks are set by hand.
   createEffect(() => {
     const target = graph();
@@ -172,23 +155,18 @@ export function Canvas(props: CanvasProps): JSX.Element {
     }
   });
 
-  function zoom(steps: 1 | -1): void {
-    const target = graph();
-    if (target) zoomBy(target, steps);
-  }
-
   function onKeyDown(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const [id, direction] = [current(), ARROWS[event.key]];
     if (direction && !event.shiftKey) {
       const next = id === undefined ? props.diagram.nodes[0]?.id : neighbourOf(positions(), id, direction);
       if (next !== undefined) props.onSelect([next]);
-      setToShow({ id: next ?? id });
+      if (next !== undefined) viewport.reveal(next);
     } else if (event.key === 'Enter' && id !== undefined) props.onOpen?.(id);
     else if (event.key === 'Escape' && props.selection.length > 0) props.onSelect([]);
-    else if (event.key === '+' || event.key === '=') zoom(1);
-    else if (event.key === '-') zoom(-1);
-    else if (event.key === '0') setToShow({});
+    else if (event.key === '+' || event.key === '=') viewport.zoom(1);
+    else if (event.key === '-') viewport.zoom(-1);
+    else if (event.key === '0') viewport.fit();
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -198,7 +176,7 @@ export function Canvas(props: CanvasProps): JSX.Element {
     positions,
     positionAt: (client) => cardCentredOn(graph()?.clientToLocal(client) ?? client),
     // After the change that is being made has reached the effects above.
-    show: (id) => queueMicrotask(() => setToShow({ id })),
+    show: (id) => queueMicrotask(() => (id === undefined ? viewport.fit() : viewport.reveal(id))),
     focus: () => frame()?.focus(),
   });
 
@@ -222,9 +200,9 @@ export function Canvas(props: CanvasProps): JSX.Element {
         <p class="graph-waiting">Laying out the graph…</p>
       </Show>
       <div class="graph-controls" role="group" aria-label="View">
-        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => zoom(-1)} />
-        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => zoom(1)} />
-        <IconButton icon={Maximize} label="Fit to view" onClick={() => setToShow({})} />
+        <IconButton icon={ZoomOut} label="Zoom out" onClick={() => viewport.zoom(-1)} />
+        <IconButton icon={ZoomIn} label="Zoom in" onClick={() => viewport.zoom(1)} />
+        <IconButton icon={Maximize} label="Fit to view" onClick={() => viewport.fit()} />
       </div>
       {props.children}
     </div>

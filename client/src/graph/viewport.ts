@@ -1,17 +1,71 @@
 import type { Graph } from '@antv/x6';
+import { createEffect, createMemo, createSignal, on, type Accessor } from 'solid-js';
 import { NODE_SIZE, type Point } from './diagram.ts';
+import type { Layout } from './layout.ts';
 
 const MARGIN = 32;
 /** Below this, the text on a card cannot be read. */
 const READABLE_ZOOM = 0.6;
 const ZOOM_STEP = 1.25;
 
-export function zoomBy(graph: Graph, steps: 1 | -1): void {
-  graph.zoomTo(graph.zoom() * ZOOM_STEP ** steps);
+export interface Viewport {
+  zoom(steps: 1 | -1): void;
+  fit(): void;
+  /** Brings a node into view, as soon as it is drawn. */
+  reveal(id: string): void;
+}
+
+/**
+ * What part of the graph is on screen. Until a person pans or zooms, the view keeps the graph framed, as the canvas
+ * changes size and as an automatic layout grows.
+ */
+export function createViewport(
+  graph: Accessor<Graph | undefined>,
+  layout: Accessor<Layout | undefined>,
+  busy: Accessor<boolean>,
+  followsLayout: Accessor<boolean>,
+): Viewport {
+  const [framing, setFraming] = createSignal<{ readable: boolean } | undefined>({ readable: true });
+  const [wanted, setWanted] = createSignal<string>();
+  const [resized, noteResize] = createSignal(undefined, { equals: false });
+  let steering = false;
+
+  function steer(move: () => void): void {
+    steering = true;
+    move();
+    steering = false;
+  }
+
+  createEffect(() => {
+    graph()?.on('resize', () => noteResize());
+    for (const event of ['translate', 'scale']) graph()?.on(event, () => steering || setFraming(undefined));
+  });
+
+  // A card that was placed by hand must stay where it was put.
+  const framed = createMemo<Layout | undefined>((last) => (last && !followsLayout() ? last : layout()));
+  createEffect(
+    on([graph, framing, framed, resized], ([target, frame]) => {
+      if (target && frame) steer(() => fit(target, [...(layout()?.positions.values() ?? [])], frame));
+    }),
+  );
+  createEffect(
+    on([graph, wanted, busy], ([target, id, drawing]) => {
+      if (!target || id === undefined || drawing) return;
+      const position = layout()?.positions.get(id);
+      if (position) reveal(target, position);
+      setWanted(undefined);
+    }),
+  );
+
+  return {
+    zoom: (steps) => void graph()?.zoomTo((graph()?.zoom() ?? 1) * ZOOM_STEP ** steps),
+    fit: () => void setFraming({ readable: false }),
+    reveal: (id) => void setWanted(id),
+  };
 }
 
 /** Shows the whole graph. With `readable`, one too large for that is shown from its first node instead. */
-export function fit(graph: Graph, positions: Point[], { readable = false } = {}): void {
+function fit(graph: Graph, positions: Point[], { readable }: { readable: boolean }): void {
   const { width, height } = graph.options;
   const [first] = positions.toSorted((a, b) => a.y - b.y || a.x - b.x);
   if (!first || !width || !height) return;
@@ -30,7 +84,7 @@ export function fit(graph: Graph, positions: Point[], { readable = false } = {})
 }
 
 /** Pans just far enough to bring a node into view. */
-export function reveal(graph: Graph, position: Point): void {
+function reveal(graph: Graph, position: Point): void {
   const box = graph.localToGraph({ ...position, ...NODE_SIZE });
   const shift = (start: number, end: number, room: number): number =>
     start < 0 ? MARGIN - start : end > room ? room - MARGIN - end : 0;

@@ -134,7 +134,9 @@ export function Workbench(props: { showsYaml: boolean; isStored: boolean; onHelp
             </Show>
           </Canvas>
         </div>
-        <ProblemList onShowText={(offset) => setCursor({ offset })} />
+        <Show when={editor.diagram().nodes.length > 0 || props.showsYaml || editor.draft.failure()}>
+          <ProblemList onShowText={(offset) => setCursor({ offset })} />
+        </Show>
       </div>
       <div
         ref={setSide}

@@ -1,4 +1,4 @@
-import { createSignal, Match, Show, Switch, type JSX } from 'solid-js';
+import { batch, createSignal, Match, Show, Switch, type JSX } from 'solid-js';
 import { CodeEditor } from '../../code/CodeEditor.tsx';
 import { isEqual, textOf } from '../../graph/data.ts';
 import { Switch as Toggle } from '../../ui/Choice.tsx';
@@ -37,10 +37,11 @@ export function Control(props: ControlProps): JSX.Element {
     if (isEqual(read(typed()), value)) return typed();
     return typeof value === 'string' && !isValue() ? value : printValue(value);
   };
-  const type = (next: string): void => {
-    setTyped(next);
-    slot.set(read(next));
-  };
+  const type = (next: string): void =>
+    batch(() => {
+      setTyped(next);
+      slot.set(read(next));
+    });
 
   const field = (): FieldProps => ({
     label: props.label,

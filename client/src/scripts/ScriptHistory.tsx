@@ -1,0 +1,69 @@
+import type { JSX } from 'solid-js';
+import type { Draft } from '../code/draft.ts';
+import { withPlainLineEnds } from '../code/files.ts';
+import { VersionHistory } from '../code/VersionHistory.tsx';
+import { query } from '../graphql/client.ts';
+import { graphql } from '../graphql/graphql.ts';
+import { createLiveList } from '../graphql/live-list.ts';
+import { scriptAsText, type ScriptContent } from './script.ts';
+
+const Versions = graphql(`
+  query ScriptVersions($id: ID!, $first: Int, $after: String) {
+    script(id: $id) {
+      versions(first: $first, after: $after) {
+        nodes {
+          version
+          createdAt
+          author {
+            name
+          }
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
+      }
+    }
+  }
+`);
+
+const OneVersion = graphql(`
+  query ScriptVersion($id: ID!, $version: Int!) {
+    script(id: $id) {
+      atVersion(version: $version) {
+        language
+        source
+      }
+    }
+  }
+`);
+
+export function ScriptHistory(props: { draft: Draft<ScriptContent>; onRestore: () => unknown }): JSX.Element {
+  const { id } = props.draft.base().content;
+  const versions = createLiveList(Versions, {
+    connection: (data) => data.script?.versions,
+    variables: () => ({ id }),
+    topics: ['scripts'],
+  });
+
+  /** A description belongs to the script rather than to a version, so every version has the current one. */
+  async function read(version: number): Promise<ScriptContent | undefined> {
+    const found = (await query(OneVersion, { id, version })).script?.atVersion;
+    if (!found) return undefined;
+    return {
+      ...props.draft.base().content,
+      language: found.language,
+      source: withPlainLineEnds(found.source),
+    };
+  }
+
+  return (
+    <VersionHistory
+      draft={props.draft}
+      versions={versions}
+      read={read}
+      asText={scriptAsText}
+      onRestore={props.onRestore}
+    />
+  );
+}

@@ -1,0 +1,99 @@
+import { createEffect, createSignal, type Accessor } from 'solid-js';
+import type { ApiError } from '../graphql/errors.ts';
+import { graphql } from '../graphql/graphql.ts';
+import { createLiveList } from '../graphql/live-list.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
+
+const VaultContents = graphql(`
+  query ScriptBindings($vault: String) {
+    vaults(first: 500) {
+      nodes {
+        name
+      }
+    }
+    credentials(first: 500, vault: $vault) {
+      nodes {
+        name
+        username
+      }
+    }
+  }
+`);
+
+const Servers = graphql(`
+  query ScriptServers($vault: String, $first: Int, $after: String) {
+    servers(first: $first, after: $after, vault: $vault) {
+      nodes {
+        name
+        credential {
+          name
+        }
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+export interface Binding {
+  /** Empty until there is a choice that exists. */
+  value: Accessor<string>;
+  options: Accessor<{ value: string; label: string }[]>;
+  choose: (value: string) => void;
+}
+
+export interface Bindings extends Record<'vault' | 'server' | 'credential', Binding> {
+  isEmpty: Accessor<boolean>;
+  error: Accessor<ApiError | undefined>;
+}
+
+/** Where a one-off run goes. A server is never chosen for the person; its own credential is. */
+export function createBindings(): Bindings {
+  const [chosen, setChosen] = createSignal<{ vault: string; server?: string; credential?: string }>({
+    vault: 'default',
+  });
+  const live = { variables: () => ({ vault: chosen().vault }), topics: ['vault'], keepPrevious: true };
+  const contents = createLiveQuery(VaultContents, live);
+  const servers = createLiveList(Servers, { ...live, connection: (data) => data.servers, pageSize: 500 });
+  createEffect(() => servers.data?.length && servers.hasMore && void servers.loadMore());
+
+  const server = () => servers.data?.find(({ name }) => name === chosen().server);
+  const credentials = () => contents.data?.credentials.nodes ?? [];
+  return {
+    vault: {
+      value: () => chosen().vault,
+      options: () => contents.data?.vaults.nodes.map(({ name }) => ({ value: name, label: name })) ?? [],
+      choose: (vault) => setChosen({ vault }),
+    },
+    server: {
+      value: () => server()?.name ?? '',
+      options: () => servers.data?.map(({ name }) => ({ value: name, label: name })) ?? [],
+      choose: (name) => setChosen({ vault: chosen().vault, server: name }),
+    },
+    credential: {
+      value: () =>
+        credentials().find(({ name }) => name === (chosen().credential ?? server()?.credential?.name))
+          ?.name ?? '',
+      options: () =>
+        credentials().map(({ name, username }) => ({ value: name, label: `${name} (${username})` })),
+      choose: (credential) => setChosen({ ...chosen(), credential }),
+    },
+    isEmpty: () => servers.data?.length === 0,
+    error: () => contents.error ?? servers.error,
+  };
+}
+
+/** Reads lines of `NAME=value`. A value is taken exactly as it is typed. */
+export function parseEnvironment(text: string): { env: Record<string, string>; error?: string } {
+  const env: Record<string, string> = {};
+  for (const [index, line] of text.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    const [, name, value] = /^\s*([A-Za-z_]\w*)=(.*)$/.exec(line) ?? [];
+    if (name === undefined || value === undefined)
+      return { env, error: `Write line ${index + 1} as NAME=value.` };
+    env[name] = value;
+  }
+  return { env };
+}

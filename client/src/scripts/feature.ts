@@ -1,0 +1,19 @@
+import FileCode from 'lucide-solid/icons/file-code';
+import Plus from 'lucide-solid/icons/plus';
+import { lazy } from 'solid-js';
+import type { Feature } from '../shell/feature.ts';
+
+export default {
+  routes: [
+    { path: '/scripts', component: lazy(() => import('./ScriptsPage.tsx')) },
+    { path: '/scripts/:id', component: lazy(() => import('./ScriptPage.tsx')) },
+  ],
+  navigation: [{ label: 'Scripts', href: '/scripts', icon: FileCode, order: 210 }],
+  commands: [{ label: 'New script', href: '/scripts/new', icon: Plus, role: 'OPERATOR' }],
+  async search(text) {
+    const found = await (await import('../workflows/editor/catalog.ts')).findChoices('script', text);
+    return found
+      .slice(0, 6)
+      .map(({ value }) => ({ label: value, hint: 'Script', href: `/scripts/${value}`, icon: FileCode }));
+  },
+} satisfies Feature;

@@ -1,0 +1,65 @@
+import Download from 'lucide-solid/icons/download';
+import Trash from 'lucide-solid/icons/trash';
+import { downloadText } from '../code/files.ts';
+import { graphql } from '../graphql/graphql.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { can } from '../graphql/viewer.ts';
+import { confirm } from '../ui/confirm.tsx';
+import type { MenuItem } from '../ui/Menu.tsx';
+
+export type ScriptContent = { id: string; description: string; language: string; source: string };
+
+export const LANGUAGES = [
+  { value: 'bash', label: 'Bash', extension: 'sh' },
+  { value: 'sh', label: 'POSIX sh', extension: 'sh' },
+  { value: 'python', label: 'Python', extension: 'py' },
+  { value: 'node', label: 'Node.js', extension: 'js' },
+  { value: 'pwsh', label: 'PowerShell', extension: 'ps1' },
+];
+
+export const BLANK_SCRIPT: ScriptContent = { id: '', description: '', language: 'bash', source: '' };
+
+export function scriptFromFile(source: string, fileName: string): ScriptContent {
+  const [, stem = fileName, extension] = /^(.+)\.(\w+)$/.exec(fileName) ?? [];
+  const language = LANGUAGES.find((known) => known.extension === extension?.toLowerCase())?.value ?? 'bash';
+  return { id: stem.replaceAll(/[^\w.-]+/g, '-'), description: '', language, source };
+}
+
+/** A script as one text, so that a difference in its language or description shows too. */
+export function scriptAsText({ description, language, source }: ScriptContent): string {
+  return `Language: ${language}\nDescription: ${description}\n\n${source}`;
+}
+
+export function exportItem(script: () => ScriptContent): MenuItem {
+  return {
+    label: 'Export',
+    icon: Download,
+    onSelect() {
+      const { id, language, source } = script();
+      downloadText(
+        `${id || 'script'}.${LANGUAGES.find(({ value }) => value === language)?.extension}`,
+        source,
+      );
+    },
+  };
+}
+
+const DeleteScript = graphql(`
+  mutation DeleteScript($id: ID!) {
+    deleteScript(id: $id)
+  }
+`);
+
+export function createDeleteItem(onDeleted?: () => void): (id: string) => MenuItem | false {
+  const deletion = createMutation(DeleteScript, { success: 'Script deleted' });
+
+  async function remove(id: string): Promise<void> {
+    const message = 'All its versions go with it. Its runs stay in the history.';
+    if (!(await confirm({ title: `Delete ${id}?`, message, confirmLabel: 'Delete script', danger: true })))
+      return;
+    if (await deletion.run({ id })) onDeleted?.();
+  }
+
+  return (id) =>
+    can('OPERATOR') && { label: 'Delete', icon: Trash, danger: true, onSelect: () => remove(id) };
+}
