@@ -1,4 +1,11 @@
-import { acceptCompletion, autocompletion, type CompletionSource } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  closeCompletion,
+  completionKeymap,
+  currentCompletions,
+  type CompletionSource,
+} from '@codemirror/autocomplete';
 import {
   defaultKeymap,
   history,
@@ -8,7 +15,7 @@ import {
 } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
-import { Annotation, Compartment, EditorState, type Extension } from '@codemirror/state';
+import { Annotation, Compartment, EditorState, Prec, type Extension } from '@codemirror/state';
 import { EditorView, highlightActiveLineGutter, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { createEffect, createMemo, on, onCleanup, type JSX } from 'solid-js';
 import { highlighting } from './highlighting.ts';
@@ -69,7 +76,17 @@ export default function CodeMirrorView(props: CodeEditorProps): JSX.Element {
       highlighting,
       extensionsFor(shape),
       props.sharedHistory ? [] : [history(), keymap.of(historyKeymap)],
-      autocompletion({ override: [(context) => props.complete?.(context) ?? null], icons: false }),
+      autocompletion({
+        override: [(context) => props.complete?.(context) ?? null],
+        icons: false,
+        defaultKeymap: false,
+      }),
+      Prec.highest(
+        keymap.of([
+          ...completionKeymap.filter(({ key }) => key !== 'Escape'),
+          { key: 'Escape', run: closeOpenList },
+        ]),
+      ),
       // Escape is left to the page, unless it closes the list of completions.
       keymap.of(defaultKeymap.filter(({ run }) => run !== simplifySelection)),
 
@@ -113,6 +130,13 @@ export default function CodeMirrorView(props: CodeEditorProps): JSX.Element {
       {view.dom}
     </div>
   );
+}
+
+/** CodeMirror's own binding also takes the key while it is only thinking of opening the list. */
+function closeOpenList(view: EditorView): boolean {
+  const wasOpen = currentCompletions(view.state).length > 0;
+  closeCompletion(view);
+  return wasOpen;
 }
 
 function extensionsFor(shape: 'file' | 'field' | 'line'): Extension {

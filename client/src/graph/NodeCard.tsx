@@ -30,12 +30,7 @@ export function NodeCard(props: NodeCardProps): JSX.Element {
   const status = () => props.state?.status && STATUSES[props.state.status];
   const problems = (): string[] => props.state?.problems ?? [];
   const spoken = (): string =>
-    [
-      props.node.title,
-      lookOf(props.node.kind).label,
-      status()?.word,
-      problems().length > 0 && plural(problems().length, 'problem'),
-    ]
+    [lookOf(props.node.kind).label, problems().length > 0 && plural(problems().length, 'problem')]
       .filter(Boolean)
       .join(', ');
 
@@ -44,7 +39,7 @@ export function NodeCard(props: NodeCardProps): JSX.Element {
       id={props.id}
       class="graph-card"
       role="button"
-      aria-label={spoken()}
+      aria-description={spoken()}
       aria-pressed={props.selected}
       title={problems().join('\n') || undefined}
       data-node-id={props.node.id}

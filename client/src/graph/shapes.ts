@@ -90,6 +90,8 @@ export function edgeLook(label: string | undefined): Record<string, unknown> {
   const labels = label === undefined ? [] : [labelLook(label)];
   return {
     zIndex: 0,
+    // X6's own label would measure its text, and add fixed colours.
+    defaultLabel: { position: { distance: 0.5 } },
     attrs: { line: { class: 'graph-edge', targetMarker }, wrap: { strokeWidth: 16 } },
     labels,
   };
@@ -100,7 +102,7 @@ function labelLook(label: string): object {
   // The text is monospaced, so its width is known without measuring it.
   const width = shown.length * 6.6 + 14;
   return {
-    position: 0.55,
+    position: { distance: 0.5 },
     markup: [
       {
         tagName: 'rect',

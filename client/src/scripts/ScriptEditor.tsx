@@ -77,7 +77,7 @@ export function ScriptEditor(props: ScriptEditorProps): JSX.Element {
     });
   }
 
-  usePageShortcuts({ 'mod+s': save, 'mod+z': draft.undo, 'mod+shift+z': draft.redo, 'mod+y': draft.redo });
+  usePageShortcuts({ 'mod+s': save });
   const showsHistory = (): boolean => search.view === 'history' && props.id !== undefined;
 
   return (

@@ -48,7 +48,6 @@ export function ScriptSource(props: ScriptSourceProps): JSX.Element {
         value={content().source}
         onChange={can('OPERATOR') ? setter('source') : undefined}
         placeholder="Values reach a script through environment variables, such as $TARGET."
-        sharedHistory
       />
       <Show when={props.usedBy.length > 0}>
         <p class={`muted small ${styles.users}`}>
