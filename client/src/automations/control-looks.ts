@@ -1,5 +1,5 @@
 import Archive from 'lucide-solid/icons/archive';
-import Undo from 'lucide-solid/icons/undo-2';
+import ArchiveUp from 'lucide-solid/icons/archive-arrow-up';
 import CirclePlay from 'lucide-solid/icons/circle-play';
 import FolderOpen from 'lucide-solid/icons/folder-open';
 import MessagesSquare from 'lucide-solid/icons/messages-square';
@@ -36,7 +36,7 @@ export const CONTROLS = {
     hint: 'Discuss: a new thread with the history up to here.',
   },
   archive: { label: 'Archive', icon: Archive, hint: 'Archive: no more runs. History stays readable.' },
-  restore: { label: 'Restore', icon: Undo, hint: 'Restore: bring it back, paused.' },
+  restore: { label: 'Restore', icon: ArchiveUp, hint: 'Restore: bring it back, paused.' },
   delete: { label: 'Delete', icon: Trash, hint: 'Delete: remove it with its history and workspace.' },
 } satisfies Record<string, { label: string; icon: Icon; hint: string }>;
 

@@ -46,12 +46,7 @@ export default function InboxPage(): JSX.Element {
         <Section title="Waiting for you">
           <For each={waits.data}>
             {(wait) => (
-              <div class="stack-sm">
-                <a class="small" href={`/runs/${wait.run.id}`}>
-                  {wait.run.name}
-                </a>
-                <WaitCard wait={wait} />
-              </div>
+              <WaitCard wait={wait} context={<a href={`/runs/${wait.run.id}`}>{wait.run.name}</a>} />
             )}
           </For>
           <LoadMore list={waits} />

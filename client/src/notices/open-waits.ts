@@ -8,7 +8,6 @@ const OpenWaits = graphql(
       waits(first: $first, after: $after) {
         nodes {
           ...WaitFields
-          createdAt
           run {
             id
             name

@@ -60,6 +60,16 @@ export async function anyListens(sql: Sql, keys: string[]): Promise<boolean> {
   return rows.length > 0;
 }
 
+/** Those of the runs that an automation still needs: as `previous`, or to retry from. */
+export async function readRunsInUse(sql: Sql, runIds: string[]): Promise<string[]> {
+  const rows = await sql.query<{ id: string }>(
+    `SELECT used.id FROM automation, unnest(ARRAY[previous_run_id, run_id]) AS used(id)
+     WHERE used.id IN (SELECT unnest($1::text[]))`,
+    [runIds],
+  );
+  return rows.map(({ id }) => id);
+}
+
 /** The caller holds their locks. */
 export async function updateProgress(tx: Sql, automations: Automation[]): Promise<void> {
   if (automations.length === 0) return;

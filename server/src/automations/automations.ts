@@ -11,7 +11,7 @@ import type { EarlierTurn } from '../runs/node-kind.ts';
 import type { RunListener } from '../runs/run-request.ts';
 import { admitDue, createAdmission } from './admission.ts';
 import { type CheckedAutomation, checkNew, type CheckOptions } from './checking.ts';
-import { type Control, control, type RunNow, runNow } from './controls.ts';
+import { type Applied, type Control, control, type RunNow, runNow } from './controls.ts';
 import type { AutomationsDeps, Delivery, Deps } from './deps.ts';
 import { createAutomation, type Edit, insertAutomation, reviseAutomation } from './editing.ts';
 import { emit } from './events.ts';
@@ -33,12 +33,11 @@ import { receiveWebhook, type WebhookCall, type WebhookReply } from './webhooks.
 
 export type { AutomationsDeps };
 
-/** The result of each command on an automation is its id. */
 export interface Automations {
-  create(actor: Actor, edit: Edit): Promise<Receipt<string>>;
-  revise(actor: Actor, edit: Edit & { id: string; expectedRevision?: number }): Promise<Receipt<string>>;
-  control(actor: Actor, request: { commandId: string; id: string; name: Control }): Promise<Receipt<string>>;
-  runNow(actor: Actor, request: RunNow): Promise<Receipt<string>>;
+  create(actor: Actor, edit: Edit): Promise<Receipt<Applied>>;
+  revise(actor: Actor, edit: Edit & { id: string; expectedRevision?: number }): Promise<Receipt<Applied>>;
+  control(actor: Actor, request: { commandId: string; id: string; name: Control }): Promise<Receipt<Applied>>;
+  runNow(actor: Actor, request: RunNow): Promise<Receipt<Applied>>;
   delete(actor: Actor, request: { commandId: string; id: string }): Promise<Receipt<string>>;
   emitEvent(
     actor: Actor,

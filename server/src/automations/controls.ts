@@ -14,6 +14,13 @@ import { settle } from './settling.ts';
 
 export type Control = 'pause' | 'resume' | 'stopCurrent' | 'archive' | 'restore';
 
+/** The result of a command on an automation. */
+export interface Applied {
+  id: string;
+  /** The one that Run now started. */
+  occurrenceId?: string;
+}
+
 type Effect = (automation: Automation, changes: Changes) => Automation | Promise<Automation>;
 
 /** Asking for the state that an automation is already in does nothing. */
@@ -55,13 +62,13 @@ export function control(
   deps: Deps,
   actor: Actor,
   { commandId, id, name }: { commandId: string; id: string; name: Control },
-): Promise<Receipt<string>> {
+): Promise<Receipt<Applied>> {
   return deps.commands.apply(
     { personId: actor.id, commandId, name: `${name} automation`, payload: id },
     async (tx) => {
       if (name === 'stopCurrent') await stopCurrent(deps, tx, id);
       else await change(deps, tx, id, EFFECTS[name]);
-      return id;
+      return { id };
     },
   );
 }
@@ -102,7 +109,7 @@ export function runNow(
   deps: Deps,
   actor: Actor,
   { commandId, ...request }: RunNow,
-): Promise<Receipt<string>> {
+): Promise<Receipt<Applied>> {
   const { db, commands, keyring, runs } = deps;
   const { id, inputs, input } = request;
   const command = { personId: actor.id, commandId, name: 'run automation now', payload: request };
@@ -126,7 +133,7 @@ export function runNow(
           if (automation.revision !== revision) throw revisionConflict(automation);
           return begin(changes, enqueue(changes, automation, firing), firing.id, run);
         });
-        return id;
+        return { id, occurrenceId: firing.id };
       }),
   );
 }

@@ -8,7 +8,7 @@ import { recordUsage } from '../platform/usage.ts';
 import { saveNewWorkflow } from './agent-workflow.ts';
 import { readAutomation } from './automation-rows.ts';
 import { alreadyExists, type CheckedAutomation, checkNew, checkRevision } from './checking.ts';
-import { change, revisionConflict, unarchived } from './controls.ts';
+import { type Applied, change, revisionConflict, unarchived } from './controls.ts';
 import type { Deps } from './deps.ts';
 import { redefined } from './progress.ts';
 import { firstTick } from './schedule.ts';
@@ -33,11 +33,13 @@ export function createAutomation(
   deps: Deps,
   actor: Actor,
   { commandId, ...edit }: Edit,
-): Promise<Receipt<string>> {
+): Promise<Receipt<Applied>> {
   return deps.commands.prepareAndApply(
     { personId: actor.id, commandId, name: 'create automation', payload: edit },
     () => checkNew(deps, edit.input),
-    (tx, checked) => insertAutomation(deps, tx, actor, checked, { webhookSecret: edit.webhookSecret }),
+    async (tx, checked) => ({
+      id: await insertAutomation(deps, tx, actor, checked, { webhookSecret: edit.webhookSecret }),
+    }),
   );
 }
 
@@ -68,7 +70,7 @@ export function reviseAutomation(
   deps: Deps,
   actor: Actor,
   { commandId, ...edit }: Edit & { id: string; expectedRevision?: number },
-): Promise<Receipt<string>> {
+): Promise<Receipt<Applied>> {
   const { id } = edit;
   return deps.commands.prepareAndApply(
     { personId: actor.id, commandId, name: 'revise automation', payload: edit },
@@ -89,7 +91,7 @@ export function reviseAutomation(
         const message = 'The automation got another kind of trigger before its turn came.';
         return changes.dropQueue(edited, { code: 'trigger_changed', message });
       });
-      return id;
+      return { id };
     },
   );
 }

@@ -10,9 +10,10 @@ import { type FirstBootFile, readFirstBootFile } from './first-boot-file.ts';
 import { STARTER_AUTOMATION, STARTER_WORKFLOW } from './starter.ts';
 
 /** All or nothing, and only once: after that the store rules, even when it is empty. */
-export function firstBoot(deps: Deps): Promise<void> {
+export async function firstBoot(deps: Deps): Promise<void> {
+  if (deps.config.workerOnly) return;
   const source = deps.config.firstBootDocument;
-  return deps.db.transaction(async (tx) => {
+  await deps.db.transaction(async (tx) => {
     // A second process waits here until the first has committed or failed.
     const claimed = await tx.query(
       `INSERT INTO setting (name, value) VALUES ('first-boot', 'true') ON CONFLICT DO NOTHING RETURNING 1`,

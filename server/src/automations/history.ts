@@ -1,12 +1,10 @@
+import { TokenBudget } from '../agents/token-budget.ts';
 import type { Sql } from '../platform/database.ts';
 import type { RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { EarlierTurn } from '../runs/node-kind.ts';
 import { promptOf } from './occurrences.ts';
 
-export const TOKEN_BUDGET = 50_000;
 const PAGE_SIZE = 50;
-/** What a chat format adds around a question and its answer. */
-const TOKENS_AROUND_A_TURN = 8;
 
 /** A finished occurrence that got as far as starting, as a chat turn. */
 export interface Turn extends EarlierTurn {
@@ -53,21 +51,15 @@ export async function turnsWithinBudget(
   sql: Sql,
   automationId: string,
   upTo: number,
-  budget: number = TOKEN_BUDGET,
+  tokens?: number,
 ): Promise<Turn[]> {
-  // The tokenizer's tables take tens of megabytes, which a server with no growing automation never needs.
-  const { isWithinTokenLimit } = await import('gpt-tokenizer/encoding/o200k_base');
+  const budget = new TokenBudget(tokens);
   const kept: Turn[] = [];
-  let left = budget;
   for (let more = true; more;) {
     const page = await readTurns(sql, automationId, (kept.at(-1)?.number ?? upTo + 1) - 1, PAGE_SIZE);
     for (const turn of page) {
-      left -= TOKENS_AROUND_A_TURN;
-      const tokens = isWithinTokenLimit(`${turn.prompt}\n${turn.answer}`, left, {
-        disallowedSpecial: new Set(),
-      });
-      if (tokens === false) return kept.length > 0 ? kept.reverse() : [turn];
-      left -= tokens;
+      if (!(await budget.take(`${turn.prompt}\n${turn.answer}`)))
+        return kept.length > 0 ? kept.reverse() : [turn];
       kept.push(turn);
     }
     more = page.length === PAGE_SIZE;

@@ -2,7 +2,7 @@ import type { Background } from '../platform/background.ts';
 import type { Sql } from '../platform/database.ts';
 import type { Job, Queue } from '../platform/jobs.ts';
 import type { RunListener } from '../runs/run-request.ts';
-import { anyListens } from './automation-rows.ts';
+import { anyListens, readRunsInUse } from './automation-rows.ts';
 import { admitRerun } from './controls.ts';
 import type { Deps } from './deps.ts';
 import { emitRunEvent, RUN_EVENT_TYPES } from './events.ts';
@@ -34,6 +34,7 @@ export async function followRuns(deps: Deps): Promise<{ listener: RunListener; c
   return {
     listener: {
       admitRerun: (tx, rerun) => admitRerun(deps, tx, rerun),
+      runsInUse: readRunsInUse,
       async runsChanged(tx, changes) {
         const automationIds = changes.flatMap(({ automationId }) => automationId ?? []);
         if (automationIds.length > 0) await settlements.add(tx, [{ data: { automationIds } }]);

@@ -37,7 +37,7 @@ export async function settle(deps: Deps, tx: Sql, automationIds: string[]): Prom
   const unfinished = new Map<string, Automation>();
 
   for (const { automation, run } of pairs) {
-    // A run that is gone was pruned after it ended, while no worker was there to settle it.
+    // A run that is gone must not keep its automation busy for good.
     const status = run?.status ?? 'CANCELLED';
     if (status !== 'SUCCEEDED' && status !== 'FAILED' && status !== 'CANCELLED') {
       unfinished.set(automation.runId ?? '', changes.save(automation));

@@ -50,7 +50,8 @@ export const STARTER_WORKFLOW: WorkflowDocument = {
     { from: 'stats', to: 'check' },
     { from: 'was', to: 'check' },
     { from: 'check', to: 'warn', label: 'filled' },
-    { from: 'stats', to: 'report' },
+    { from: 'check', to: 'report', label: 'fine' },
+    { from: 'warn', to: 'report' },
   ],
 };
 

@@ -85,6 +85,13 @@ describe('commands', () => {
     expect((await readAutomation(app, id)).state).toBe('PAUSED');
   });
 
+  test('Run now names its occurrence, also when repeated', async () => {
+    const id = await createAutomation(app, { workflow: QUICK });
+    const query = `mutation { runAutomationNow(commandId: "again", id: "${id}") { occurrence { number } } }`;
+    for (const reply of [await app.graphql(query), await app.graphql(query)])
+      expect(reply.runAutomationNow.occurrence.number).toBe(1);
+  });
+
   test('a viewer can read and cannot control', async () => {
     const [id, viewer] = [await createAutomation(app, { workflow: QUICK }), await app.as('viewer')];
     expect((await readAutomation(viewer, id)).cadence).toBe('Only by Run now');

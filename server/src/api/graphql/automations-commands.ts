@@ -1,19 +1,27 @@
-import type { Control } from '../../automations/controls.ts';
+import type { Applied, Control } from '../../automations/controls.ts';
 import type { Receipt } from '../../platform/commands.ts';
 import { builder, objectArgument } from '../builder.ts';
 import { AutomationType } from './automations-automation.ts';
 import { AutomationInput, editOf } from './automations-input.ts';
+import { findOccurrence, OccurrenceType } from './automations-occurrences.ts';
 
 const duplicate = { description: 'True when this commandId had been applied before.' };
 
-const AutomationReceiptType = builder.objectRef<Receipt<string>>('AutomationReceipt').implement({
+const AutomationReceiptType = builder.objectRef<Receipt<Applied>>('AutomationReceipt').implement({
   description: 'The outcome of a command, with the automation as it is now.',
   fields: (t) => ({
     duplicate: t.exposeBoolean('duplicate', duplicate),
     automation: t.prismaField({
       type: AutomationType,
       resolve: (query, { result }, _args, { services }) =>
-        services.db.prisma.automation.findUniqueOrThrow({ ...query, where: { id: result } }),
+        services.db.prisma.automation.findUniqueOrThrow({ ...query, where: { id: result.id } }),
+    }),
+    occurrence: t.prismaField({
+      type: OccurrenceType,
+      nullable: true,
+      description: 'The one that `runAutomationNow` started.',
+      resolve: (query, { result }, _args, context) =>
+        findOccurrence(query, result.occurrenceId ?? null, context),
     }),
   }),
 });

@@ -1,7 +1,7 @@
 import { promptOf } from '../../automations/occurrences.ts';
 import { answerOf, statusOf } from '../../automations/summaries.ts';
 import { shortened } from '../../automations/text.ts';
-import { SuppressionReason } from '../../platform/generated/prisma/enums.ts';
+import { type Occurrence, SuppressionReason } from '../../platform/generated/prisma/client.ts';
 import type { Json } from '../../platform/json.ts';
 import { builder, FailureType } from '../builder.ts';
 import type { Context } from '../context.ts';
@@ -95,7 +95,11 @@ const SuppressionType = builder.prismaObject('Suppression', {
   }),
 });
 
-function findOccurrence(query: object, id: string | null, { services }: Context) {
+export function findOccurrence(
+  query: object,
+  id: string | null,
+  { services }: Context,
+): Promise<Occurrence | null> | null {
   return id === null ? null : services.db.prisma.occurrence.findUnique({ ...query, where: { id } });
 }
 
