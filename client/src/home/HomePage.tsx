@@ -6,7 +6,6 @@ import { Button } from '../ui/Button.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
 import { GettingStarted } from './GettingStarted.tsx';
 import styles from './Home.module.css';
-import { OpenWaits } from './OpenWaits.tsx';
 import { RecentPanel, RunningPanel } from './RunPanels.tsx';
 
 export default function HomePage(): JSX.Element {
@@ -26,7 +25,6 @@ export default function HomePage(): JSX.Element {
       <Show when={can('OPERATOR')}>
         <GettingStarted />
       </Show>
-      <OpenWaits />
       <div class={styles.panels}>
         <div class="stack">
           {/*NEEDS*/}

@@ -1,0 +1,114 @@
+// The web app in Chromium, against a real server and OpenSSH: the first page's weight, and a very long log.
+import { gzipSync } from 'node:zlib';
+import { chromium } from '@playwright/test';
+import { build } from 'vite';
+import { startServerProcess } from '../../server/test/support/server-process.ts';
+import { addSshServer } from '../../server/test/support/sshd.ts';
+import { launchOptions } from '../browser/support/chromium.ts';
+import { createAdmin } from '../browser/support/fixtures.ts';
+import { gate, openGate, startRun } from '../browser/support/runs.ts';
+import { median, millis, percentile, timed, whole } from './support/figures.ts';
+
+const LONGEST_TASK_MS = 200;
+const FIRST_PAGE_BYTES = 200_000;
+const LOG_LINES = 1_000_000;
+const TIMED_LINES = 100;
+
+export async function measure() {
+  if (!process.env.SKIP_BUILD) await build({ root: 'client', logLevel: 'error' });
+  await using cleanup = new AsyncDisposableStack();
+  const server = cleanup.adopt(await startServerProcess(), (started) => started.close());
+  const sshd = cleanup.adopt(await addSshServer(server), (started) => started.close());
+  const browser = cleanup.use(await chromium.launch(launchOptions));
+  const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1360, height: 850 } });
+  context.setDefaultTimeout(180_000);
+  await context.addCookies(await createAdmin(server));
+  const page = await context.newPage();
+
+  /** Opens the log of a script, which starts when the returned function is called. */
+  async function watchScript(id, run) {
+    const nodes = [{ id, kind: 'script', server: sshd.server, run: `${gate(id)}\n${run}` }];
+    await page.goto(`/runs/${await startRun(server, { id, name: id, nodes })}?tab=logs`);
+    await page.getByText('Nothing has been logged yet.').waitFor();
+    return () => openGate(sshd, id);
+  }
+
+  return [await firstPage(page), await lineLatency(page, watchScript), ...(await longLog(page, watchScript))];
+}
+
+async function firstPage(page) {
+  const scripts = [];
+  const collect = (response) => response.url().endsWith('.js') && scripts.push(response.body());
+  page.on('response', collect);
+  await page.goto('/', { waitUntil: 'networkidle' });
+  page.off('response', collect);
+  const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+  return { work: 'JavaScript that Home loads, gzipped', ours: `${whole(bytes / 1000)} KB`, target: 'under 200 KB', met: bytes < FIRST_PAGE_BYTES };
+}
+
+/** Each line is the time at which it was printed, and the page notes when it enters the DOM. */
+async function lineLatency(page, watchScript) {
+  const start = await watchScript('latency', `for i in $(seq ${TIMED_LINES}); do date +%s%3N; sleep 0.05; done; echo done`);
+  await page.evaluate(() => {
+    window.delays = new Map();
+    new MutationObserver(() => {
+      for (const row of document.querySelectorAll('samp')) {
+        const printedAt = Number(row.textContent);
+        if (printedAt && !window.delays.has(printedAt)) window.delays.set(printedAt, Date.now() - printedAt);
+      }
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  start();
+  await rowWith(page, 'done').waitFor();
+  const delays = await page.evaluate(() => [...window.delays.values()]);
+  return { work: "A log line, from the script's output to the page", ours: `${millis(median(delays))} (p95 ${millis(percentile(delays, 0.95))})` };
+}
+
+async function longLog(page, watchScript) {
+  const start = await watchScript('long', `seq -f $'\\e[32mINFO\\e[0m request %.0f served in 12 ms' ${LOG_LINES}; echo done`);
+
+  async function row(what, work) {
+    await page.evaluate(() => {
+      window.observer?.disconnect();
+      window.longest = 0;
+      window.observer = new PerformanceObserver((tasks) => {
+        window.longest = Math.max(window.longest, ...tasks.getEntries().map((task) => task.duration));
+      });
+      window.observer.observe({ type: 'longtask' });
+    });
+    const elapsed = await timed(work);
+    const longest = await page.evaluate(() => new Promise((resolve) => setTimeout(() => resolve(window.longest), 100)));
+    return {
+      work: `${what} a ${whole(LOG_LINES)}-line log: longest task`,
+      // Browsers report no task shorter than 50 ms.
+      ours: longest === 0 ? 'under 50 ms' : millis(longest),
+      result: `${millis(elapsed)} in all`,
+      target: `at most ${LONGEST_TASK_MS} ms`,
+      met: longest <= LONGEST_TASK_MS,
+    };
+  }
+
+  return [
+    await row('Streaming', async () => {
+      start();
+      await rowWith(page, 'done').waitFor();
+    }),
+    await row('Scrolling back through', () => page.getByRole('log', { name: 'Log', exact: true }).evaluate(scrollToFirstLine)),
+    await row('Searching', async () => {
+      await page.getByRole('searchbox').fill(`request ${LOG_LINES} `);
+      await page.getByText('1 line', { exact: true }).waitFor();
+    }),
+  ];
+}
+
+function rowWith(page, text) {
+  return page.locator('samp').getByText(text, { exact: true });
+}
+
+/** Runs in the page. It moves 2,000 rows a frame, through every page of the log. */
+async function scrollToFirstLine(viewport) {
+  while (!viewport.querySelector('samp').textContent.includes('request 1 ')) {
+    viewport.scrollTop -= 40_000;
+    await new Promise(requestAnimationFrame);
+  }
+}
