@@ -43,12 +43,20 @@ async function firstPage(page) {
   await page.goto('/', { waitUntil: 'networkidle' });
   page.off('response', collect);
   const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
-  return { work: 'JavaScript that Home loads, gzipped', ours: `${whole(bytes / 1000)} KB`, target: 'under 200 KB', met: bytes < FIRST_PAGE_BYTES };
+  return {
+    work: 'JavaScript that Home loads, gzipped',
+    ours: `${whole(bytes / 1000)} KB`,
+    target: 'under 200 KB',
+    met: bytes < FIRST_PAGE_BYTES,
+  };
 }
 
 /** Each line is the time at which it was printed, and the page notes when it enters the DOM. */
 async function lineLatency(page, watchScript) {
-  const start = await watchScript('latency', `for i in $(seq ${TIMED_LINES}); do date +%s%3N; sleep 0.05; done; echo done`);
+  const start = await watchScript(
+    'latency',
+    `for i in $(seq ${TIMED_LINES}); do date +%s%3N; sleep 0.05; done; echo done`,
+  );
   await page.evaluate(() => {
     window.delays = new Map();
     new MutationObserver(() => {
@@ -61,11 +69,17 @@ async function lineLatency(page, watchScript) {
   start();
   await rowWith(page, 'done').waitFor();
   const delays = await page.evaluate(() => [...window.delays.values()]);
-  return { work: "A log line, from the script's output to the page", ours: `${millis(median(delays))} (p95 ${millis(percentile(delays, 0.95))})` };
+  return {
+    work: "A log line, from the script's output to the page",
+    ours: `${millis(median(delays))} (p95 ${millis(percentile(delays, 0.95))})`,
+  };
 }
 
 async function longLog(page, watchScript) {
-  const start = await watchScript('long', `seq -f $'\\e[32mINFO\\e[0m request %.0f served in 12 ms' ${LOG_LINES}; echo done`);
+  const start = await watchScript(
+    'long',
+    `seq -f $'\\e[32mINFO\\e[0m request %.0f served in 12 ms' ${LOG_LINES}; echo done`,
+  );
 
   async function row(what, work) {
     await page.evaluate(() => {
@@ -77,7 +91,9 @@ async function longLog(page, watchScript) {
       window.observer.observe({ type: 'longtask' });
     });
     const elapsed = await timed(work);
-    const longest = await page.evaluate(() => new Promise((resolve) => setTimeout(() => resolve(window.longest), 100)));
+    const longest = await page.evaluate(
+      () => new Promise((resolve) => setTimeout(() => resolve(window.longest), 100)),
+    );
     return {
       work: `${what} a ${whole(LOG_LINES)}-line log: longest task`,
       // Browsers report no task shorter than 50 ms.
@@ -93,7 +109,9 @@ async function longLog(page, watchScript) {
       start();
       await rowWith(page, 'done').waitFor();
     }),
-    await row('Scrolling back through', () => page.getByRole('log', { name: 'Log', exact: true }).evaluate(scrollToFirstLine)),
+    await row('Scrolling back through', () =>
+      page.getByRole('log', { name: 'Log', exact: true }).evaluate(scrollToFirstLine),
+    ),
     await row('Searching', async () => {
       await page.getByRole('searchbox').fill(`request ${LOG_LINES} `);
       await page.getByText('1 line', { exact: true }).waitFor();

@@ -15,7 +15,10 @@ const QUESTION = {
 test('Home leads the way on a new install, and follows runs without a reload', async ({ page, server }) => {
   await page.goto('/');
   await expect(page.getByRole('link', { name: 'Add a server' })).toBeVisible();
-  await expect(page.getByRole('link', { name: 'Disk check' })).toHaveAttribute('href', '/workflows/new?example=disk-check');
+  await expect(page.getByRole('link', { name: 'Disk check' })).toHaveAttribute(
+    'href',
+    '/workflows/new?example=disk-check',
+  );
   await expect(page.getByText('Nothing is running')).toBeVisible();
   await checkPage(page, 'home-new');
 
@@ -27,7 +30,10 @@ test('Home leads the way on a new install, and follows runs without a reload', a
 
   await page.getByRole('list', { name: 'Needs you' }).getByRole('link', { name: QUESTION.name }).click();
   await page.getByRole('button', { name: 'Skip and go on' }).click();
-  await page.getByRole('group', { name: 'Answer needed: notes' }).getByLabel('Your answer').fill('<b>None</b>');
+  await page
+    .getByRole('group', { name: 'Answer needed: notes' })
+    .getByLabel('Your answer')
+    .fill('<b>None</b>');
   await page.getByRole('button', { name: 'Resume' }).click();
   await page.getByRole('tab', { name: 'Response' }).click();
   await expect(page.getByRole('group', { name: 'Response' })).toHaveText('<b>None</b>');

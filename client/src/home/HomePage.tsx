@@ -1,6 +1,7 @@
 import Play from 'lucide-solid/icons/play';
 import { type JSX, Show } from 'solid-js';
-//PANELS
+import NextPanel from '../automations/NextPanel.tsx';
+import NeedsYouPanel from '../notices/NeedsYouPanel.tsx';
 import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
@@ -27,12 +28,12 @@ export default function HomePage(): JSX.Element {
       </Show>
       <div class={styles.panels}>
         <div class="stack">
-          {/*NEEDS*/}
+          <NeedsYouPanel />
           <RecentPanel />
         </div>
         <div class="stack">
           <RunningPanel />
-          {/*NEXT*/}
+          <NextPanel />
         </div>
       </div>
     </Page>

@@ -13,7 +13,7 @@ export async function expectAccessible(page) {
   const serious = violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`));
-  expect(serious).toEqual([]);
+  expect.soft(serious).toEqual([]);
 }
 
 /** Saves `<name>-light.png`, `-dark.png` and `-phone.png` in the folder that SCREENSHOTS names, if it is set. */
