@@ -21,11 +21,15 @@ export interface NewSession {
 export interface Sessions {
   signIn(attempt: { email: string; password: string; address: string }): Promise<NewSession>;
   signOut(session: string): Promise<void>;
-  /** Signs every browser out, and gives this one a new session. */
-  changePassword(
-    actor: Actor,
-    change: { current: string; next: string; address: string },
-  ): Promise<NewSession>;
+  /** Ends every session but the caller's own. */
+  changePassword(actor: Actor, change: PasswordChange): Promise<Person>;
+}
+
+interface PasswordChange {
+  currentPassword: string;
+  newPassword: string;
+  address: string;
+  session?: string | null;
 }
 
 export async function openSession(tx: Store, person: Person, now: Date): Promise<NewSession> {
@@ -57,21 +61,19 @@ export function createSessions({ db, feed, clock }: Platform): Sessions {
       feed.publish(db, 'people', 'sessions');
     },
 
-    async changePassword({ id }, { current, next, address }) {
-      parseOrRefuse(passwordSchema, next);
+    async changePassword({ id }, { currentPassword, newPassword, address, session }) {
+      parseOrRefuse(passwordSchema, newPassword);
       const { email } = await db.prisma.person.findUniqueOrThrow({ where: { id } });
-      if (!(await personWithPassword(email, current, address))) {
+      if (!(await personWithPassword(email, currentPassword, address))) {
         throw new AppError('wrong_password', 'That is not your current password.');
       }
-      const passwordHash = await hashPassword(next);
-      return db.transaction(async (tx) => {
-        const person = await tx.prisma.person.update({
-          where: { id },
-          data: { passwordHash, sessions: { deleteMany: {} } },
-        });
-        feed.publish(tx, 'people', id);
-        return openSession(tx, person, clock.now());
+      const others = { secretHash: { not: hashSecret(session ?? '') } };
+      const person = await db.prisma.person.update({
+        where: { id },
+        data: { passwordHash: await hashPassword(newPassword), sessions: { deleteMany: others } },
       });
+      feed.publish(db, 'people', id);
+      return person;
     },
   };
 }

@@ -146,10 +146,11 @@ describe('a session', () => {
 
   test('is ended by a change of password in another browser', async () => {
     const { browser, email } = await signedIn('VIEWER');
-    const elsewhere = newBrowser({ cookie: browser.cookie });
+    const elsewhere = newBrowser();
+    await elsewhere.signIn(email, PASSWORD);
     const change = (current) =>
       browser.request(
-        `mutation { changePassword(current: "${current}", next: "a brand new password") { id } }`,
+        `mutation { changePassword(currentPassword: "${current}", newPassword: "a brand new password") { id } }`,
       );
     expect(codeOf(await change('not the password'))).toBe('wrong_password');
     await change(PASSWORD);

@@ -90,10 +90,11 @@ builder.mutationFields((t) => ({
     description: 'Changes your own password, and signs your other browsers out.',
     type: PersonType,
     authScopes: { role: 'VIEWER' },
-    args: { current: t.arg.string({ required: true }), next: t.arg.string({ required: true }) },
-    resolve: (_root, args, context) =>
-      withCookie(context, () =>
-        context.services.access.changePassword(context.actor, { ...args, address: context.caller.address }),
-      ),
+    args: {
+      currentPassword: t.arg.string({ required: true }),
+      newPassword: t.arg.string({ required: true }),
+    },
+    resolve: (_root, args, { services, actor, caller: { address, session } }) =>
+      services.access.changePassword(actor, { ...args, address, session }),
   }),
 }));

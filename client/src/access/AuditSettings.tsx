@@ -1,0 +1,104 @@
+import { useSearchParams } from '@solidjs/router';
+import ScrollText from 'lucide-solid/icons/scroll-text';
+import { type JSX, Show } from 'solid-js';
+import { graphql } from '../graphql/graphql.ts';
+import { createLiveList } from '../graphql/live-list.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { SearchField } from '../ui/Field.tsx';
+import { PageHeader } from '../ui/Page.tsx';
+import { EmptyState, Loaded } from '../ui/States.tsx';
+import { LoadMore, Table } from '../ui/Table.tsx';
+import { RelativeTime } from '../ui/Time.tsx';
+
+const AuditLogQuery = graphql(`
+  query AuditLog($first: Int, $after: String, $search: String) {
+    auditLog(first: $first, after: $after, search: $search) {
+      nodes {
+        id
+        at
+        personName
+        tokenName
+        address
+        action
+        target
+        errorCode
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+export default function AuditSettings(): JSX.Element {
+  const [params, setParams] = useSearchParams<{ search: string }>();
+  const entries = createLiveList(AuditLogQuery, {
+    connection: (data) => data.auditLog,
+    variables: () => ({ search: params.search }),
+    topics: ['audit'],
+  });
+
+  return (
+    <>
+      <PageHeader
+        title="Audit log"
+        description="Every change that anyone asked for, newest first. It never holds a secret."
+      />
+      <SearchField
+        label="Search the audit log"
+        value={params.search ?? ''}
+        onChange={(search) => setParams({ search }, { replace: true })}
+      />
+      <Loaded
+        query={entries}
+        empty={
+          <EmptyState
+            icon={ScrollText}
+            title="No entries"
+            description="Search by person, token, action, target, address or error code."
+          />
+        }
+      >
+        {(rows) => (
+          <Table
+            label="Audit log"
+            rows={rows()}
+            columns={[
+              { header: 'When', width: '6.5rem', cell: (entry) => <RelativeTime at={entry.at} /> },
+              {
+                header: 'Who',
+                cell: (entry) => (
+                  <>
+                    <div classList={{ muted: !entry.personName }}>{entry.personName ?? 'Not signed in'}</div>
+                    <div class="muted small prewrap">{entry.tokenName}</div>
+                  </>
+                ),
+              },
+              {
+                header: 'What',
+                cell: (entry) => (
+                  <>
+                    <div class="row wrap">
+                      <span class="mono">{entry.action}</span>
+                      <Show when={entry.errorCode}>
+                        <Badge tone="danger">{entry.errorCode}</Badge>
+                      </Show>
+                    </div>
+                    <div class="muted small prewrap">{entry.target}</div>
+                  </>
+                ),
+              },
+              {
+                header: 'From',
+                hideOnPhone: true,
+                cell: (entry) => <span class="mono">{entry.address}</span>,
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+      <LoadMore list={entries} />
+    </>
+  );
+}

@@ -1,0 +1,190 @@
+import KeyRound from 'lucide-solid/icons/key-round';
+import Shield from 'lucide-solid/icons/shield';
+import UserPlus from 'lucide-solid/icons/user-plus';
+import UserX from 'lucide-solid/icons/user-x';
+import { createSignal, For, type JSX, Show } from 'solid-js';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { createLiveList } from '../graphql/live-list.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { viewer } from '../graphql/viewer.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
+import { confirm } from '../ui/confirm.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Select } from '../ui/Field.tsx';
+import { sentenceCase } from '../ui/format.ts';
+import { Menu, type MenuItem } from '../ui/Menu.tsx';
+import { PageHeader } from '../ui/Page.tsx';
+import { Loaded } from '../ui/States.tsx';
+import { List, ListRow, LoadMore } from '../ui/Table.tsx';
+import { InviteDialog, OpenInvitations } from './Invitations.tsx';
+import { ROLE_HINTS, ROLE_OPTIONS } from './roles.ts';
+import { ShownOnce } from './ShownOnce.tsx';
+
+const PeopleQuery = graphql(`
+  query People($first: Int, $after: String) {
+    people(first: $first, after: $after) {
+      nodes {
+        id
+        name
+        email
+        role
+        revokedAt
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+const SetRole = graphql(`
+  mutation SetRole($personId: ID!, $role: Role!) {
+    setRole(personId: $personId, role: $role) {
+      id
+    }
+  }
+`);
+
+const RevokePerson = graphql(`
+  mutation RevokePerson($personId: ID!) {
+    revokePerson(personId: $personId) {
+      id
+    }
+  }
+`);
+
+const InvitePasswordReset = graphql(`
+  mutation InvitePasswordReset($email: String!) {
+    invitePasswordReset(email: $email) {
+      path
+    }
+  }
+`);
+
+type Person = ResultOf<typeof PeopleQuery>['people']['nodes'][number];
+
+export default function PeopleSettings(): JSX.Element {
+  const people = createLiveList(PeopleQuery, { connection: (data) => data.people, topics: ['people'] });
+  const [inviting, setInviting] = createSignal<{ email: string }>();
+  const [changing, setChanging] = createSignal<Person>();
+  const [link, setLink] = createSignal<{ email: string; path: string }>();
+  const revoke = createMutation(RevokePerson, { success: 'Access revoked' });
+  const reset = createMutation(InvitePasswordReset);
+
+  function showLink(email: string, path: string): void {
+    setInviting(undefined);
+    setLink({ email, path });
+  }
+
+  async function resetPassword({ email }: Person): Promise<void> {
+    const data = await reset.run({ email });
+    if (data) showLink(email, data.invitePasswordReset.path);
+  }
+
+  async function revokeAccess({ id, name }: Person): Promise<void> {
+    const isSure = await confirm({
+      title: `Revoke access for ${name}?`,
+      message: 'Their password, sessions and tokens stop working at once. Their history stays.',
+      confirmLabel: 'Revoke access',
+      danger: true,
+    });
+    if (isSure) await revoke.run({ personId: id });
+  }
+
+  const actionsFor = (person: Person): MenuItem[] =>
+    person.revokedAt
+      ? [{ label: 'Invite again', icon: UserPlus, onSelect: () => setInviting({ email: person.email }) }]
+      : [
+          { label: 'Change role', icon: Shield, onSelect: () => setChanging(person) },
+          { label: 'Reset password', icon: KeyRound, onSelect: () => resetPassword(person) },
+          { label: 'Revoke access', icon: UserX, danger: true, onSelect: () => revokeAccess(person) },
+        ];
+
+  return (
+    <>
+      <PageHeader
+        title="People"
+        description="Everyone shares one library. Threads and personal model keys stay private."
+        actions={
+          <Button variant="primary" icon={UserPlus} onClick={() => setInviting({ email: '' })}>
+            Invite someone
+          </Button>
+        }
+      />
+      <Loaded query={people}>
+        {(rows) => (
+          <List label="People">
+            <For each={rows()}>
+              {(person) => (
+                <ListRow
+                  title={person.id === viewer()?.id ? `${person.name} (you)` : person.name}
+                  description={person.email}
+                >
+                  <Show when={!person.revokedAt} fallback={<Badge tone="danger">Revoked</Badge>}>
+                    <Badge tone={person.role === 'ADMIN' ? 'accent' : 'neutral'}>
+                      {sentenceCase(person.role)}
+                    </Badge>
+                  </Show>
+                  <Menu label={`Actions for ${person.name}`} items={actionsFor(person)} />
+                </ListRow>
+              )}
+            </For>
+          </List>
+        )}
+      </Loaded>
+      <LoadMore list={people} />
+      <OpenInvitations />
+
+      <Show when={inviting()}>
+        {(invitee) => (
+          <InviteDialog email={invitee().email} onInvited={showLink} onClose={() => setInviting(undefined)} />
+        )}
+      </Show>
+      <Show when={changing()}>
+        {(person) => <RoleDialog person={person()} onClose={() => setChanging(undefined)} />}
+      </Show>
+      <Show when={link()}>
+        {(issued) => (
+          <ShownOnce
+            title={`Link for ${issued().email}`}
+            description="It works once, within 7 days."
+            label="One-time link"
+            text={`${location.origin}${issued().path}`}
+            onClose={() => setLink(undefined)}
+          />
+        )}
+      </Show>
+    </>
+  );
+}
+
+function RoleDialog(props: { person: Person; onClose: () => void }): JSX.Element {
+  const [role, setRole] = createSignal(props.person.role);
+  const change = createMutation(SetRole, { success: 'Role changed', inlineError: true });
+
+  async function submit(): Promise<void> {
+    if (await change.run({ personId: props.person.id, role: role() })) props.onClose();
+  }
+
+  return (
+    <Dialog
+      title={`Change the role of ${props.person.name}`}
+      description="It takes effect at once, also for their tokens."
+      size="sm"
+      onClose={props.onClose}
+      onSubmit={submit}
+      pending={change.pending}
+      error={change.error}
+    >
+      <Select
+        label="Role"
+        hint={ROLE_HINTS[role()]}
+        options={ROLE_OPTIONS}
+        value={role()}
+        onChange={setRole}
+      />
+    </Dialog>
+  );
+}
