@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { ADMIN_TOKEN } from '../../server/test/support/api-client.ts';
 import { call, startModelServer } from '../../server/test/support/model-server.ts';
 import { edges, parkedRun, saveWorkflow } from '../../server/test/support/runs.ts';
@@ -23,6 +23,7 @@ beforeAll(async () => {
     nodes: [{ id: 'question', kind: 'interrupt', message: 'Which colour?' }],
   });
 });
+beforeEach(() => model.reset());
 afterAll(async () => {
   await Promise.all([server.close(), sshd.close(), model.close()]);
   rmSync(folder, { recursive: true });

@@ -28,7 +28,7 @@ export interface Api {
   /** Reads a connection that the query calls `page`, setting `$first` and `$after`. */
   list<Node>(query: string, variables?: Variables, limit?: number): Promise<Node[]>;
   /** Rides out a server's restart. `variables` is called at each connection, so that it can say where to resume. */
-  subscribe<Data>(query: string, variables: () => Variables): AsyncGenerator<Data>;
+  subscribe<Data>(query: string, variables: () => Variables, signal?: AbortSignal): AsyncGenerator<Data>;
 }
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
@@ -45,10 +45,20 @@ export function createApi({ url, token }: Address): Api {
   const isOutage = (error: unknown) => error instanceof AppError && error.code === 'unreachable';
 
   // node:http starts faster than fetch, follows no redirect with the token, and pauses a stream for a slow reader.
-  async function post(accept: string, query: string, variables: Variables): Promise<IncomingMessage> {
+  async function post(
+    accept: string,
+    query: string,
+    variables: Variables,
+    signal?: AbortSignal,
+  ): Promise<IncomingMessage> {
     const { request } = url.startsWith('https:') ? await import('node:https') : await import('node:http');
     const headers = { accept, 'content-type': 'application/json', authorization: `Bearer ${token}` };
-    const outgoing = request(`${url}/graphql`, { method: 'POST', headers, timeout: SILENCE_LIMIT_MS });
+    const outgoing = request(`${url}/graphql`, {
+      method: 'POST',
+      headers,
+      signal,
+      timeout: SILENCE_LIMIT_MS,
+    });
     outgoing.on('timeout', () => outgoing.destroy(new Error('it stopped answering'))).on('error', () => {});
     outgoing.end(JSON.stringify({ query, variables }));
     const [response] = (await once(outgoing, 'response').catch(failAsOutage)) as [IncomingMessage];
@@ -72,8 +82,12 @@ export function createApi({ url, token }: Address): Api {
   const request: Api['request'] = async (query, variables = {}) =>
     readReply(await post('application/json', query, variables));
 
-  async function* stream<Data>(query: string, variables: Variables): AsyncGenerator<Data> {
-    const response = await post('text/event-stream, application/json', query, variables);
+  async function* stream<Data>(
+    query: string,
+    variables: Variables,
+    signal?: AbortSignal,
+  ): AsyncGenerator<Data> {
+    const response = await post('text/event-stream, application/json', query, variables, signal);
     if (!response.headers['content-type']?.includes('event-stream'))
       return yield await readReply<Data>(response);
     const events: { event?: string; data: string }[] = [];
@@ -117,16 +131,16 @@ export function createApi({ url, token }: Address): Api {
       }
       return nodes;
     },
-    async *subscribe<Data>(query: string, variables: () => Variables) {
+    async *subscribe<Data>(query: string, variables: () => Variables, signal?: AbortSignal) {
       for (let failures = 0; ;) {
         try {
-          for await (const data of stream<Data>(query, variables())) {
+          for await (const data of stream<Data>(query, variables(), signal)) {
             failures = 0;
             yield data;
           }
           return;
         } catch (error) {
-          if (!isOutage(error) || ++failures > RECONNECT_ATTEMPTS) throw error;
+          if (!isOutage(error) || signal?.aborted || ++failures > RECONNECT_ATTEMPTS) throw error;
           if (failures === 1) err.line(err.paint('dim', 'Lost the connection. Reconnecting…'));
           await sleep(RETRY_DELAY_MS);
         }

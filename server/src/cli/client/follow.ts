@@ -68,7 +68,7 @@ export async function watchRun(api: Api, runId: string): Promise<RunResult> {
     logs.endLine();
     const progress = progressOf(event, startedAt);
     if (progress) err.line(progress);
-    if (event.type === 'WaitOpened') await attend(api, runId, event.waitId);
+    if (event.type === 'WaitOpened') await attend(api, runId, event);
   }
   const run = await readRun<RunResult>(api, runId, RESULT_FIELDS);
   const outcome = `${run.name} ${run.status.toLowerCase()} in ${durationText(run.createdAt, run.finishedAt)}`;
@@ -99,11 +99,16 @@ function progressOf(event: RunEvent, startedAt: Map<string, string>): string | u
   return `${err.status(status, path)} ${err.paint('dim', note ?? '')}${error ? `: ${error.message}` : ''}`;
 }
 
-async function attend(api: Api, runId: string, waitId: string): Promise<void> {
+async function attend(
+  api: Api,
+  runId: string,
+  { waitId, seq }: { waitId: string; seq: number },
+): Promise<void> {
   const wait = (await openWaitsOf(api, runId)).find(({ id }) => id === waitId);
   if (!wait) return;
   describeWait(err, wait);
-  const answer = isInteractive ? await askAnswer(wait) : undefined;
+  const answer = isInteractive ? await askWhileOpen(api, runId, wait, seq) : undefined;
+  if (answer === 'closed') return;
   if (!answer)
     return err.line(err.paint('dim', `Answer in the app, or with \`watchbill runs answer ${runId}\`.`));
   await sendAnswer(api, wait, answer).catch((error: unknown) => {
@@ -111,4 +116,24 @@ async function attend(api: Api, runId: string, waitId: string): Promise<void> {
     if (!(error instanceof AppError) || error.code !== 'wait_closed') throw error;
     err.line(error.message);
   });
+}
+
+/** Takes the prompt away if the wait closes meanwhile: someone else may answer it, or it may time out. */
+async function askWhileOpen(api: Api, runId: string, wait: Wait, openedAt: number) {
+  const over = new AbortController();
+  const watch = async () => {
+    for await (const event of eventsOf(api, runId, openedAt, over.signal)) {
+      if ('waitId' in event && event.waitId === wait.id) return over.abort();
+    }
+  };
+  // If watching fails, the prompt stays, and the answer reports what is wrong.
+  watch().catch(() => {});
+  try {
+    return await askAnswer(wait, over.signal);
+  } catch (error) {
+    if (over.signal.aborted) return 'closed';
+    throw error;
+  } finally {
+    over.abort();
+  }
 }

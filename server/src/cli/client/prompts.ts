@@ -15,7 +15,7 @@ const plain = (text: string) => stripVTControlCharacters(text).replaceAll(/[^\P{
 
 export async function askText(
   message: string,
-  options: { initialValue?: string; placeholder?: string; optional?: boolean } = {},
+  options: { initialValue?: string; placeholder?: string; optional?: boolean; signal?: AbortSignal } = {},
 ): Promise<string> {
   const validate = (text = '') => (options.optional || text.trim() ? undefined : 'This needs a value.');
   return answered(await (await clack()).text({ ...options, message: plain(message), validate, output }));
@@ -29,7 +29,7 @@ export async function askPassword(message: string): Promise<string> {
 export async function choose<const Value extends string>(
   message: string,
   choices: Choice<Value>[],
-  initialValue?: Value,
+  signal?: AbortSignal,
 ): Promise<Value> {
   const options = choices.map(({ value, label, hint }) => ({
     value,
@@ -38,7 +38,7 @@ export async function choose<const Value extends string>(
   }));
   const { select } = await clack();
   return answered(
-    await select<string>({ message: plain(message), options, initialValue, maxItems: 12, output }),
+    await select<string>({ message: plain(message), options, signal, maxItems: 12, output }),
   ) as Value;
 }
 

@@ -14,8 +14,15 @@ export type RunEvent = { seq: number; at: string } & (
     }
   | LogEvent
   | { type: 'WaitOpened'; path: string; waitId: string }
-  | { type: 'WaitAnswered' | 'InterruptCancelled'; path: string; decision: string; answeredBy: string }
-  | { type: 'WaitWithdrawn' | 'CancelRequested' }
+  | {
+      type: 'WaitAnswered' | 'InterruptCancelled';
+      path: string;
+      waitId: string;
+      decision: string;
+      answeredBy: string;
+    }
+  | { type: 'WaitWithdrawn'; waitId: string }
+  | { type: 'CancelRequested' }
 );
 
 export interface LogEvent {
@@ -32,17 +39,26 @@ const EVENTS = `subscription ($runId: ID!, $after: Int) {
     ... on NodeStatusChanged { path nodeStatus attempt kept error { code message } }
     ... on LogAppended { path stream text }
     ... on WaitOpened { path waitId }
-    ... on WaitAnswered { path decision answeredBy }
-    ... on InterruptCancelled { path decision answeredBy }
+    ... on WaitWithdrawn { waitId }
+    ... on WaitAnswered { path waitId decision answeredBy }
+    ... on InterruptCancelled { path waitId decision answeredBy }
   }
 }`;
 
 /** Each event once and in order, until the run ends. */
-export async function* eventsOf(api: Api, runId: string): AsyncGenerator<RunEvent> {
-  let after = 0;
+export async function* eventsOf(
+  api: Api,
+  runId: string,
+  after = 0,
+  signal?: AbortSignal,
+): AsyncGenerator<RunEvent> {
   // A server that is shutting down may complete the stream early.
   for (;;) {
-    for await (const { events } of api.subscribe<{ events: RunEvent[] }>(EVENTS, () => ({ runId, after }))) {
+    for await (const { events } of api.subscribe<{ events: RunEvent[] }>(
+      EVENTS,
+      () => ({ runId, after }),
+      signal,
+    )) {
       for (const event of events) {
         after = event.seq;
         yield event;

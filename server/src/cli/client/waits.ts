@@ -36,19 +36,26 @@ export function describeWait(output: Output, { path, message, payload }: Wait): 
 }
 
 /** Undefined when the person leaves it for later. */
-export async function askAnswer(wait: Wait): Promise<Answer | undefined> {
-  const decision = await choose('Your answer', [
-    // First, so that an Enter typed while the log was scrolling approves nothing.
-    { value: 'LATER', label: 'Later', hint: 'it stays open' },
-    { value: 'RESUME', label: wait.approval ? 'Approve' : 'Resume' },
-    ...(wait.approval
-      ? []
-      : [{ value: 'SKIP', label: 'Skip', hint: 'the run goes on with empty text' } as const]),
-    { value: 'REJECT', label: 'Reject' },
-  ]);
+export async function askAnswer(wait: Wait, signal?: AbortSignal): Promise<Answer | undefined> {
+  const decision = await choose(
+    'Your answer',
+    [
+      // First, so that an Enter typed while the log was scrolling approves nothing.
+      { value: 'LATER', label: 'Later', hint: 'it stays open' },
+      { value: 'RESUME', label: wait.approval ? 'Approve' : 'Resume' },
+      ...(wait.approval
+        ? []
+        : [{ value: 'SKIP', label: 'Skip', hint: 'the run goes on with empty text' } as const]),
+      { value: 'REJECT', label: 'Reject' },
+    ],
+    signal,
+  );
   if (decision === 'LATER') return undefined;
   if (decision !== 'RESUME' || wait.approval) return { decision };
-  return { decision, value: (await askText('Value', { optional: wait.kind !== 'QUESTION' })) || undefined };
+  return {
+    decision,
+    value: (await askText('Value', { optional: wait.kind !== 'QUESTION', signal })) || undefined,
+  };
 }
 
 export async function sendAnswer(api: Api, wait: Wait, answer: Answer): Promise<void> {
