@@ -93,10 +93,10 @@ describe('rendering', () => {
     }
   });
 
-  test('data and secrets are never expanded again', () => {
+  test('data and secrets are never expanded again', async () => {
     const fragments = ['{{', '}}', '{%', '%}', ' secrets.key ', ' inputs.token ', ' inputs.n ', '$&', 'x'];
     const tricky = fc.array(fc.constantFrom(...fragments)).map((parts) => parts.join(''));
-    fc.assert(
+    await fc.assert(
       fc.property(tricky, tricky, (data, secret) => {
         const fill = (group, name) => (group === 'secrets' || name === 'token' ? secret : undefined);
         const template =
@@ -118,7 +118,7 @@ describe('rendering', () => {
     }
   });
 
-  test('the quick way of reading a path agrees with the way through Liquid', () => {
+  test('the quick way of reading a path agrees with the way through Liquid', async () => {
     const keys = fc.array(fc.constantFrom('.a', '.size', '.first', '.last', '[0]', '[-1]', '["b"]'), {
       maxLength: 3,
     });
@@ -137,7 +137,7 @@ describe('rendering', () => {
         return error.message;
       }
     };
-    fc.assert(
+    await fc.assert(
       fc.property(keys, value, (path, data) => {
         const template = `={{ inputs.data${path.join('')} }}`;
         expect(outcome(`{% if true %}${template}{% endif %}`, data)).toBe(outcome(template, data));
@@ -200,8 +200,8 @@ describe('conditions', () => {
     expect(evaluateCondition('inputs.text matches "^(a+)+$"', long)).toBe(false);
   });
 
-  test('numbers order the same as text, and values equal their copies', () => {
-    fc.assert(
+  test('numbers order the same as text, and values equal their copies', async () => {
+    await fc.assert(
       fc.property(
         fc.integer(),
         fc.double({ noNaN: true, noDefaultInfinity: true }),

@@ -435,10 +435,10 @@ describe('limits', () => {
   });
 });
 
-test('ancestors and cycles agree with a plain search, on any graph', () => {
+test('ancestors and cycles agree with a plain search, on any graph', async () => {
   const ids = [...'abcdefgh'];
   const edge = fc.record({ from: fc.constantFrom(...ids), to: fc.constantFrom(...ids) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(edge, { maxLength: 14 }), (links) => {
       const below = (id) => {
         const found = new Set(links.filter(({ from }) => from === id).map(({ to }) => to));
