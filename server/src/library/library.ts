@@ -12,6 +12,7 @@ import { describeKind, type NodeKindDescription, workflowJsonSchema } from './js
 import type { FieldPath, NodeShape } from './node-shape.ts';
 import { createPlanner, type Planner } from './planner.ts';
 import { createScripts, type Scripts } from './scripts.ts';
+import type { CatalogDeps } from './validation/catalog.ts';
 import { factsOf } from './validation/facts.ts';
 import { createWorkflows, type Workflows } from './workflows.ts';
 
@@ -31,7 +32,13 @@ export interface Library extends Planner, Workflows, Scripts, Folders, Pick<Fili
   jsonSchema(): JsonObject;
 }
 
-type Deps = Platform & { vault: Vault; agents: Agents; tools: ToolRegistry; nodeShapes: NodeShape[] };
+type Deps = Platform &
+  Pick<CatalogDeps, 'automationSchema'> & {
+    vault: Vault;
+    agents: Agents;
+    tools: ToolRegistry;
+    nodeShapes: NodeShape[];
+  };
 
 export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Library> {
   const deps = { ...parts, shapes: new Map(nodeShapes.map((shape) => [shape.kind, shape])) };

@@ -251,6 +251,15 @@ describe('one fault gives one problem', () => {
     expect(JSON.stringify(problems)).not.toContain('hunter2');
   });
 
+  test('a misspelt key or a bad interval among the automation defaults', async () => {
+    const automationDefaults = { contxt: 'GROWING', trigger: { interval: { every: '1.5h' } } };
+    const problems = await check([set('a')], [], { automationDefaults });
+    expect(problems.map(({ field }) => field)).toEqual([
+      'automationDefaults.contxt',
+      'automationDefaults.trigger.interval.every',
+    ]);
+  });
+
   test('a written password among the automation defaults', async () => {
     const problems = await check([password], [], { automationDefaults: { inputs: { pw: 'hunter2' } } });
     expect(problems.map(({ field }) => field)).toEqual(['automationDefaults.inputs.pw']);
@@ -436,7 +445,7 @@ describe('limits', () => {
 });
 
 test('ancestors and cycles agree with a plain search, on any graph', async () => {
-  const ids = [...'abcdefgh'];
+  const ids = 'abcdefgh'.split('');
   const edge = fc.record({ from: fc.constantFrom(...ids), to: fc.constantFrom(...ids) });
   await fc.assert(
     fc.property(fc.array(edge, { maxLength: 14 }), (links) => {

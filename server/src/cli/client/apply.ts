@@ -26,7 +26,11 @@ export async function validateFiles({ api, show }: Session, paths: string[]): Pr
   });
 }
 
-export async function applyFiles({ api, show }: Session, paths: string[], { dryRun = false }): Promise<void> {
+export async function applyFiles(
+  { api, show }: Session,
+  paths: string[],
+  { dryRun = false }: { dryRun?: boolean },
+): Promise<void> {
   const changes = await send(api, paths, { save: !dryRun, diff: dryRun });
   const valid = noteValidity(changes);
   show({ valid, applied: valid && !dryRun, files: changes }, () => {

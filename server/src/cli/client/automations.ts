@@ -41,7 +41,10 @@ const CONTROLS = {
 
 export type Control = keyof typeof CONTROLS;
 
-export async function listAutomations({ api, show }: Session, { archived = false }): Promise<void> {
+export async function listAutomations(
+  { api, show }: Session,
+  { archived }: { archived?: boolean },
+): Promise<void> {
   const automations = await api.list<Automation>(
     `query ($first: Int, $after: String, $states: [AutomationState!]) {
       page: automations(first: $first, after: $after, states: $states) { nodes { ${FIELDS} } ${PAGE_INFO} }
@@ -106,19 +109,13 @@ export async function runAutomation(session: Session, id: string, options: Launc
   const { api } = session;
   // An automation already has a value for every input, so nothing is asked for.
   const fields = await inputFieldsOf(api, (await readAutomation(api, id)).workflowId);
-  const { receipt } = await api.command<{
-    receipt: { automation: { currentRunId: string | null; lastOccurrence: { lastRunId: string } } };
-  }>(
+  const { receipt } = await api.command<{ receipt: { occurrence: { lastRunId: string } } }>(
     `mutation ($commandId: ID!, $id: ID!, $inputs: JSON, $input: String) {
-      receipt: runAutomationNow(commandId: $commandId, id: $id, inputs: $inputs, input: $input) { automation { currentRunId lastOccurrence { lastRunId } } }
+      receipt: runAutomationNow(commandId: $commandId, id: $id, inputs: $inputs, input: $input) { occurrence { lastRunId } }
     }`,
     { id, inputs: assignedInputs(options.set ?? [], fields), input: options.input },
   );
-  await finishRun(
-    session,
-    receipt.automation.currentRunId ?? receipt.automation.lastOccurrence.lastRunId,
-    options,
-  );
+  await finishRun(session, receipt.occurrence.lastRunId, options);
 }
 
 async function readAutomation<More>(api: Api, id: string, more = ''): Promise<Automation & More> {

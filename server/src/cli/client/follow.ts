@@ -37,7 +37,11 @@ export function exitCodeFor(status: string): number {
 }
 
 /** Follows a run that this command started, prints its response, and sets the exit code by its outcome. */
-export async function finishRun({ api, show }: Session, runId: string, { detach = false }): Promise<void> {
+export async function finishRun(
+  { api, show }: Session,
+  runId: string,
+  { detach }: { detach?: boolean },
+): Promise<void> {
   if (detach) return show({ id: runId }, () => out.line(runId));
   const leave = () => {
     err.line(

@@ -35,7 +35,7 @@ export function asClient<Args extends unknown[]>(
 
 export function setOption(): Option {
   return new Option('--set <name=value>', "an input's value; repeat it for more").argParser(
-    (assignment: string, earlier: string[] = []) => [...earlier, assignment],
+    (assignment: string, earlier?: string[]) => [...(earlier ?? []), assignment],
   );
 }
 

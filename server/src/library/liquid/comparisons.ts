@@ -51,8 +51,7 @@ export function equals(left: unknown, right: unknown): boolean {
       keys.every((key) => Object.hasOwn(right, key) && equals(left[key], right[key]))
     );
   }
-  const [a, b] = [numberIn(left), numberIn(right)];
-  return a !== undefined && b !== undefined && a >= b && a <= b;
+  return numberIn(left) !== undefined && numberIn(right) !== undefined && order(left, right) === 0;
 }
 
 /** NaN when either side is nil, which is neither less nor more than anything. */

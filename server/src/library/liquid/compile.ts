@@ -79,9 +79,7 @@ export function compileTemplate(source: string): Compiled {
   const parts: Part[] = [];
   const references: Reference[] = [];
   const assigned = new Set<unknown>();
-  const reader = (bare: boolean): OnRead => {
-    return (path) => void (assigned.has(path[0]) || references.push({ path, bare }));
-  };
+  const reader = (bare: boolean) => exceptFor(assigned, (path) => references.push({ path, bare }));
 
   for (let token = tokens.shift(); token; token = tokens.shift()) {
     if (TypeGuards.isHTMLToken(token)) {
@@ -126,8 +124,14 @@ function compileInside(template: Template, onRead: OnRead, assigned: Set<unknown
     else compileOperand(argument, onRead);
   }
   for (const { content } of template.localScope?.() ?? []) assigned.add(content);
-  const loopVariables = new Set<unknown>(template.blockScope?.());
-  const onInnerRead: OnRead = (path) => void (loopVariables.has(path[0]) || onRead(path));
+  const onInnerRead = exceptFor(new Set(template.blockScope?.()), onRead);
   const children = template.children ? toValueSync(template.children(false, true)) : [];
   for (const child of children) compileInside(child, onInnerRead, assigned);
+}
+
+/** A template's own variables are not references to its scope. */
+function exceptFor(locals: Set<unknown>, onRead: OnRead): OnRead {
+  return (path) => {
+    if (!locals.has(path[0])) onRead(path);
+  };
 }

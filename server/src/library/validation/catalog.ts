@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { Tool } from '../../agents/tool.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
@@ -16,6 +17,7 @@ export interface Outline {
 
 /** What exists outside a document. It looks each thing up once, so make one for each validation. */
 export interface Catalog {
+  automationSchema: CatalogDeps['automationSchema'];
   workflow(id: string): Promise<Outline | undefined>;
   tool(name: string): Promise<Tool | undefined>;
   /** The id that its usage is recorded under, or why it cannot be used. */
@@ -24,6 +26,8 @@ export interface Catalog {
 
 export interface CatalogDeps {
   shapes: Shapes;
+  /** What `automationDefaults` must fit. The root hands it down from the automations. */
+  automationSchema?: z.ZodType;
   vault: { qualify(kind: 'server' | 'credential' | 'secret', name: string, store: Store): Promise<string> };
   agents: { exists(id: string, store: Store): Promise<boolean> };
   tools: { find(name: string, store: Store): Promise<Tool | undefined> };
@@ -37,7 +41,7 @@ export interface Pending {
 }
 
 export function createCatalog(
-  { shapes, vault, agents, tools }: CatalogDeps,
+  { shapes, automationSchema, vault, agents, tools }: CatalogDeps,
   store: Store,
   pending: Pending = {},
   versions: VersionReader = currentVersions(store),
@@ -71,6 +75,7 @@ export function createCatalog(
   }
 
   return {
+    automationSchema,
     workflow: (id) => once(`workflow ${id}`, async () => pending.workflows?.get(id) ?? storedOutline(id)),
     tool: (name) => once(`tool ${name}`, () => tools.find(name, store)),
     resolve: (kind, name) =>

@@ -10,7 +10,7 @@ import { type Facts, factsOf } from './facts.ts';
 import { ancestryOf } from './graph.ts';
 import { type Finding, listOf, type Report } from './problems.ts';
 import { objectionTo, type Visible } from './references.ts';
-import { readStructure, type Shapes, type Structure, valueAt } from './structure.ts';
+import { parseReporting, readStructure, type Shapes, type Structure, valueAt } from './structure.ts';
 
 export interface Checked {
   /** With defaults filled in. Whole only when there are no findings. */
@@ -117,6 +117,9 @@ export async function checkDocument(value: unknown, shapes: Shapes, catalog: Cat
     });
   }
 
+  if (catalog.automationSchema && header.automationDefaults) {
+    parseReporting(catalog.automationSchema, header.automationDefaults, ['automationDefaults'], report);
+  }
   const prefilled = header.automationDefaults?.inputs;
   for (const [name, written] of Object.entries(isJsonObject(prefilled) ? prefilled : {})) {
     const field = ['automationDefaults', 'inputs', name];

@@ -88,7 +88,7 @@ function readNode(value: unknown, at: FieldPath, shapes: Shapes, report: Report)
 }
 
 /** Reports each fault. Then it tries again without the faulty fields, so that the sound ones are still checked. */
-function parseReporting<T>(
+export function parseReporting<T>(
   schema: z.ZodType<T>,
   value: unknown,
   at: FieldPath,
