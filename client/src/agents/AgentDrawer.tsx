@@ -1,0 +1,196 @@
+import { type JSX, Show } from 'solid-js';
+import { createStore, unwrap } from 'solid-js/store';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { Drawer } from '../ui/Dialog.tsx';
+import { Select, TextArea, TextField } from '../ui/Field.tsx';
+import { Loaded } from '../ui/States.tsx';
+import { Checklist } from './Checklist.tsx';
+import { takenError } from './forms.ts';
+
+export const AgentFields = graphql(`
+  fragment AgentFields on Agent {
+    id
+    name
+    systemPrompt
+    modelKey
+    model
+    tools
+    skills
+    scripts
+    servers
+  }
+`);
+
+export type Agent = ResultOf<typeof AgentFields>;
+
+const Choices = graphql(`
+  query AgentChoices {
+    tools {
+      name
+      description
+    }
+    modelKeys {
+      id
+      name
+      model
+      shared
+    }
+    skills(first: 500) {
+      nodes {
+        id
+        name
+      }
+    }
+    scripts(first: 500) {
+      nodes {
+        id
+      }
+    }
+    servers(first: 500) {
+      nodes {
+        id
+        qualifiedName
+      }
+    }
+  }
+`);
+
+const SaveAgent = graphql(`
+  mutation SaveAgent($input: AgentInput!) {
+    saveAgent(input: $input) {
+      id
+    }
+  }
+`);
+
+const BLANK: Agent = {
+  id: '',
+  name: '',
+  systemPrompt: '',
+  modelKey: null,
+  model: null,
+  tools: [],
+  skills: [],
+  scripts: [],
+  servers: [],
+};
+
+export function AgentDrawer(props: { agent?: Agent; takenIds: string[]; onClose: () => void }): JSX.Element {
+  const choices = createLiveQuery(Choices, { topics: ['agents', 'scripts', 'vault'] });
+  const saving = createMutation(SaveAgent, { success: 'Agent saved', inlineError: true });
+  const [form, setForm] = createStore(structuredClone(unwrap(props.agent ?? BLANK)));
+  const idError = (): string | undefined =>
+    props.agent || saving.pending ? undefined : takenError(form.id, props.takenIds);
+  const runsScripts = (): boolean => form.tools.includes('run_script');
+
+  async function save(): Promise<void> {
+    const { id, systemPrompt, tools, skills } = form;
+    const input = {
+      id,
+      name: form.name.trim() || null,
+      systemPrompt,
+      modelKey: form.modelKey || null,
+      model: form.model?.trim() || null,
+      tools,
+      skills,
+      scripts: runsScripts() ? form.scripts : [],
+      servers: runsScripts() ? form.servers : [],
+    };
+    if (await saving.run({ input })) props.onClose();
+  }
+
+  return (
+    <Drawer
+      title={props.agent ? `Edit ${props.agent.name}` : 'New agent'}
+      onClose={props.onClose}
+      onSubmit={save}
+      submitDisabled={idError() !== undefined}
+      pending={saving.pending}
+      error={saving.error}
+    >
+      <div class="columns">
+        <TextField
+          label="Id"
+          mono
+          required
+          disabled={props.agent !== undefined}
+          placeholder="triage"
+          error={idError()}
+          value={form.id}
+          onChange={(id) => setForm({ id })}
+        />
+        <TextField
+          label="Name"
+          placeholder={form.id}
+          value={form.name}
+          onChange={(name) => setForm({ name })}
+        />
+      </div>
+      <TextArea
+        label="System prompt"
+        rows={6}
+        hint="What it is for, and how it should answer. Keep secrets out: this goes to the model."
+        value={form.systemPrompt}
+        onChange={(systemPrompt) => setForm({ systemPrompt })}
+      />
+      <Loaded query={choices}>
+        {(data) => (
+          <>
+            <div class="columns">
+              <Select
+                label="Model key"
+                hint={form.modelKey ? undefined : "The run owner's own key, else the default shared key."}
+                options={[
+                  { value: '', label: 'Automatic' },
+                  ...data()
+                    .modelKeys.filter((key) => key.shared)
+                    .map((key) => ({ value: key.name, label: `${key.name} (${key.model})` })),
+                ]}
+                value={form.modelKey ?? ''}
+                onChange={(modelKey) => setForm({ modelKey })}
+              />
+              <TextField
+                label="Model"
+                mono
+                placeholder="The key's model"
+                value={form.model ?? ''}
+                onChange={(model) => setForm({ model })}
+              />
+            </div>
+            <Checklist
+              label="Tools"
+              choices={data().tools}
+              value={form.tools}
+              onChange={(tools) => setForm({ tools })}
+            />
+            <Show when={runsScripts()}>
+              <Checklist
+                label="Scripts that it may run"
+                empty="The script library is empty."
+                choices={data().scripts.nodes.map(({ id }) => ({ name: id }))}
+                value={form.scripts}
+                onChange={(scripts) => setForm({ scripts })}
+              />
+              <Checklist
+                label="Servers that it may use"
+                empty="The vault has no servers."
+                choices={data().servers.nodes.map(({ qualifiedName }) => ({ name: qualifiedName }))}
+                value={form.servers}
+                onChange={(servers) => setForm({ servers })}
+              />
+            </Show>
+            <Checklist
+              label="Skills"
+              empty="There are no skills yet. Write them in Settings → Skills."
+              choices={data().skills.nodes.map(({ id, name }) => ({ name: id, description: name }))}
+              value={form.skills}
+              onChange={(skills) => setForm({ skills })}
+            />
+          </>
+        )}
+      </Loaded>
+    </Drawer>
+  );
+}

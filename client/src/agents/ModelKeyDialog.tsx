@@ -1,0 +1,142 @@
+import { createSignal, type JSX, Show } from 'solid-js';
+import { createStore } from 'solid-js/store';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { can } from '../graphql/viewer.ts';
+import { Checkbox } from '../ui/Choice.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Select, TextField } from '../ui/Field.tsx';
+import { SecretField } from '../ui/SecretField.tsx';
+import { KEPT_SECRET_HINT, takenError } from './forms.ts';
+import { OPENAI, providerAt, PROVIDERS } from './providers.ts';
+
+export const ModelKeyFields = graphql(`
+  fragment ModelKeyFields on ModelKey {
+    id
+    name
+    baseUrl
+    model
+    shared
+    isDefault
+    hasApiKey
+  }
+`);
+
+export type ModelKey = ResultOf<typeof ModelKeyFields>;
+
+export const SaveModelKey = graphql(`
+  mutation SaveModelKey($input: ModelKeyInput!) {
+    saveModelKey(input: $input) {
+      id
+    }
+  }
+`);
+
+interface ModelKeyDialogProps {
+  modelKey?: ModelKey;
+  existing: ModelKey[];
+  onSaved: (id: string) => void;
+  onClose: () => void;
+}
+
+export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
+  const old = props.modelKey;
+  const saving = createMutation(SaveModelKey, { inlineError: true });
+  const [provider, setProvider] = createSignal(old ? providerAt(old.baseUrl) : OPENAI);
+  const [form, setForm] = createStore({
+    name: old?.name ?? '',
+    baseUrl: old?.baseUrl ?? OPENAI.baseUrl,
+    model: old?.model ?? '',
+    apiKey: '',
+    shared: old?.shared ?? false,
+  });
+  const name = (): string => form.name.trim() || provider().label;
+
+  function nameError(): string | undefined {
+    const siblings = props.existing.filter((key) => key.shared === form.shared).map((key) => key.name);
+    return old || saving.pending ? undefined : takenError(name(), siblings);
+  }
+
+  function apiKeyHint(): string {
+    if (old?.hasApiKey) return KEPT_SECRET_HINT;
+    return provider().needsKey
+      ? 'It is stored encrypted, and never shown again.'
+      : 'Only if the server asks for one.';
+  }
+
+  function chooseProvider(label: string): void {
+    const chosen = setProvider(PROVIDERS.find((candidate) => candidate.label === label) ?? OPENAI);
+    setForm({ baseUrl: chosen.baseUrl });
+  }
+
+  async function save(): Promise<void> {
+    const saved = await saving.run({ input: { ...form, name: name(), apiKey: form.apiKey || undefined } });
+    if (!saved) return;
+    props.onSaved(saved.saveModelKey.id);
+    props.onClose();
+  }
+
+  return (
+    <Dialog
+      title={old ? `Edit ${old.name}` : 'Add a model key'}
+      description="Any provider with an OpenAI-compatible API works."
+      onClose={props.onClose}
+      onSubmit={save}
+      submitLabel="Save and test"
+      submitDisabled={nameError() !== undefined}
+      pending={saving.pending}
+      error={saving.error}
+    >
+      <div class="columns">
+        <Select
+          label="Provider"
+          options={PROVIDERS.map(({ label }) => ({ value: label, label }))}
+          value={provider().label}
+          onChange={chooseProvider}
+        />
+        <TextField
+          label="Name"
+          disabled={old !== undefined}
+          placeholder={provider().label}
+          error={nameError()}
+          value={form.name}
+          onChange={(typed) => setForm({ name: typed })}
+        />
+      </div>
+      <TextField
+        label="Base URL"
+        type="url"
+        mono
+        required
+        placeholder="https://models.example.com/v1"
+        hint="As Watchbill's server reaches it, not your browser."
+        value={form.baseUrl}
+        onChange={(baseUrl) => setForm({ baseUrl })}
+      />
+      <TextField
+        label="Model"
+        mono
+        required
+        placeholder={provider().modelExample}
+        hint="It must support tool calling."
+        value={form.model}
+        onChange={(model) => setForm({ model })}
+      />
+      <SecretField
+        label="API key"
+        required={provider().needsKey && !old?.hasApiKey}
+        hint={apiKeyHint()}
+        value={form.apiKey}
+        onChange={(apiKey) => setForm({ apiKey })}
+      />
+      <Show when={can('ADMIN') && !old}>
+        <Checkbox
+          label="Share it with the team"
+          hint="Everyone can use a shared key, and nobody can read it."
+          checked={form.shared}
+          onChange={(shared) => setForm({ shared })}
+        />
+      </Show>
+    </Dialog>
+  );
+}
