@@ -6,6 +6,7 @@ import Star from 'lucide-solid/icons/star';
 import Trash from 'lucide-solid/icons/trash';
 import { createSignal, For, type JSX, Show } from 'solid-js';
 import { createStore } from 'solid-js/store';
+import { QuotaUse } from '../copilot/QuotaUse.tsx';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
@@ -136,6 +137,7 @@ export default function ModelKeySettings(): JSX.Element {
           </For>
         )}
       </Loaded>
+      <QuotaUse />
       <Show when={editing()} keyed>
         {({ modelKey }) => (
           <ModelKeyDialog
