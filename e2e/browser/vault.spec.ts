@@ -85,6 +85,7 @@ test('servers are imported into a new vault after a preview, and trusted togethe
   await button(page, 'Save').click();
   await expect(page.getByRole('link', { name: 'staging' })).toBeVisible();
   await sshd.register(server, { vault: 'staging', name: 'gate' });
+  await expect(page.getByRole('row', { name: 'staging 1 1 0' })).toBeVisible();
   await checkPage(page, 'vault-vaults');
   await page.getByRole('link', { name: 'staging' }).click();
 

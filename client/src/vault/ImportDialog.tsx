@@ -142,18 +142,15 @@ const COLUMNS: Column<Row>[] = [
           {addressOf(row)}
           {row.jumpHost && ` via ${row.jumpHost}`}
         </div>
+        <div class="small">{row.note}</div>
       </div>
     ),
   },
   { header: 'Tags', hideOnPhone: true, cell: ({ tags }) => <span class="small">{tags.join(', ')}</span> },
   {
-    header: 'Credential and notes',
-    cell: ({ credential, note }) => (
-      <div class="small">
-        {credential}
-        <div class="muted">{note}</div>
-      </div>
-    ),
+    header: 'Credential',
+    hideOnPhone: true,
+    cell: ({ credential }) => <span class="small">{credential}</span>,
   },
 ];
 

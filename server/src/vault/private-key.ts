@@ -37,7 +37,7 @@ export function readPrivateKey(text: string, passphrase: string | undefined): Us
 const DAMAGED = 'The key is damaged, or is not an Ed25519, ECDSA or RSA key. Copy the whole file again.';
 
 function refusal(advice: string): AppError {
-  return new AppError('invalid_input', `privateKey: ${advice}`);
+  return new AppError('invalid_input', advice);
 }
 
 function adviceFor(text: string): string {

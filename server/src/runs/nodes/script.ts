@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { LANGUAGES, nodeOptions } from '../../library/document.ts';
 import { isTemplate } from '../../library/templates.ts';
@@ -149,7 +150,7 @@ function failure({ exitCode, signal, stderrTail }: ScriptResult, { displayName }
     exitCode === null
       ? `was killed by ${signal}`
       : `ended with exit code ${exitCode}${signal ? ` (${signal})` : ''}`;
-  const lastLine = stderrTail.trim().split('\n').at(-1)?.slice(-300);
+  const lastLine = stripVTControlCharacters(stderrTail).trim().split('\n').at(-1)?.slice(-300);
   return new AppError(
     'script_failed',
     `The script ${how} on ${displayName}${lastLine ? `: ${lastLine}` : '.'}`,
