@@ -55,13 +55,13 @@ export const libraryIdSchema = z
   .string()
   .regex(
     /^(?!new$)[A-Za-z0-9][\w.:-]{0,199}$/,
-    'Use up to 200 letters, digits and - _ . : starting with a letter or digit. "new" is reserved.',
+    'Use up to 200 ASCII letters, digits and - _ . : starting with a letter or digit. "new" is reserved.',
   );
 
 /** A node's id appears in paths such as `deploy[3]/restart`, in templates, and as an object's key. */
 export const nodeIdSchema = z
   .string()
-  .regex(/^\w[\w-]{0,99}$/, 'Use up to 100 letters, digits, - and _, not starting with -.')
+  .regex(/^\w[\w-]{0,99}$/, 'Use up to 100 ASCII letters, digits, - and _, not starting with -.')
   .refine((id) => !(id in Object.prototype), 'That id is reserved. Choose another.')
   .describe('Unique in the workflow.');
 
@@ -75,7 +75,13 @@ export const edgeSchema = z.strictObject({
 export const headerFields = {
   $schema: z.string().optional().describe('For text editors. Watchbill ignores it.'),
   id: libraryIdSchema.describe('Stable: saving a document with this id makes a new version.'),
-  name: z.string().trim().min(1).max(200).describe('Shown in lists and on runs.'),
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .refine((name) => !/\p{Cc}/u.test(name), 'A name is one line, with no control characters.')
+    .describe('Shown in lists and on runs.'),
   description: z.string().optional().describe('What it is for.'),
   folder: folderSchema.optional().describe('A path such as `ops/health`. It is made if it is missing.'),
   automationDefaults: z

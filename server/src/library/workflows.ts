@@ -111,7 +111,7 @@ export async function storeVersion(
   const oldVersion = (await tx.prisma.workflow.findUnique({ where: { id } }))?.version ?? 0;
   refuseIfStale('workflow', id, oldVersion, expectedVersion);
   const head = {
-    name: storableText(document.name),
+    name: document.name,
     description: document.description ? storableText(document.description) : null,
     folder: await ensureFolder(feed, tx, document.folder),
     nodeCount: document.nodes.length,

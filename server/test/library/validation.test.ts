@@ -365,7 +365,16 @@ describe('text as people save it', () => {
     ['a prototype key', `${clean}    env: { __proto__: x }\n`, 10, 'reserved'],
     ['an unknown tag', `${clean}    env: { A: !vault x }\n`, 10, '!vault'],
     ['two documents', `${clean}---\n${clean}`, 10, 'one workflow'],
-    ['a tab', `${clean}\tenv: {}\n`, 10, 'Tabs'],
+    ['a tab', `${clean}\tenv: {}\n`, 10, 'Indent with spaces'],
+    [
+      'a comma that ends a value early',
+      `${clean}  - { id: b, kind: agent, prompt: Be brief, please }\n`,
+      10,
+      'holds a comma',
+    ],
+    ['a number in quotes', `${clean}    retries: "2"\n`, 10, 'no quotes'],
+    ['a Markdown fence', `\`\`\`yaml\n${clean}\`\`\`\n`, 1, 'Remove the ```'],
+    ['a comment in JSON', `// Mine\n${JSON.stringify(parse(clean))}`, 1, 'Comments start with #'],
     ['nothing', '', 1, 'is a map'],
   ])('%s is named', async (_name, text, line, message) => {
     expect(await problemsIn(text)).toContainEqual(

@@ -27,6 +27,8 @@ export interface Problem {
   message: string;
 }
 
+/** Five for each node of the largest workflow. More would only swell the reply. */
+const MAX_PROBLEMS = 10_000;
 const MAX_LISTED = 100;
 
 export function problemsOf(
@@ -34,7 +36,7 @@ export function problemsOf(
   value: unknown,
   locate: (path: FieldPath) => Position | undefined,
 ): Problem[] {
-  const problems = findings.map(({ path, message, position = locate(path) }) => {
+  const problems = findings.slice(0, MAX_PROBLEMS).map(({ path, message, position = locate(path) }) => {
     const [list, index, ...inside] = path;
     const entry = (value as Record<string, Record<string, unknown>[]> | undefined)?.[list ?? '']?.[
       Number(index)

@@ -6,6 +6,7 @@ import {
   isSeq,
   LineCounter,
   type Node,
+  type Pair,
   parseDocument,
   type Scalar,
   type YAMLMap,
@@ -29,6 +30,7 @@ const MAX_DEPTH = 64;
 const MAX_EXPANDED_SIZE = 2 * MAX_DOCUMENT_BYTES;
 const UNQUOTED_TEMPLATE = 'Put quotes around text that starts with {{, or YAML reads it as a map.';
 
+const STRAY_WORDS = 'This has no colon and no value. Inside { }, put quotes around text that holds a comma.';
 /** After a syntax error the parser loses its way, and most of what it reports next is an echo. */
 const MAX_SYNTAX_FAULTS = 20;
 const TOO_DEEP = `The document nests more than ${MAX_DEPTH} levels deep.`;
@@ -36,6 +38,14 @@ const REWORDED: Partial<Record<ErrorCode, string>> = {
   MULTIPLE_DOCS: 'A file holds one workflow. Remove the `---` between documents.',
   RESOURCE_EXHAUSTION: TOO_DEEP,
 };
+/** The usual causes of a syntax error, by the look of its line. */
+const HINTS: [RegExp, string][] = [
+  [/^ *\t/, 'Indent with spaces.'],
+  [/^\s*```/, 'Remove the ``` lines around the document.'],
+  [/(^|\s)\/[/*]/, 'Comments start with #; neither YAML nor JSON has // or /* */.'],
+  [/[:-]\s+\{[{%]/, UNQUOTED_TEMPLATE],
+  [/[‘’“”\u00A0]/, 'The line has curly quotes or no-break spaces; type plain ones.'],
+];
 
 class Unreadable extends Error {}
 
@@ -62,7 +72,7 @@ export function readSource(text: string): Source {
   const findings: Finding[] = faults.slice(0, MAX_SYNTAX_FAULTS).map(({ code, message, pos: [offset] }) => {
     const position = positionAt(offset);
     const line = clean.slice(lines.lineStarts[position.line - 1], lines.lineStarts[position.line]);
-    return { path: [], position, message: REWORDED[code] ?? `${message}.${hintFor(line)}` };
+    return { path: [], position, message: REWORDED[code] ?? `${message}. ${hintFor(line)}`.trim() };
   });
   const locate = (path: FieldPath) => positionAt(offsetOf(yaml.contents, path));
   if (yaml.errors.length > 0) return { value: undefined, findings, locate };
@@ -82,9 +92,7 @@ function unreadable(message: string): Source {
 }
 
 function hintFor(line: string): string {
-  if (/^ *\t/.test(line)) return ' Tabs cannot indent YAML; use spaces.';
-  if (/[:-]\s+\{[{%]/.test(line)) return ` ${UNQUOTED_TEMPLATE}`;
-  return /[‘’“”\u00A0]/.test(line) ? ' The line has curly quotes or no-break spaces; type plain ones.' : '';
+  return HINTS.find(([pattern]) => pattern.test(line))?.[1] ?? '';
 }
 
 /** The parser's own conversion drops repeated keys, turns `1.10` into 1.1, and counts aliases rather than size. */
@@ -136,7 +144,8 @@ function toJson(root: unknown, report: (node: Node, path: FieldPath, message: st
         const sources = [converted].flat();
         if (sources.every(isJsonObject)) merged = Object.assign({}, ...sources.toReversed(), merged);
         else report(key, field, 'Only maps can be merged with <<.');
-      } else if (name === '__proto__') report(key, field, 'That key is reserved.');
+      } else if (value === null) report(key, field, STRAY_WORDS);
+      else if (name === '__proto__') report(key, field, 'That key is reserved.');
       else if (Object.hasOwn(object, name)) report(key, field, `The key "${name}" is written twice.`);
       else object[name] = converted;
     }
@@ -158,11 +167,21 @@ function scalarOf({ value, source = '' }: Scalar, wantsText: boolean): Json {
   return isLossy ? source : value;
 }
 
+/** Without it, finding each of a large map's many faults would take quadratic time. */
+const pairsByKey = new WeakMap<YAMLMap, Map<unknown, Pair>>();
+
+function pairIn(map: YAMLMap, name: string | number): Pair | undefined {
+  if (!pairsByKey.has(map)) {
+    pairsByKey.set(map, new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.source, pair])));
+  }
+  return pairsByKey.get(map)?.get(name);
+}
+
 function offsetOf(root: unknown, path: FieldPath): number {
   let node = root;
   let offset = (root as Node | null)?.range?.[0] ?? 0;
   for (const step of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.source === step) : undefined;
+    const pair = isMap(node) ? pairIn(node, step) : undefined;
     node = isSeq(node) ? node.items[Number(step)] : pair?.value;
     offset = ((pair?.key ?? node) as Node | undefined)?.range?.[0] ?? offset;
   }

@@ -129,11 +129,19 @@ export const explainIssue: z.core.$ZodErrorMap = (issue) => {
     return `${describeValue(issue.input)} Use one of: ${issue.values.join(', ')}.`;
   if (issue.code === 'invalid_union' && Array.isArray(issue.options))
     return `Use one of: ${issue.options.join(', ')}.`;
+  if (issue.code === 'too_small' && issue.minimum === 1 && issue.origin !== 'number')
+    return 'This cannot be empty.';
   if (issue.code !== 'invalid_type') return undefined;
-  const isScalar = typeof issue.input === 'number' || typeof issue.input === 'boolean';
-  const advice = issue.expected === 'string' && isScalar ? ' Put it in quotes.' : '';
+  const advice = quotingAdvice(issue.expected, issue.input);
   return `This must be ${TYPE_NAMES[issue.expected] ?? issue.expected}.${advice}`;
 };
+
+function quotingAdvice(expected: string, value: unknown): string {
+  if (expected === 'string') return typeof value === 'object' ? '' : ' Put it in quotes.';
+  return typeof value === 'string' && /^(\d+|true|false)$/.test(value)
+    ? ' Write it with no quotes or leading zeros.'
+    : '';
+}
 
 export function valueAt(root: unknown, path: FieldPath): unknown {
   return path.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
