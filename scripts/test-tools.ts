@@ -23,13 +23,14 @@ const CHROMIUM = {
 };
 const SSHD = { program: 'sshd', packages: ['openssh-server'], path: 'usr/sbin/sshd' };
 
-/** What the SSH tests, and the scripts that they run, call. */
+/** What the tests, and the scripts that they run over SSH, call. */
 const HELPERS: Tool[] = Object.entries({
   'ssh-keygen': 'openssh-client',
   openssl: 'openssl',
   python3: 'python3',
   ps: 'procps',
   git: 'git',
+  curl: 'curl',
   ...(isRoot && { sudo: 'sudo' }),
 }).map(([program, name]) => ({ program, packages: [name], path: `usr/bin/${program}` }));
 

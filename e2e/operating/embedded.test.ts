@@ -6,7 +6,17 @@ import { promisify } from 'node:util';
 import pg from 'pg';
 import { afterAll, expect, test } from 'vitest';
 import { browserClient } from '../../server/test/support/browser-client.ts';
-import { answerWait, edges, endedRun, logOf, parkedRun, readRun, runToEnd, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
+import {
+  answerWait,
+  edges,
+  endedRun,
+  logOf,
+  parkedRun,
+  readRun,
+  runToEnd,
+  saveWorkflow,
+  startRun,
+} from '../../server/test/support/runs.ts';
 import { CLI_PATH, cleanEnvironment, startServerProcess } from '../../server/test/support/server-process.ts';
 import { addSshServer } from '../../server/test/support/sshd.ts';
 
@@ -14,7 +24,9 @@ import { addSshServer } from '../../server/test/support/sshd.ts';
 const home = mkdtempSync(join(tmpdir(), 'watchbill home '));
 const dataDir = join(home, 'data');
 const backupFile = join(home, 'backup.tar');
-const SCRIPT = { nodes: [{ id: 'say', kind: 'script', server: 'db-1', run: String.raw`printf 'tab\t\\ € \0 end\n'` }] };
+const SCRIPT = {
+  nodes: [{ id: 'say', kind: 'script', server: 'db-1', run: String.raw`printf 'tab\t\\ € \0 end\n'` }],
+};
 const opened = [];
 let server;
 let finished;
@@ -26,7 +38,14 @@ afterAll(async () => {
 });
 
 async function start(options = {}) {
-  opened.push(await startServerProcess({ embedded: true, dataDir, env: { WATCHBILL_SECRET_KEY: undefined }, ...options }));
+  opened.push(
+    await startServerProcess({
+      embedded: true,
+      dataDir,
+      env: { WATCHBILL_SECRET_KEY: undefined },
+      ...options,
+    }),
+  );
   return opened.at(-1);
 }
 
@@ -84,19 +103,26 @@ test('a Postgres that is killed is started again, on the same port', async () =>
 
 test('a backup is taken while the server runs', async () => {
   const nodes = [{ id: 'ask', kind: 'interrupt', message: 'Go on?' }, ...SCRIPT.nodes];
-  parked = await parkedRun(server, await startRun(server, await saveWorkflow(server, { nodes, edges: edges('ask say') })));
+  parked = await parkedRun(
+    server,
+    await startRun(server, await saveWorkflow(server, { nodes, edges: edges('ask say') })),
+  );
   const { stdout } = await watchbill(['backup', backupFile, '--json']);
   expect(JSON.parse(stdout)).toEqual({ file: backupFile, holdsKey: true });
   expect(statSync(backupFile).mode & 0o777).toBe(0o600);
   await expect(watchbill(['restore', backupFile])).rejects.toThrow('a restore replaces nothing');
-  await expect(watchbill(['backup'], join(home, 'mistyped'))).rejects.toThrow('There is no Watchbill database');
+  await expect(watchbill(['backup'], join(home, 'mistyped'))).rejects.toThrow(
+    'There is no Watchbill database',
+  );
 });
 
 test("the machine's owner resets a lost password", async () => {
   const { stdout } = await watchbill(['reset-password']);
   expect(stdout).toContain(`${server.url}/welcome?token=`);
   await setPassword(server.url, stdout, 'the second password');
-  expect((await browserClient(server.url).signIn('admin@example.com', 'the second password')).errors).toBeUndefined();
+  expect(
+    (await browserClient(server.url).signIn('admin@example.com', 'the second password')).errors,
+  ).toBeUndefined();
 });
 
 test('the last process to stop takes Postgres with it', async () => {
@@ -108,13 +134,17 @@ test('a cut-off backup is refused, and a whole one brings back history, waits an
   const restoredDir = join(home, 'restored');
   const whole = readFileSync(backupFile);
   writeFileSync(join(home, 'half.tar'), whole.subarray(0, whole.length / 2));
-  await expect(watchbill(['restore', join(home, 'half.tar')], restoredDir)).rejects.toThrow('not a whole Watchbill backup');
+  await expect(watchbill(['restore', join(home, 'half.tar')], restoredDir)).rejects.toThrow(
+    'not a whole Watchbill backup',
+  );
 
   await watchbill(['restore', backupFile], restoredDir);
   const restored = await start({ dataDir: restoredDir });
   expect(await readRun(restored, finished.id)).toEqual(finished);
   expect(await logOf(restored, finished.id)).toMatch(/^tab\t\\ € . end\n$/);
-  expect((await browserClient(restored.url).signIn('admin@example.com', 'the first password')).errors).toBeUndefined();
+  expect(
+    (await browserClient(restored.url).signIn('admin@example.com', 'the first password')).errors,
+  ).toBeUndefined();
   await answerWait(restored, parked.waits[0].id, 'RESUME', 'yes');
   expect(await endedRun(restored, parked.id)).toMatchObject({ status: 'SUCCEEDED', output: finished.output });
 });

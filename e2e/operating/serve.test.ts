@@ -21,7 +21,8 @@ afterAll(async () => {
 test('six servers that start at the same moment migrate an empty database once', async () => {
   const options = { databaseUrl: database.url, worker: false, firstBootDocument: undefined };
   const apps = await Promise.all(Array.from({ length: 6 }, () => startTestApp(options)));
-  for (const app of apps) expect((await app.graphql('{ automations { nodes { id } } }')).automations.nodes).toHaveLength(1);
+  for (const app of apps)
+    expect((await app.graphql('{ automations { nodes { id } } }')).automations.nodes).toHaveLength(1);
   await Promise.all(apps.map((app) => app.close()));
 });
 
@@ -39,7 +40,10 @@ test('SIGTERM sends subscribers elsewhere, lets a script finish, and leaves a JS
   observer.startWorker();
   expect((await endedRun(observer, id)).status).toBe('SUCCEEDED');
   expect(await logOf(observer, id)).toBe('begun\nended\n');
-  const entries = server.output().match(/^\{.*/gm).map((line) => JSON.parse(line));
+  const entries = server
+    .output()
+    .match(/^\{.*/gm)
+    .map((line) => JSON.parse(line));
   expect(entries.map(({ msg }) => msg)).toEqual(expect.arrayContaining(['serving', 'draining', 'stopped']));
   expect(JSON.stringify(entries)).not.toMatch(/wbi_|test-admin-token/);
 });
@@ -47,13 +51,27 @@ test('SIGTERM sends subscribers elsewhere, lets a script finish, and leaves a JS
 test('a port that is taken stops start-up with advice', async () => {
   const taken = keep(await startTestApp({ databaseUrl: database.url, worker: false }));
   const env = { WATCHBILL_PORT: new URL(taken.url).port };
-  await expect(startServerProcess({ databaseUrl: database.url, env })).rejects.toThrow(/already in use.*WATCHBILL_PORT/);
+  await expect(startServerProcess({ databaseUrl: database.url, env })).rejects.toThrow(
+    /already in use.*WATCHBILL_PORT/,
+  );
 });
 
 test('settings are read as environment files leave them', () => {
-  const env = { WATCHBILL_PORT: ' 8080\r', WATCHBILL_HOST: '', WATCHBILL_NOTIFY: 'False', WATCHBILL_ALLOW_HOSTS: 'a, b,' };
-  expect(settingsFrom(env)).toMatchObject({ port: 8080, host: '127.0.0.1', notifications: false, allowHosts: ['a', 'b'] });
-  expect(settingsFrom({ WATCHBILL_PUBLIC_URL: 'HTTPS://Ops.example.com/' }).publicUrl).toBe('https://ops.example.com');
+  const env = {
+    WATCHBILL_PORT: ' 8080\r',
+    WATCHBILL_HOST: '',
+    WATCHBILL_NOTIFY: 'False',
+    WATCHBILL_ALLOW_HOSTS: 'a, b,',
+  };
+  expect(settingsFrom(env)).toMatchObject({
+    port: 8080,
+    host: '127.0.0.1',
+    notifications: false,
+    allowHosts: ['a', 'b'],
+  });
+  expect(settingsFrom({ WATCHBILL_PUBLIC_URL: 'HTTPS://Ops.example.com/' }).publicUrl).toBe(
+    'https://ops.example.com',
+  );
 });
 
 test.for([

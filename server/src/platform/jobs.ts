@@ -2,7 +2,7 @@ import { type CommandResponse, PgBoss } from 'pg-boss';
 import type { Logger } from 'pino';
 import { type Background, createLoop } from './background.ts';
 import type { Config } from './config.ts';
-import type { Database, Sql } from './database.ts';
+import { type Database, inTransaction, type Sql } from './database.ts';
 import type { Feed } from './feed.ts';
 import { LEASE_SECONDS, LeasedJob } from './leased-job.ts';
 
@@ -59,7 +59,12 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
     monitorIntervalSeconds: 1,
   });
   boss.on('error', (err) => log.error({ err }, 'job queue failed'));
-  await boss.start();
+  // pg-boss's own lock does not stop processes that start together from each trying to make its schema.
+  await inTransaction(db.pool, async (client) => {
+    await client.query('SET LOCAL idle_in_transaction_session_timeout = 0');
+    await client.query(`SELECT pg_advisory_xact_lock(hashtext('watchbill migrate'))`);
+    await boss.start();
+  });
 
   const within = (tx: Sql) => ({
     db: { executeSql: async (text: string, values?: unknown[]) => ({ rows: await tx.query(text, values) }) },

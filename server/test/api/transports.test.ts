@@ -1,6 +1,9 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { getIntrospectionQuery } from 'graphql';
 import { auditServer } from 'graphql-http';
 import { pino } from 'pino';
@@ -49,7 +52,7 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
   const nested = (pairs) =>
     `{ automations(first: 1) { nodes { ${'occurrences(first: 1) { nodes { automation { '.repeat(pairs)} id ${'} } }'.repeat(pairs)} } } }`;
   const doubling = Array.from(
-    { length: 20 },
+    { length: 12 },
     (_, n) => `fragment f${n} on Query { ...f${n + 1} ...f${n + 1} }`,
   );
 
@@ -71,8 +74,8 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
       'query_too_costly',
     ],
     [
-      'fragments that double 20 times',
-      `{ ...f0 } ${doubling.join(' ')} fragment f20 on Query { __typename }`,
+      'fragments that double 12 times',
+      `{ ...f0 } ${doubling.join(' ')} fragment f12 on Query { viewer { id } }`,
       'query_too_costly',
     ],
     ['100,000 fields', `{ ${'__typename '.repeat(100_000)} }`, 'invalid_query'],
@@ -265,4 +268,26 @@ test("the playground's examples run in order", async () => {
   const changes = app.subscribe(watchRuns);
   expect((await changes.next()).value).toEqual({ changed: ['runs'] });
   await changes.return();
+});
+
+test("the manual's operations and commands run in order", async () => {
+  const manual = readFileSync('docs/api.md', 'utf8');
+  const blocksOf = (language) =>
+    [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^\`]+)`, 'g'))].map(([, text]) => text);
+  const [save, start, follow, history, ...untested] = blocksOf('graphql');
+  expect(untested).toEqual([]);
+
+  await app.graphql(save);
+  const runId = (await app.graphql(start, { commandId: 'from the manual' })).runWorkflow.run.id;
+  const events = await Array.fromAsync(app.subscribe(follow, { runId }));
+  expect(await Array.fromAsync(app.subscribe(follow, { runId, after: events[0].runEvents.seq }))).toEqual(
+    events.slice(1),
+  );
+  expect((await app.graphql(history)).runs.nodes).toEqual([
+    { id: runId, status: 'SUCCEEDED', response: 'Hello, operator' },
+  ]);
+
+  const env = { PATH: process.env.PATH, WATCHBILL_URL: app.url, WATCHBILL_TOKEN: ADMIN_TOKEN, RUN_ID: runId };
+  const { stdout } = await promisify(execFile)('sh', ['-ec', blocksOf('sh').join('\n')], { env });
+  expect(stdout).toMatch(/"role":"ADMIN"[^]*RunStatusChanged[^]*event: complete/);
 });
