@@ -160,17 +160,23 @@ export function Composer(props: ComposerProps): JSX.Element {
           <Show
             when={props.busy}
             fallback={
-              <IconButton
+              <Button
+                class="icon-button"
                 variant="primary"
                 icon={ArrowUp}
-                label="Send"
+                aria-label="Send"
                 loading={isSending()}
                 disabled={!draft.text().trim()}
                 onClick={() => void submit()}
               />
             }
           >
-            <IconButton variant="secondary" icon={Square} label="Stop" onClick={() => props.onStop?.()} />
+            <Button
+              class={`icon-button ${styles.stop}`}
+              icon={Square}
+              aria-label="Stop"
+              onClick={() => props.onStop?.()}
+            />
           </Show>
         </div>
       </div>
@@ -185,12 +191,16 @@ function MissingKey(): JSX.Element {
       tone="warning"
       title="The copilot needs a model"
       actions={
-        <Button size="sm" href="/settings/model-keys">
-          Add a model key
-        </Button>
+        <Show when={can('OPERATOR')}>
+          <Button size="sm" href="/settings/model-keys">
+            Add a model key
+          </Button>
+        </Show>
       }
     >
-      Any OpenAI-compatible endpoint works, including one on your own hardware.
+      {can('OPERATOR')
+        ? 'Any OpenAI-compatible endpoint works, including one on your own hardware.'
+        : 'Ask an admin to share a model key.'}
     </Callout>
   );
 }

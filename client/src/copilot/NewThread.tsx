@@ -1,7 +1,11 @@
 import { useNavigate } from '@solidjs/router';
 import Sparkles from 'lucide-solid/icons/sparkles';
 import { createSignal, For, type JSX, onMount } from 'solid-js';
+import { query } from '../graphql/client.ts';
+import { asApiError } from '../graphql/errors.ts';
+import { graphql } from '../graphql/graphql.ts';
 import { createMutation } from '../graphql/mutation.ts';
+import { toast } from '../ui/toast.ts';
 import styles from './Chat.module.css';
 import { investigationOf } from './chat-context.ts';
 import { ChatHeader } from './ChatHeader.tsx';
@@ -9,6 +13,16 @@ import { Composer, createDraft } from './Composer.tsx';
 import type { Mode } from './documents.ts';
 import { MODES } from './modes.ts';
 import { CreateThread, SendMessage, SetMode } from './mutations.ts';
+
+const RunToInvestigate = graphql(`
+  query RunToInvestigate($id: ID!) {
+    run(id: $id) {
+      id
+      name
+      status
+    }
+  }
+`);
 
 interface NewThreadProps {
   modes: Mode[];
@@ -37,15 +51,18 @@ export function NewThread(props: NewThreadProps): JSX.Element {
     return true;
   }
 
-  async function investigate(runId: string): Promise<void> {
+  async function investigate(id: string): Promise<void> {
+    const { run } = await query(RunToInvestigate, { id });
+    if (!run) return toast.error('There is no such run. It may have been deleted.');
     // Generation can propose a fix, and still changes nothing by itself.
     if (props.modes.includes('GENERATION')) setMode('GENERATION');
-    const text = investigationOf({ id: runId, status: 'FAILED' }, mode());
-    // Anyone can write a link, so only a run's id is sent unread.
-    const isRunId = /^[\da-f-]{36}$/.test(runId);
-    if (!(isRunId && props.hasKey && (await start(text)))) draft.fill(text);
+    const text = investigationOf(run, mode());
+    if (!(props.hasKey && (await start(text)))) draft.fill(text);
   }
-  onMount(() => props.investigate && void investigate(props.investigate));
+  onMount(() => {
+    if (props.investigate)
+      investigate(props.investigate).catch((thrown: unknown) => toast.error(asApiError(thrown).message));
+  });
 
   return (
     <>

@@ -24,7 +24,7 @@ export default function QuotaSettings(): JSX.Element {
     <>
       <PageHeader
         title="Quotas"
-        description="How much each person may use the copilot in a day. 0 turns that use off."
+        description="How much each person may use the copilot in a day. A quota of 0 allows none."
       />
       <Loaded query={live}>
         {(data) => (

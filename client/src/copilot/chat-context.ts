@@ -21,8 +21,13 @@ export function useChat(): Chat {
   return chat;
 }
 
-export function investigationOf({ id, status }: Pick<Run, 'id' | 'status'>, mode: Mode): string {
-  if (status !== 'FAILED') return `Investigate run ${id}: summarise what it did.`;
-  const goal = mode === 'RESEARCH' ? 'explain why it failed' : 'explain why it failed and propose a fix';
-  return `Investigate run ${id}: ${goal}.`;
+/** The first line becomes the title of a new thread. */
+export function investigationOf(
+  { id, name, status }: Pick<Run, 'id' | 'name' | 'status'>,
+  mode: Mode,
+): string {
+  const fix = mode === 'RESEARCH' ? '' : ' Propose a fix.';
+  return status === 'FAILED'
+    ? `Why did ${name} fail?\nIt is run ${id}.${fix}`
+    : `What did ${name} do?\nIt is run ${id}.`;
 }

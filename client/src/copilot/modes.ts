@@ -18,7 +18,7 @@ export const MODES: Record<Mode, { label: string; icon: Icon; hint: string; sugg
   GENERATION: {
     label: 'Generation',
     icon: PencilLine,
-    hint: 'Also drafts changes. Nothing is saved until you apply them.',
+    hint: 'Also drafts changes, which you apply or discard.',
     suggestions: [
       'Write a workflow that warns me when a disk is over 90% full.',
       'Write a rolling patch that drains each web server first.',
@@ -28,7 +28,7 @@ export const MODES: Record<Mode, { label: string; icon: Icon; hint: string; sugg
   EXECUTION: {
     label: 'Execution',
     icon: Zap,
-    hint: 'Also runs things on your servers: one run for each message, at most.',
+    hint: 'Also runs things on your servers: at most one run a message.',
     suggestions: [
       'Which workflows can I run?',
       'Preview the workflow that ran most recently.',

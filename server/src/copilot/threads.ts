@@ -103,9 +103,9 @@ export function createThreads(deps: CopilotDeps): Threads {
   };
 }
 
-/** Cut between words, so that a word which later has to be masked is either whole or absent. */
-export function titleFrom(text: string): string {
-  const line = storableText(text).replaceAll(/\s+/g, ' ');
+/** The first line, cut between words, so that a word which later has to be masked is either whole or absent. */
+function titleFrom(text: string): string {
+  const line = storableText(text.split('\n', 1).join()).trim().replaceAll(/\s+/g, ' ');
   if (line.length <= TITLE_LENGTH) return line;
   const lastSpace = line.lastIndexOf(' ', TITLE_LENGTH);
   return `${line.slice(0, lastSpace > 0 ? lastSpace : TITLE_LENGTH).toWellFormed()}…`;

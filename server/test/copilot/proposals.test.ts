@@ -108,6 +108,16 @@ describe('proposals', () => {
     ]);
   });
 
+  test('a diff spells out characters that could hide what runs, and ignores line ends', async () => {
+    await saveScript(world.app, 'sly', '\uFEFFecho one\r\necho two\r\n');
+    const source = 'echo one\necho two\nrm x \u202E# safe\rfine';
+    const state = await propose(
+      await world.thread('GENERATION'),
+      call('update_script', { script_id: 'sly', source }),
+    );
+    expect(state.pendingProposal.diff).toContain(' echo one\n echo two\n+rm x <U+202E># safe<U+000D>fine\n');
+  });
+
   test('creating cannot overwrite, and updating cannot create', async () => {
     await saveScript(world.app, 'taken', 'true');
     const state = await propose(await world.thread('GENERATION'), [

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { apiClient } from '../support/api-client.ts';
-import { call, chunk, startModelServer } from '../support/model-server.ts';
+import { call, chunk } from '../support/model-server.ts';
 import { saveWorkflow } from '../support/runs.ts';
 import { startServerProcess } from '../support/server-process.ts';
 import { startTestApp } from '../support/test-app.ts';
@@ -216,35 +216,53 @@ describe('privacy and retention', () => {
   });
 });
 
-test('a worker killed mid-turn leaves the thread usable and launches nothing twice', async () => {
-  const app = await startTestApp({ worker: false });
-  const model = await startModelServer();
-  const worker = await startServerProcess({ command: 'worker', databaseUrl: app.databaseUrl });
-  onTestFinished(async () => {
-    await worker.close();
-    await model.close();
-    await app.close();
-  });
-  await model.saveKey(app);
-  await saveWorkflow(app, hello);
-  const thread = await newThread(app, 'EXECUTION');
-  model.reply(runHello, heldReply('It has st'), runHello, 'It was started already.');
-  await thread.send('Run hello.');
-  await thread.when(({ replies }) => replies.length > 0);
+describe('workers', () => {
+  /** A thread whose turn is held, half-way through a reply, by a worker in a process of its own. */
+  async function turnOnOtherWorker(...replies) {
+    const app = await startTestApp({ worker: false });
+    const worker = await startServerProcess({ command: 'worker', databaseUrl: app.databaseUrl });
+    onTestFinished(async () => {
+      await worker.close();
+      await app.close();
+    });
+    await world.model.saveKey(app);
+    await saveWorkflow(app, hello);
+    const thread = await newThread(app, 'EXECUTION');
+    world.model.reply(...replies);
+    await thread.send('Run hello.');
+    await thread.when((state) => state.replies.length > 0);
 
-  await worker.kill('SIGKILL');
-  // Ages the dead worker's lease instead of waiting 15 seconds for it.
-  await app.db.query(
-    `UPDATE pgboss.job SET heartbeat_on = now() - interval '1 minute' WHERE state = 'active'`,
-  );
-  app.startWorker();
-  const state = await thread.when(({ busy }) => !busy);
-  expect(state).toMatchObject({
-    replies: ['It has st', 'It was started already.'],
-    refusals: ['confirmation_required'],
-  });
-  expect(await app.db.prisma.run.count()).toBe(1);
+    async function takeOver() {
+      // Ages the lease instead of waiting 15 seconds for it. A heartbeat that was in flight could undo that once.
+      const age = `UPDATE pgboss.job SET heartbeat_on = now() - interval '1 minute' WHERE state = 'active' AND retry_count = 0`;
+      app.startWorker();
+      await expect.poll(async () => (await app.db.query(age)) && (await thread.read()).busy).toBe(false);
+      return thread.read();
+    }
+    return { app, worker, thread, takeOver };
+  }
 
-  model.reply('Still here.');
-  expect((await thread.say()).replies.at(-1)).toBe('Still here.');
+  test('one killed mid-turn leaves the thread usable and launches nothing twice', async () => {
+    const { app, worker, thread, takeOver } = await turnOnOtherWorker(
+      runHello,
+      heldReply('It has st'),
+      runHello,
+      'It was started already.',
+    );
+    await worker.kill('SIGKILL');
+    expect(await takeOver()).toMatchObject({
+      replies: ['It has st', 'It was started already.'],
+      refusals: ['confirmation_required'],
+    });
+    expect(await app.db.prisma.run.count()).toBe(1);
+
+    world.model.reply('Still here.');
+    expect((await thread.say()).replies.at(-1)).toBe('Still here.');
+  });
+
+  test('one that is told to stop does not wait for the model, and hands its turn over', async () => {
+    const { worker, takeOver } = await turnOnOtherWorker(heldReply('Let me'), 'Finished elsewhere.');
+    expect(await worker.kill('SIGTERM')).toBe(0);
+    expect((await takeOver()).replies).toEqual(['Let me', 'Finished elsewhere.']);
+  });
 });

@@ -1,5 +1,5 @@
 import PanelRight from 'lucide-solid/icons/panel-right';
-import SearchCheck from 'lucide-solid/icons/search-check';
+import Sparkles from 'lucide-solid/icons/sparkles';
 import SquareTerminal from 'lucide-solid/icons/square-terminal';
 import Workflow from 'lucide-solid/icons/workflow';
 import { createMemo, type JSX, Show } from 'solid-js';
@@ -57,7 +57,7 @@ export function RunCard(props: { run: Run }): JSX.Element {
             <Button
               size="sm"
               variant="ghost"
-              icon={SearchCheck}
+              icon={Sparkles}
               disabled={chat.busy}
               onClick={() => chat.investigate(run())}
             >

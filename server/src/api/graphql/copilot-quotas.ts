@@ -44,7 +44,7 @@ builder.queryField('quotas', (t) =>
 builder.mutationField('setQuotas', (t) =>
   t.field({
     type: QuotasType,
-    description: 'Sets the daily quotas for everyone. 0 turns that use off.',
+    description: 'Sets the daily quotas for everyone. A quota of 0 allows none.',
     authScopes: { role: 'ADMIN' },
     args: { launches: t.arg.int({ required: true }), sharedKeyTurns: t.arg.int({ required: true }) },
     resolve: (_root, limits, { services }) => services.copilot.setQuotas(limits),

@@ -7,7 +7,7 @@ import type { CopilotDeps } from '../deps.ts';
 import { requireQuota, spendQuota } from '../quotas.ts';
 import type { ThreadChange } from '../thread-change.ts';
 
-export const INTENT_LIFETIME_MS: number = 5 * 60_000;
+const INTENT_LIFETIME_MS = 5 * 60_000;
 
 export type RunTarget =
   | Pick<WorkflowRequest, 'workflowId' | 'inputs'>

@@ -62,14 +62,16 @@ function patchOf({ kind, id, baseVersionId, ...texts }: Change): string {
   return `--- ${oldName}\n+++ ${name}\n@@ -1,${before.length} +1,${after.length} @@\n${lines.join('')}`;
 }
 
-/** Line ends are no change worth showing. */
+/** Characters that draw nothing, or reorder their neighbours, could make a diff read differently from how it runs. */
+const INVISIBLE = /(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+
+/** Line ends and a byte-order mark are no change worth showing. */
 function linesOf(text: string): string[] {
-  return text === ''
-    ? []
-    : text
-        .replace(/\r?\n$/, '')
-        .split(/\r?\n/)
-        .map((line) => `${line}\n`);
+  if (text === '') return [];
+  const spelledOut = (character: string) =>
+    `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`;
+  const lines = text.replaceAll(/^\uFEFF|\r?\n$/g, '').split(/\r?\n/);
+  return lines.map((line) => `${line.replaceAll(INVISIBLE, spelledOut)}\n`);
 }
 
 /** Saves all the changes through the same functions as the editor, or throws. */

@@ -95,7 +95,7 @@ export const proposalTools: CopilotTool[] = [
   defineCopilotTool({
     ...proposing,
     name: 'create_script',
-    label: 'Draft script',
+    label: 'Propose a new script',
     description: 'Proposes a new library script. Nothing is saved until the person applies the proposal.',
     parameters: scriptParameters,
     execute: (args, context) => proposeScript('create', args, context),
@@ -103,7 +103,7 @@ export const proposalTools: CopilotTool[] = [
   defineCopilotTool({
     ...proposing,
     name: 'update_script',
-    label: 'Edit script',
+    label: 'Propose a script edit',
     description: 'Proposes a new version of a library script. Read it first, and send the whole new source.',
     parameters: scriptParameters,
     execute: (args, context) => proposeScript('update', args, context),
@@ -111,7 +111,7 @@ export const proposalTools: CopilotTool[] = [
   defineCopilotTool({
     ...proposing,
     name: 'create_workflow',
-    label: 'Draft workflow',
+    label: 'Propose a new workflow',
     description:
       'Proposes a new workflow. An invalid document is refused with every problem and its line: fix them all and call again.',
     parameters: workflowParameters,
@@ -120,7 +120,7 @@ export const proposalTools: CopilotTool[] = [
   defineCopilotTool({
     ...proposing,
     name: 'update_workflow',
-    label: 'Edit workflow',
+    label: 'Propose a workflow edit',
     description:
       "Proposes a new version of the workflow with the document's id. Read it first, and keep all else as it is written, so that the diff is small and a re-run keeps the finished nodes.",
     parameters: workflowParameters,
@@ -129,7 +129,7 @@ export const proposalTools: CopilotTool[] = [
   defineCopilotTool({
     ...proposing,
     name: 'create_automation',
-    label: 'Draft automation',
+    label: 'Propose an automation',
     description:
       'Proposes to put a workflow, or only a prompt, on a trigger. It starts paused. There is no cron: use `interval`, such as {"interval": {"every": "5m"}}, or `calendar`.',
     parameters: z.strictObject({

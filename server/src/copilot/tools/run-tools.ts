@@ -12,7 +12,7 @@ import {
   toJson,
 } from './copilot-tool.ts';
 
-export const LOG_TAIL_CHARS = 6000;
+const LOG_TAIL_CHARS = 6000;
 const NODE_OUTPUT_CHARS = 600;
 const MAX_NODES = 100;
 

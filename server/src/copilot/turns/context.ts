@@ -9,7 +9,7 @@ import { messagesOf } from './messages.ts';
 /** More than ever fit, unless they are tiny. */
 const MAX_TURNS = 500;
 
-export const OUTPUT_STUB: string = JSON.stringify({
+const OUTPUT_STUB = JSON.stringify({
   omitted:
     'Logs and outputs are kept only for the turn that read them. Call the tool again if you need them.',
 });
