@@ -3,6 +3,7 @@ import { createAgents } from './agents/agents.ts';
 import { ToolRegistry } from './agents/tool.ts';
 import type { Services } from './api/services.ts';
 import { createAutomations } from './automations/automations.ts';
+import { automationInputSchema } from './automations/definition.ts';
 import { createCopilot } from './copilot/copilot.ts';
 import { createLibrary } from './library/library.ts';
 import { createCommands } from './platform/commands.ts';
@@ -55,7 +56,12 @@ async function wire(platform: Platform): Promise<Services> {
   const withVault = { ...base, vault };
   const ssh = createSsh(withVault);
   const agents = await createAgents(withVault);
-  const library = await createLibrary({ ...withVault, agents, nodeShapes: nodeKinds });
+  const library = await createLibrary({
+    ...withVault,
+    agents,
+    nodeShapes: nodeKinds,
+    automationSchema: automationInputSchema,
+  });
   const belowRuns = { ...withVault, access, ssh, agents, library };
   const runs = await createRuns({
     ...belowRuns,
