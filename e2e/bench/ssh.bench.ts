@@ -13,7 +13,7 @@ const HOSTS = 20;
 const STEPS = ['a', 'b', 'c', 'd', 'e'];
 const ROUNDS = { warmUps: 1, rounds: 5 };
 const TARGET = 8;
-const scriptOf = (step) => `#!/bin/sh\necho ${step} | tee -a ran\n`;
+const scriptOf = (step) => `#!/bin/sh\necho ${step}\necho ${step} >> ran\n`;
 const run = promisify(execFile);
 
 export async function measure() {

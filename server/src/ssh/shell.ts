@@ -22,10 +22,12 @@ export interface ShellRequest {
 export async function openShell(pool: Pool, request: ShellRequest): Promise<Session> {
   const { target, signal } = request;
   const nonce = randomBytes(8).toString('hex');
-  const markers = { ready: `watchbill-ready-${nonce}`, prompt: `watchbill-sudo-${nonce}` };
+  const markers = { ready: `watchbill-ready-${nonce}`, prompt: `watchbill-sudo-%${nonce}` };
   const sudo = request.sudo && target.login?.username !== 'root';
+  // sudo prints %% as %, so something that merely echoes this command is not mistaken for its prompt.
+  const prefix = sudo ? `sudo -S -p ${markers.prompt.replace('%', '%%')} -- ` : '';
   // The login shell parses this line, so it keeps to what sh, csh and fish all understand.
-  const command = `exec ${sudo ? `sudo -S -p ${markers.prompt} -- ` : ''}sh -c 'echo ${markers.ready}; echo ${markers.ready} >&2; exec sh -s'`;
+  const command = `exec ${prefix}sh -c 'echo ${markers.ready}; echo ${markers.ready} >&2; exec sh -s'`;
 
   const session = await openSession(pool, target, command, signal);
   signal.addEventListener('abort', session.wake);

@@ -121,7 +121,9 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
         await ensureVault(tx, name);
         return { name };
       }),
-    deleteVault: async (name) => void (await change((tx) => deleteVault(tx, name))),
+    deleteVault: async (name) => {
+      await change((tx) => deleteVault(tx, name));
+    },
     saveCredential: (input, options) =>
       save('credential', input, options, (tx) => saveCredential(tx, keyring, input)),
     saveServer: (input, options) => save('server', input, options, (tx) => saveServer(tx, input)),
@@ -134,7 +136,9 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
       }),
     previewImport: (request) => previewImport(db, request),
     importServers: (request) => change((tx) => importServers(tx, request)),
-    delete: async (kind, name) => void (await change((tx) => deleteEntry(tx, kind, name))),
+    delete: async (kind, name) => {
+      await change((tx) => deleteEntry(tx, kind, name));
+    },
   };
 }
 

@@ -303,7 +303,9 @@ describe.concurrent('sudo', () => {
   const asRoot = { sudo: true, env: { V: "it's" }, run: 'cat; echo "$(id -u) $V"' };
 
   test('with no prompt, the password is never sent', async () => {
-    const sshd = await sshdWith({ sudo: 'nopassword' });
+    // An auditing wrapper repeats the command, and so the text of sudo's prompt.
+    const ForceCommand = 'echo "$SSH_ORIGINAL_COMMAND" >&2; eval "$SSH_ORIGINAL_COMMAND"';
+    const sshd = await sshdWith({ sudo: 'nopassword', settings: { ForceCommand } });
     await sshd.register(app, { name: 'free' }, { sudoPassword: 'touch leaked' });
     const node = await hello('free', asRoot);
     expect([node.output, await node.log()]).toEqual(["0 it's", "0 it's\n"]);

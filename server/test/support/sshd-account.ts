@@ -71,7 +71,7 @@ function standInSudo(folder, password) {
   const script = `#!/bin/sh
     prompt=$3; shift 4
     while [ -s '${bin}/password' ]; do
-      printf %s "$prompt" >&2
+      printf "$prompt" >&2
       IFS= read -r given || exit 1
       [ "$given" = "$(cat '${bin}/password')" ] && break
       echo 'Sorry, try again.' >&2

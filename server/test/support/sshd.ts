@@ -21,10 +21,10 @@ process.on('exit', () => running.forEach((child) => child.kill()));
  */
 export async function startSshd({
   settings = {},
-  shell = undefined,
+  shell,
   path = [],
-  password = undefined,
-  sudo = undefined,
+  password,
+  sudo,
   hostKeyTypes = ['ed25519'],
 } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'watchbill-sshd-'));
@@ -114,7 +114,7 @@ export async function startSshd({
 }
 
 /** Starts an sshd and saves it as a pinned server with a credential: `await addSshServer(app, { name: 'db-1' })`. */
-export async function addSshServer(api, { name = 'test', tags = [], vault = undefined, ...options } = {}) {
+export async function addSshServer(api, { name = 'test', tags = [], vault, ...options } = {}) {
   const sshd = await startSshd(options);
   return { ...sshd, ...(await sshd.register(api, { name, tags, vault })) };
 }

@@ -31,7 +31,7 @@ afterAll(async () => {
   await database.drop();
 });
 
-const deps = (secretKey = undefined) => ({ db, config: { dataDir, secretKey } });
+const deps = (secretKey) => ({ db, config: { dataDir, secretKey } });
 const watchbill = (command, env = {}) =>
   promisify(execFile)(process.execPath, [CLI_PATH, command], {
     env: { ...cleanEnvironment(), DATABASE_URL: database.url, WATCHBILL_DATA_DIR: dataDir, ...env },

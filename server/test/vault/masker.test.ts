@@ -32,7 +32,7 @@ const encodings = {
 const harmless = fc.string({ unit: fc.constantFrom('¦', '§', '¶'), minLength: 1, maxLength: 15 });
 const secrets = fc
   .string({
-    unit: fc.constantFrom(...'abcXYZ019 /+=&%"\\\'<?~\n€ü😀'),
+    unit: fc.constantFrom(...Array.from('abcXYZ019 /+=&%"\\\'<?~\n€ü😀')),
     minLength: 4,
     maxLength: 90,
     size: 'max',
@@ -41,8 +41,8 @@ const secrets = fc
   .filter((text) => text.length >= 4);
 
 describe('properties', () => {
-  test('a secret in any encoding, cut at any boundary, becomes exactly one mask', () => {
-    fc.assert(
+  test('a secret in any encoding, cut at any boundary, becomes exactly one mask', async () => {
+    await fc.assert(
       fc.property(secrets, harmless, harmless, (secret, before, after) => {
         const masker = maskerOf(secret);
         for (const encode of Object.values(encodings)) {
@@ -58,9 +58,9 @@ describe('properties', () => {
     );
   });
 
-  test('inside longer, wrapped base64, no run of a secret survives', () => {
+  test('inside longer, wrapped base64, no run of a secret survives', async () => {
     const padding = fc.string({ unit: fc.constant('\0'), maxLength: 120, size: 'max' });
-    fc.assert(
+    await fc.assert(
       fc.property(
         secrets,
         padding,
@@ -78,10 +78,10 @@ describe('properties', () => {
     );
   });
 
-  test('overlapping secrets give the same result however the text is cut, and none is left', () => {
+  test('overlapping secrets give the same result however the text is cut, and none is left', async () => {
     const text = (minLength, maxLength) =>
       fc.string({ unit: fc.constantFrom('a', 'b'), minLength, maxLength });
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(text(2, 12), { minLength: 1, maxLength: 3 }),
         fc.array(text(0, 15)),
