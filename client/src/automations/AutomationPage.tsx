@@ -1,5 +1,5 @@
 import { useParams, useSearchParams } from '@solidjs/router';
-import { createEffect, type JSX, Match, on, Show, Switch } from 'solid-js';
+import { createEffect, createMemo, type JSX, Match, on, Show, Switch } from 'solid-js';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
@@ -40,7 +40,12 @@ export default function AutomationPage(): JSX.Element {
 
   // Opening the page counts as having seen its news. What arrives later stays new: the tab may be unattended.
   const markSeen = createMutation(MarkSeen, { inlineError: true });
-  createEffect(on(id, (automationId) => void markSeen.run({ automationId })));
+  const openedId = createMemo(() => page.data?.automation?.id);
+  createEffect(
+    on(openedId, (automationId) => {
+      if (page.data?.automation?.unseenCount) void markSeen.run({ automationId });
+    }),
+  );
 
   return (
     <Loaded query={page}>

@@ -1,14 +1,13 @@
 import { type Background, createLoop } from '../platform/background.ts';
-import type { Sql } from '../platform/database.ts';
-import { AppError, type Failure, failureOf } from '../platform/errors.ts';
+import { isDataError, type Sql } from '../platform/database.ts';
+import { AppError, failureOf } from '../platform/errors.ts';
 import type { JsonObject } from '../platform/json.ts';
-import type { PreparedRun } from '../runs/launch/launcher.ts';
 import type { RunRequest } from '../runs/run-request.ts';
 import { lockAutomations, readDue, readNextWake } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow, TOPICS } from './deps.ts';
 import { type Attempt, type Firing, readAttempts, readQueueHeads } from './occurrence-rows.ts';
-import { begin, end, enqueue, firingOfTicks, firstAttemptOf } from './occurrences.ts';
+import { begin, end, enqueue, firingOfTicks, firstAttemptOf, type Launch } from './occurrences.ts';
 import { type Automation, nextStep } from './progress.ts';
 
 type Start = { automation: Automation } & (
@@ -38,35 +37,55 @@ export function createAdmission(deps: Deps): Background {
   });
 }
 
-/**
- * Starts one batch of what is due, and says how many automations that was. Runs must be prepared outside a
- * transaction, so each start is decided twice, and goes ahead only if the decision under the lock is the same.
- */
+/** Starts one batch of what is due, and says how many automations that was. */
 export async function admitDue(deps: Deps): Promise<number> {
-  const { db, clock } = deps;
-  const now = await timeNow(db, clock);
-  const due = await readDue(db, now, BATCH_SIZE);
-  if (due.length === 0) return 0;
-  const planned = await startsOf(db, due, now);
+  const now = await timeNow(deps.db, deps.clock);
+  const due = await readDue(deps.db, now, BATCH_SIZE);
+  if (due.length > 0) await admitOrIsolate(deps, due, now);
+  return due.length;
+}
+
+/** Data that cannot be stored would otherwise hold up its whole batch for good. Its own occurrence fails instead. */
+async function admitOrIsolate(deps: Deps, due: Automation[], now: Date): Promise<void> {
+  try {
+    await admit(deps, due, now, (start) => prepare(deps, start));
+  } catch (error) {
+    if (!(error instanceof RangeError || isDataError(error))) throw error;
+    if (due.length === 1) await admit(deps, due, now, async () => failureOf(error));
+    else for (const automation of due) await admitOrIsolate(deps, [automation], now);
+  }
+}
+
+/**
+ * Runs must be prepared outside a transaction, so each start is decided twice, and goes ahead only if the decision
+ * under the lock is the same.
+ */
+async function admit(
+  deps: Deps,
+  due: Automation[],
+  now: Date,
+  launchOf: (start: Start) => Promise<Launch>,
+): Promise<void> {
+  const planned = await startsOf(deps.db, due, now);
   const prepared = new Map(
     await Promise.all(
-      planned.map(async (start) => [keyOf(start), { start, launch: await prepare(deps, start) }] as const),
+      planned.map(async (start) => [keyOf(start), { start, launch: await launchOf(start) }] as const),
     ),
   );
 
-  await db.sqlTransaction(async (tx) => {
+  await deps.db.sqlTransaction(async (tx) => {
     const changes = new Changes(deps, tx, now);
     const ids = due.map(({ id }) => id);
     const locked: Automation[] = [];
     for (const automation of await lockAutomations(tx, ids))
       locked.push(changes.save(await changes.dropExpired(automation)));
-    for (const { automation, ...decided } of await startsOf(tx, locked, now)) {
-      const ready = prepared.get(keyOf({ automation, ...decided }));
-      if (ready) changes.save(apply(changes, { ...ready.start, automation }, ready.launch));
+    for (const decided of await startsOf(tx, locked, now)) {
+      const ready = prepared.get(keyOf(decided));
+      if (ready)
+        changes.save(apply(changes, { ...ready.start, automation: decided.automation }, ready.launch));
     }
     await changes.write();
   });
-  return due.length;
 }
 
 async function startsOf(sql: Sql, automations: Automation[], now: Date): Promise<Start[]> {
@@ -100,7 +119,7 @@ function keyOf(start: Start): string {
 }
 
 /** A refusal becomes the occurrence's failure. Anything else, such as an outage, leaves the batch due. */
-function prepare(deps: Deps, start: Start): Promise<PreparedRun | Failure> {
+function prepare(deps: Deps, start: Start): Promise<Launch> {
   return deps.runs.prepare(requestOf(deps, start)).catch((error: unknown) => {
     if (error instanceof AppError) return failureOf(error);
     throw error;
@@ -122,7 +141,7 @@ function requestOf({ keyring }: Deps, start: Start): RunRequest {
   };
 }
 
-function apply(changes: Changes, start: Start, launch: PreparedRun | Failure): Automation {
+function apply(changes: Changes, start: Start, launch: Launch): Automation {
   const { automation } = start;
   if (start.kind === 'retry') {
     if (!('draft' in launch)) return end(changes, automation, { status: 'FAILED', error: launch });

@@ -182,6 +182,6 @@ async function usesOf(
     uses.push({ kind: 'automation', id: workspace });
   }
   for (const secret of Object.values(inputs).flatMap((value) => secretReferenceIn(asText(value)) ?? []))
-    uses.push({ kind: 'secret', id: await vault.qualify('secret', secret) });
+    uses.push({ kind: 'secret', id: await vault.qualify('secret', secret, store) });
   return uses;
 }

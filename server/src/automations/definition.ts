@@ -99,7 +99,7 @@ export function revised(base: Definition, input: AutomationInput, now: Date): De
   return {
     ...base,
     ...(changesWorkflow && { workflowVersion: null }),
-    ...plain,
+    ...Object.fromEntries(Object.entries(plain).filter(([, value]) => value !== undefined)),
     trigger: trigger ? triggerOf(trigger, now, base.trigger) : base.trigger,
     retry: { ...base.retry, ...retry },
   };

@@ -13,6 +13,9 @@ import type { Firing } from './occurrence-rows.ts';
 import { type Automation, idle } from './progress.ts';
 import type { DueTicks } from './schedule.ts';
 
+/** A run that is ready to insert, or the reason why there is none. */
+export type Launch = PreparedRun | Failure;
+
 export interface Ending {
   status: 'SUCCEEDED' | 'FAILED' | 'CANCELLED';
   error?: Failure;
@@ -78,12 +81,12 @@ export function enqueue(changes: Changes, automation: Automation, firing: Firing
   return { ...automation, lastNumber: number, queued: queued + 1 };
 }
 
-/** Starts a queued occurrence with this run, or ends it with the reason why there is none. */
+/** Takes an occurrence off the queue. With no run to start, it fails at once. */
 export function begin(
   changes: Changes,
   automation: Automation,
   occurrenceId: string,
-  launch: PreparedRun | Failure,
+  launch: Launch,
 ): Automation {
   const run = 'draft' in launch ? launch : undefined;
   changes.update({

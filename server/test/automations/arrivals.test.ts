@@ -200,6 +200,20 @@ describe('webhooks', () => {
     expect(broken).toMatchObject({ status: 400, error: { code: 'invalid_json' } });
   });
 
+  test('a payload that cannot be stored in a run fails its own occurrence and no other', async () => {
+    const [bad, good] = [await hook(QUICK, { cooldown: '1m' }), await hook(QUICK, { cooldown: '1m' })];
+    for (const id of [bad, good]) {
+      await runOnce(app, id);
+      await post(id, '{}');
+    }
+    const payload = '['.repeat(100_000) + ']'.repeat(100_000);
+    await app.db.prisma.occurrence.updateMany({ where: { automationId: bad, number: 2 }, data: { payload } });
+    clock.advance(60_000);
+    expect((await afterOccurrences(app, good, 2)).occurrences[1].status).toBe('SUCCEEDED');
+    const failed = () => app.db.prisma.occurrence.count({ where: { automationId: bad, status: 'FAILED' } });
+    await expect.poll(failed).toBe(1);
+  });
+
   test('say when they were filtered, paused or one too many', async () => {
     const id = await hook(SLOW, { when: 'trigger.payload.go == true' });
     expect(await post(id, '{"go":false}')).toEqual({ status: 200, outcome: 'filtered', occurrence: null });
