@@ -80,6 +80,7 @@ test.describe('on a new install', () => {
     await button(page, '8 hours').click();
     await screenshots(page, 'automation-edit');
     await button(page, 'Save').click();
+    await expect(page.getByRole('heading', { name: 'Disk check', level: 1 })).toBeVisible();
     await expect(page.getByText('Every 8 hours')).toBeVisible();
     const id = new URL(page.url()).pathname.split('/').at(-1);
     expect(await readAutomation(server, id)).toMatchObject({

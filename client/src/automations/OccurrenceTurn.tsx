@@ -92,7 +92,7 @@ export function OccurrenceTurn(props: TurnProps): JSX.Element {
               </span>
             )}
           </Show>
-          <span class="muted grow">
+          <span class={`muted ${styles.duration}`}>
             <Duration from={props.turn.startedAt} to={props.turn.finishedAt} />
           </span>
           <For each={props.turn.runs}>

@@ -57,7 +57,7 @@ export function OutcomeChart(props: { id: string }): JSX.Element {
   return (
     <Card>
       <div class="row wrap small">
-        <strong class="grow">Recent outcomes</strong>
+        <strong class={styles.title}>Recent outcomes</strong>
         <For each={ENDINGS.filter(countOf)}>
           {(status) => (
             <span class={styles.count}>
