@@ -20,6 +20,10 @@ const card = (page, id) => page.locator(`[data-node-id="${id}"]`);
 const logRows = (page) => page.getByRole('log', { name: 'Log', exact: true }).locator('samp');
 const heading = (page) => page.locator('main header');
 
+// WebSocket close codes. After the second, graphql-ws does not reconnect by itself.
+const TERMINATED = 4499;
+const SERVER_ERROR = 4500;
+
 const RELEASE = `
 id: release
 name: Rolling release
@@ -127,11 +131,11 @@ test('a dropped socket loses and repeats no line', async ({ page, server, sshd }
   let sockets = [];
   await page.routeWebSocket('**/graphql', (socket) => {
     if (isOnline) sockets.push(socket, socket.connectToServer());
-    else void socket.close({ code: 4499 });
+    else void socket.close({ code: TERMINATED });
   });
-  async function drop() {
+  async function drop(code) {
     isOnline = false;
-    await Promise.all(sockets.map((socket) => socket.close({ code: 4499 })));
+    await Promise.all(sockets.map((socket) => socket.close({ code })));
     sockets = [];
     await expect(page.getByText('Reconnecting')).toBeVisible();
   }
@@ -143,14 +147,14 @@ test('a dropped socket loses and repeats no line', async ({ page, server, sshd }
   await page.setViewportSize({ width: 900, height: 21_000 });
   await page.goto(`/runs/${runId}?tab=logs`);
   await expect(logRows(page)).toHaveCount(300);
-  await drop();
+  await drop(TERMINATED);
   openGate(sshd, 'a');
   await expect.poll(stored).toContain('600\\n');
   isOnline = true;
   await expect(logRows(page)).toHaveCount(600);
   await expect(page.getByText('Reconnecting')).toBeHidden();
 
-  await drop();
+  await drop(SERVER_ERROR);
   openGate(sshd, 'b');
   await expect.poll(stored).toContain('SUCCEEDED');
   isOnline = true;

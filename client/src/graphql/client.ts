@@ -10,6 +10,8 @@ import {
 import { type ApiError, apiErrorOf } from './errors.ts';
 import { reportAccessChange, socket } from './socket.ts';
 
+const RESTART_AFTER_MS = 2000;
+
 /** There is no cache: pages hold their own data, and read it again when the server says that it changed. */
 export const client = new Client({
   url: '/graphql',
@@ -17,9 +19,16 @@ export const client = new Client({
   exchanges: [
     fetchExchange,
     subscriptionExchange({
-      forwardSubscription: ({ query = '', variables }) => ({
-        subscribe: (sink) => ({ unsubscribe: socket.subscribe({ query, variables }, sink) }),
-      }),
+      forwardSubscription: ({ query = '' }, { context }) => {
+        // graphql-ws sends this same payload after each reconnect, and so reads the variables anew.
+        const payload = {
+          query,
+          get variables() {
+            return context.currentVariables();
+          },
+        };
+        return { subscribe: (sink) => ({ unsubscribe: socket.subscribe(payload, sink) }) };
+      },
     }),
   ],
 });
@@ -63,18 +72,38 @@ export interface Listener<Data> {
   onError?: (error: ApiError) => void;
 }
 
-/** Returns the function that stops it. After a reconnect it starts again with the same variables. */
+/**
+ * Returns the function that stops it. It starts again after every lost connection. Give the variables as a function
+ * when they hold a cursor, so that the stream goes on from the last event that arrived.
+ */
 export function subscribe<Data, Variables extends AnyVariables>(
   document: TypedDocumentNode<Data, Variables>,
-  variables: NoInfer<Variables>,
+  variables: NoInfer<Variables> | (() => NoInfer<Variables>),
   { onData, onError }: Listener<NoInfer<Data>>,
 ): () => void {
-  const { unsubscribe } = client
-    .executeSubscription(separateRequest(document, variables))
-    .subscribe((result) => {
-      if (result.error) onError?.(apiErrorOf(result.error));
-      // urql repeats the last result, with `hasNext` off, when a subscription completes.
-      else if (result.data && result.hasNext) onData(result.data);
-    });
-  return unsubscribe;
+  const currentVariables = typeof variables === 'function' ? variables : () => variables;
+  let restartTimer: ReturnType<typeof setTimeout> | undefined;
+
+  function onResult({ data, error, hasNext }: OperationResult<Data>): void {
+    // graphql-ws gives up on some close codes, such as that of a server whose database is away.
+    if (error?.networkError) restartTimer ??= setTimeout(restart, RESTART_AFTER_MS);
+    else if (error) onError?.(apiErrorOf(error));
+    // urql repeats the last result, with `hasNext` off, when a subscription completes.
+    else if (data && hasNext) onData(data);
+  }
+
+  function restart(): void {
+    restartTimer = undefined;
+    current = start();
+  }
+
+  const start = () =>
+    client
+      .executeSubscription(separateRequest(document, currentVariables()), { currentVariables })
+      .subscribe(onResult);
+  let current = start();
+  return () => {
+    clearTimeout(restartTimer);
+    current.unsubscribe();
+  };
 }

@@ -4,6 +4,7 @@ import { createStore, reconcile } from 'solid-js/store';
 import { query, subscribe } from './client.ts';
 import { type ApiError, asApiError } from './errors.ts';
 import { graphql } from './graphql.ts';
+import { isReconnecting } from './socket.ts';
 
 const Changed = graphql(`
   subscription Changed($topics: [String!]!) {
@@ -76,6 +77,9 @@ export function createLiveRead<Data, Variables>(
       void refetch();
     }),
   );
+
+  // A read that failed during an outage is owed another, whether or not anything changes afterwards.
+  createComputed(on(isReconnecting, (isDown) => !isDown && error() && void refetch(), { defer: true }));
 
   if (topics.length > 0) {
     const refresh = withRests(() => refetch());

@@ -45,7 +45,7 @@ function stepsOf({ servers, modelKeys, workflows }: ResultOf<typeof SetUpQuery>)
   return [
     {
       title: 'Add a server',
-      description: `Scripts run over SSH, and nothing is installed there.${can('ADMIN') ? '' : ' Ask an admin to add one.'}`,
+      description: `Scripts reach it over SSH, with nothing to install.${can('ADMIN') ? '' : ' Ask an admin to add one.'}`,
       isDone: servers.nodes.length > 0,
       href: can('ADMIN') ? '/vault?add=server' : undefined,
     },

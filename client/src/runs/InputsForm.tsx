@@ -93,7 +93,7 @@ function PasswordInput(props: PasswordInputProps): JSX.Element {
     }));
   const destinations = (): string =>
     props.field.destinations.length > 0 ? `Goes to ${props.field.destinations.join(', ')}.` : '';
-  const optional = (): string | undefined => (props.field.missing ? undefined : 'No value needed');
+  const optional = (): string | undefined => (props.field.missing ? undefined : 'Optional');
 
   function switchSource(): void {
     props.onChange('');

@@ -22,15 +22,17 @@ const chunks = fc.array(fc.string({ unit: fc.constantFrom('a', 'b', '€', '\n')
 });
 const linesOf = (texts) => texts.join('').replace(/\n$/, '').split('\n');
 
-test('rows are the same however the text was cut into events', () => {
-  fc.assert(
-    fc.property(chunks, (texts) => void expect(rowsOf(filled(eventsOf(texts)))).toEqual(linesOf(texts))),
+test('rows are the same however the text was cut into events', async () => {
+  await fc.assert(
+    fc.property(chunks, (texts) => {
+      expect(rowsOf(filled(eventsOf(texts)))).toEqual(linesOf(texts));
+    }),
     { seed: 1 },
   );
 });
 
-test('a search finds each matching row once, also across events', () => {
-  fc.assert(
+test('a search finds each matching row once, also across events', async () => {
+  await fc.assert(
     fc.property(chunks, (texts) => {
       expect(rowsOf(filled(eventsOf(texts), 'AB'))).toEqual(
         linesOf(texts).filter((line) => line.includes('ab')),
@@ -40,8 +42,8 @@ test('a search finds each matching row once, also across events', () => {
   );
 });
 
-test('earlier events join on, and the last row keeps its number', () => {
-  fc.assert(
+test('earlier events join on, and the last row keeps its number', async () => {
+  await fc.assert(
     fc.property(chunks, fc.nat(), (texts, at) => {
       const events = eventsOf(['\n', ...texts]);
       const cut = 1 + (at % texts.length);

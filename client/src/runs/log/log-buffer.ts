@@ -40,6 +40,7 @@ export class LogBuffer {
   #characters = 0;
   /** For each node's stream, its unfinished row, and the block that shows it for now. */
   readonly #unfinished = new Map<string, { rest: string; shownIn?: Block }>();
+  readonly #splits = new WeakMap<LogEvent, { carried: string; rows: string[]; rest: string }>();
   readonly #search: string;
 
   /** With a search, only the rows that hold it are kept. */
@@ -61,7 +62,7 @@ export class LogBuffer {
     const before = this.#unfinished.get(source);
     if (before?.shownIn) this.#takeBackLastRow(before.shownIn);
 
-    const { rows, rest } = splitRows((before?.rest ?? '') + event.text);
+    const { rows, rest } = this.#split(before?.rest ?? '', event);
     const showsRest = withoutStyles(rest) !== '' && this.#matches(rest);
     if (showsRest) rows.push(rest);
     const block = this.#search ? this.#blockOfMatches(event, rows) : { event, rows, start: this.end };
@@ -89,7 +90,7 @@ export class LogBuffer {
 
   /** Adds earlier events. If that pushes the newest out, it returns the seq of the last one kept. */
   prepend(earlier: LogEvent[]): number | undefined {
-    // All is split again, because a row or a colour may run across the join.
+    // All is appended again, because a row or a colour may run across the join.
     const later = this.#blocks.map(({ event }) => event);
     const joinAt = this.first;
     this.#blocks = [];
@@ -127,6 +128,16 @@ export class LogBuffer {
     const block = this.#blocks.find((candidate) => candidate.event.seq === event.seq);
     // A row that began in an earlier event is only partly here when the window starts at this one.
     return block && block.start + Math.max(0, block.rows.indexOf(text));
+  }
+
+  /** Remembered, so that a prepend splits again only the events whose first row it changes. */
+  #split(carried: string, event: LogEvent): { rows: string[]; rest: string } {
+    let split = this.#splits.get(event);
+    if (split?.carried !== carried) {
+      split = { carried, ...splitRows(carried + event.text) };
+      this.#splits.set(event, split);
+    }
+    return { rows: split.rows.slice(), rest: split.rest };
   }
 
   #matches(row: string): boolean {

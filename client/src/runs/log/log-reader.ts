@@ -1,8 +1,7 @@
 import { createSignal, onCleanup } from 'solid-js';
-import { query } from '../../graphql/client.ts';
+import { query, subscribe } from '../../graphql/client.ts';
 import { type ApiError, asApiError } from '../../graphql/errors.ts';
 import { graphql } from '../../graphql/graphql.ts';
-import { subscribeResumably } from '../../graphql/resumable.ts';
 import { isWithin } from '../paths.ts';
 import { oncePerFrame } from '../view/once-per-frame.ts';
 import { LogBuffer, type LogEvent } from './log-buffer.ts';
@@ -98,7 +97,7 @@ export function createLogReader({
     if (isDisposed) return;
     cursor = Math.max(cursor, knownSeq);
     setAtEnd(true);
-    stopStream = subscribeResumably(LogEvents, () => ({ runId, after: cursor }), {
+    stopStream = subscribe(LogEvents, () => ({ runId, after: cursor }), {
       onError: setError,
       onData({ runEventBatches: events }) {
         const logs = events

@@ -1,7 +1,7 @@
 import { batch, createEffect, createMemo, on, onCleanup } from 'solid-js';
+import { subscribe } from '../../graphql/client.ts';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { createLiveQuery, type LiveQuery, withRests } from '../../graphql/live-query.ts';
-import { subscribeResumably } from '../../graphql/resumable.ts';
 import { RunSummaryFields, WaitFields } from '../fragments.ts';
 import { hasEnded } from '../words.ts';
 import { oncePerFrame } from './once-per-frame.ts';
@@ -69,7 +69,7 @@ export function createRunFeed(runId: string): RunFeed {
   function follow(run: Run | null | undefined): void {
     if (!run || hasEnded(run.status)) return;
     let after = run.lastSeq;
-    const stop = subscribeResumably(Progress, () => ({ runId, after }), {
+    const stop = subscribe(Progress, () => ({ runId, after }), {
       onData({ runEventBatches: events }) {
         after = events.at(-1)?.seq ?? after;
         arrived.push(...events);
