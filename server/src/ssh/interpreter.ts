@@ -14,7 +14,7 @@ const SOURCE = '/dev/fd/3';
 const PROGRAMS: Record<ScriptLanguage, string[]> = {
   sh: ['sh', '-e'],
   bash: ['bash', '-e', '-o', 'pipefail'],
-  python: ['python3', '-u'],
+  python: ['python3'],
   node: ['node'],
   pwsh: ['pwsh'],
 };
@@ -43,5 +43,7 @@ export function interpreterFor(source: string, language: ScriptLanguage): Interp
       ? { command: [...program, '--preserve-symlinks-main', SOURCE], readsStdin: false }
       : { command: [...program, '-'], readsStdin: true };
   }
+  // Python would otherwise hold its output back until the script ends.
+  if (runs(/^python[\d.]*$/)) return { command: [...program, '-u', SOURCE], readsStdin: false };
   return { command: [...program, SOURCE], readsStdin: false };
 }

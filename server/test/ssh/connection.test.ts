@@ -229,21 +229,11 @@ describe.concurrent('losing the connection', () => {
     await sshd.register(app, { name, port: relay.port });
     return { sshd, relay };
   }
-  async function runDirectly(ssh, server, source, onOutput = async () => {}) {
+  async function runDirectly(ssh, server, source, hooks = {}) {
     const target = await app.vault.target(server);
     const { signal } = new AbortController();
-    const beforeStart = async () => {};
-    return ssh.run({
-      source,
-      language: 'sh',
-      env: {},
-      target,
-      sudo: false,
-      masker: new Masker(),
-      signal,
-      beforeStart,
-      onOutput,
-    });
+    const request = { source, language: 'sh', env: {}, target, sudo: false, masker: new Masker(), signal };
+    return ssh.run({ ...request, beforeStart: async () => {}, onOutput: async () => {}, ...hooks });
   }
 
   test.for([false, true])('ends the script, with expectDisconnect: %s', async (expectDisconnect) => {
@@ -282,16 +272,29 @@ describe.concurrent('losing the connection', () => {
     expect([(await next).exitCode, readIn(sshd, 'next')]).toEqual([0, 'x\n']);
   });
 
+  test('a connection that is lost just before the script starts is no unknown outcome', async () => {
+    const { sshd, relay } = await behindRelay('early');
+    const beforeStart = async () => {
+      relay.cut();
+      await eventually(() => expect(sshd.log()).toContain('Close session'));
+    };
+    await expect(runDirectly(app.ssh, 'early', 'echo x > ran', { beforeStart })).rejects.toMatchObject({
+      code: 'connection_failed',
+    });
+    expect(readIn(sshd, 'ran')).toBe('');
+  });
+
   test('a reader that waits stops a flood, though stderr keeps trickling', async () => {
     const { sshd } = await behindRelay('flood');
     const reading = Promise.withResolvers();
     let received = 0;
     const source = `(head -c 30000000 /dev/zero; echo > flooded) &
       for i in $(seq 40); do echo $i >&2; sleep 0.03; done; echo $$ > trickled; wait`;
-    const running = runDirectly(app.ssh, 'flood', source, async (stream, text) => {
+    async function onOutput(stream, text) {
       if (stream === 'stdout') received += text.length;
       await reading.promise;
-    });
+    }
+    const running = runDirectly(app.ssh, 'flood', source, { onOutput });
     await pidsIn(sshd, 'trickled');
     expect(readIn(sshd, 'flooded')).toBe('');
     reading.resolve();

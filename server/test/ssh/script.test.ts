@@ -167,6 +167,11 @@ describe.concurrent('languages', () => {
     expect([node.exitCode, await node.log()]).toEqual([1, '']);
   });
 
+  test('a Python script with its own #! line streams without flushing', async () => {
+    const node = await run('#!/usr/bin/env python3\nimport os\nprint("live")\nos._exit(0)');
+    expect(node.output).toBe('live');
+  });
+
   test('a missing interpreter is named', async () => {
     expect((await run('#!/usr/bin/nothing\nx')).error.message).toContain('/usr/bin/nothing');
   });
