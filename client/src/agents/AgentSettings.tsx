@@ -15,6 +15,7 @@ import { Loaded } from '../ui/States.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { type Agent, AgentDrawer, AgentFields } from './AgentDrawer.tsx';
 import { confirmDelete } from './forms.ts';
+import { NameAndId } from './NameAndId.tsx';
 
 const Agents = graphql(
   `
@@ -68,11 +69,7 @@ export default function AgentSettings(): JSX.Element {
             <For each={rows()}>
               {(agent) => (
                 <ListRow
-                  title={
-                    <>
-                      {agent.name} <span class="muted small mono">{agent.id}</span>
-                    </>
-                  }
+                  title={<NameAndId name={agent.name} id={agent.id} />}
                   description={agent.systemPrompt || 'No system prompt'}
                 >
                   <Show when={agent.model ?? agent.modelKey}>

@@ -20,6 +20,7 @@ export function Checklist(props: ChecklistProps): JSX.Element {
   // A chosen name that no longer exists stays listed, so that it can be unticked.
   const initial = [...props.value];
   const names = createMemo(() => [...new Set([...props.choices.map(({ name }) => name), ...initial])]);
+  const isLong = (): boolean => names().length >= SEARCHABLE_FROM;
   const shown = (): string[] => names().filter((name) => name.toLowerCase().includes(search().toLowerCase()));
 
   function toggle(name: string, checked: boolean): void {
@@ -29,11 +30,11 @@ export function Checklist(props: ChecklistProps): JSX.Element {
   return (
     <fieldset class={`${styles.checklist} stack-sm`}>
       <legend class="field-label">{props.label}</legend>
-      <Show when={names().length >= SEARCHABLE_FROM}>
+      <Show when={isLong()}>
         <SearchField label={`Search ${props.label.toLowerCase()}`} value={search()} onChange={setSearch} />
       </Show>
       <Show when={names().length > 0} fallback={<div class="muted small">{props.empty}</div>}>
-        <div class={styles.choices}>
+        <div class={`${styles.choices} ${isLong() ? styles.scrolls : ''}`}>
           <For each={shown()}>
             {(name) => (
               <div title={props.choices.find((choice) => choice.name === name)?.description}>

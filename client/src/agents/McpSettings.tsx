@@ -156,8 +156,7 @@ function ServerSection(props: { server: McpServer; onEdit: () => void }): JSX.El
         columns={[
           {
             header: 'Tool',
-            cell: (tool) => <span class={`mono ${styles.longNames}`}>{tool.name}</span>,
-            width: '35%',
+            cell: (tool) => <span class={`mono ${styles.toolName}`}>{tool.name}</span>,
           },
           {
             header: 'Description',

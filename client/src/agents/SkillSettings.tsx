@@ -18,6 +18,7 @@ import { PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { confirmDelete, splitEntries, takenError } from './forms.ts';
+import { NameAndId } from './NameAndId.tsx';
 
 const Skills = graphql(`
   query SkillSettings($first: Int, $after: String) {
@@ -89,11 +90,7 @@ export default function SkillSettings(): JSX.Element {
             <For each={rows()}>
               {(skill) => (
                 <ListRow
-                  title={
-                    <>
-                      {skill.name} <span class="muted small mono">{skill.id}</span>
-                    </>
-                  }
+                  title={<NameAndId name={skill.name} id={skill.id} />}
                   description={skill.instructions}
                 >
                   <Show when={skill.emits.length > 0}>

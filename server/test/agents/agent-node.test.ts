@@ -374,6 +374,14 @@ describe('a provider that', () => {
   });
 
   test.each([
+    [400, 'API key not valid.', 'model_auth_failed'],
+    [429, 'You exceeded your current quota.', 'model_quota_exceeded'],
+  ])('answers %i "%s" with no code', async (status, message, expected) => {
+    model.otherwise({ status, error: { message } });
+    expect((await ask({ retries: 1 })).error.code).toBe(expected);
+  });
+
+  test.each([
     [401, 'invalid_api_key', 'model_auth_failed', 1],
     [402, 'payment_required', 'model_quota_exceeded', 1],
     [429, 'insufficient_quota', 'model_quota_exceeded', 1],

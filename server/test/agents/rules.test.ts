@@ -49,9 +49,9 @@ describe('repairing a transcript', () => {
     fc.record({ role: fc.constant('tool'), callId: fc.constantFrom(...ids), text: fc.string() }),
   );
 
-  test('leaves whole pairs, keeps all that was said, and changes nothing the second time', () => {
+  test('leaves whole pairs, keeps all that was said, and changes nothing the second time', async () => {
     const said = (messages) => messages.filter(({ role, text }) => role !== 'tool' && text);
-    const property = fc.property(fc.array(message, { maxLength: 20 }), (transcript) => {
+    const property = fc.asyncProperty(fc.array(message, { maxLength: 20 }), async (transcript) => {
       const repaired = repairTranscript(transcript);
       const expected = repaired
         .filter(({ role }) => role !== 'tool')
@@ -60,7 +60,7 @@ describe('repairing a transcript', () => {
       expect(said(repaired)).toEqual(said(transcript));
       expect(repairTranscript(repaired)).toEqual(repaired);
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   test('keeps real results, and tells the model about a call that has none', () => {

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 
 export const SMTP_PASSWORD = 'smtp-password-0123456789';
@@ -17,12 +16,14 @@ export async function startSmtpServer() {
     onRcptTo: ({ address }, _session, done) =>
       done(address.startsWith('refused') ? new Error('No such mailbox') : null),
     onData(stream, { envelope }, done) {
-      text(stream).then((raw) => {
+      let raw = '';
+      stream.setEncoding('utf8').on('data', (text) => (raw += text));
+      stream.on('end', () => {
         const to = envelope.rcptTo.map(({ address }) => address);
         const body = raw.slice(raw.indexOf('\r\n\r\n') + 4);
         messages.push({ to, subject: /^Subject: (.*)$/m.exec(raw)?.[1], body, raw });
         done();
-      }, done);
+      });
     },
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -22,11 +22,17 @@ export function explainModelError(
   // An error inside a 200 stream has no status. OpenRouter puts one in `code`.
   const httpStatus = status ?? Number(code);
 
-  if (httpStatus === 401 || httpStatus === 403 || code === 'invalid_api_key') {
+  // Not every provider has a code for these two, so their words count as well.
+  const badKey = code === 'invalid_api_key' || (httpStatus === 400 && /\bAPI key\b/i.test(reason));
+  const noQuota =
+    [code, type].some((name) => QUOTA_CODES.has(String(name))) ||
+    (httpStatus === 429 && /\bquota\b/i.test(reason));
+
+  if (httpStatus === 401 || httpStatus === 403 || badKey) {
     const message = `The provider refused ${key}. Check it in Settings → Model keys. It said: ${reason}`;
     return new AppError('model_auth_failed', message, { final: true });
   }
-  if (httpStatus === 402 || QUOTA_CODES.has(String(code)) || QUOTA_CODES.has(String(type))) {
+  if (httpStatus === 402 || noQuota) {
     const message = `The provider's quota for ${key} is used up. It said: ${reason}`;
     return new AppError('model_quota_exceeded', message, { final: true });
   }

@@ -56,7 +56,10 @@ export class ReplyAssembler {
 
     for (const call of delta.tool_calls ?? []) this.#addCall(call);
     this.#reasoning += this.#counted(delta.reasoning_content ?? '');
-    this.#reasoningDetails.push(...(delta.reasoning_details ?? []));
+    for (const detail of delta.reasoning_details ?? []) {
+      this.#counted(JSON.stringify(detail));
+      this.#reasoningDetails.push(detail);
+    }
     if (delta.extra_content) this.#extra.extra_content = delta.extra_content;
     const text = storableText(this.#counted(delta.content ?? delta.refusal ?? ''));
     this.#text += text;

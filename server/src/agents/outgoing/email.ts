@@ -74,7 +74,9 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
       return store({ host, port, security, from, username: username || null, sealedPassword });
     },
 
-    remove: async () => void (await store(null)),
+    async remove() {
+      await store(null);
+    },
 
     async send({ to, subject, text }) {
       const smtp = await setting.read(db);
@@ -94,7 +96,7 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
         connectionTimeout: TIMEOUT_MS,
         socketTimeout: TIMEOUT_MS,
       });
-      const { rejected = [] } = await transport
+      const { rejected } = await transport
         .sendMail({ from: smtp.from, to, subject, text })
         .catch((error: unknown) => {
           const masker = new Masker();

@@ -42,6 +42,8 @@ export interface OutgoingHttp {
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+/** Callers have deadlines of their own. undici's five minutes would cut a slow local model short. */
+const PATIENCE = { headersTimeout: 0, bodyTimeout: 60 * 60_000 };
 const MAX_REDIRECTS = 5;
 const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
 
@@ -55,14 +57,14 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
     signal?: AbortSignal | null,
   ): Promise<Response> {
     const undici = await import('undici');
-    let dispatcher = (open ??= new undici.Agent());
+    let dispatcher = (open ??= new undici.Agent(PATIENCE));
     if (!trusted) {
       const hosts = [...config.allowHosts, ...(await allowList.read())];
       // A connection that was opened under another list must not be used again.
       if (guarded?.allowed !== hosts.join()) {
         guarded?.agent.close().catch(() => {});
         const connect = guardedConnector(undici.buildConnector, hosts);
-        guarded = { allowed: hosts.join(), agent: new undici.Agent({ connect }) };
+        guarded = { allowed: hosts.join(), agent: new undici.Agent({ ...PATIENCE, connect }) };
       }
       dispatcher = guarded.agent;
     }

@@ -6,6 +6,7 @@ import type { HttpResponse, OutgoingHttp } from '../outgoing/http.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
+const MAX_TIMEOUT_MS = durationMs('1h');
 const ERROR_EXCERPT_CHARS = 500;
 /** The host must end before any template starts: `https://a.example{{ x }}` could become `a.example.evil`. */
 const LITERAL_HOST = /^\s*https?:\/\/[^/?#{}\s\\]+([/?#]|\s*$)/i;
@@ -20,7 +21,7 @@ const parameters = z.strictObject({
     .optional()
     .describe('Header names and values.'),
   body: z.unknown().optional().describe('Text is sent as it is, and anything else as JSON.'),
-  timeout: durationSchema.optional().describe('How long to wait; 30s by default.'),
+  timeout: durationSchema.optional().describe('How long to wait; 30s by default, and at most 1h.'),
   allowErrorStatus: z.boolean().optional().describe('Returns a status of 400 or more instead of failing.'),
 });
 
@@ -53,7 +54,7 @@ export function createHttpRequestTool(http: OutgoingHttp): Tool {
           ),
         },
         body: hasBody ? asText(body as Json) : undefined,
-        timeoutMs: timeout ? durationMs(timeout) : undefined,
+        timeoutMs: timeout ? Math.min(durationMs(timeout), MAX_TIMEOUT_MS) : undefined,
         signal: context.signal,
         carriesSecrets: context.carriesSecrets,
       });
