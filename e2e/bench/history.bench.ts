@@ -32,6 +32,7 @@ async function startWithHistory(count) {
       CASE WHEN n <= 100 THEN 'FAILED' ELSE 'SUCCEEDED' END::run_status, 'SCHEDULE', 'Schedule', 1,
       'r' || lpad(n::text, 9, '0'), now(), now(), now()
     FROM generate_series(1, ${count}) AS n;
+    UPDATE occurrence SET error_code = 'failed' WHERE number <= 100;
     INSERT INTO run (id, name, plan_id, status, source, owner_id, inputs, trigger, setting, automation_id, occurrence_id, response, finished_at)
     SELECT run_id, 'Test', 'plan', status, source, 'system', '{}', '{}', '{}', automation_id, id, 'All is well.', now() FROM occurrence;
     INSERT INTO notice (key, kind, title, body, automation_id, occurrence_id, created_at)

@@ -69,7 +69,7 @@ CREATE TABLE occurrence (
   UNIQUE (automation_id, number)
 );
 CREATE INDEX occurrence_queue ON occurrence (automation_id, number) WHERE status = 'QUEUED';
-CREATE INDEX occurrence_failures ON occurrence (automation_id, number) WHERE status = 'FAILED';
+CREATE INDEX occurrence_failures ON occurrence (automation_id, number) WHERE error_code IS NOT NULL;
 CREATE INDEX occurrence_dedupe ON occurrence (automation_id, dedupe_key)
   WHERE dedupe_key IS NOT NULL AND finished_at IS NULL;
 

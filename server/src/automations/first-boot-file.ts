@@ -59,5 +59,8 @@ export function readFirstBootFile(source: string): FirstBootFile {
     position ? `line ${position.line}: ${message}` : message,
   );
   if (problems.length > 0) throw new AppError('invalid_config', problems.join('\n'));
-  return parseOrRefuse(fileSchema, value ?? {}, 'invalid_config');
+  // First boot happens only once, so a file that was left empty by mistake must not use it up.
+  if (value === null)
+    throw new AppError('invalid_config', 'The file is empty. To start with nothing, write {} in it.');
+  return parseOrRefuse(fileSchema, value, 'invalid_config');
 }

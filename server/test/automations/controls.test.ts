@@ -295,6 +295,25 @@ describe('versions and history', () => {
     expect(answers).toEqual(['1', '3', null, '7']);
   });
 
+  test('occurrences page in both directions, and by failure', async () => {
+    const workflow = { nodes: [tool('nap', 'sleep', { duration: '{{ trigger.input }}' })] };
+    const id = await createAutomation(app, { workflow, retry: { attempts: 1 } });
+    for (const input of ['1ms', 'bad', '1ms', 'bad', '1ms']) await runOnce(app, id, { input });
+    async function page(args) {
+      const query = `{ automation(id: "${id}") { occurrences(${args}) { nodes { number } pageInfo { hasNextPage endCursor } } } }`;
+      const { nodes, pageInfo } = (await app.graphql(query)).automation.occurrences;
+      return { numbers: nodes.map(({ number }) => number), ...pageInfo };
+    }
+    const first = await page('first: 3');
+    expect(first).toMatchObject({ numbers: [5, 4, 3], hasNextPage: true });
+    expect(await page(`first: 3, after: "${first.endCursor}"`)).toMatchObject({
+      numbers: [2, 1],
+      hasNextPage: false,
+    });
+    expect((await page(`last: 1, before: "${first.endCursor}"`)).numbers).toEqual([4]);
+    expect((await page('onlyFailed: true')).numbers).toEqual([4, 2]);
+  });
+
   test('deleting needs an archived automation, and takes its history and frees its workflow', async () => {
     const workflowId = await saveWorkflow(app, {
       nodes: [tool('w', 'write_file', { path: 'f', content: 'x' }), tool('n', 'notify', { title: 'Hi' })],

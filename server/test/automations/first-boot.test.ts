@@ -72,6 +72,7 @@ test('the file reads the same however it was saved, and its mistakes are named',
     /enabled: Write true or false/,
   );
   expect(() => readFirstBootFile(EXAMPLE.replace('every: 1d', 'every: "0 2 * * *"'))).toThrow(/calendar/);
+  expect(() => readFirstBootFile('\n')).toThrow(/empty/);
   expect(() => readFirstBootFile(EXAMPLE.replace('schedules', 'schedule'))).toThrow(/"schedule"/);
   expect(() => readFirstBootFile(EXAMPLE.replace('id: writer', 'id: collector'))).toThrow(/used twice/);
 });

@@ -14,9 +14,9 @@ function newSecret(): string {
   ).join('');
 }
 
-/** The fields of the triggers that are fired from outside: events, skills and webhooks. */
+/** The fields of the triggers that are fired from outside: events, skills and webhooks. Without `hasWebhookSecret`, no secret is asked for. */
 export function ArrivalFields(
-  props: DraftProps & { choices: Choices; hasWebhookSecret: boolean },
+  props: DraftProps & { choices: Choices; hasWebhookSecret?: boolean },
 ): JSX.Element {
   const isWebhook = () => props.draft.kind === 'WEBHOOK';
   return (
@@ -38,21 +38,19 @@ export function ArrivalFields(
           {...bind(props, 'skillId')}
         />
       </Show>
-      <Show
-        when={isWebhook()}
-        fallback={
-          <Segmented
-            label="During a run or its cooldown"
-            showLabel
-            value={props.draft.whenBusy}
-            onChange={(whenBusy) => props.set('whenBusy', whenBusy)}
-            options={[
-              { value: 'SUPPRESS', label: 'Suppress' },
-              { value: 'QUEUE', label: 'Queue' },
-            ]}
-          />
-        }
-      >
+      <Show when={!isWebhook()}>
+        <Segmented
+          label="During a run or its cooldown"
+          showLabel
+          value={props.draft.whenBusy}
+          onChange={(whenBusy) => props.set('whenBusy', whenBusy)}
+          options={[
+            { value: 'SUPPRESS', label: 'Suppress' },
+            { value: 'QUEUE', label: 'Queue' },
+          ]}
+        />
+      </Show>
+      <Show when={isWebhook() && props.hasWebhookSecret !== undefined}>
         <SecretField
           label="Webhook secret"
           type="text"

@@ -42,7 +42,7 @@ const PreviewTrigger = graphql(`
 `);
 
 export function TriggerFields(
-  props: DraftProps & { choices: Choices; hasWebhookSecret: boolean },
+  props: DraftProps & { choices: Choices; hasWebhookSecret?: boolean },
 ): JSX.Element {
   return (
     <>

@@ -155,7 +155,7 @@ export const AutomationType = builder.prismaObject('Automation', {
           services.db.prisma.automationRevision.findMany({
             ...query,
             where: { automationId: id },
-            orderBy: { revision: 'desc' },
+            orderBy: [{ automationId: 'desc' }, { revision: 'desc' }],
           }),
       },
       { name: 'AutomationRevisionConnection' },

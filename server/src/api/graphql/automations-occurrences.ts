@@ -1,7 +1,7 @@
 import { promptOf } from '../../automations/occurrences.ts';
 import { answerOf, statusOf } from '../../automations/summaries.ts';
 import { shortened } from '../../automations/text.ts';
-import { type Occurrence, SuppressionReason } from '../../platform/generated/prisma/client.ts';
+import { type Occurrence, type Prisma, SuppressionReason } from '../../platform/generated/prisma/client.ts';
 import type { Json } from '../../platform/json.ts';
 import { builder, FailureType } from '../builder.ts';
 import type { Context } from '../context.ts';
@@ -103,6 +103,23 @@ export function findOccurrence(
   return id === null ? null : services.db.prisma.occurrence.findUnique({ ...query, where: { id } });
 }
 
+/** Prisma's own cursor reads the whole history when it spans two columns, so it becomes a bound on the index. */
+function pageOfOccurrences(
+  { cursor, skip: _skip, ...query }: Prisma.OccurrenceFindManyArgs,
+  automationId: string,
+  onlyFailed: boolean,
+): Prisma.OccurrenceFindManyArgs {
+  const from = cursor?.automationId_number?.number;
+  const number = (query.take ?? 0) < 0 ? { gt: from } : { lt: from };
+  // Postgres can match the test for an error with its partial index, but not Prisma's cast of an enum.
+  const failed = { status: 'FAILED', errorCode: { not: null } } as const;
+  return {
+    ...query,
+    where: { automationId, number, ...(onlyFailed && failed) },
+    orderBy: { number: 'desc' },
+  };
+}
+
 // Each list is a query of its own: Prisma pages a nested relation in memory, after reading all of it.
 builder.prismaObjectFields(AutomationType, (t) => ({
   occurrences: t.prismaConnection(
@@ -112,11 +129,7 @@ builder.prismaObjectFields(AutomationType, (t) => ({
       description: 'Newest first.',
       args: { onlyFailed: t.arg.boolean() },
       resolve: (query, { id }, { onlyFailed }, { services }) =>
-        services.db.prisma.occurrence.findMany({
-          ...query,
-          where: { automationId: id, status: onlyFailed ? 'FAILED' : undefined },
-          orderBy: { number: 'desc' },
-        }),
+        services.db.prisma.occurrence.findMany(pageOfOccurrences(query, id, onlyFailed ?? false)),
     },
     { name: 'OccurrenceConnection' },
     { name: 'OccurrenceEdge' },

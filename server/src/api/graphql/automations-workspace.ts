@@ -22,7 +22,7 @@ builder.prismaObjectField(AutomationType, 'files', (t) =>
         services.db.prisma.workspaceFile.findMany({
           ...query,
           where: { workspaceId: workspaceIdOf(automation.id, definitionOf(automation)) },
-          orderBy: { path: 'asc' },
+          orderBy: [{ workspaceId: 'asc' }, { path: 'asc' }],
         }),
     },
     { name: 'WorkspaceFileConnection' },
