@@ -68,11 +68,15 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
       content.workflows[id] = { version, document };
       for (const used of uses) {
         if (used.kind === 'workflow' && !workflows.has(used.id)) {
-          const child = await current('workflow', used.id);
+          const child = found('workflow', used.id, await versions.workflow(used.id));
           workflows.set(child.id, child);
           versionIds.push(child.versionId);
         } else if (used.kind === 'script' && !Object.hasOwn(content.scripts, used.id)) {
-          const { version, versionId, language, source } = await current('script', used.id);
+          const { version, versionId, language, source } = found(
+            'script',
+            used.id,
+            await versions.script(used.id),
+          );
           content.scripts[used.id] = { version, language, source };
           versionIds.push(versionId);
         }
@@ -83,14 +87,8 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
     return { plan, versionIds, size: json.length, outsideChanges: seenChanges };
   }
 
-  async function current<Kind extends 'workflow' | 'script'>(kind: Kind, id: string) {
-    const stored = await versions[kind](id);
-    if (!stored) throw notFound(kind, id);
-    return stored as NonNullable<Awaited<ReturnType<(typeof versions)[Kind]>>>;
-  }
-
   async function buildStored(id: string, version: number | undefined, key: string): Promise<Built> {
-    const head = await current('workflow', id);
+    const head = found('workflow', id, await versions.workflow(id));
     let root = head;
     if (version !== undefined && version !== head.version) {
       const row = await db.prisma.workflowVersion.findFirst({ where: { workflowId: id, version } });
@@ -108,20 +106,24 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
   return {
     async plan(workflowId, version) {
       const key = `${version ?? ''} ${workflowId}`;
-      for (;;) {
-        // A build that is under way may have read before the caller's own save, so it is checked like any other.
-        const underWay = building.get(key);
-        const known = underWay ? await underWay.catch(() => undefined) : cache.get(key);
-        if (known?.outsideChanges === outsideChanges && (await isCurrent(known))) return known.plan;
-        if (building.has(key)) continue;
-        const fresh = buildStored(workflowId, version, key).finally(() => building.delete(key));
-        building.set(key, fresh);
-        return (await fresh).plan;
-      }
+      // A build that is under way may have read before the caller's own save, so it is checked like any other.
+      const underWay = building.get(key);
+      const known = underWay ? await underWay.catch(() => undefined) : cache.get(key);
+      if (known?.outsideChanges === outsideChanges && (await isCurrent(known))) return known.plan;
+      // Any build that is under way now began after this call did, and so can be shared as it is.
+      const fresh =
+        building.get(key) ?? buildStored(workflowId, version, key).finally(() => building.delete(key));
+      building.set(key, fresh);
+      return (await fresh).plan;
     },
     async planUnsaved(document) {
       const root = { id: document.id, version: 0, versionId: '', graph: JSON.stringify(document) };
       return (await build(root, [])).plan;
     },
   };
+}
+
+function found<Stored>(kind: string, id: string, stored: Stored | undefined): Stored {
+  if (!stored) throw notFound(kind, id);
+  return stored;
 }

@@ -374,7 +374,7 @@ describe('text as people save it', () => {
     ],
     ['a number in quotes', `${clean}    retries: "2"\n`, 10, 'no quotes'],
     ['a Markdown fence', `\`\`\`yaml\n${clean}\`\`\`\n`, 1, 'Remove the ```'],
-    ['a comment in JSON', `// Mine\n${JSON.stringify(parse(clean))}`, 1, 'Comments start with #'],
+    ['a comment in JSON', `// Mine\n${JSON.stringify(parse(clean), null, 2)}`, 1, 'Comments start with #'],
     ['nothing', '', 1, 'is a map'],
   ])('%s is named', async (_name, text, line, message) => {
     expect(await problemsIn(text)).toContainEqual(

@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
-import { AppError, messageOf } from '../../platform/errors.ts';
+import { AppError, type Failure, messageOf } from '../../platform/errors.ts';
 import type { Address } from './address.ts';
 import { err } from './terminal.ts';
 
@@ -12,6 +12,8 @@ type Variables = Record<string, unknown>;
 
 interface Reply<Data> {
   data?: Data;
+  /** How the server refuses a request before GraphQL sees it. */
+  error?: Failure;
   errors?: { message: string; extensions?: { code?: string } }[];
 }
 
@@ -33,7 +35,7 @@ export interface Api {
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
 const PAGE_SIZE = 200;
-const RETRY_DELAY_MS = 500;
+export const RETRY_DELAY_MS = 500;
 const COMMAND_ATTEMPTS = 3;
 const RECONNECT_ATTEMPTS = 120;
 /** The server pings a quiet stream far more often than this. */
@@ -149,8 +151,9 @@ export function createApi({ url, token }: Address): Api {
   };
 }
 
-function dataOf<Data>({ data, errors: [error] = [] }: Reply<Data>): Data {
+function dataOf<Data>({ data, error: refusal, errors: [error] = [] }: Reply<Data>): Data {
+  if (refusal?.code) throw new AppError(refusal.code, refusal.message);
   if (!error && data) return data;
   const { code = 'request_failed', ...details } = error?.extensions ?? {};
-  throw new AppError(code, error?.message ?? 'The server gave no answer that Watchbill would give.', details);
+  throw new AppError(code, error?.message ?? 'That address answered, but it is not Watchbill.', details);
 }

@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Failure } from '../../platform/errors.ts';
-import type { Api } from './api.ts';
+import { type Api, RETRY_DELAY_MS } from './api.ts';
 import type { Output } from './terminal.ts';
 
 export type RunEvent = { seq: number; at: string } & (
@@ -53,7 +54,7 @@ export async function* eventsOf(
   signal?: AbortSignal,
 ): AsyncGenerator<RunEvent> {
   // A server that is shutting down may complete the stream early.
-  for (;;) {
+  for (; ; await sleep(RETRY_DELAY_MS)) {
     for await (const { events } of api.subscribe<{ events: RunEvent[] }>(
       EVENTS,
       () => ({ runId, after }),
