@@ -11,14 +11,23 @@ const graphql = createRequire(import.meta.url)('graphql');
 
 const RANKS = ['NOBODY', 'VIEWER', 'OPERATOR', 'ADMIN'];
 const PUBLIC_FIELDS = ['acceptInvitation', 'invitation', 'signIn', 'viewer'];
-/** All that a viewer may change is their own. */
+/** All that a viewer may change is their own: their account, what they have seen, and their research threads. */
 const VIEWER_MUTATIONS = [
   'changeName',
   'changePassword',
+  'createThread',
   'createToken',
+  'deleteThread',
+  'discardProposal',
+  'discussOccurrence',
+  'dismissRunIntent',
   'markNotificationsSeen',
+  'renameThread',
   'revokeToken',
+  'sendMessage',
+  'setThreadMode',
   'signOut',
+  'stopTurn',
 ];
 
 const rootFields = ['query', 'mutation', 'subscription'].flatMap((operation) =>
