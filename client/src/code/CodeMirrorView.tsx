@@ -151,7 +151,7 @@ function extensionsFor(shape: 'file' | 'field' | 'line'): Extension {
       keymap.of([indentWithTab]),
     ];
   }
-  const swallowEnter = keymap.of([{ key: 'Enter', run: () => true, shift: () => true }]);
+  const swallowEnter = keymap.of([{ key: 'Enter', run: () => true }]);
   return [EditorView.lineWrapping, acceptWithTab, shape === 'line' ? swallowEnter : []];
 }
 

@@ -1,6 +1,6 @@
 import type { Edge, Graph, Node } from '@antv/x6';
 import { isEqual } from './data.ts';
-import type { Diagram, DiagramEdge, DiagramNode } from './diagram.ts';
+import { NODE_SIZE, type Diagram, type DiagramEdge, type DiagramNode } from './diagram.ts';
 import type { Layout } from './layout.ts';
 import { cardMakers, edgeLook, handleOf, handlesOf } from './shapes.ts';
 
@@ -24,9 +24,12 @@ export async function draw(
   const stale = [...graph.getEdges(), ...graph.getNodes()].filter(
     (cell) => idOf(cell) && !wanted.has(cell.id),
   );
+  const outgoing = Map.groupBy(diagram.edges, (edge) => edge.from);
+  const handlesFor = (node: DiagramNode): string[] | null =>
+    options.withHandles ? untangled(node.branches, outgoing.get(node.id) ?? [], layout) : null;
   const steps = [
     ...stale.map((cell) => () => cell.remove()),
-    ...diagram.nodes.map((node) => () => drawNode(graph, node, layout, options)),
+    ...diagram.nodes.map((node) => () => drawNode(graph, node, handlesFor(node), layout, options)),
     ...diagram.edges.map((edge) => () => drawEdge(graph, edge, layout)),
   ];
   let deadline = performance.now() + SLICE_MS;
@@ -50,10 +53,30 @@ export function idOf(cell: { id: string } | null | undefined): string {
   return cell?.id.startsWith('cell:') ? cell.id.slice('cell:'.length) : '';
 }
 
-function drawNode(graph: Graph, node: DiagramNode, layout: Layout, options: DrawingOptions): void {
+/** Orders a conditional's handles as its children stand, so that their edges do not cross. Unused ones stay put. */
+function untangled(branches: string[], edges: DiagramEdge[], layout: Layout): string[] {
+  const across = new Map(
+    edges.map(({ id, label, to }) => [
+      label,
+      layout.detours.get(id)?.[0]?.x ?? (layout.positions.get(to)?.x ?? 0) + NODE_SIZE.width / 2,
+    ]),
+  );
+  const used = branches
+    .filter((label) => across.has(label))
+    .sort((a, b) => (across.get(a) ?? 0) - (across.get(b) ?? 0));
+  return branches.map((label) => (across.has(label) && used.shift()) || label);
+}
+
+function drawNode(
+  graph: Graph,
+  node: DiagramNode,
+  handles: string[] | null,
+  layout: Layout,
+  options: DrawingOptions,
+): void {
   const position = layout.positions.get(node.id) ?? { x: 0, y: 0 };
-  const handles = options.withHandles ? node.branches : null;
-  const ports = (): ReturnType<typeof handlesOf> => (options.withHandles ? handlesOf(node) : { items: [] });
+
+  const ports = (): ReturnType<typeof handlesOf> => (handles ? handlesOf(handles) : { items: [] });
   const cell = graph.getCellById(cellIdOf(node.id)) as Node | null;
   if (!cell) {
     const added = graph.createNode({

@@ -1,5 +1,14 @@
-import { Graph, Point, Shape, type Cell, type Edge, type NodeMetadata, type NodeView } from '@antv/x6';
-import { NODE_SIZE, type DiagramNode, type Point as Position } from './diagram.ts';
+import {
+  Graph,
+  Point,
+  Shape,
+  type Cell,
+  type Edge,
+  type EdgeView,
+  type NodeMetadata,
+  type NodeView,
+} from '@antv/x6';
+import { NODE_SIZE, type Point as Position } from './diagram.ts';
 
 /** The one handle of a node that has no branches. Those that do are `branch:<label>`. */
 const PLAIN_HANDLE = 'out';
@@ -20,7 +29,7 @@ Shape.HTML.register({
 // X6's own anchors measure the DOM, which forces a reflow for every edge. These only read the model.
 Graph.registerAnchor(
   'card-top',
-  (view: NodeView) => Point.create(view.cell.getBBox().topCenter).translate(0, -1),
+  (view: NodeView) => Point.create(view.cell.getBBox().topCenter).translate(0, -2),
   true,
 );
 Graph.registerAnchor(
@@ -38,7 +47,9 @@ Graph.registerAnchor(
 
 Graph.registerConnector(
   'flowing',
-  (source: Position, target: Position, detour: Position[]) => {
+  function (this: EdgeView, _from: Position, _to: Position, detour: Position[]) {
+    // The ends that X6 passes are pulled towards each other, which would set arrows off centre.
+    const [source, target] = [this.sourceAnchor, this.targetAnchor];
     // Each detour point is level with a row of cards, so the edge runs straight down past that row.
     const passes = detour.flatMap(({ x, y }) =>
       [-1, 1].map((side) => ({ x, y: y + (side * NODE_SIZE.height) / 2 })),
@@ -63,7 +74,7 @@ export function labelOf(handle: string | undefined): string | undefined {
 }
 
 /** The dots along a node's lower side that edges are dragged from. */
-export function handlesOf({ branches }: DiagramNode): NodeMetadata['ports'] {
+export function handlesOf(branches: string[]): NodeMetadata['ports'] {
   const markup = (label: string | undefined): object[] => [
     { tagName: 'circle', selector: 'grip', className: 'graph-handle-grip', attrs: { r: 12, magnet: 'true' } },
     { tagName: 'circle', selector: 'dot', className: 'graph-handle', attrs: { r: 5 } },

@@ -36,8 +36,8 @@ export function Workbench(props: { showsYaml: boolean; isStored: boolean; onHelp
   });
 
   const add = (kind: string): void =>
-    actions.addNode(editor, starterOf(kind), { outlet: actions.openOutlet(editor) });
-  const askForNode = (): void => void setAdding({ outlet: actions.openOutlet(editor) });
+    actions.addNode(editor, starterOf(kind), actions.placementOfNext(editor));
+  const askForNode = (): void => void setAdding(actions.placementOfNext(editor));
   const askForEdge = (): void => void setConnecting(actions.openOutlet(editor));
   const focusForm = (): void => side()?.querySelector<HTMLElement>('input, select, .cm-content')?.focus();
 

@@ -16,7 +16,7 @@ import { can } from '../../graphql/viewer.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
-import { takeImport } from '../imported.ts';
+import { takeImport } from '../drafts.ts';
 import type { Catalog } from './catalog.ts';
 import styles from './editor.module.css';
 import { createEditor, EditorContext, type WorkflowContent } from './editor.ts';

@@ -4,6 +4,7 @@ import { withPlainLineEnds } from '../../code/files.ts';
 import { createLiveQuery, createLiveRead } from '../../graphql/live-query.ts';
 import { NotFound } from '../../shell/PageBoundary.tsx';
 import { Loaded } from '../../ui/States.tsx';
+import { draftKeyOf, newDraftKeyOf } from '../drafts.ts';
 import { WorkflowQuery } from '../workflow-query.ts';
 import { CatalogQuery, type Catalog } from './catalog.ts';
 import { startingPoint, type Origin } from './starting-point.ts';
@@ -13,14 +14,12 @@ export default function WorkflowPage(): JSX.Element {
   const params = useParams<{ id: string }>();
   const [search] = useSearchParams<{ example: string; copy: string; folder: string; import: string }>();
   const catalog = createLiveQuery(CatalogQuery, { topics: ['agents', 'vault'] });
-  // Each starting point has a draft of its own, so that opening an example never buries other unsaved work.
-  const newDraftKey = (): string => ['workflow.new', search.example, search.copy, search.import].join('.');
 
   return (
     <Loaded query={catalog}>
       {(loaded) => (
         <Show
-          when={params.id === 'new' && newDraftKey()}
+          when={params.id === 'new' && newDraftKeyOf(search)}
           keyed
           fallback={
             <Show when={params.id} keyed>
@@ -60,7 +59,7 @@ function StoredWorkflow(props: { id: string; catalog: Catalog }): JSX.Element {
           {(saved) => (
             <WorkflowEditor
               id={props.id}
-              draftKey={`workflow.${props.id}`}
+              draftKey={draftKeyOf(props.id)}
               latest={saved()}
               deleted={data().workflow === null}
               refetch={stored.refetch}

@@ -30,7 +30,7 @@ export function YamlPane(props: { cursor: { offset: number } | undefined }): JSX
     const node = nodesOf(editor.workflow()).findLast(
       (_node, index) => (offsetOfNode(index) ?? Infinity) <= offset,
     );
-    const secrets = editor.catalog.secrets.nodes.map(({ displayName }) => displayName);
+    const secrets = editor.secretNames();
     return scopeOf(editor.workflow(), textOf(node?.id), { inBody: node?.kind === 'map', secrets });
   }
 

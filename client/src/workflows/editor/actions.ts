@@ -1,6 +1,6 @@
 import { onCleanup } from 'solid-js';
 import { textOf, type Fields } from '../../graph/data.ts';
-import type { Point } from '../../graph/diagram.ts';
+import { branchesOf, type DiagramEdge, type Point } from '../../graph/diagram.ts';
 import type { Outlet } from '../../graph/gestures.ts';
 import { isAutomatic, type Direction } from '../../graph/layout.ts';
 import * as edits from '../model/edits.ts';
@@ -21,9 +21,11 @@ export interface Placement {
   position?: Point;
   /** Connects the new node after this. */
   outlet?: Outlet;
+  /** The edge that the new node is put in the middle of. */
+  splits?: DiagramEdge;
 }
 
-export function addNode(editor: Editor, fields: Fields, { position, outlet }: Placement): void {
+export function addNode(editor: Editor, fields: Fields, { position, outlet, splits }: Placement): void {
   const stem = textOf(fields.tool ?? fields.script ?? fields.workflow ?? fields.kind).replaceAll(
     /[^\w-]/g,
     '_',
@@ -34,6 +36,13 @@ export function addNode(editor: Editor, fields: Fields, { position, outlet }: Pl
       let result = edits.addNode(workflow, { id, ...fields });
       // Inputs take no edges, and need none to be read.
       if (outlet && fields.kind !== 'input') result = edits.connect(result, outlet, id);
+      if (splits && fields.kind !== 'input') {
+        result = edits.connect(
+          edits.remove(result, [splits.id]),
+          { from: id, label: branchesOf(fields)[0] },
+          splits.to,
+        );
+      }
       // Growing a graph from a handle is no reason to give up its automatic layout.
       const keepsLayout = !position || (outlet && isAutomatic(editor.diagram()));
       return keepsLayout ? result : pinned(editor, result, new Map([[id, position]]));
@@ -43,7 +52,13 @@ export function addNode(editor: Editor, fields: Fields, { position, outlet }: Pl
   editor.canvas?.show(id);
 }
 
-/** Where a node that is added now would hang: from the one selected node, on its first branch with no edge. */
+/** Where a node that is added now goes: in the middle of the selected edge, or after the selected node. */
+export function placementOfNext(editor: Editor): Placement {
+  const splits = editor.diagram().edges.find(({ id }) => id === editor.selection().join());
+  return { outlet: splits ?? openOutlet(editor), splits };
+}
+
+/** The one selected node, with its first branch that has no edge. */
 export function openOutlet(editor: Editor): Outlet | undefined {
   const { nodes, edges } = editor.diagram();
   const [id, ...others] = editor.selection();

@@ -154,12 +154,14 @@ export async function findChoices(picker: string, search: string): Promise<Choic
   return (await SOURCES[picker]?.(search)) ?? [];
 }
 
-/** The choices that hold the text, those that hold it in their name first. */
+/** The choices that hold the text: one that is exactly that, then those with it in their name, then the rest. */
 export function matching<Item extends Choice>(search: string, choices: Item[]): Item[] {
-  const has = (text: string | null | undefined): boolean =>
-    text?.toLowerCase().includes(search.trim().toLowerCase()) ?? false;
-  return [
-    ...choices.filter(({ value }) => has(value)),
-    ...choices.filter(({ value, detail }) => !has(value) && has(detail)),
-  ];
+  const wanted = search.trim().toLowerCase();
+  const rankOf = ({ value, detail }: Choice): number =>
+    [
+      value.toLowerCase() === wanted,
+      value.toLowerCase().includes(wanted),
+      detail?.toLowerCase().includes(wanted),
+    ].indexOf(true);
+  return choices.filter((choice) => rankOf(choice) !== -1).sort((a, b) => rankOf(a) - rankOf(b));
 }

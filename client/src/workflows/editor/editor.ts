@@ -19,6 +19,8 @@ export interface Editor extends Validation {
   workflow: Accessor<Fields>;
   diagram: Accessor<Diagram>;
   secretUses: Accessor<SecretUse[]>;
+  /** The vault's secrets, as a document names them. */
+  secretNames: Accessor<string[]>;
   /** The person's role allows changes. */
   mayEdit: Accessor<boolean>;
   /** The canvas and forms can make changes: `mayEdit`, and the YAML is well formed. */
@@ -62,6 +64,7 @@ export function createEditor(
     workflow,
     diagram,
     ...createValidation(text),
+    secretNames: () => catalog.secrets.nodes.map(({ displayName }) => displayName),
     secretUses: createMemo(() => secretUsesIn(workflow())),
     mayEdit,
     editable,

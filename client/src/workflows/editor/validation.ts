@@ -1,6 +1,7 @@
-import { createEffect, createSignal, on, onCleanup, type Accessor } from 'solid-js';
+import type { Accessor } from 'solid-js';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
+import { createDebounced } from '../../ui/debounce.ts';
 
 const Validate = graphql(`
   query ValidateWorkflow($document: String!) {
@@ -23,17 +24,9 @@ export interface Validation {
   checked: Accessor<boolean>;
 }
 
-const TYPING_PAUSE_MS = 250;
-
 /** The server's own verdict on the text, asked for after each pause and when something that it may use changes. */
 export function createValidation(text: Accessor<string>): Validation {
-  const [document, setDocument] = createSignal(text());
-  createEffect(
-    on(text, (typed) => {
-      const timer = setTimeout(() => setDocument(typed), TYPING_PAUSE_MS);
-      onCleanup(() => clearTimeout(timer));
-    }),
-  );
+  const document = createDebounced(text);
   const verdict = createLiveQuery(Validate, {
     variables: () => ({ document: document() }),
     topics: ['vault', 'scripts', 'workflows', 'agents'],

@@ -72,6 +72,7 @@ export function EdgeForm(props: { edge: DiagramEdge }): JSX.Element {
     <>
       <p class="small">
         <NodeLink id={props.edge.to} /> runs after <NodeLink id={props.edge.from} />.
+        {editor.editable() && ' A node that you add now goes between them.'}
       </p>
       <Show when={branches().length > 0 || props.edge.label}>
         <Select

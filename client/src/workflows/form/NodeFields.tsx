@@ -3,7 +3,7 @@ import { fieldsOf, textOf, withValue } from '../../graph/data.ts';
 import { lookOf } from '../../graph/kinds.tsx';
 import { Segmented } from '../../ui/Choice.tsx';
 import { useEditor } from '../editor/editor.ts';
-import { labelFor, schemaOf, starterOf, variantsOf, type Schema } from '../model/schema.ts';
+import { labelFor, schemaOf, schemaOfDefault, starterOf, variantsOf, type Schema } from '../model/schema.ts';
 import { SubgraphInputs, ToolArguments } from './Arguments.tsx';
 import { Branches } from './Branches.tsx';
 import { Control } from './controls.tsx';
@@ -75,7 +75,7 @@ function Alternative(props: NodeFieldsProps & { group: Alternatives }): JSX.Elem
 }
 
 function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
-  const { catalog } = useEditor();
+  const { catalog, secretNames } = useEditor();
   const { node, kind, field } = props;
   const schema = props.schema.properties?.[field] ?? {};
   const shared = { slot: node.at(field), label: labelFor(field) };
@@ -124,32 +124,11 @@ function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
       </Match>
       <Match when={kind === 'input' && field === 'default'}>
         <Show when={textOf(node.at('type').value()) || 'text'} keyed>
-          {(type) => (
-            <Control
-              {...shared}
-              schema={schemaOfDefault(
-                type,
-                catalog.secrets.nodes.map(({ displayName }) => displayName),
-              )}
-            />
-          )}
+          {(type) => <Control {...shared} schema={schemaOfDefault(type, secretNames())} />}
         </Show>
       </Match>
     </Switch>
   );
-}
-
-/** A password's default is chosen among the vault's secrets, so that none is ever typed into a document. */
-export function schemaOfDefault(type: string, secrets: string[]): Schema {
-  const description = 'Used when no value is supplied.';
-  if (type === 'password') {
-    return {
-      enum: secrets.map((name) => `{{ secrets.${name} }}`),
-      description: 'A secret from the vault. With none, each run asks.',
-    };
-  }
-  if (type === 'boolean') return { enum: [true, false], description };
-  return { type: { text: 'string', number: 'number' }[type], description };
 }
 
 function Body(props: { slot: Slot; schema: Schema }): JSX.Element {

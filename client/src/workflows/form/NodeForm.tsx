@@ -31,7 +31,7 @@ export function NodeForm(props: { id: string; onConnect: () => void }): JSX.Elem
     scope: (path, { secrets }) =>
       scopeOf(editor.workflow(), props.id, {
         inBody: path[0] === 'body',
-        secrets: secrets ? editor.catalog.secrets.nodes.map(({ displayName }) => displayName) : undefined,
+        secrets: secrets ? editor.secretNames() : undefined,
       }),
     disabled: () => !editor.editable(),
   });

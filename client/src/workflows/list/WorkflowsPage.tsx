@@ -64,6 +64,11 @@ export default function WorkflowsPage(): JSX.Element {
   const newUrl = (): string =>
     folder() ? `/workflows/new?folder=${encodeURIComponent(folder())}` : '/workflows/new';
 
+  async function openImport(text: string): Promise<void> {
+    const url = await importUrlFor(text);
+    if (url) navigate(url);
+  }
+
   return (
     <Page>
       <PageHeader
@@ -72,12 +77,7 @@ export default function WorkflowsPage(): JSX.Element {
         description={folder() ? undefined : 'Graphs of scripts, agents, tools and approvals.'}
         actions={
           <Show when={can('OPERATOR')}>
-            <Button
-              icon={Upload}
-              onClick={() =>
-                chooseTextFile('.yaml,.yml,.json', async (text) => navigate(await importUrlFor(text)))
-              }
-            >
+            <Button icon={Upload} onClick={() => chooseTextFile('.yaml,.yml,.json', openImport)}>
               Import
             </Button>
             <Button icon={FolderPlus} onClick={() => setFiling({ action: 'create', parent: folder() })}>

@@ -17,6 +17,7 @@ import { plural } from '../../ui/format.ts';
 import { Menu } from '../../ui/Menu.tsx';
 import { ListRow } from '../../ui/Table.tsx';
 import { RelativeTime } from '../../ui/Time.tsx';
+import { draftKeyOf } from '../drafts.ts';
 import { createWorkflowMenu, launchUrl } from '../workflow-menu.ts';
 import { WorkflowQuery } from '../workflow-query.ts';
 import type { Filing } from './FilingDialog.tsx';
@@ -79,7 +80,7 @@ export function WorkflowRow(props: WorkflowRowProps): JSX.Element {
         .filter(Boolean)
         .join(' · ')}
     >
-      <Show when={hasDraft(`workflow.${id}`)}>
+      <Show when={hasDraft(draftKeyOf(id))}>
         <Badge tone="warning">Unsaved changes</Badge>
       </Show>
       <span class="muted hide-on-phone">

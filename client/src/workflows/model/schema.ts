@@ -107,3 +107,16 @@ const STARTERS: Record<string, Fields> = {
 export function starterOf(kind: string): Fields {
   return { kind, ...structuredClone(STARTERS[kind]) };
 }
+
+/** A password's default is chosen among the vault's secrets, so that none is ever typed into a document. */
+export function schemaOfDefault(type: string, secrets: string[]): Schema {
+  const description = 'Used when no value is supplied.';
+  if (type === 'password') {
+    return {
+      enum: secrets.map((name) => `{{ secrets.${name} }}`),
+      description: 'A secret from the vault. With none, each run asks.',
+    };
+  }
+  if (type === 'boolean') return { enum: [true, false], description };
+  return { type: { text: 'string', number: 'number' }[type], description };
+}

@@ -15,7 +15,7 @@ export function readSource(text: string): Source {
   const tree = parseDocument(text, { prettyErrors: false, merge: true });
   keepNumbersAsWritten(tree);
   try {
-    const data: unknown = tree.errors.length === 0 && tree.toJS();
+    const data: unknown = tree.errors.length === 0 && tree.toJS({ maxAliasCount: 10_000 });
     // An alias to its own parent would send every walk over the data round for ever; this throws on one.
     JSON.stringify(data);
     return { text, tree, data: isFields(data) ? data : null };

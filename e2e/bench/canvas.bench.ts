@@ -1,0 +1,109 @@
+// The longest main-thread task while a 500-node workflow is opened, panned, zoomed and edited in Chromium.
+import { execFileSync } from 'node:child_process';
+import { chromium, expect } from '@playwright/test';
+import { stringify } from 'yaml';
+import { startServerProcess } from '../../server/test/support/server-process.ts';
+import { editorOn, saveWorkflow } from '../browser/editor-page.ts';
+import { launchOptions } from '../browser/support/chromium.ts';
+import { createAdmin } from '../browser/support/fixtures.ts';
+import { millis, timed } from './support/figures.ts';
+
+const NODES = 500;
+const ROW = 20;
+const LONGEST_TASK_MS = 200;
+
+/** Rows of 20 nodes, each of which follows one or two of the row above. */
+function largeWorkflow() {
+  const indexes = Array.from({ length: NODES }, (_, index) => index);
+  const parentsOf = (index) =>
+    index < ROW ? [] : index % 3 === 1 && index % ROW > 0 ? [index - ROW, index - ROW - 1] : [index - ROW];
+  return stringify({
+    id: 'large',
+    name: 'Large',
+    nodes: indexes.map((index) => ({ id: `n${index}`, kind: 'tool', tool: 'set', args: { value: index } })),
+    edges: indexes.flatMap((index) =>
+      parentsOf(index).map((parent) => ({ from: `n${parent}`, to: `n${index}` })),
+    ),
+  });
+}
+
+export async function measure() {
+  if (!process.env.SKIP_BUILD) execFileSync('node_modules/.bin/vite', ['build', 'client']);
+  const server = await startServerProcess();
+  const browser = await chromium.launch(launchOptions);
+  try {
+    await saveWorkflow(server, largeWorkflow());
+    const context = await browser.newContext({ viewport: { width: 1600, height: 900 } });
+    await context.addCookies(await createAdmin(server));
+    await context.addInitScript(() => {
+      globalThis.longTasks = [];
+      new PerformanceObserver((list) => globalThis.longTasks.push(...list.getEntries())).observe({
+        type: 'longtask',
+      });
+    });
+    return await exercise(await context.newPage(), server.url);
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+}
+
+async function exercise(page, url) {
+  const editor = editorOn(page);
+  const patiently = { timeout: 120_000 };
+  const drawn = (count) =>
+    page.waitForFunction(
+      (wanted) =>
+        document.querySelectorAll('[data-node-id]').length === wanted &&
+        !document.querySelector('[aria-busy=true]'),
+      count,
+      patiently,
+    );
+  const rows = [];
+
+  async function row(work, action) {
+    const elapsed = await timed(action);
+    await page.waitForTimeout(500);
+    // Chromium reports only the tasks that take over 50 ms.
+    const longest = await page.evaluate(() =>
+      Math.max(0, ...globalThis.longTasks.splice(0).map(({ duration }) => duration)),
+    );
+    rows.push({
+      work: `500-node canvas: ${work}`,
+      ours: `longest task ${longest ? millis(longest) : 'under 50 ms'}`,
+      result: `${millis(elapsed)} in all`,
+      target: `no task over ${LONGEST_TASK_MS} ms`,
+      met: longest <= LONGEST_TASK_MS,
+    });
+  }
+
+  async function pan() {
+    const transform = () =>
+      page.evaluate(() => document.querySelector('.x6-graph-svg-viewport').getAttribute('transform'));
+    const before = await transform();
+    const { x, y } = await page.locator('.graph-frame').boundingBox();
+    await page.mouse.move(x + 6, y + 6);
+    await page.mouse.down();
+    await page.mouse.move(x + 300, y + 200, { steps: 60 });
+    await page.mouse.up();
+    expect(await transform()).not.toBe(before);
+  }
+
+  await row('opening', async () => {
+    await page.goto(`${url}/workflows/large`);
+    await drawn(NODES);
+  });
+  await row('panning, 60 moves', pan);
+  await row('zooming out to all nodes', () => page.keyboard.press('0'));
+  await row('panning with all nodes in view, 60 moves', pan);
+  await row('selecting a node and typing 10 letters of its name', async () => {
+    for (const key of ['ArrowDown', 'Enter', 'Tab']) await page.keyboard.press(key);
+    await page.keyboard.type('First node');
+    await expect(editor.card('n0')).toContainText('First node', patiently);
+  });
+  await row('adding a node, with a new layout', async () => {
+    for (const key of ['Escape', '4']) await page.keyboard.press(key);
+    await drawn(NODES + 1);
+  });
+  return rows;
+}
