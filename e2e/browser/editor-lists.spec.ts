@@ -54,7 +54,9 @@ test('workflows are imported, filed, exported and deleted', async ({ page, serve
   await choose(page, 'Actions for Hello', 'Delete');
   await page.getByRole('button', { name: 'Delete workflow' }).click();
   await expect(page.getByText('No workflows in this folder')).toBeVisible();
+});
 
+test('an example opens with what it still needs', async ({ page }) => {
   await page.goto('/workflows/new?example=rolling-patch');
   await expect(page.getByText('This example runs a second workflow')).toBeVisible();
   await page.goto('/workflows/new?example=disk-check');

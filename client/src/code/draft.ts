@@ -149,7 +149,13 @@ function keepAcrossPages(keep: () => boolean, changes: Accessor<unknown>): void 
     keep();
   });
   useBeforeLeave((event) => {
-    if (keep() || confirm('This browser could not keep your unsaved changes. Leave and lose them?')) return;
+    const staysOnPage = typeof event.to === 'string' && event.to.split('?')[0] === event.from.pathname;
+    if (
+      staysOnPage ||
+      keep() ||
+      confirm('This browser could not keep your unsaved changes. Leave and lose them?')
+    )
+      return;
     event.preventDefault();
   });
 }

@@ -30,7 +30,7 @@ export default function TriggerDialog(props: { slot: Slot; onClose: () => void }
       onClose={props.onClose}
     >
       <Loaded query={choices}>
-        {(loaded) => <TriggerFields draft={draft} set={set} choices={loaded()} hasWebhookSecret />}
+        {(loaded) => <TriggerFields draft={draft} set={set} choices={loaded()} />}
       </Loaded>
     </Dialog>
   );
