@@ -1,7 +1,7 @@
 import { A, Navigate, type RouteDefinition } from '@solidjs/router';
 import '../ui/Page.css';
 import Lock from 'lucide-solid/icons/lock';
-import { For, type JSX, type ParentProps, Show } from 'solid-js';
+import { For, type JSX, onMount, type ParentProps, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
 import { can } from '../graphql/viewer.ts';
 import { EmptyState } from '../ui/States.tsx';
@@ -23,9 +23,14 @@ export const settingsRoute: RouteDefinition = {
 };
 
 function SettingsLayout(props: ParentProps): JSX.Element {
+  let sections: HTMLElement | undefined;
+  // On a phone the sections are one row that scrolls sideways.
+  onMount(() =>
+    sections?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'center' }),
+  );
   return (
     <div class={styles.settings}>
-      <nav class={styles.sections} aria-label="Settings">
+      <nav ref={(element) => (sections = element)} class={styles.sections} aria-label="Settings">
         <strong class="hide-on-phone">Settings</strong>
         <For each={visibleSettings()}>
           {(section) => (

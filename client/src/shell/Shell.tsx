@@ -1,4 +1,4 @@
-import { useLocation } from '@solidjs/router';
+import { useIsRouting, useLocation } from '@solidjs/router';
 import MenuIcon from 'lucide-solid/icons/menu';
 import Search from 'lucide-solid/icons/search';
 import WifiOff from 'lucide-solid/icons/wifi-off';
@@ -26,6 +26,7 @@ import { Sidebar } from './Sidebar.tsx';
 
 export function Shell(props: ParentProps): JSX.Element {
   const route = useLocation();
+  const isRouting = useIsRouting();
   const [isMenuOpen, setMenuOpen] = createSignal(false);
   const [isPaletteOpen, setPaletteOpen] = createSignal(false);
   let main: HTMLElement | undefined;
@@ -80,6 +81,10 @@ export function Shell(props: ParentProps): JSX.Element {
       <main ref={(element) => (main = element)} class={styles.main} tabIndex={-1}>
         <PageBoundary>{props.children}</PageBoundary>
       </main>
+      {/* The old page stays while the next one's code loads, so this is the only sign that the click was heard. */}
+      <Show when={isRouting()}>
+        <div class={styles.progress} />
+      </Show>
       <div role="status" class={styles.connection}>
         <Show when={isReconnecting()}>
           <WifiOff size={14} />

@@ -100,7 +100,7 @@ export function Card(props: CardProps): JSX.Element {
           {props.actions}
         </div>
       </Show>
-      <div classList={{ 'card-body stack': !props.flush }}>{props.children}</div>
+      <div class={props.flush ? 'card-flush' : 'card-body stack'}>{props.children}</div>
     </div>
   );
 }
