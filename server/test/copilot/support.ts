@@ -36,7 +36,7 @@ export function useCopilot({ ssh = false } = {}) {
       if (ownKey) await world.model.saveKey(person);
       return person;
     },
-    thread: async (mode, person = undefined) => newThread(person ?? (await world.person()), mode),
+    thread: async (mode, person) => newThread(person ?? (await world.person()), mode),
     runsOf: (person) =>
       world.app.db.prisma.run.findMany({ where: { ownerId: person.actor.id }, orderBy: { id: 'asc' } }),
   };
