@@ -18,7 +18,7 @@ interface Tool {
 
 const CHROMIUM = {
   program: 'chromium',
-  packages: ['chromium', 'fonts-dejavu-core'],
+  packages: ['chromium', 'chromium-common', 'fonts-dejavu-core'],
   path: 'usr/lib/chromium/chromium',
 };
 const SSHD = { program: 'sshd', packages: ['openssh-server'], path: 'usr/sbin/sshd' };

@@ -24,6 +24,8 @@ const MAX_DOCUMENT_TOKENS = 5000;
 const COST_PER_OPERATION = 1000;
 /** Enough for the public fields, and too little to read the schema. */
 const MAX_ANONYMOUS_COST = 40_000;
+/** Strangers must not be able to keep the server busy validating. */
+const MAX_ANONYMOUS_LENGTH = 2000;
 
 type Stream = AsyncIterableIterator<ExecutionResult>;
 
@@ -109,7 +111,11 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
       return context;
     },
     plugin: {
-      onParse: ({ setParseFn }) => setParseFn(parseWithinLimits),
+      onParse({ context, params: { source }, setParseFn }) {
+        const text = typeof source === 'string' ? source : source.body;
+        if (!context.viewer && text.length > MAX_ANONYMOUS_LENGTH) throw unauthenticated();
+        setParseFn(parseWithinLimits);
+      },
       onExecute: ({ executeFn, setExecuteFn }) =>
         setExecuteFn(async (args) => {
           const type = enforceLimits(args);

@@ -8,6 +8,7 @@ import { type Settings, settingsFrom } from './environment.ts';
 import { announceLocalServer } from './local-server.ts';
 import { createServerLog } from './log.ts';
 
+const SAFE_TOKEN_LENGTH = 32;
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
 
 export interface ServeOptions {
@@ -27,6 +28,11 @@ export async function serve({ worker, config }: ServeOptions): Promise<void> {
     stack.defer(server.close);
     stack.defer(await announceLocalServer(settings.dataDir, { url: server.url, token: localToken }));
     if (worker) app.startWorker();
+    if (settings.adminToken && settings.adminToken.length < SAFE_TOKEN_LENGTH) {
+      app.log.warn(
+        `WATCHBILL_ADMIN_TOKEN could be guessed. Use ${SAFE_TOKEN_LENGTH} random characters or more.`,
+      );
+    }
 
     const firstAdmin = await app.access.inviteFirstAdmin();
     const link = firstAdmin && `${settings.publicUrl ?? server.url}${firstAdmin.path}`;

@@ -93,9 +93,10 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
     );
   });
 
-  test('the schema is not given to strangers', async () => {
+  test('strangers can neither read the schema nor send long documents', async () => {
     const stranger = await connect(app.url, null);
-    expect(codeOf(await stranger.request(getIntrospectionQuery()))).toBe('unauthenticated');
+    expect(codeOf(await stranger.request('{ __schema { types { name } } }'))).toBe('unauthenticated');
+    expect(codeOf(await stranger.request(`{ ${'__typename '.repeat(1000)} }`))).toBe('unauthenticated');
   });
 
   test.for([

@@ -28,7 +28,7 @@ export function browserClient(url, { origin = url, cookie = '', headers = {} } =
 }
 
 /** The graphql-ws protocol by hand, for tests that need the socket itself. */
-export async function openSocket(url, { token = undefined, headers = {} } = {}) {
+export async function openSocket(url, { token = '', headers = {} } = {}) {
   const socket = new WebSocket(`${url.replace('http', 'ws')}/graphql`, 'graphql-transport-ws', { headers });
   const closed = new Promise((resolve) => socket.on('close', resolve).on('error', () => {}));
   await once(socket, 'open');
@@ -58,7 +58,7 @@ export async function openSocket(url, { token = undefined, headers = {} } = {}) 
   };
 }
 
-export function openEventStream(url, token, query, signal = undefined) {
+export function openEventStream(url, token, query, signal) {
   return fetch(`${url}/graphql`, {
     method: 'POST',
     headers: {

@@ -25,9 +25,9 @@ export async function startServerProcess({
   args = [],
   env = {},
   nodeArgs = [],
-  databaseUrl = undefined,
+  databaseUrl,
   embedded = false,
-  dataDir = undefined,
+  dataDir,
   firstBoot = '{}',
 } = {}) {
   const database = databaseUrl || embedded ? undefined : await createTestDatabase();

@@ -37,7 +37,7 @@ export async function startTestApp({ worker = true, clock, log, ...config } = {}
     databaseUrl: app.config.databaseUrl,
     admin: await app.access.authenticate({ authorization: `Bearer ${ADMIN_TOKEN}` }),
     /** A new person with this role: an API client with their `actor`, `email` and `token`. */
-    async as(role, { mode = 'EXECUTION', name = `Test ${role.toLowerCase()}`, password = undefined } = {}) {
+    async as(role, { mode = 'EXECUTION', name = `Test ${role.toLowerCase()}`, password } = {}) {
       const email = `${randomUUID()}@example.com`;
       const person = await app.access.addPerson({ name, email, role: role.toUpperCase(), password });
       const { secret } = await app.access.createToken(person, { name: 'Test', mode });
