@@ -17,7 +17,7 @@ export default defineConfig({
   server: {
     proxy: {
       '/graphql': { target, ws: true },
-      '^/(runs/[^/]+/log|automations/[^/]+/files|hooks/|mcp$|healthz$)': { target },
+      '^/(runs/[^/]+/log|automations/[^/]+/file|workflow.schema.json|hooks/|mcp$|healthz$)': { target },
     },
   },
 });

@@ -40,7 +40,9 @@ async function firstPage(page) {
   const scripts = [];
   const collect = (response) => response.url().endsWith('.js') && scripts.push(response.body());
   page.on('response', collect);
-  await page.goto('/', { waitUntil: 'networkidle' });
+  await page.goto('/');
+  await page.getByText('Nothing is running').waitFor();
+  await page.waitForLoadState('networkidle');
   page.off('response', collect);
   const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0);
   return {

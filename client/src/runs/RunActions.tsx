@@ -30,7 +30,7 @@ interface RunActionsProps {
 
 export function RunActions(props: RunActionsProps): JSX.Element {
   const navigate = useNavigate();
-  const cancel = createMutation(CancelRun);
+  const cancel = createMutation(CancelRun, { success: 'The run was told to stop.' });
   const [rerun, setRerun] = createSignal<{ fromFailure: boolean }>();
   const canGoOn = (): boolean => !props.run.scriptId && ['FAILED', 'CANCELLED'].includes(props.run.status);
 
