@@ -17,7 +17,7 @@ export interface Outline {
 
 /** What exists outside a document. It looks each thing up once, so make one for each validation. */
 export interface Catalog {
-  automationSchema: CatalogDeps['automationSchema'];
+  automationSchema: z.ZodType;
   workflow(id: string): Promise<Outline | undefined>;
   tool(name: string): Promise<Tool | undefined>;
   /** The id that its usage is recorded under, or why it cannot be used. */
@@ -27,7 +27,7 @@ export interface Catalog {
 export interface CatalogDeps {
   shapes: Shapes;
   /** What `automationDefaults` must fit. The root hands it down from the automations. */
-  automationSchema?: z.ZodType;
+  automationSchema: z.ZodType;
   vault: { qualify(kind: 'server' | 'credential' | 'secret', name: string, store: Store): Promise<string> };
   agents: { exists(id: string, store: Store): Promise<boolean> };
   tools: { find(name: string, store: Store): Promise<Tool | undefined> };

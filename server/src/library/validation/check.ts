@@ -117,7 +117,7 @@ export async function checkDocument(value: unknown, shapes: Shapes, catalog: Cat
     });
   }
 
-  if (catalog.automationSchema && header.automationDefaults) {
+  if (header.automationDefaults) {
     parseReporting(catalog.automationSchema, header.automationDefaults, ['automationDefaults'], report);
   }
   const prefilled = header.automationDefaults?.inputs;

@@ -1,0 +1,4 @@
+import { installFromGit } from './install.ts';
+import { describeInstalled } from './installed.ts';
+
+describeInstalled(installFromGit);
