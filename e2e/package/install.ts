@@ -4,7 +4,6 @@ import { cpSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:
 import { delimiter, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { expect } from 'vitest';
 import { ADMIN_TOKEN, apiClient } from '../../server/test/support/api-client.ts';
 import { cleanEnvironment } from '../../server/test/support/server-process.ts';
 
@@ -82,11 +81,17 @@ export async function serveInstalled(command, dataDir) {
   const stop = () => child.kill();
   process.on('exit', stop);
   let output = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-  const ready = /is running at (\S+)\n/;
-  await expect.poll(() => output, { timeout: 120_000 }).toMatch(ready);
+  const url = await new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (text) => {
+        const ready = /is running at (\S+)\n/.exec((output += text));
+        if (ready) resolve(ready[1]);
+      });
+    }
+    void closed.then(() => reject(new Error(`The installed server did not start:\n${output}`)));
+  });
   return {
-    ...apiClient(ready.exec(output)[1]),
+    ...apiClient(url),
     async close() {
       stop();
       await closed;
