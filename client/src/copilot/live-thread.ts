@@ -1,8 +1,7 @@
 import { batch, onCleanup } from 'solid-js';
 import { createStore, reconcile } from 'solid-js/store';
-import { query } from '../graphql/client.ts';
+import { query, subscribe } from '../graphql/client.ts';
 import { ApiError, asApiError } from '../graphql/errors.ts';
-import { subscribeResumably } from '../graphql/resumable.ts';
 import { toast } from '../ui/toast.ts';
 import { type Entry, type Thread, ThreadChanged, ThreadPage } from './documents.ts';
 
@@ -60,7 +59,7 @@ export function createLiveThread(id: string, onAdded: (entry: Entry) => void): L
     let { thread, revision } = await readPage(null);
     if (isClosed) return;
     setState({ thread });
-    stop = subscribeResumably(ThreadChanged, () => ({ id, after: revision }), {
+    stop = subscribe(ThreadChanged, () => ({ id, after: revision }), {
       onData: ({ threadChanged: update }) =>
         batch(() => {
           revision = update.revision;

@@ -1,1 +1,0 @@
-export { subscribe as subscribeResumably } from './client.ts';
