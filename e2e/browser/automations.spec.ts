@@ -162,7 +162,7 @@ test('a growing automation made from a prompt stays quiet, and then tells the pe
   await expect(inbox).toHaveText('Inbox');
 });
 
-test('waits are answered in place, files are read, and an automation is archived and deleted', async ({
+test('waits, files, archiving, Run once, webhooks and channels work from the pages', async ({
   page,
   server,
 }) => {
@@ -174,7 +174,7 @@ test('waits are answered in place, files are read, and an automation is archived
   const id = await createAutomation(server, {
     id: 'ops:release',
     title: 'Release',
-    workflow: { name: 'Release', nodes, edges: edges('gate note') },
+    workflow: { id: 'release', name: 'Release', nodes, edges: edges('gate note') },
   });
   const failing = { nodes: [tool('dump', 'fail', { message: 'No space left on device' })] };
   await runOnce(
@@ -221,6 +221,23 @@ test('waits are answered in place, files are read, and an automation is archived
   }
   await button(page.getByRole('dialog'), 'Delete').click();
   await expect(page).toHaveURL('/automations');
+
+  await page.goto('/launch?workflow=release');
+  await field(page, 'version').fill('3.0');
+  await button(page, 'Run').click();
+  await expect(page).toHaveURL(/\/runs\//);
+  await expect(page.getByText('Release 3.0?').first()).toBeVisible();
+
+  await page.goto('/launch?workflow=release&mode=automate');
+  await field(page, 'version').fill('4.0');
+  await page.getByLabel('Trigger').selectOption('WEBHOOK');
+  await button(page, 'Generate a secret').click();
+  const headers = { authorization: `Bearer ${await page.getByLabel('Webhook secret').inputValue()}` };
+  await screenshots(page, 'launch-webhook');
+  await button(page, 'Create automation').click();
+  const [hook] = /http\S+/.exec(await page.getByRole('group', { name: 'Example call' }).innerText());
+  expect((await fetch(hook, { method: 'POST', headers })).status).toBe(202);
+  await expect(occurrence(page, 1)).toContainText('Release 4.0?');
 
   await page.goto('/settings/channels');
   await button(page, 'Add a channel').click();

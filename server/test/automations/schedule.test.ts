@@ -81,7 +81,7 @@ describe('calendar', () => {
     expect(cadenceOf({ ...nightly, weekdays: WEEKDAYS.slice(0, 5) })).toMatch(/^Weekdays at/);
   });
 
-  test('fires exactly once a day for a year, and an outage counts every tick', () => {
+  test('fires exactly once a day for a year, and an outage counts every tick', async () => {
     const zones = [
       'Europe/Berlin',
       'America/New_York',
@@ -90,7 +90,7 @@ describe('calendar', () => {
       'Asia/Kathmandu',
     ];
     const times = ['00:00', '00:30', '01:30', '02:00', '02:15', '23:30'];
-    fc.assert(
+    await fc.assert(
       fc.property(fc.constantFrom(...zones), fc.constantFrom(...times), (timeZone, time) => {
         const trigger = calendar({ times: [time], timeZone });
         const year = ticksAfter(trigger, new Date('2027-01-01T00:00Z')).take(366).toArray();

@@ -21,7 +21,7 @@ export const QUICK = { nodes: [tool('done', 'set', { value: 'done' })] };
 export const SLOW = { nodes: [{ id: 'gate', kind: 'interrupt', approval: true, message: 'Go on?' }] };
 
 /** `workflow` is saved first, as by `saveWorkflow`. Gives the automation's id. */
-export async function createAutomation(api, { workflow = undefined, ...input }, commandId = randomUUID()) {
+export async function createAutomation(api, { workflow, ...input }, commandId = randomUUID()) {
   const data = await api.graphql(
     `mutation ($commandId: ID!, $input: AutomationInput!) {
       createAutomation(commandId: $commandId, input: $input) { automation { id } }
