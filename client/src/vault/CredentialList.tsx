@@ -1,15 +1,12 @@
 import KeyRound from 'lucide-solid/icons/key-round';
-import { createSignal, type JSX, Show } from 'solid-js';
+import { type JSX, Show } from 'solid-js';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
-import { can } from '../graphql/viewer.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
-import { Loaded } from '../ui/States.tsx';
-import { type Column, LoadMore, Table } from '../ui/Table.tsx';
-import { RelativeTime } from '../ui/Time.tsx';
+import type { Column } from '../ui/Table.tsx';
 import { CredentialDialog } from './CredentialDialog.tsx';
-import { EntryMenu, Filters, NoEntries, UsedBy } from './entries.tsx';
+import { SealedList } from './SealedList.tsx';
 import styles from './Vault.module.css';
 import { useView } from './view.ts';
 
@@ -45,18 +42,12 @@ const DeleteCredential = graphql(`
 export type CredentialRow = ResultOf<typeof Credentials>['credentials']['nodes'][number];
 
 export function CredentialList(): JSX.Element {
-  const [view, setView] = useView();
-  const [editing, setEditing] = createSignal<CredentialRow>();
+  const [view] = useView();
   const credentials = createLiveList(Credentials, {
     connection: (data) => data.credentials,
     variables: () => ({ vault: view.vault, search: view.search }),
     topics: ['vault', 'workflows', 'automations'],
   });
-
-  function closeForm(): void {
-    setEditing(undefined);
-    setView({ add: undefined });
-  }
 
   const columns: Column<CredentialRow>[] = [
     {
@@ -69,38 +60,18 @@ export function CredentialList(): JSX.Element {
       ),
     },
     { header: 'Holds', cell: (row) => <Contents credential={row} /> },
-    { header: 'Used by', hideOnPhone: true, cell: (row) => <UsedBy users={row.usedBy} /> },
-    { header: 'Changed', hideOnPhone: true, cell: (row) => <RelativeTime at={row.updatedAt} /> },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      align: 'end',
-      cell: (row) => (
-        <EntryMenu kind="credential" entry={row} deletion={DeleteCredential} onEdit={() => setEditing(row)} />
-      ),
-    },
   ];
 
   return (
-    <>
-      <Filters kind="credential" />
-      <Loaded
-        query={credentials}
-        empty={
-          <NoEntries
-            kind="credential"
-            icon={KeyRound}
-            description="A credential is a user name with a private key or a password. Many servers can share one."
-          />
-        }
-      >
-        {(rows) => <Table label="Credentials" rows={rows()} columns={columns} />}
-      </Loaded>
-      <LoadMore list={credentials} />
-      <Show when={can('ADMIN') && (view.add === 'credential' || editing())}>
-        <CredentialDialog credential={editing()} vault={view.vault} onClose={closeForm} />
-      </Show>
-    </>
+    <SealedList
+      kind="credential"
+      icon={KeyRound}
+      description="A credential is a user name with a private key or a password. Many servers can share one."
+      list={credentials}
+      columns={columns}
+      deletion={DeleteCredential}
+      form={(row, close) => <CredentialDialog credential={row} vault={view.vault} onClose={close} />}
+    />
   );
 }
 

@@ -99,15 +99,3 @@ export function EntryMenu(props: EntryMenuProps): JSX.Element {
     />
   );
 }
-
-const USERS_SHOWN = 2;
-
-export function UsedBy(props: { users: string[] }): JSX.Element {
-  const others = () => props.users.length - USERS_SHOWN;
-  return (
-    <span class="muted small" title={props.users.slice(0, 50).join('\n')}>
-      {props.users.slice(0, USERS_SHOWN).join(', ') || 'Nothing'}
-      {others() > 0 && ` and ${others()} more`}
-    </span>
-  );
-}
