@@ -247,3 +247,30 @@ test('a failed run is found, re-run from its failure with its password, and canc
   await page.getByRole('button', { name: 'Stop the run' }).click();
   await expect(heading(page)).toContainText('Cancelled');
 });
+
+test("a node shows its earlier attempts, and a script's run has only Logs and Details", async ({
+  page,
+  server,
+  sshd,
+}) => {
+  const run = 'test -e tried || { touch tried; exit 7; }; echo worked';
+  const runId = await startRun(
+    server,
+    workflow('flaky', [script('flaky', run, { retries: 1, retryDelay: '1s' })]),
+  );
+  await page.goto(`/runs/${runId}?tab=timeline&node=flaky`);
+  const inspector = page.getByRole('complementary', { name: 'Node' });
+  await expect(inspector.getByRole('group', { name: 'Output' })).toHaveText('worked');
+  await expect(inspector).toContainText(/1 earlier attempt.*exit code 7/);
+
+  const { runScript } = await server.graphql(`mutation {
+    saveScript(input: { id: "greet", source: "echo hello" }) { id }
+    runScript(commandId: "1", scriptId: "greet", vault: "default", server: "web-1", credential: "${sshd.credential}") { run { id } }
+  }`);
+  await page.goto(`/runs/${runScript.run.id}`);
+  await expect(page.getByRole('tab')).toHaveText(['Logs', 'Details']);
+  await expect(logRows(page)).toHaveText(['hello']);
+  await page.getByRole('tab', { name: 'Details' }).click();
+  await expect(page.getByRole('group', { name: 'Output' })).toHaveText('hello');
+  await screenshots(page, 'run-script');
+});
