@@ -65,9 +65,10 @@ export default function AuditSettings(): JSX.Element {
             label="Audit log"
             rows={rows()}
             columns={[
-              { header: 'When', width: '6.5rem', cell: (entry) => <RelativeTime at={entry.at} /> },
+              { header: 'When', cell: (entry) => <RelativeTime at={entry.at} /> },
               {
                 header: 'Who',
+                width: '30%',
                 cell: (entry) => (
                   <>
                     <div classList={{ muted: !entry.personName }}>{entry.personName ?? 'Not signed in'}</div>

@@ -46,7 +46,10 @@ const RevokeToken = graphql(`
 type Token = ResultOf<typeof TokensQuery>['tokens']['nodes'][number];
 
 export default function TokenSettings(): JSX.Element {
-  const tokens = createLiveList(TokensQuery, { connection: (data) => data.tokens, topics: ['people'] });
+  const tokens = createLiveList(TokensQuery, {
+    connection: (data) => data.tokens,
+    topics: ['people', 'tokens'],
+  });
   const [isCreating, setCreating] = createSignal(false);
   const [secret, setSecret] = createSignal<string>();
   const revoke = createMutation(RevokeToken, { success: 'Token revoked' });

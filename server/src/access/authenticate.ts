@@ -24,7 +24,7 @@ interface HolderRow extends Omit<Actor, 'token'> {
  * Nothing is cached, so a revocation holds at once on every server.
  * Requests that arrive together share one query instead.
  */
-export function createAuthenticate({ config, db, clock }: Platform): Authenticate {
+export function createAuthenticate({ config, db, feed, clock }: Platform): Authenticate {
   const ownerTokens = new Map<string, Actor>();
   for (const [id, name, secret] of [
     ['admin-token', 'WATCHBILL_ADMIN_TOKEN', config.adminToken],
@@ -38,7 +38,10 @@ export function createAuthenticate({ config, db, clock }: Platform): Authenticat
     const now = clock.now();
     const rows = await selectHolders(db, [...new Set(hashes)], now);
     const used = rows.filter((row) => row.use_is_news).map((row) => row.hash);
-    if (used.length > 0) await markUsed(db, used, now);
+    if (used.length > 0) {
+      await markUsed(db, used, now);
+      feed.publish(db, 'tokens', 'used');
+    }
     const actors = new Map<string, Actor>(
       rows.map(({ hash, id, name, role, token }) => [hash, { id, name, role, ...(token && { token }) }]),
     );
