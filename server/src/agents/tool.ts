@@ -1,5 +1,5 @@
 import type { Store } from '../platform/database.ts';
-import { AppError, notFound } from '../platform/errors.ts';
+import { notFound } from '../platform/errors.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
 import type { Masker } from '../vault/masker.ts';
 import { awaitApproval } from './approval.ts';
@@ -55,8 +55,9 @@ export function defineTool<Args>(tool: Tool<Args>): Tool {
 
 /** The last gate before a tool runs: from here on, a crash leaves the outcome of its effect unknown. */
 export function markEffect(tool: Tool, args: unknown, context: ToolContext): Promise<void> | undefined {
-  if (context.signal.aborted) throw new AppError('cancelled', 'The call was cancelled.');
-  return tool.isRepeatable(args as object) ? undefined : context.journal.beginEffect();
+  if (tool.isRepeatable(args as object)) return undefined;
+  context.signal.throwIfAborted();
+  return context.journal.beginEffect();
 }
 
 /** Tools that come and go while the process runs. */
