@@ -96,7 +96,10 @@ describe('an edit changes only its own text', () => {
   });
 
   test('any series of edits reads back exactly and keeps the comments that it did not touch', async () => {
-    const awkward = fc.string({ unit: fc.constantFrom(...'ab \n\t#:-,{}[]"\'|>&*!%\\é1'), maxLength: 12 });
+    const awkward = fc.string({
+      unit: fc.constantFrom(...'ab \n\t#:-,{}[]"\'|>&*!%\\é1'.split('')),
+      maxLength: 12,
+    });
     const value = fc.oneof(
       awkward,
       fc.jsonValue({ maxDepth: 2 }).map((json) => JSON.parse(JSON.stringify(json))),
