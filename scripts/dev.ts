@@ -23,6 +23,8 @@ const server = spawn(
     env: { ...process.env, WATCHBILL_PUBLIC_URL: url, WATCHBILL_DRAIN_SECONDS: '2' },
   },
 );
+// Vite's own listener would exit before Postgres is stopped.
+process.removeAllListeners('SIGTERM');
 for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => server.kill(signal));
 
 await once(server, 'exit');
