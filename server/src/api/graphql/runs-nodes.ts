@@ -7,7 +7,7 @@ import { selectLastSeq } from '../../runs/ledger/read-sql.ts';
 import { bodyOf } from '../../runs/paths.ts';
 import { builder, DEFAULT_PAGE_SIZE, FailureType, MAX_PAGE_SIZE } from '../builder.ts';
 import { LogAppendedType } from './runs-events.ts';
-import { NodeStatusEnum } from './runs.ts';
+import { NodeStatusEnum, RunType } from './runs.ts';
 
 const FailedAttemptType = builder
   .objectRef<{ startedAt: number; finishedAt: number; error: Failure }>('FailedAttempt')
@@ -86,10 +86,13 @@ const RunGraphType = builder
     }),
   });
 
-builder.prismaObjectFields('Run', (t) => ({
+const PLAN = { planId: true } as const;
+
+builder.prismaObjectFields(RunType, (t) => ({
   nodes: t.field({
     type: [NodeRunType],
     description: 'The top-level nodes, in declaration order.',
+    select: PLAN,
     resolve: (run, _args, { services }) => services.runs.nodes(run),
   }),
   node: t.field({
@@ -97,6 +100,7 @@ builder.prismaObjectFields('Run', (t) => ({
     nullable: true,
     description: 'A node at any depth.',
     args: { path: t.arg.string({ required: true }) },
+    select: PLAN,
     resolve: (run, { path }, { services }) => services.runs.node(run, path),
   }),
   nodesAt: t.connection(
@@ -106,7 +110,7 @@ builder.prismaObjectFields('Run', (t) => ({
       args: { path: t.arg.string({ required: true }) },
       resolve: (run, args, { services }) =>
         resolveOffsetConnection({ args, defaultSize: DEFAULT_PAGE_SIZE, maxSize: MAX_PAGE_SIZE }, (page) =>
-          services.runs.nodes(run, args.path, page),
+          services.runs.nodes(run.id, args.path, page),
         ),
     },
     { name: 'NodeRunConnection' },
@@ -117,6 +121,7 @@ builder.prismaObjectFields('Run', (t) => ({
     nullable: true,
     description: "The run's workflow, or that of the subgraph node at a path.",
     args: { path: t.arg.string() },
+    select: PLAN,
     resolve: (run, { path }, { services }) => services.runs.graph(run, path ?? ''),
   }),
   lastSeq: t.int({

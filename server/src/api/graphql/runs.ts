@@ -30,7 +30,7 @@ function findPerson(query: object, id: string | null, { services }: Context) {
 export const RunType = builder.prismaObject('Run', {
   description: 'One execution of a workflow or script.',
   // An output can be megabytes, so rows are read with only the columns that a query asks for.
-  select: { id: true, planId: true },
+  select: { id: true },
   fields: (t) => ({
     id: t.exposeID('id'),
     name: t.exposeString('name', { description: "The workflow's name, or the script's id." }),
@@ -121,8 +121,11 @@ export const RunReceiptType = builder.objectRef<Receipt<string>>('RunReceipt').i
     }),
     run: t.prismaField({
       type: RunType,
-      resolve: (query, receipt, _args, { services }) =>
-        services.db.prisma.run.findUniqueOrThrow({ ...query, where: { id: receipt.result } }),
+      // Scripts mostly ask for the id alone, and the receipt has that.
+      resolve: (query, { result: id }, _args, { services }) =>
+        Object.keys(query.select ?? {}).join() === 'id'
+          ? ({ id } as Run)
+          : services.db.prisma.run.findUniqueOrThrow({ ...query, where: { id } }),
     }),
   }),
 });

@@ -14,9 +14,6 @@ import { type RestoreDeps, restoreRun } from './restore.ts';
 
 type RunJob = Job<{ runId: string }>;
 
-/** How long nodes in progress may go on after the worker is asked to stop. */
-const DRAIN_GRACE_MS = 60_000;
-
 /** Takes run jobs, and holds each run until it ends or can only wait. */
 export function createWorker(deps: Platform & RestoreDeps & { queue: Queue<{ runId: string }> }): Background {
   const { config, db, feed, log, queue } = deps;
@@ -96,12 +93,7 @@ export function createWorker(deps: Platform & RestoreDeps & { queue: Queue<{ run
     async stop() {
       draining = true;
       held.forEach((execution) => execution.drain());
-      const giveUp = setTimeout(
-        () => held.forEach(({ ledger }) => ledger.fail(new RunLostError())),
-        DRAIN_GRACE_MS,
-      );
       await consumer.stop();
-      clearTimeout(giveUp);
       await watchingInboxes.stop();
     },
   };
