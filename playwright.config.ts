@@ -4,7 +4,7 @@ import { launchOptions } from './e2e/browser/support/chromium.ts';
 export default defineConfig({
   testDir: 'e2e/browser',
   globalSetup: './e2e/browser/support/global-setup.ts',
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 20_000 },
