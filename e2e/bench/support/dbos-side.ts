@@ -38,7 +38,9 @@ serveSide({
     }),
   map: (count) => timed(async () => assert.equal((await map(count)).length, count)),
   // Last, so that its polling does not slow the rows before it.
-  openQueue: async () => void (await DBOS.registerQueue('bench', { minPollingIntervalMs: POLL_MS })),
+  async openQueue() {
+    await DBOS.registerQueue('bench', { minPollingIntervalMs: POLL_MS });
+  },
   queuedChain: (length) =>
     timed(async () => {
       const handle = await DBOS.startWorkflow(chain, { queueName: 'bench' })(length, 'x');

@@ -52,7 +52,7 @@ function graphOf(rawSpecs) {
   const nodes = rawSpecs.map((spec, index) => {
     const picked = index === 0 ? [] : spec.parents.map(({ pick, label }) => [pick % index, label]);
     const parents = [...new Map(picked)].map(([parent, label]) => ({
-      from: `n${parent}`,
+      from: `n${Number(parent)}`,
       label: rawSpecs[parent].kind === 'conditional' ? label : undefined,
     }));
     const fails = spec.fails && spec.kind !== 'conditional' && (spec.kind !== 'map' || spec.items > 0);
