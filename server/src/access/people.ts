@@ -37,7 +37,7 @@ export interface People {
   actorOf(personId: string): Promise<Actor | null>;
   renamePerson(id: string, name: string): Promise<Person>;
   setRole(id: string, role: Role): Promise<Person>;
-  /** Removes their password, sessions, tokens and open link. A new invitation brings them back. */
+  /** Removes their password, sessions, tokens, model keys and open link. A new invitation brings them back. */
   revokePerson(id: string): Promise<Person>;
 }
 
@@ -97,6 +97,8 @@ export function createPeople({ db, feed, clock }: Platform): People {
     revokePerson: (id) =>
       change(id, async (tx, { email }) => {
         await tx.prisma.invitation.deleteMany({ where: { email } });
+        // Their automations would go on spending these, and nobody else can see or delete them.
+        await tx.prisma.modelKey.deleteMany({ where: { owner: id } });
         return tx.prisma.person.update({
           where: { id },
           data: {

@@ -39,6 +39,8 @@ export interface ToolContext {
 export interface Tool<Args = unknown> extends Callable<ToolContext, Args, Json> {
   /** Whether a call is free of outside effects. The executor calls `beginEffect` for the others. */
   isRepeatable(args: Partial<Args>): boolean;
+  /** The tool calls `beginEffect` itself, once it has connected, so a call that never got that far is repeatable. */
+  beginsOwnEffect?: boolean;
   /** Set when `isRepeatable` is true for some arguments only. */
   effectDependsOnArguments?: boolean;
   /** Given a tool node's unrendered arguments, the ones that passwords and secrets may be filled into. */
@@ -55,7 +57,7 @@ export function defineTool<Args>(tool: Tool<Args>): Tool {
 
 /** The last gate before a tool runs: from here on, a crash leaves the outcome of its effect unknown. */
 export function markEffect(tool: Tool, args: unknown, context: ToolContext): Promise<void> | undefined {
-  if (tool.isRepeatable(args as object)) return undefined;
+  if (tool.beginsOwnEffect || tool.isRepeatable(args as object)) return undefined;
   context.signal.throwIfAborted();
   return context.journal.beginEffect();
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { allowedHostSchema } from '../agents/outgoing/allow-list.ts';
 import type { Config } from '../platform/config.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { dataDirOf } from './data-dir.ts';
@@ -26,7 +27,11 @@ export const environmentSchema = z.object({
   WATCHBILL_TRUST_PROXY: flag.default(false),
   WATCHBILL_SECRET_KEY: z.string().min(32, 'Use 32 characters or more.').optional(),
   WATCHBILL_ADMIN_TOKEN: z.string().optional(),
-  WATCHBILL_ALLOW_HOSTS: z.string().default(''),
+  WATCHBILL_ALLOW_HOSTS: z
+    .string()
+    .default('')
+    .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(allowedHostSchema)),
   WATCHBILL_RATE_LIMIT: whole(1, 1_000_000).optional(),
   WATCHBILL_WORKER_SLOTS: whole(1, 100_000).default(1000),
   WATCHBILL_DRAIN_SECONDS: whole(1, 86_400).default(60),
@@ -60,7 +65,7 @@ export function settingsFrom(env: NodeJS.ProcessEnv): Settings {
     trustProxy: values.WATCHBILL_TRUST_PROXY,
     secretKey: values.WATCHBILL_SECRET_KEY,
     adminToken: values.WATCHBILL_ADMIN_TOKEN,
-    allowHosts: values.WATCHBILL_ALLOW_HOSTS.split(/[\s,]+/).filter(Boolean),
+    allowHosts: values.WATCHBILL_ALLOW_HOSTS,
     rateLimit: values.WATCHBILL_RATE_LIMIT,
     workerSlots: values.WATCHBILL_WORKER_SLOTS,
     drainSeconds: values.WATCHBILL_DRAIN_SECONDS,

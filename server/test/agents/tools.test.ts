@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { createOutgoingHttp } from '../../src/agents/outgoing/http.ts';
+import { settingsFrom } from '../../src/cli/environment.ts';
 import { call, startModelServer } from '../support/model-server.ts';
 import { answerWait, endedRun, parkedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { SMTP_PASSWORD, startSmtpServer } from '../support/smtp.ts';
@@ -312,4 +314,66 @@ describe('MCP servers', () => {
     await remove();
     expect(await worker.tools.find('spare__count')).toBeUndefined();
   });
+});
+
+describe('a failed call is safe to repeat only if it never connected', () => {
+  async function failureOf(tool, args) {
+    const { id, error } = await runTool(tool, args);
+    return [error.code, (await api.db.prisma.run.findUnique({ where: { id } })).repeatable];
+  }
+
+  test('an HTTP POST', async () => {
+    const gone = await startSite();
+    gone.close();
+    await saveAllowList(api, [site.host, gone.host]);
+    const post = (url) => failureOf('http_request', { url, method: 'POST', body: 'x' });
+    expect(await post(gone.url)).toEqual(['http_failed', true]);
+    expect(await post(`${site.url}/status/500`)).toEqual(['http_status', false]);
+    expect(await post(`${site.url}/redirect?status=307&to=${gone.url}`)).toEqual(['http_failed', false]);
+  });
+
+  test('an email', async () => {
+    const send = (to) => failureOf('send_email', { to, subject: 'Disk', body: 'Full.' });
+    await smtp.saveSettings(api, { password: 'not-this-one' });
+    expect(await send('ops@example.com')).toEqual(['email_failed', true]);
+    await smtp.saveSettings(api);
+    expect(await send('refused@example.com')).toEqual(['email_failed', false]);
+  });
+
+  test('an MCP call', async () => {
+    const server = await startMcpServer();
+    await api.agents.mcpServers.save({ name: 'brief', url: server.url, apiKey: MCP_TOKEN });
+    await api.agents.mcpServers.setTrusted('brief__explode', true);
+    expect(await failureOf('brief__explode', {})).toEqual(['tool_failed', false]);
+    server.close();
+    expect(await failureOf('brief__explode', {})).toEqual(['mcp_failed', true]);
+  });
+
+  test('nothing is sent when its mark cannot be made', async () => {
+    site.hits.length = 0;
+    const beforeSending = () => Promise.reject(new Error('The run was lost.'));
+    await expect(
+      api.agents.http.request({ url: site.url, method: 'POST', trusted: true, beforeSending }),
+    ).rejects.toThrow('The run was lost.');
+    expect(site.hits).toEqual([]);
+  });
+});
+
+test('WATCHBILL_ALLOW_HOSTS allows its hosts, and refuses an entry that would match nothing', async () => {
+  const hostsIn = (text) => settingsFrom({ WATCHBILL_ALLOW_HOSTS: text }).allowHosts;
+  expect(() => hostsIn('grafana, http://prometheus/')).toThrow(/WATCHBILL_ALLOW_HOSTS.*prometheus/);
+  await saveAllowList(api, []);
+  const config = { allowHosts: hostsIn(`Grafana.internal, ${site.host}`) };
+  const http = createOutgoingHttp({ config, allowList: api.agents.allowList });
+  expect((await http.request({ url: site.url })).status).toBe(200);
+  await expect(http.request({ url: other.url })).rejects.toMatchObject({ code: 'address_not_allowed' });
+  await http.close();
+});
+
+test("a revoked person's model key is no longer spent", async () => {
+  const leaver = await api.as('operator');
+  await model.saveKey(leaver);
+  expect((await api.agents.modelKeys.resolve(leaver.actor.id)).shared).toBe(false);
+  await api.access.revokePerson(leaver.actor.id);
+  await expect(api.agents.modelKeys.resolve(leaver.actor.id)).rejects.toMatchObject({ code: 'no_model_key' });
 });

@@ -5,6 +5,7 @@ import type { Json, JsonObject } from '../../platform/json.ts';
 import { Masker } from '../../vault/masker.ts';
 import { reasonOf } from '../outgoing/causes.ts';
 import type { Fetch } from '../outgoing/http.ts';
+import type { ToolContext } from '../tool.ts';
 
 export interface McpEndpoint {
   name: string;
@@ -40,9 +41,10 @@ export function callRemoteTool(
   endpoint: McpEndpoint,
   name: string,
   args: JsonObject,
-  signal: AbortSignal,
+  { signal, journal }: Pick<ToolContext, 'signal' | 'journal'>,
 ): Promise<Json> {
   return inSession(endpoint, signal, async (client, masker) => {
+    await journal.beginEffect();
     const options = { signal, timeout: NO_TIMEOUT_MS };
     const result = (await client.callTool({ name, arguments: args }, undefined, options)) as CallToolResult;
     const text = result.content.map(textOf).join('\n');

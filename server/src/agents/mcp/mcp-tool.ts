@@ -32,7 +32,8 @@ export function mcpTool(row: McpTool, endpoint: () => McpEndpoint): Tool {
     }),
     // A server's own read-only hint is only its claim.
     isRepeatable: () => false,
-    execute: (args, { signal }) => callRemoteTool(endpoint(), row.remoteName, args as JsonObject, signal),
+    beginsOwnEffect: true,
+    execute: (args, context) => callRemoteTool(endpoint(), row.remoteName, args as JsonObject, context),
   });
 }
 

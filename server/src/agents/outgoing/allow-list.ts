@@ -3,7 +3,7 @@ import type { Platform } from '../../platform/platform.ts';
 import { defineSetting } from '../../platform/settings.ts';
 import { parseRule } from './address-guard.ts';
 
-const entry = z
+export const allowedHostSchema = z
   .string()
   .trim()
   .toLowerCase()
@@ -12,7 +12,7 @@ const entry = z
       `"${String(input)}" is not a host. Write one such as grafana.internal, *.corp.example, 10.0.0.5:9090 or 10.0.0.0/8.`,
   });
 
-const setting = defineSetting('allow list', z.array(entry).max(1000), []);
+const setting = defineSetting('allow list', z.array(allowedHostSchema).max(1000), []);
 
 /** The private hosts that an admin lets outgoing HTTP reach, beside those of WATCHBILL_ALLOW_HOSTS. */
 export interface AllowList {

@@ -47,7 +47,10 @@ export interface Email {
   save(input: z.input<typeof settingsInput>): Promise<EmailSettings>;
   remove(): Promise<void>;
   /** Sends plain text. Throws `email_not_configured` or `email_failed`, also when only some recipients were refused. */
-  send(message: { to: string[]; subject: string; text: string }): Promise<void>;
+  send(
+    message: { to: string[]; subject: string; text: string },
+    beforeSending?: () => Promise<void>,
+  ): Promise<void>;
 }
 
 export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring }): Email {
@@ -78,7 +81,7 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
       await store(null);
     },
 
-    async send({ to, subject, text }) {
+    async send({ to, subject, text }, beforeSending) {
       const smtp = await setting.read(db);
       if (!smtp) {
         const message = 'No mail server is set up. An admin can add one in Settings → Email.';
@@ -96,14 +99,18 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
         connectionTimeout: TIMEOUT_MS,
         socketTimeout: TIMEOUT_MS,
       });
-      const { rejected } = await transport
-        .sendMail({ from: smtp.from, to, subject, text })
-        .catch((error: unknown) => {
-          const masker = new Masker();
-          masker.add(pass);
-          const reason = masker.text(messageOf(error));
-          throw new AppError('email_failed', `Sending through ${smtp.host} failed: ${reason}`);
-        });
+      const explain = (error: unknown): never => {
+        const masker = new Masker();
+        masker.add(pass);
+        const reason = masker.text(messageOf(error));
+        throw new AppError('email_failed', `Sending through ${smtp.host} failed: ${reason}`);
+      };
+      if (beforeSending) {
+        // nodemailer has no hook between signing in and sending, so it signs in once for a trial.
+        await transport.verify().catch(explain);
+        await beforeSending();
+      }
+      const { rejected } = await transport.sendMail({ from: smtp.from, to, subject, text }).catch(explain);
       if (rejected.length > 0) {
         const message = `${smtp.host} refused ${rejected.join(', ')}. The other recipients got the message.`;
         throw new AppError('email_failed', message, { final: true });

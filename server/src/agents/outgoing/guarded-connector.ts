@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
+import { callbackify, promisify } from 'node:util';
 import type { buildConnector } from 'undici';
 import { addressRefusal, createAddressGuard, withoutBrackets } from './address-guard.ts';
 
@@ -28,4 +29,21 @@ export function guardedConnector(
     // With autoSelectFamily, the socket always asks its lookup for a list.
     build({ lookup: lookUpAllowed, autoSelectFamily: true })(options, callback);
   };
+}
+
+/** Holds each new socket back until `beforeUse` has resolved. */
+export function pausingConnector(
+  connect: buildConnector.connector,
+  beforeUse: () => Promise<void>,
+): buildConnector.connector {
+  return callbackify(async (options: buildConnector.Options) => {
+    const socket = await promisify(connect)(options);
+    try {
+      await beforeUse();
+      return socket;
+    } catch (error) {
+      socket?.destroy();
+      throw error;
+    }
+  }) as buildConnector.connector;
 }

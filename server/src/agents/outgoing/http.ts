@@ -4,7 +4,7 @@ import { AppError } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { AllowList } from './allow-list.ts';
 import { causesOf, reasonOf } from './causes.ts';
-import { guardedConnector } from './guarded-connector.ts';
+import { guardedConnector, pausingConnector } from './guarded-connector.ts';
 import { followRedirect, type Hop } from './redirects.ts';
 
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
@@ -14,6 +14,8 @@ export interface HttpPolicy {
   trusted?: boolean;
   /** Refuses redirects to another host. */
   carriesSecrets?: boolean;
+  /** Awaited once connected. Until it resolves, the other side has been sent nothing. */
+  beforeSending?: () => Promise<void>;
 }
 
 export interface HttpRequest extends HttpPolicy {
@@ -53,30 +55,31 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
 
   async function send(
     { url, ...init }: Hop,
-    trusted: boolean,
+    { trusted, beforeSending }: HttpPolicy,
     signal?: AbortSignal | null,
   ): Promise<Response> {
     const undici = await import('undici');
-    let dispatcher = (open ??= new undici.Agent(PATIENCE));
-    if (!trusted) {
-      const hosts = [...config.allowHosts, ...(await allowList.read())];
-      // A connection that was opened under another list must not be used again.
-      if (guarded?.allowed !== hosts.join()) {
-        guarded?.agent.close().catch(() => {});
-        const connect = guardedConnector(undici.buildConnector, hosts);
-        guarded = { allowed: hosts.join(), agent: new undici.Agent({ ...PATIENCE, connect }) };
-      }
-      dispatcher = guarded.agent;
+    const hosts = trusted ? undefined : [...config.allowHosts, ...(await allowList.read())];
+    const connector = () =>
+      hosts ? guardedConnector(undici.buildConnector, hosts) : undici.buildConnector({});
+    const through = (dispatcher: Agent) =>
+      undici.fetch(url, { ...init, signal, dispatcher, redirect: 'manual' }) as unknown as Promise<Response>;
+
+    if (beforeSending) {
+      // A pooled connection may be dead already, and nobody could then tell whether the request had arrived.
+      const own = new undici.Agent({ ...PATIENCE, connect: pausingConnector(connector(), beforeSending) });
+      return through(own).finally(() => void own.close().catch(() => {}));
     }
-    return (await undici.fetch(url, {
-      ...init,
-      signal,
-      dispatcher,
-      redirect: 'manual',
-    })) as unknown as Response;
+    if (!hosts) return through((open ??= new undici.Agent(PATIENCE)));
+    // A connection that was opened under another list must not be used again.
+    if (guarded?.allowed !== hosts.join()) {
+      guarded?.agent.close().catch(() => {});
+      guarded = { allowed: hosts.join(), agent: new undici.Agent({ ...PATIENCE, connect: connector() }) };
+    }
+    return through(guarded.agent);
   }
 
-  function fetcher({ trusted = false, carriesSecrets = false }: HttpPolicy): Fetch {
+  function fetcher({ trusted = false, carriesSecrets = false, beforeSending }: HttpPolicy): Fetch {
     return async (target, { method = 'GET', headers, body, signal } = {}) => {
       const url = new URL(target instanceof Request ? target.url : target);
       let hop: Hop = { url, method, headers: [...new Headers(headers)], body: body as string | undefined };
@@ -84,7 +87,11 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
         if (!/^https?:$/.test(hop.url.protocol)) {
           throw new AppError('invalid_url', 'Only http:// and https:// addresses can be requested.');
         }
-        const response = await send(hop, trusted && hop.url.origin === url.origin, signal);
+        const response = await send(
+          hop,
+          { trusted: trusted && hop.url.origin === url.origin, beforeSending },
+          signal,
+        );
         const location = response.headers.get('location');
         if (!location || ![301, 302, 303, 307, 308].includes(response.status)) return response;
         await response.body?.cancel();

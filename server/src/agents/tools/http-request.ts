@@ -36,6 +36,7 @@ export function createHttpRequestTool(http: OutgoingHttp): Tool {
       'Makes an HTTP request, and returns its `status`, `headers` and `body`. A JSON body is parsed.',
     parameters,
     isRepeatable: ({ method }) => onlyReads(method),
+    beginsOwnEffect: true,
     effectDependsOnArguments: true,
     secretArguments: ({ url }) =>
       typeof url === 'string' && LITERAL_HOST.test(url) ? ['headers', 'body'] : [],
@@ -57,6 +58,7 @@ export function createHttpRequestTool(http: OutgoingHttp): Tool {
         timeoutMs: timeout ? Math.min(durationMs(timeout), MAX_TIMEOUT_MS) : undefined,
         signal: context.signal,
         carriesSecrets: context.carriesSecrets,
+        beforeSending: onlyReads(method) ? undefined : () => context.journal.beginEffect(),
       });
       if (response.status >= 400 && !allowErrorStatus) {
         // Masked before it is cut, because half a secret would not be recognised.

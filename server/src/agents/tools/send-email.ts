@@ -23,8 +23,9 @@ export function createSendEmailTool(email: Email): Tool {
       body: z.string().meta({ description: 'The text.', multiline: true }),
     }),
     isRepeatable: () => false,
-    async execute({ to, subject, body }) {
-      await email.send({ to, subject, text: body });
+    beginsOwnEffect: true,
+    async execute({ to, subject, body }, { journal }) {
+      await email.send({ to, subject, text: body }, () => journal.beginEffect());
       return { sentTo: to };
     },
   });
