@@ -2,6 +2,7 @@ import SchemaBuilder from '@pothos/core';
 import PrismaPlugin from '@pothos/plugin-prisma';
 import RelayPlugin from '@pothos/plugin-relay';
 import ScopeAuthPlugin from '@pothos/plugin-scope-auth';
+import { Temporal } from 'temporal-polyfill';
 import { hasRole, type Role } from '../access/actor.ts';
 import { AppError, type Failure } from '../platform/errors.ts';
 import { getDatamodel, type default as PrismaTypes } from '../platform/generated/pothos.ts';
@@ -58,9 +59,12 @@ builder.scalarType('DateTime', {
   description: 'An ISO 8601 time with a zone, such as 2027-03-01T09:00:00Z.',
   serialize: (value) => value.toISOString(),
   parseValue(value) {
-    const zoned = typeof value === 'string' && /^\d{4}-.+(Z|[+-]\d\d:?\d\d)$/i.test(value);
-    if (zoned && !Number.isNaN(Date.parse(value))) return new Date(value);
-    throw new AppError('invalid_input', 'Write a time with its zone, such as 2027-03-01T09:00:00Z.');
+    try {
+      // Date.parse would read 30 February as 2 March.
+      return new Date(Temporal.Instant.from(value as string).epochMilliseconds);
+    } catch {
+      throw new AppError('invalid_input', 'Write a real time with its zone, such as 2027-03-01T09:00:00Z.');
+    }
   },
 });
 

@@ -23,9 +23,23 @@ const CODE_BY_YOGA_CODE: Record<string, string> = {
   OPERATION_RESOLUTION_FAILURE: 'invalid_query',
 };
 
+const PRISMA_ROW_MISSING = 'P2025';
+const POSTGRES_BAD_CHARACTER = '22021';
+
+/** An error from pg, or from Prisma with pg's inside it. */
+interface DatabaseFault {
+  code?: unknown;
+  meta?: { driverAdapterError?: { cause?: { originalCode?: string } } };
+}
+
 /** What a caller may be told. An unexpected error goes to the log, and the caller gets only a reference to it. */
 export function publicErrorOf(error: unknown, log: Logger): AppError {
   if (error instanceof AppError) return error;
+  const { code, meta } = (error ?? {}) as DatabaseFault;
+  if (code === PRISMA_ROW_MISSING) return new AppError('not_found', 'What this refers to has been deleted.');
+  if ((meta?.driverAdapterError?.cause?.originalCode ?? code) === POSTGRES_BAD_CHARACTER) {
+    return new AppError('invalid_input', 'An id, name or search cannot hold a NUL character. Leave it out.');
+  }
   const reference = randomUUID();
   log.error({ err: error, reference }, 'request failed');
   return new AppError(

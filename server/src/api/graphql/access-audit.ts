@@ -1,6 +1,7 @@
 import { auditEntriesMatching } from '../../access/audit.ts';
 import { retention } from '../../access/retention.ts';
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 
 const AuditEntryType = builder.prismaObject('AuditEntry', {
   description: 'One mutation: who sent it, when and from where. It never holds a value that could be secret.',
@@ -34,11 +35,13 @@ builder.queryFields((t) => ({
         search: t.arg.string({ description: 'Part of a name, action, target, address or error code.' }),
       },
       resolve: (query, _root, { search }, { services }) =>
-        services.db.prisma.auditEntry.findMany({
-          ...query,
-          where: auditEntriesMatching(search),
-          orderBy: { id: 'desc' },
-        }),
+        services.db.prisma.auditEntry.findMany(
+          seeking({
+            ...query,
+            where: auditEntriesMatching(search),
+            orderBy: { id: 'desc' },
+          }),
+        ),
     },
     { name: 'AuditEntryConnection' },
     { name: 'AuditEntryEdge' },

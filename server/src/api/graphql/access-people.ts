@@ -1,6 +1,7 @@
 import { OWNER_ACTOR } from '../../access/actor.ts';
 import type { IssuedInvitation } from '../../access/invitations.ts';
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import { PersonType, RoleEnum } from './access-person.ts';
 import { InvitationType } from './access-sessions.ts';
 
@@ -20,11 +21,13 @@ builder.queryFields((t) => ({
       cursor: 'id',
       authScopes: { role: 'ADMIN' },
       resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.person.findMany({
-          ...query,
-          where: { id: { not: OWNER_ACTOR.id } },
-          orderBy: { id: 'asc' },
-        }),
+        services.db.prisma.person.findMany(
+          seeking({
+            ...query,
+            where: { id: { not: OWNER_ACTOR.id } },
+            orderBy: { id: 'asc' },
+          }),
+        ),
     },
     { name: 'PersonConnection' },
     { name: 'PersonEdge' },
@@ -36,11 +39,13 @@ builder.queryFields((t) => ({
       cursor: 'id',
       authScopes: { role: 'ADMIN' },
       resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.invitation.findMany({
-          ...query,
-          where: { email: { not: null }, expiresAt: { gt: services.clock.now() } },
-          orderBy: { id: 'asc' },
-        }),
+        services.db.prisma.invitation.findMany(
+          seeking({
+            ...query,
+            where: { email: { not: null }, expiresAt: { gt: services.clock.now() } },
+            orderBy: { id: 'asc' },
+          }),
+        ),
     },
     { name: 'InvitationConnection' },
     { name: 'InvitationEdge' },

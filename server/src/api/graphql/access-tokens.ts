@@ -2,6 +2,7 @@ import { TOKEN_MODES } from '../../access/actor.ts';
 import { tokensInReachOf } from '../../access/tokens.ts';
 import type { Token } from '../../platform/generated/prisma/client.ts';
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 
 const TokenModeEnum = builder.enumType('TokenMode', {
   description:
@@ -44,11 +45,13 @@ builder.queryField('tokens', (t) =>
       cursor: 'id',
       authScopes: { role: 'VIEWER' },
       resolve: (query, _root, _args, { services, actor }) =>
-        services.db.prisma.token.findMany({
-          ...query,
-          where: tokensInReachOf(actor),
-          orderBy: { id: 'desc' },
-        }),
+        services.db.prisma.token.findMany(
+          seeking({
+            ...query,
+            where: tokensInReachOf(actor),
+            orderBy: { id: 'desc' },
+          }),
+        ),
     },
     { name: 'TokenConnection' },
     { name: 'TokenEdge' },

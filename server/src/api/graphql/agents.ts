@@ -1,6 +1,7 @@
 import { jsonSchemaOf } from '../../agents/executor.ts';
 import type { Tool } from '../../agents/tool.ts';
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import './agents-mcp.ts';
 import './agents-model-keys.ts';
 import './agents-outgoing.ts';
@@ -94,7 +95,7 @@ builder.queryFields((t) => ({
       description: 'The agents, by id.',
       authScopes: { role: 'VIEWER' },
       resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.agent.findMany({ ...query, orderBy: { id: 'asc' } }),
+        services.db.prisma.agent.findMany(seeking({ ...query, orderBy: { id: 'asc' } })),
     },
     { name: 'AgentConnection' },
     { name: 'AgentEdge' },
@@ -106,7 +107,7 @@ builder.queryFields((t) => ({
       description: 'The skills, by id.',
       authScopes: { role: 'VIEWER' },
       resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.skill.findMany({ ...query, orderBy: { id: 'asc' } }),
+        services.db.prisma.skill.findMany(seeking({ ...query, orderBy: { id: 'asc' } })),
     },
     { name: 'SkillConnection' },
     { name: 'SkillEdge' },

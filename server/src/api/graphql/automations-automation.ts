@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { cadenceOf } from '../../automations/cadence.ts';
 import { type Definition, parseDefinition, type RetryPolicy } from '../../automations/definition.ts';
 import { hasOpenWaits, previewTrigger, type TriggerPreview } from '../../automations/summaries.ts';
@@ -5,6 +6,7 @@ import type { Trigger } from '../../automations/trigger.ts';
 import type { Automation, Prisma } from '../../platform/generated/prisma/client.ts';
 import { AutomationState } from '../../platform/generated/prisma/enums.ts';
 import { builder } from '../builder.ts';
+import { seeking, sortedConnection } from '../paging.ts';
 import { PersonType } from './access.ts';
 import {
   AutomationInput,
@@ -152,11 +154,13 @@ export const AutomationType = builder.prismaObject('Automation', {
         cursor: 'automationId_revision',
         description: 'Newest first.',
         resolve: (query, { id }, _args, { services }) =>
-          services.db.prisma.automationRevision.findMany({
-            ...query,
-            where: { automationId: id },
-            orderBy: [{ automationId: 'desc' }, { revision: 'desc' }],
-          }),
+          services.db.prisma.automationRevision.findMany(
+            seeking({
+              ...query,
+              where: { automationId: id },
+              orderBy: { revision: 'desc' },
+            }),
+          ),
       },
       { name: 'AutomationRevisionConnection' },
       { name: 'AutomationRevisionEdge' },
@@ -177,6 +181,8 @@ function matching(search: string): Prisma.AutomationWhereInput[] {
   return [{ id: part }, { title: part }, { folder: part }];
 }
 
+const placeSchema = z.object({ folder: z.string().nullable(), title: z.string(), id: z.string() });
+
 builder.queryFields((t) => ({
   automation: t.prismaField({
     type: AutomationType,
@@ -187,10 +193,9 @@ builder.queryFields((t) => ({
     resolve: (query, _root, { id }, { services }) =>
       services.db.prisma.automation.findUnique({ ...query, where: { id } }),
   }),
-  automations: t.prismaConnection(
+  automations: t.connection(
     {
       type: AutomationType,
-      cursor: 'id',
       description: 'By folder, then by title.',
       authScopes: { role: 'VIEWER' },
       args: {
@@ -198,16 +203,20 @@ builder.queryFields((t) => ({
         workflowId: t.arg.id(),
         search: t.arg.string({ description: 'Part of an id, title or folder.' }),
       },
-      resolve: (query, _root, { states, workflowId, search }, { services }) =>
-        services.db.prisma.automation.findMany({
-          ...query,
-          orderBy: [{ folder: 'asc' }, { title: 'asc' }, { id: 'asc' }],
-          where: {
-            state: { in: states ?? undefined },
-            workflowId: workflowId ?? undefined,
-            OR: search?.trim() ? matching(search.trim()) : undefined,
-          },
-        }),
+      resolve: (_root, { states, workflowId, search, ...args }, { services }) =>
+        sortedConnection(args, placeSchema, (page) =>
+          services.db.prisma.automation.findMany(
+            seeking({
+              ...page,
+              orderBy: [{ folder: { sort: 'asc', nulls: 'last' } }, { title: 'asc' }, { id: 'asc' }],
+              where: {
+                state: { in: states ?? undefined },
+                workflowId: workflowId ?? undefined,
+                OR: search?.trim() ? matching(search.trim()) : undefined,
+              },
+            }),
+          ),
+        ),
     },
     { name: 'AutomationConnection' },
     { name: 'AutomationEdge' },

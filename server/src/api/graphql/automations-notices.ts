@@ -1,5 +1,6 @@
 import { ChannelKind, type Notice, NoticeKind } from '../../platform/generated/prisma/client.ts';
 import { builder, FailureType } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import { AutomationType } from './automations-automation.ts';
 import { WaitType } from './runs.ts';
 
@@ -78,11 +79,13 @@ builder.queryFields((t) => ({
       authScopes: { role: 'VIEWER' },
       args: { automationId: t.arg.id() },
       resolve: (query, _root, { automationId }, { services }) =>
-        services.db.prisma.notice.findMany({
-          ...query,
-          where: { automationId: automationId ?? undefined },
-          orderBy: { id: 'desc' },
-        }),
+        services.db.prisma.notice.findMany(
+          seeking({
+            ...query,
+            where: { automationId: automationId ?? undefined },
+            orderBy: { id: 'desc' },
+          }),
+        ),
     },
     { name: 'NotificationConnection' },
     { name: 'NotificationEdge' },

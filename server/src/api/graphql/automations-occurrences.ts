@@ -1,10 +1,11 @@
 import { promptOf } from '../../automations/occurrences.ts';
 import { answerOf, statusOf } from '../../automations/summaries.ts';
 import { shortened } from '../../automations/text.ts';
-import { type Occurrence, type Prisma, SuppressionReason } from '../../platform/generated/prisma/client.ts';
+import { type Occurrence, SuppressionReason } from '../../platform/generated/prisma/client.ts';
 import type { Json } from '../../platform/json.ts';
 import { builder, FailureType } from '../builder.ts';
 import type { Context } from '../context.ts';
+import { seeking } from '../paging.ts';
 import { AutomationType } from './automations-automation.ts';
 import { RunStatusEnum, RunType } from './runs.ts';
 
@@ -103,22 +104,8 @@ export function findOccurrence(
   return id === null ? null : services.db.prisma.occurrence.findUnique({ ...query, where: { id } });
 }
 
-/** Prisma's own cursor reads the whole history when it spans two columns, so it becomes a bound on the index. */
-function pageOfOccurrences(
-  { cursor, skip: _skip, ...query }: Prisma.OccurrenceFindManyArgs,
-  automationId: string,
-  onlyFailed: boolean,
-): Prisma.OccurrenceFindManyArgs {
-  const from = cursor?.automationId_number?.number;
-  const number = (query.take ?? 0) < 0 ? { gt: from } : { lt: from };
-  // Postgres can match the test for an error with its partial index, but not Prisma's cast of an enum.
-  const failed = { status: 'FAILED', errorCode: { not: null } } as const;
-  return {
-    ...query,
-    where: { automationId, number, ...(onlyFailed && failed) },
-    orderBy: { number: 'desc' },
-  };
-}
+// Postgres can match the test for an error with its partial index, but not Prisma's cast of an enum.
+const FAILED = { status: 'FAILED', errorCode: { not: null } } as const;
 
 // Each list is a query of its own: Prisma pages a nested relation in memory, after reading all of it.
 builder.prismaObjectFields(AutomationType, (t) => ({
@@ -129,7 +116,13 @@ builder.prismaObjectFields(AutomationType, (t) => ({
       description: 'Newest first.',
       args: { onlyFailed: t.arg.boolean() },
       resolve: (query, { id }, { onlyFailed }, { services }) =>
-        services.db.prisma.occurrence.findMany(pageOfOccurrences(query, id, onlyFailed ?? false)),
+        services.db.prisma.occurrence.findMany(
+          seeking({
+            ...query,
+            where: { automationId: id, ...(onlyFailed && FAILED) },
+            orderBy: { number: 'desc' },
+          }),
+        ),
     },
     { name: 'OccurrenceConnection' },
     { name: 'OccurrenceEdge' },
@@ -153,11 +146,13 @@ builder.prismaObjectFields(AutomationType, (t) => ({
       cursor: 'id',
       description: 'Newest first.',
       resolve: (query, { id }, _args, { services }) =>
-        services.db.prisma.suppression.findMany({
-          ...query,
-          where: { automationId: id },
-          orderBy: { id: 'desc' },
-        }),
+        services.db.prisma.suppression.findMany(
+          seeking({
+            ...query,
+            where: { automationId: id },
+            orderBy: { id: 'desc' },
+          }),
+        ),
     },
     { name: 'SuppressionConnection' },
     { name: 'SuppressionEdge' },

@@ -1,5 +1,6 @@
 import { workspaceIdOf } from '../../automations/definition.ts';
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import { AutomationType, definitionOf } from './automations-automation.ts';
 
 const WorkspaceFileType = builder.prismaObject('WorkspaceFile', {
@@ -19,11 +20,13 @@ builder.prismaObjectField(AutomationType, 'files', (t) =>
       cursor: 'workspaceId_path',
       description: 'The files of its workspace, by path.',
       resolve: (query, automation, _args, { services }) =>
-        services.db.prisma.workspaceFile.findMany({
-          ...query,
-          where: { workspaceId: workspaceIdOf(automation.id, definitionOf(automation)) },
-          orderBy: [{ workspaceId: 'asc' }, { path: 'asc' }],
-        }),
+        services.db.prisma.workspaceFile.findMany(
+          seeking({
+            ...query,
+            where: { workspaceId: workspaceIdOf(automation.id, definitionOf(automation)) },
+            orderBy: { path: 'asc' },
+          }),
+        ),
     },
     { name: 'WorkspaceFileConnection' },
     { name: 'WorkspaceFileEdge' },

@@ -1,8 +1,10 @@
+import { z } from 'zod';
 import type { Receipt } from '../../platform/commands.ts';
 import type { Thread } from '../../platform/generated/prisma/client.ts';
 import { ThreadMode } from '../../platform/generated/prisma/enums.ts';
 import { builder } from '../builder.ts';
 import type { Context } from '../context.ts';
+import { seeking, sortedConnection } from '../paging.ts';
 
 export const ThreadModeEnum = builder.enumType('ThreadMode', {
   description: 'RESEARCH reads. GENERATION also proposes changes. EXECUTION also previews and launches runs.',
@@ -45,6 +47,8 @@ export const ThreadReceiptType = builder.objectRef<Receipt<string>>('ThreadRecei
   }),
 });
 
+const placeSchema = z.object({ updatedAt: z.coerce.date(), id: z.string() });
+
 builder.queryFields((t) => ({
   thread: t.prismaField({
     type: ThreadType,
@@ -55,18 +59,21 @@ builder.queryFields((t) => ({
     resolve: (query, _root, { id }, { services, actor }) =>
       services.db.prisma.thread.findFirst({ ...query, where: { id, ownerId: actor.id } }),
   }),
-  threads: t.prismaConnection(
+  threads: t.connection(
     {
       type: ThreadType,
-      cursor: 'id',
       description: 'Your threads, the most recently active first.',
       authScopes: { role: 'VIEWER' },
-      resolve: (query, _root, _args, { services, actor }) =>
-        services.db.prisma.thread.findMany({
-          ...query,
-          where: { ownerId: actor.id },
-          orderBy: [{ updatedAt: 'desc' }, { id: 'desc' }],
-        }),
+      resolve: (_root, args, { services, actor }) =>
+        sortedConnection(args, placeSchema, (page) =>
+          services.db.prisma.thread.findMany(
+            seeking({
+              ...page,
+              where: { ownerId: actor.id },
+              orderBy: [{ updatedAt: 'desc' }, { id: 'desc' }],
+            }),
+          ),
+        ),
     },
     { name: 'ThreadConnection' },
     { name: 'ThreadEdge' },

@@ -5,6 +5,7 @@ import type { Json } from '../../platform/json.ts';
 import { NODE_STATUSES } from '../../runs/ledger/events.ts';
 import { builder, FailureType } from '../builder.ts';
 import type { Context } from '../context.ts';
+import { seeking } from '../paging.ts';
 import { PersonType } from './access.ts';
 
 export { RunPreviewType } from './runs-preview.ts';
@@ -158,18 +159,20 @@ builder.queryFields((t) => ({
         }),
       },
       resolve: (query, _root, args, { services }) =>
-        services.db.prisma.run.findMany({
-          ...query,
-          orderBy: { id: 'desc' },
-          where: {
-            workflowId: args.workflowId ?? undefined,
-            scriptId: args.scriptId ?? undefined,
-            automationId: args.automationId ?? undefined,
-            source: args.source ?? undefined,
-            status: { equals: args.status ?? undefined, in: args.statuses ?? undefined },
-            OR: args.search?.trim() ? matching(args.search.trim()) : undefined,
-          },
-        }),
+        services.db.prisma.run.findMany(
+          seeking({
+            ...query,
+            orderBy: { id: 'desc' },
+            where: {
+              workflowId: args.workflowId ?? undefined,
+              scriptId: args.scriptId ?? undefined,
+              automationId: args.automationId ?? undefined,
+              source: args.source ?? undefined,
+              status: { equals: args.status ?? undefined, in: args.statuses ?? undefined },
+              OR: args.search?.trim() ? matching(args.search.trim()) : undefined,
+            },
+          }),
+        ),
     },
     { name: 'RunConnection' },
     { name: 'RunEdge' },
@@ -183,7 +186,9 @@ builder.queryFields((t) => ({
       totalCount: (_root, _args, { services }) =>
         services.db.prisma.wait.count({ where: { closedAt: null } }),
       resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.wait.findMany({ ...query, where: { closedAt: null }, orderBy: { id: 'asc' } }),
+        services.db.prisma.wait.findMany(
+          seeking({ ...query, where: { closedAt: null }, orderBy: { id: 'asc' } }),
+        ),
     },
     { name: 'WaitConnection' },
     { name: 'WaitEdge' },

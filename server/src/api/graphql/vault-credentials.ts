@@ -1,4 +1,5 @@
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import { addEntryFields, BY_NAME, containing, inVault, MUST_BE_NEW } from './vault-entries.ts';
 
 const CredentialType = builder.prismaObject('Credential', {
@@ -33,15 +34,17 @@ builder.queryField('credentials', (t) =>
     {
       description: 'Credentials, by name.',
       type: CredentialType,
-      cursor: 'id',
+      cursor: 'name_vault',
       authScopes: { role: 'VIEWER' },
       args: { vault: t.arg.string(), search: t.arg.string({ description: 'Part of a name.' }) },
       resolve: (query, _root, { vault, search }, { services }) =>
-        services.db.prisma.credential.findMany({
-          ...query,
-          where: { ...inVault(vault), name: containing(search) },
-          orderBy: BY_NAME,
-        }),
+        services.db.prisma.credential.findMany(
+          seeking({
+            ...query,
+            where: { ...inVault(vault), name: containing(search) },
+            orderBy: BY_NAME,
+          }),
+        ),
     },
     { name: 'CredentialConnection' },
     { name: 'CredentialEdge' },

@@ -1,4 +1,5 @@
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import { addEntryFields, BY_NAME, containing, inVault, MUST_BE_NEW } from './vault-entries.ts';
 
 const SecretType = builder.prismaObject('Secret', {
@@ -20,15 +21,17 @@ builder.queryField('secrets', (t) =>
     {
       description: 'Named secrets, by name, without their values.',
       type: SecretType,
-      cursor: 'id',
+      cursor: 'name_vault',
       authScopes: { role: 'VIEWER' },
       args: { vault: t.arg.string(), search: t.arg.string({ description: 'Part of a name.' }) },
       resolve: (query, _root, { vault, search }, { services }) =>
-        services.db.prisma.secret.findMany({
-          ...query,
-          where: { ...inVault(vault), name: containing(search) },
-          orderBy: BY_NAME,
-        }),
+        services.db.prisma.secret.findMany(
+          seeking({
+            ...query,
+            where: { ...inVault(vault), name: containing(search) },
+            orderBy: BY_NAME,
+          }),
+        ),
     },
     { name: 'SecretConnection' },
     { name: 'SecretEdge' },

@@ -1,6 +1,7 @@
 import { storableText } from '../../platform/json.ts';
 import type { ServerTest, UntrustedHostKey } from '../../ssh/test-server.ts';
 import { builder, FailureType } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import { addEntryFields, BY_NAME, containing, inVault, MUST_BE_NEW, NAME_HELP } from './vault-entries.ts';
 
 const ServerType = builder.prismaObject('Server', {
@@ -79,7 +80,7 @@ builder.queryFields((t) => ({
     {
       description: 'Servers, by name.',
       type: ServerType,
-      cursor: 'id',
+      cursor: 'name_vault',
       authScopes: { role: 'VIEWER' },
       args: {
         vault: t.arg.string(),
@@ -87,15 +88,17 @@ builder.queryFields((t) => ({
         search: t.arg.string({ description: 'Part of a name or host.' }),
       },
       resolve: (query, _root, { vault, tag, search }, { services }) =>
-        services.db.prisma.server.findMany({
-          ...query,
-          where: {
-            ...inVault(vault),
-            tags: tag ? { has: storableText(tag) } : undefined,
-            OR: [{ name: containing(search) }, { host: containing(search) }],
-          },
-          orderBy: BY_NAME,
-        }),
+        services.db.prisma.server.findMany(
+          seeking({
+            ...query,
+            where: {
+              ...inVault(vault),
+              tags: tag ? { has: storableText(tag) } : undefined,
+              OR: [{ name: containing(search) }, { host: containing(search) }],
+            },
+            orderBy: BY_NAME,
+          }),
+        ),
     },
     { name: 'ServerConnection' },
     { name: 'ServerEdge' },

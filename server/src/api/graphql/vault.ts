@@ -1,4 +1,5 @@
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import './vault-credentials.ts';
 import './vault-import.ts';
 import './vault-secrets.ts';
@@ -22,7 +23,7 @@ builder.queryField('vaults', (t) =>
       cursor: 'name',
       authScopes: { role: 'VIEWER' },
       resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.vault.findMany({ ...query, orderBy: { name: 'asc' } }),
+        services.db.prisma.vault.findMany(seeking({ ...query, orderBy: { name: 'asc' } })),
     },
     { name: 'VaultConnection' },
     { name: 'VaultEdge' },
