@@ -10,6 +10,7 @@ import type { Resource } from '../platform/usage.ts';
 import { resolveInputs } from '../runs/launch/inputs.ts';
 import { documentIn } from '../runs/paths.ts';
 import { agentWorkflow } from './agent-workflow.ts';
+import { readAutomation } from './automation-rows.ts';
 import { automationInputSchema, DEFAULT_DEFINITION, type Definition, revised } from './definition.ts';
 import { type Deps, timeNow } from './deps.ts';
 import type { Automation } from './progress.ts';
@@ -57,6 +58,7 @@ export async function checkNew(
 
   const now = await timeNow(store, deps.clock);
   const definition = revised({ ...DEFAULT_DEFINITION, title, workflowId: document.id }, input, now);
+  await checkWorkspace(store, id, input.workspace);
   checkInputs(definition, document);
   checkTrigger(definition, firstTick(definition.trigger, now));
   if (definition.stopAt && Date.parse(definition.stopAt) <= +now)
@@ -78,10 +80,12 @@ export async function checkRevision(
   const { db, clock } = deps;
   const input = parseOrRefuse(automationInputSchema, asked);
   if (input.id && input.id !== current.id) throw refusal("id: An automation's id cannot change.");
-  if (input.agentId)
-    throw refusal(`agentId: Change the agent in the workflow "${current.definition.workflowId}".`);
   const now = await timeNow(db, clock);
   const definition = revised(current.definition, input, now);
+  // A script may send again all that it created the automation with.
+  if (input.agentId && !asksAgent(await documentOf(deps, definition, []), input.agentId))
+    throw refusal(`agentId: Change the agent in the workflow "${definition.workflowId}".`);
+  await checkWorkspace(db, current.id, input.workspace);
   // A workflow that has broken since must not stand in the way of a new title or folder.
   if (['workflowId', 'workflowVersion', 'inputs', 'trigger'].some((field) => field in input))
     checkInputs(definition, await documentOf(deps, definition, []));
@@ -130,6 +134,18 @@ async function promptWorkflow(
   return agentWorkflow(head, prompt, [{ id: 'agent', agent, after: [] }]);
 }
 
+function asksAgent({ nodes }: WorkflowDocument, agentId: string): boolean {
+  return nodes.some((node) => 'agent' in node && node.agent === agentId);
+}
+
+/** An automation that borrows a workspace has none to lend: its borrower would see an empty one. */
+async function checkWorkspace(store: Store, id: string, lender: string | null | undefined): Promise<void> {
+  if (!lender || lender === id) return;
+  const owner = (await readAutomation(store, lender)).definition.workspace ?? lender;
+  if (owner !== lender)
+    throw refusal(`workspace: "${lender}" uses the workspace of "${owner}". Name that one.`);
+}
+
 function checkInputs({ inputs, trigger }: Definition, document: WorkflowDocument): void {
   const { typed, problems } = resolveInputs(document, inputs, { references: true });
   const [password] = Object.keys(typed);
@@ -162,13 +178,17 @@ function checkTrigger({ trigger }: Definition, nextTick: Date | null): void {
 
 /** What it depends on. Each must exist, and then cannot be deleted. */
 async function usesOf(
-  { agents, vault }: Deps,
+  { agents, library, vault }: Deps,
   store: Store,
   id: string,
   definition: Definition,
 ): Promise<Resource[]> {
-  const { workflowId, trigger, channels, workspace, inputs } = definition;
+  const { workflowId, workflowVersion: version, trigger, channels, workspace, inputs } = definition;
   const uses: Resource[] = [{ kind: 'workflow', id: workflowId }];
+  // The workflow itself holds on only to what its current version uses.
+  const pinned =
+    version && (await store.prisma.workflowVersion.findFirst({ where: { workflowId, version } }));
+  if (pinned) uses.push(...(await library.validate(pinned.document, {}, store)).uses);
   const skillIds = [...definition.skills, ...(trigger.kind === 'SKILL' ? [trigger.skillId] : [])];
   for (const skill of await agents.skills.getMany(store, skillIds))
     uses.push({ kind: 'skill', id: skill.id });
@@ -176,11 +196,7 @@ async function usesOf(
     if (!(await store.prisma.channel.count({ where: { id: channel } }))) throw notFound('channel', channel);
     uses.push({ kind: 'channel', id: channel });
   }
-  if (workspace && workspace !== id) {
-    if (!(await store.prisma.automation.count({ where: { id: workspace } })))
-      throw notFound('automation', workspace);
-    uses.push({ kind: 'automation', id: workspace });
-  }
+  if (workspace && workspace !== id) uses.push({ kind: 'automation', id: workspace });
   for (const secret of Object.values(inputs).flatMap((value) => secretReferenceIn(asText(value)) ?? []))
     uses.push({ kind: 'secret', id: await vault.qualify('secret', secret, store) });
   return uses;

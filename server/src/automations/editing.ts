@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Actor } from '../access/actor.ts';
 import type { Receipt } from '../platform/commands.ts';
 import type { Store } from '../platform/database.ts';
+import { failureOf } from '../platform/errors.ts';
 import { storableText } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { recordUsage } from '../platform/usage.ts';
@@ -66,10 +67,23 @@ export async function insertAutomation(
   return id;
 }
 
-export function reviseAutomation(
+type Revision = Edit & { id: string; expectedRevision?: number };
+
+/** An edit that expects no revision is laid over whichever other edit got in first. */
+export async function reviseAutomation(deps: Deps, actor: Actor, edit: Revision): Promise<Receipt<Applied>> {
+  for (;;) {
+    try {
+      return await reviseCurrent(deps, actor, edit);
+    } catch (error) {
+      if (edit.expectedRevision !== undefined || failureOf(error).code !== 'revision_conflict') throw error;
+    }
+  }
+}
+
+function reviseCurrent(
   deps: Deps,
   actor: Actor,
-  { commandId, ...edit }: Edit & { id: string; expectedRevision?: number },
+  { commandId, ...edit }: Revision,
 ): Promise<Receipt<Applied>> {
   const { id } = edit;
   return deps.commands.prepareAndApply(

@@ -75,6 +75,33 @@ describe('commands', () => {
     expect((await readAutomation(app, id)).folder).toBeNull();
   });
 
+  test('edits that expect no revision all apply, even when sent together', async () => {
+    const id = await createAutomation(app, { workflow: QUICK });
+    const edits = [{ title: 'Raced' }, { folder: 'raced' }, { trigger: { event: { type: 'raced' } } }];
+    await Promise.all(edits.map((edit) => revise(app, id, edit)));
+    expect(await readAutomation(app, id)).toMatchObject({
+      revision: 4,
+      title: 'Raced',
+      folder: 'raced',
+      cadence: 'On the event raced',
+    });
+  });
+
+  test('an edit may repeat the agent, but not change it', async () => {
+    const input = { prompt: 'Look around.', agentId: 'default' };
+    const id = await createAutomation(app, input);
+    await revise(app, id, { ...input, prompt: 'Look again.' });
+    await refused(revise(app, id, { agentId: 'another' }), 'invalid_input', /in the workflow/);
+  });
+
+  test('a workspace is shared only by its owner', async () => {
+    const owner = await createAutomation(app, { workflow: QUICK });
+    const borrower = await createAutomation(app, { workflow: QUICK, workspace: owner });
+    await refused(createAutomation(app, { workflow: QUICK, workspace: borrower }), 'invalid_input', owner);
+    await refused(revise(app, owner, { workspace: borrower }), 'invalid_input');
+    await refused(revise(app, owner, { workspace: 'missing' }), 'not_found');
+  });
+
   test('Run now leaves the grid, the run limit and a pause alone', async () => {
     const trigger = { interval: { every: '1m', startAt: fromNow(30) } };
     const id = await createAutomation(app, { workflow: QUICK, trigger, maxRuns: 1 });
@@ -276,6 +303,36 @@ describe('versions and history', () => {
     expect(await noticesOf(app, following)).toMatchObject([{ kind: 'FAILURE' }]);
   });
 
+  test('what only its pinned version uses cannot be deleted', async () => {
+    const child = await saveWorkflow(app, QUICK);
+    const workflowId = await saveWorkflow(app, { nodes: [{ id: 'sub', kind: 'subgraph', workflow: child }] });
+    const id = await createAutomation(app, { workflowId, workflowVersion: 1 });
+    await saveWorkflow(app, saying(workflowId, 'no child'));
+    const deleteChild = () => app.db.transaction((tx) => app.library.deleteWorkflow(tx, child));
+    await refused(deleteChild(), 'in_use', id);
+    const edit = { kind: 'workflow', id: child, baseVersionId: 'any' };
+    expect(await app.copilot.automationsAffectedBy([edit])).toEqual([id]);
+    await revise(app, id, { workflowVersion: null });
+    await deleteChild();
+  });
+
+  test("a person's re-run of a failed occurrence uses the fix, keeps the automation busy and is no occurrence", async () => {
+    const workflowId = await saveWorkflow(app, { nodes: [tool('stop', 'fail')] });
+    const id = await createAutomation(app, { workflowId, retry: { attempts: 1 } });
+    const [failed] = (await runOnce(app, id)).runs;
+    await saveWorkflow(app, { id: workflowId, ...SLOW });
+    const again = () =>
+      app.graphql(`mutation { rerun(commandId: "${randomUUID()}", runId: "${failed.id}") { duplicate } }`);
+    await again();
+    await refused(again(), 'automation_busy');
+    await refused(runNow(app, id), 'automation_busy');
+    await finish(app, id);
+    expect(await readAutomation(app, id)).toMatchObject({
+      busy: false,
+      occurrences: [{ status: 'FAILED', runs: [{ id: failed.id }] }],
+    });
+  });
+
   test('`previous` is the last successful occurrence', async () => {
     const nodes = [
       {
@@ -347,5 +404,20 @@ describe('versions and history', () => {
     app.feed.publish(app.db, 'settings', 'retention');
     await expect.poll(async () => (await noticesOf(app, id)).length).toBe(1);
     expect((await readAutomation(app, id)).occurrences.map(({ number }) => number)).toEqual([2]);
+  });
+
+  test('retention spares the run that `previous` reads', async () => {
+    const count = tool('count', 'set', { value: '{{ previous.output | default: 0 | plus: 1 }}' });
+    const id = await createAutomation(app, { workflow: { nodes: [count] } });
+    await runOnce(app, id);
+    const [last] = (await runOnce(app, id)).runs;
+    await pass(10 * 86_400);
+    await app.access.setRetention(5);
+    const runs = () => app.db.prisma.run.findMany({ where: { automationId: id }, select: { id: true } });
+    await expect.poll(runs, { timeout: 30_000 }).toEqual([{ id: last.id }]);
+    await expect
+      .poll(async () => (await readAutomation(app, id)).occurrences, { timeout: 30_000 })
+      .toEqual([]);
+    expect((await runOnce(app, id)).answer).toBe('3');
   });
 });

@@ -3,13 +3,14 @@ import type { Store } from '../../platform/database.ts';
 import type { Resource } from '../../platform/usage.ts';
 import type { Change } from './changes.ts';
 
-/** The changed things themselves, and the workflows that use them through any depth of subgraphs. */
+/** The changed things themselves, and the workflows and automations that use them through any depth of subgraphs. */
 export function reachOf(store: Store, changes: Change[]): Promise<Resource[]> {
   return store.query<Resource>(
     `WITH RECURSIVE reached (kind, id) AS (
        SELECT * FROM unnest($1::text[], $2::text[])
        UNION
        SELECT user_kind, user_id FROM usage JOIN reached ON (used_kind, used_id) = (kind, id)
+       WHERE kind <> 'automation'
      )
      SELECT kind, id FROM reached`,
     [changes.map(({ kind }) => kind), changes.map(({ id }) => id)],
@@ -22,7 +23,7 @@ export async function automationsAffectedBy(store: Store, changes: Change[]): Pr
   const reach = await reachOf(store, edits);
   const automations = await store.prisma.automation.findMany({
     where: {
-      workflowId: { in: reach.filter(({ kind }) => kind === 'workflow').map(({ id }) => id) },
+      id: { in: reach.filter(({ kind }) => kind === 'automation').map(({ id }) => id) },
       state: { in: ['ACTIVE', 'PAUSED'] },
     },
     select: { id: true, workflowId: true, definition: true },
