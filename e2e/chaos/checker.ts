@@ -43,7 +43,7 @@ function* runsSettled({ runs }) {
   for (const { id, status, waits, inputs, error } of runs) {
     const isWaiting = status === 'WAITING' && waits.length === 1 && isLeftWaiting(inputs.key);
     if (status !== 'SUCCEEDED' && !isWaiting && !EXPECTED_ERRORS.includes(error?.code)) {
-      yield `${id} is ${status} ${error?.code ?? ''}`;
+      yield `${id} is ${status} ${error?.message ?? ''}`;
     }
   }
 }
@@ -69,7 +69,6 @@ function* nodesRanOnce({ runs }, effects) {
 
 function* schedulesKeptTheirGrids({ automations }, effects) {
   for (const { id, everyMs, occurrences } of automations) {
-    if (occurrences.length < 3) yield `${id} has only ${occurrences.length} occurrences`;
     for (const [index, occurrence] of occurrences.entries()) {
       const before = occurrences[index - 1];
       const name = `${id} #${occurrence.number}`;

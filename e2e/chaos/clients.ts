@@ -19,7 +19,7 @@ const ANSWER = `mutation ($commandId: ID!, $waitId: ID!, $value: String) {
   answerWait(commandId: $commandId, waitId: $waitId, decision: RESUME, value: $value) { duplicate }
 }`;
 const NODE = 'path status finishedAt';
-const RUN = `id workflowId status inputs output error { code } lastSeq waits { id } nodes { ${NODE} }
+const RUN = `id workflowId status inputs output error { code message } lastSeq waits { id } nodes { ${NODE} }
   nodesAt(path: "each", first: 2) { nodes { ${NODE} } }`;
 
 /** People and scripts. They know only the API, and keep a record of what it told them. */
@@ -115,7 +115,15 @@ export async function startClients({ servers }, { runs, seed }) {
         pending.push(launch(first + offset, (offset / count) * SPREAD_MS));
     },
     async finish() {
+      const calmSince = new Date().toISOString();
       for (const id of Object.keys(AUTOMATIONS)) {
+        await untilItWorks(async () => {
+          const { automation } = await request(
+            `{ automation(id: "${id}") { occurrences(first: 1) { nodes { dueAt } } } }`,
+          );
+          if (!(automation.occurrences.nodes[0].dueAt > calmSince))
+            throw new Error(`${id} has stopped firing`);
+        });
         await request(
           `mutation { pauseAutomation(commandId: "${randomUUID()}", id: "${id}") { duplicate } }`,
         );

@@ -70,8 +70,9 @@ export function createFeed(config: Config, db: Database, log: Logger): Feed & Ba
       });
       client.on('error', () => {});
       client.on('notification', ({ payload = '[]' }) => {
-        const [from, topic, ids] = JSON.parse(payload) as [string, string, string[]];
-        if (from !== sender) deliver(topic, ids);
+        if (payload.startsWith(sender, 2)) return;
+        const [, topic, ids] = JSON.parse(payload) as [string, string, string[]];
+        deliver(topic, ids);
       });
       try {
         await client.connect();

@@ -47,7 +47,7 @@ const QUEUE_OPTIONS = {
   retentionSeconds: 366 * 24 * 3600,
   retryLimit: 1_000_000,
 };
-const FETCH_SIZES = [500, 100, 20, 4, 1];
+const MAX_FETCH = 500;
 const MAX_RETRY_DELAY_MS = 60_000;
 const TOPIC = 'jobs';
 
@@ -109,11 +109,12 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
         intervalMs: config.pollIntervalMs,
         wakeOn: (wake) => feed.subscribe(TOPIC, name, wake),
         async pass(stopping) {
-          // The size is part of the SQL text, so a few fixed sizes keep the prepared statements few.
-          const batchSize = FETCH_SIZES.find((size) => size <= slots - held.size);
-          if (!batchSize) return;
+          const batchSize = Math.min(slots - held.size, MAX_FETCH);
+          if (batchSize === 0) return;
+          // The size is part of the SQL text, so only the usual one is worth preparing.
+          const connection = batchSize === Math.min(slots, MAX_FETCH) ? within(db) : {};
           const askedAt = performance.now();
-          const fetched = await boss.fetch<Data>(name, { batchSize, ...within(db) });
+          const fetched = await boss.fetch<Data>(name, { batchSize, ...connection });
           if (fetched.length === 0) return;
           const taken = fetched.map((job) => new LeasedJob(job, askedAt));
           const handled = handle(taken, stopping);

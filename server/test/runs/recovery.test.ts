@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
 import {
   answerWait,
   cancelRun,
@@ -147,4 +148,24 @@ test('a row that the database refuses ends its own run and no other', async () =
   await app.db.query(`ALTER TABLE run_event ADD CHECK (path <> 'poison')`);
   const [bad, good] = await Promise.all(['poison', 'fine'].map((id) => runToEnd(app, { nodes: [set(id)] })));
   expect([bad.error.code, good.status]).toEqual(['internal_error', 'SUCCEEDED']);
+});
+
+test('a node that loses the database before its effect starts again, and one in its effect does not', async () => {
+  const app = await open();
+  const calls = { before: 0, during: 0 };
+  for (const name of Object.keys(calls)) {
+    app.tools.add({
+      name,
+      description: 'Loses its database connection on the first call.',
+      parameters: z.object({}),
+      isRepeatable: () => name === 'before',
+      async execute() {
+        if (++calls[name] === 1) await app.db.query('SELECT pg_terminate_backend(pg_backend_pid())');
+        return name;
+      },
+    });
+  }
+  const statusOf = async (tool) => (await runToEnd(app, { nodes: [{ id: 'a', kind: 'tool', tool }] })).status;
+  expect([await statusOf('before'), await statusOf('during')]).toEqual(['SUCCEEDED', 'FAILED']);
+  expect(calls).toEqual({ before: 2, during: 1 });
 });

@@ -4,6 +4,7 @@ import { evaluateCondition, render, type SecretFiller } from '../../library/temp
 import { durationMs } from '../../platform/duration.ts';
 import { AppError } from '../../platform/errors.ts';
 import type { Json, JsonObject } from '../../platform/json.ts';
+import { throughOutages } from '../../platform/outage.ts';
 import { MASK, type Masker } from '../../vault/masker.ts';
 import type { LogStream } from '../ledger/events.ts';
 import {
@@ -32,6 +33,8 @@ export class Attempt implements NodeContext {
   readonly scope: Scope;
   readonly details: NodeDetails = {};
   timedOut = false;
+  /** An outside effect has begun, and the step that holds it has not finished. */
+  isInEffect = false;
   readonly #runTask: RunTask;
   #journal: NodeJournal | undefined;
   #log: NodeLog | undefined;
@@ -67,7 +70,12 @@ export class Attempt implements NodeContext {
     this.#startWorkClock();
     try {
       if (execution.progress.checkpoints.size > 0) this.#ownJournal.refuseIfOutcomeUnknown();
-      kind.execute(node, this).then(outcome.resolve, outcome.reject);
+      // A node that lost the database starts again from its journal, unless it was in the middle of an effect.
+      const mayRepeat = () => !this.isInEffect && !this.scope.abortReason;
+      throughOutages(execution.engine.db, mayRepeat, () => kind.execute(node, this)).then(
+        outcome.resolve,
+        outcome.reject,
+      );
       return await outcome.promise;
     } finally {
       clearDeadline?.();

@@ -44,8 +44,10 @@ export class NodeJournal implements Journal {
   async beginEffect(): Promise<void> {
     this.#refuseIfAborted();
     const { ledger } = this.#execution;
-    if (!this.#attempt.task.repeatable && !this.#beganEffect) {
-      this.#beganEffect = true;
+    this.#attempt.isInEffect = true;
+    const isFirst = !this.#beganEffect;
+    this.#beganEffect = true;
+    if (isFirst && !this.#attempt.task.repeatable) {
       this.#execution.remember(`${this.#prefix} began an effect`, true);
       this.#execution.remember(this.#anyEffectKey, true);
       await ledger.committed();
@@ -62,6 +64,7 @@ export class NodeJournal implements Journal {
     inner.refuseIfOutcomeUnknown();
     this.#refuseIfAborted();
     const value = this.#execution.remember(this.#keyOf(key), this.#execution.masked(await work(inner)));
+    if (inner.#beganEffect) this.#attempt.isInEffect = false;
     await this.#execution.ledger.committed();
     return value;
   }
@@ -82,7 +85,9 @@ export class NodeJournal implements Journal {
         await tx.prisma.runCheckpoint.createMany({ data: { ...id, value } });
         return value;
       });
-    return JSON.parse(await throughOutages(engine.db, () => !ledger.failure, commit)) as T;
+    const value = await throughOutages(engine.db, () => !ledger.failure, commit);
+    this.#execution.progress.checkpoints.set(id.key, value);
+    return JSON.parse(value) as T;
   }
 
   async wait(key: string, request: WaitRequest): Promise<WaitAnswer> {
