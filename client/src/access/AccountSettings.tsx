@@ -4,11 +4,11 @@ import { createMutation } from '../graphql/mutation.ts';
 import { session, viewer } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { TextField } from '../ui/Field.tsx';
+import { Form } from '../ui/Form.tsx';
 import { sentenceCase } from '../ui/format.ts';
 import { Card, Fact, Facts, PageHeader } from '../ui/Page.tsx';
 import { SecretField } from '../ui/SecretField.tsx';
 import { ErrorNote } from '../ui/States.tsx';
-import { Form } from './Form.tsx';
 import { NewPasswordFields } from './NewPasswordFields.tsx';
 
 const ChangeName = graphql(`

@@ -6,10 +6,10 @@ import { Button } from '../ui/Button.tsx';
 import { Switch } from '../ui/Choice.tsx';
 import { confirm } from '../ui/confirm.tsx';
 import { TextField } from '../ui/Field.tsx';
+import { Form } from '../ui/Form.tsx';
 import { plural } from '../ui/format.ts';
 import { Card, PageHeader } from '../ui/Page.tsx';
 import { ErrorNote, Loaded } from '../ui/States.tsx';
-import { Form } from './Form.tsx';
 
 const RetentionQuery = graphql(`
   query Retention {

@@ -4,9 +4,9 @@ import { createMutation } from '../graphql/mutation.ts';
 import { viewer } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { TextField } from '../ui/Field.tsx';
+import { Form } from '../ui/Form.tsx';
 import { ErrorNote } from '../ui/States.tsx';
 import { Entrance } from './Entrance.tsx';
-import { Form } from './Form.tsx';
 
 const SignIn = graphql(`
   mutation SignIn($email: String!, $password: String!) {

@@ -4,9 +4,9 @@ import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { Button } from '../ui/Button.tsx';
 import { TextField } from '../ui/Field.tsx';
+import { Form } from '../ui/Form.tsx';
 import { ErrorNote, Loaded } from '../ui/States.tsx';
 import { Entrance } from './Entrance.tsx';
-import { Form } from './Form.tsx';
 import { NewPasswordFields } from './NewPasswordFields.tsx';
 import { ROLE_HINTS } from './roles.ts';
 

@@ -8,6 +8,7 @@ import { Select, TextArea, TextField } from '../ui/Field.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Checklist } from './Checklist.tsx';
 import { takenError } from './forms.ts';
+import { NameAndIdFields } from './NameAndId.tsx';
 
 export const AgentFields = graphql(`
   fragment AgentFields on Agent {
@@ -110,24 +111,13 @@ export function AgentDrawer(props: { agent?: Agent; takenIds: string[]; onClose:
       pending={saving.pending}
       error={saving.error}
     >
-      <div class="columns">
-        <TextField
-          label="Id"
-          mono
-          required
-          disabled={props.agent !== undefined}
-          placeholder="triage"
-          error={idError()}
-          value={form.id}
-          onChange={(id) => setForm({ id })}
-        />
-        <TextField
-          label="Name"
-          placeholder={form.id}
-          value={form.name}
-          onChange={(name) => setForm({ name })}
-        />
-      </div>
+      <NameAndIdFields
+        form={form}
+        onChange={setForm}
+        isSaved={props.agent !== undefined}
+        idPlaceholder="triage"
+        idError={idError()}
+      />
       <TextArea
         label="System prompt"
         rows={6}

@@ -18,7 +18,7 @@ import { PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { confirmDelete, splitEntries, takenError } from './forms.ts';
-import { NameAndId } from './NameAndId.tsx';
+import { NameAndId, NameAndIdFields } from './NameAndId.tsx';
 
 const Skills = graphql(`
   query SkillSettings($first: Int, $after: String) {
@@ -151,24 +151,13 @@ function SkillDialog(props: { skill?: Skill; takenIds: string[]; onClose: () => 
       pending={saving.pending}
       error={saving.error}
     >
-      <div class="columns">
-        <TextField
-          label="Id"
-          mono
-          required
-          disabled={props.skill !== undefined}
-          placeholder="disk-triage"
-          error={idError()}
-          value={form.id}
-          onChange={(id) => setForm({ id })}
-        />
-        <TextField
-          label="Name"
-          placeholder={form.id}
-          value={form.name}
-          onChange={(name) => setForm({ name })}
-        />
-      </div>
+      <NameAndIdFields
+        form={form}
+        onChange={setForm}
+        isSaved={props.skill !== undefined}
+        idPlaceholder="disk-triage"
+        idError={idError()}
+      />
       <TextArea
         label="Instructions"
         required

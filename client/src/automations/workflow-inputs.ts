@@ -18,6 +18,7 @@ const PreviewQuery = graphql(
 
 export interface WorkflowInputs {
   readonly form: InputsForm;
+  readonly hasBadInput: boolean;
   readonly preview: (Preview & { notRepeatable: string[] }) | undefined;
   readonly error: { message: string } | undefined;
 }
@@ -38,6 +39,9 @@ export function createWorkflowInputs(
       });
       return {
         form,
+        get hasBadInput() {
+          return form.fields().some((field) => form.errorOf(field));
+        },
         get preview() {
           return live.data?.previewRun;
         },

@@ -1,6 +1,7 @@
+import type { TypedDocumentNode } from '@urql/core';
 import History from 'lucide-solid/icons/rotate-ccw';
 import { createSignal, For, Show, type JSX } from 'solid-js';
-import type { LiveList } from '../graphql/live-list.ts';
+import { createLiveList, type Connection } from '../graphql/live-list.ts';
 import { createLiveRead } from '../graphql/live-query.ts';
 import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
@@ -21,8 +22,10 @@ interface Version {
 
 interface VersionHistoryProps<Texts extends Content> {
   draft: Draft<Texts>;
-  /** Newest first. */
-  versions: LiveList<Version>;
+  id: string;
+  /** Lists the versions, newest first. It calls the script or workflow `subject`. */
+  versions: TypedDocumentNode<{ subject: { versions: Connection<Version> } | null }, { id: string }>;
+  topic: string;
   read: (version: number) => Promise<Texts | undefined>;
   asText: (content: Texts) => string;
   /** Saves the draft, which by then holds the version to restore. */
@@ -34,6 +37,11 @@ const UNSAVED = 0;
 /** Every saved version, with what it changed. Restoring one saves it again, as the newest. */
 export function VersionHistory<Texts extends Content>(props: VersionHistoryProps<Texts>): JSX.Element {
   const { draft, asText } = props;
+  const list = createLiveList(props.versions, {
+    connection: (data) => data.subject?.versions,
+    variables: () => ({ id: props.id }),
+    topics: [props.topic],
+  });
   const [picked, setPicked] = createSignal<number>();
   const [against, setAgainst] = createSignal<'previous' | 'current'>('previous');
   const shown = (): number => picked() ?? (draft.dirty() ? UNSAVED : draft.base().version);
@@ -66,7 +74,7 @@ export function VersionHistory<Texts extends Content>(props: VersionHistoryProps
             <span class="muted">In this browser only</span>
           </button>
         </Show>
-        <Loaded query={props.versions}>
+        <Loaded query={list}>
           {(versions) => (
             <For each={versions()}>
               {(row) => (
@@ -84,7 +92,7 @@ export function VersionHistory<Texts extends Content>(props: VersionHistoryProps
             </For>
           )}
         </Loaded>
-        <LoadMore list={props.versions} />
+        <LoadMore list={list} />
       </div>
       <div class={`stack ${styles.changes}`}>
         <Show

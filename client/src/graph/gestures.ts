@@ -3,7 +3,7 @@ import { connectableFrom, NODE_SIZE, type Diagram, type Point } from './diagram.
 import { idOf } from './drawing.ts';
 import { edgeLook, labelOf } from './shapes.ts';
 
-export const GRID = 8;
+const GRID = 8;
 
 /** Where an edge leaves from: a node, and for a conditional one of its branches. */
 export interface Outlet {

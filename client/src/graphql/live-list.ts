@@ -3,7 +3,7 @@ import { createComputed, createMemo, createSignal, mergeProps, on } from 'solid-
 import { query } from './client.ts';
 import { createLiveRead, type LiveOptions, type LiveQuery } from './live-query.ts';
 
-interface Connection<Row> {
+export interface Connection<Row> {
   nodes: Row[];
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }

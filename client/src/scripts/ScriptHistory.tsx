@@ -4,12 +4,11 @@ import { withPlainLineEnds } from '../code/files.ts';
 import { VersionHistory } from '../code/VersionHistory.tsx';
 import { query } from '../graphql/client.ts';
 import { graphql } from '../graphql/graphql.ts';
-import { createLiveList } from '../graphql/live-list.ts';
 import { scriptAsText, type ScriptContent } from './script.ts';
 
 const Versions = graphql(`
   query ScriptVersions($id: ID!, $first: Int, $after: String) {
-    script(id: $id) {
+    subject: script(id: $id) {
       versions(first: $first, after: $after) {
         nodes {
           version
@@ -40,11 +39,6 @@ const OneVersion = graphql(`
 
 export function ScriptHistory(props: { draft: Draft<ScriptContent>; onRestore: () => unknown }): JSX.Element {
   const { id } = props.draft.base().content;
-  const versions = createLiveList(Versions, {
-    connection: (data) => data.script?.versions,
-    variables: () => ({ id }),
-    topics: ['scripts'],
-  });
 
   /** A description belongs to the script rather than to a version, so every version has the current one. */
   async function read(version: number): Promise<ScriptContent | undefined> {
@@ -60,7 +54,9 @@ export function ScriptHistory(props: { draft: Draft<ScriptContent>; onRestore: (
   return (
     <VersionHistory
       draft={props.draft}
-      versions={versions}
+      id={id}
+      versions={Versions}
+      topic="scripts"
       read={read}
       asText={scriptAsText}
       onRestore={props.onRestore}

@@ -4,6 +4,7 @@ import Search from 'lucide-solid/icons/search';
 import { createEffect, createMemo, createSignal, For, type JSX, onCleanup, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
 import { can } from '../graphql/viewer.ts';
+import { createListCursor } from '../ui/list-cursor.ts';
 import { accountActions } from './account.ts';
 import styles from './CommandPalette.module.css';
 import type { Command } from './feature.ts';
@@ -14,31 +15,14 @@ const TYPING_PAUSE_MS = 120;
 export function CommandPalette(props: { onClose: () => void }): JSX.Element {
   const navigate = useNavigate();
   const [text, setText] = createSignal('');
-  const [highlighted, setHighlighted] = createSignal(0);
   const found = createSearch(() => text().trim());
   const commands = allCommands();
   const matches = createMemo(() => [...commands.filter((command) => isMatch(command, text())), ...found()]);
-
-  createEffect(() =>
-    document.getElementById(`command-${highlighted()}`)?.scrollIntoView({ block: 'nearest' }),
-  );
-
-  function choose(command: Command | undefined): void {
-    if (!command) return;
+  const cursor = createListCursor(matches, (command) => {
     if (command.href) navigate(command.href);
     props.onClose();
     command.run?.();
-  }
-
-  function onKeyDown(event: KeyboardEvent): void {
-    const move = (by: number) =>
-      setHighlighted((index) => (index + by + matches().length) % matches().length || 0);
-    if (event.key === 'ArrowDown') move(1);
-    else if (event.key === 'ArrowUp') move(-1);
-    else if (event.key === 'Enter') choose(matches()[highlighted()]);
-    else return;
-    event.preventDefault();
-  }
+  });
 
   return (
     <Dialog open onOpenChange={() => props.onClose()}>
@@ -48,30 +32,21 @@ export function CommandPalette(props: { onClose: () => void }): JSX.Element {
           <div class={styles.prompt}>
             <Search size={16} class="muted" />
             <input
-              role="combobox"
+              {...cursor.input}
               aria-label="Search or run a command"
-              aria-expanded="true"
-              aria-controls="commands"
-              aria-activedescendant={matches().length > 0 ? `command-${highlighted()}` : undefined}
               placeholder="Search or run a command…"
               onInput={(event) => {
                 setText(event.currentTarget.value);
-                setHighlighted(0);
+                cursor.reset();
               }}
-              onKeyDown={onKeyDown}
+              onKeyDown={cursor.handleKey}
             />
             <kbd class="muted hide-on-phone">Esc</kbd>
           </div>
-          <div id="commands" role="listbox" aria-label="Commands" class={styles.commands}>
+          <div id={cursor.listId} role="listbox" aria-label="Commands" class={styles.commands}>
             <For each={matches()}>
               {(command, index) => (
-                <div
-                  id={`command-${index()}`}
-                  role="option"
-                  aria-selected={index() === highlighted()}
-                  onPointerMove={() => setHighlighted(index())}
-                  onClick={() => choose(command)}
-                >
+                <div {...cursor.option(command, index)}>
                   <Dynamic component={command.icon} size={15} class="muted" />
                   <span class="grow truncate">{command.label}</span>
                   <span class="muted">{command.hint}</span>

@@ -8,7 +8,8 @@ import { TextField } from '../ui/Field.tsx';
 import { SecretArea, SecretField } from '../ui/SecretField.tsx';
 import type { CredentialRow } from './CredentialList.tsx';
 import { FileButton } from './FileButton.tsx';
-import { DEFAULT_VAULT, VaultSelect } from './vaults.tsx';
+import { NameFields } from './NameFields.tsx';
+import { DEFAULT_VAULT } from './vaults.tsx';
 
 const SaveCredential = graphql(`
   mutation SaveCredential($input: CredentialInput!, $mustBeNew: Boolean) {
@@ -28,14 +29,14 @@ type Method = (typeof METHODS)[number]['value'];
 const UNCHANGED = 'Saved. Leave this empty to keep it.';
 
 interface CredentialDialogProps {
-  credential?: CredentialRow;
+  row?: CredentialRow;
   vault?: string;
   onSaved?: (qualifiedName: string) => void;
   onClose: () => void;
 }
 
 export function CredentialDialog(props: CredentialDialogProps): JSX.Element {
-  const existing = props.credential;
+  const existing = props.row;
   const [form, setForm] = createStore({
     vault: existing?.vault ?? props.vault ?? DEFAULT_VAULT,
     name: existing?.name ?? '',
@@ -78,15 +79,7 @@ export function CredentialDialog(props: CredentialDialogProps): JSX.Element {
       pending={saving.pending}
       error={saving.error}
     >
-      <TextField
-        label="Name"
-        placeholder="deploy-key"
-        required
-        disabled={!!existing}
-        value={form.name}
-        onChange={(name) => setForm({ name })}
-      />
-      <VaultSelect disabled={!!existing} value={form.vault} onChange={(vault) => setForm({ vault })} />
+      <NameFields form={form} onChange={setForm} isSaved={!!existing} placeholder="deploy-key" />
       <TextField
         label="User name"
         placeholder="deploy"

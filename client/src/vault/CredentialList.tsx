@@ -1,18 +1,16 @@
 import KeyRound from 'lucide-solid/icons/key-round';
 import { type JSX, Show } from 'solid-js';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
-import { createLiveList } from '../graphql/live-list.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import type { Column } from '../ui/Table.tsx';
 import { CredentialDialog } from './CredentialDialog.tsx';
 import { SealedList } from './SealedList.tsx';
 import styles from './Vault.module.css';
-import { useView } from './view.ts';
 
 const Credentials = graphql(`
   query VaultCredentials($first: Int, $after: String, $vault: String, $search: String) {
-    credentials(first: $first, after: $after, vault: $vault, search: $search) {
+    entries: credentials(first: $first, after: $after, vault: $vault, search: $search) {
       nodes {
         id
         vault
@@ -39,16 +37,9 @@ const DeleteCredential = graphql(`
   }
 `);
 
-export type CredentialRow = ResultOf<typeof Credentials>['credentials']['nodes'][number];
+export type CredentialRow = ResultOf<typeof Credentials>['entries']['nodes'][number];
 
 export function CredentialList(): JSX.Element {
-  const [view] = useView();
-  const credentials = createLiveList(Credentials, {
-    connection: (data) => data.credentials,
-    variables: () => ({ vault: view.vault, search: view.search }),
-    topics: ['vault', 'workflows', 'automations'],
-  });
-
   const columns: Column<CredentialRow>[] = [
     {
       header: 'Credential',
@@ -67,10 +58,10 @@ export function CredentialList(): JSX.Element {
       kind="credential"
       icon={KeyRound}
       description="A credential is a user name with a private key or a password. Many servers can share one."
-      list={credentials}
+      listing={Credentials}
       columns={columns}
       deletion={DeleteCredential}
-      form={(row, close) => <CredentialDialog credential={row} vault={view.vault} onClose={close} />}
+      form={CredentialDialog}
     />
   );
 }

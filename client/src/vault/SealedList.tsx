@@ -1,6 +1,6 @@
 import type { TypedDocumentNode } from '@urql/core';
 import { createSignal, type JSX, Show } from 'solid-js';
-import type { LiveList } from '../graphql/live-list.ts';
+import { type Connection, createLiveList } from '../graphql/live-list.ts';
 import { can } from '../graphql/viewer.ts';
 import { sentenceCase } from '../ui/format.ts';
 import { Loaded } from '../ui/States.tsx';
@@ -22,24 +22,29 @@ interface SealedListProps<Row> {
   icon: Icon;
   /** Shown while there are none. */
   description: string;
-  list: LiveList<Row>;
+  /** It calls its connection `entries`. */
+  listing: TypedDocumentNode<{ entries: Connection<Row> }, { vault?: string | null; search?: string | null }>;
   /** The leading columns. */
   columns: Column<Row>[];
   deletion: TypedDocumentNode<unknown, { name: string }>;
   /** With no row, the form adds one. */
-  form: (row: Row | undefined, close: () => void) => JSX.Element;
+  form: (props: { row?: Row; vault?: string; onClose: () => void }) => JSX.Element;
 }
 
 /** A list of credentials or of secrets: things that can be replaced but not read. */
 export function SealedList<Row extends SealedRow>(props: SealedListProps<Row>): JSX.Element {
   const [view, setView] = useView();
+  const list = createLiveList(props.listing, {
+    connection: (data) => data.entries,
+    variables: () => ({ vault: view.vault, search: view.search }),
+    topics: ['vault', 'workflows', 'automations'],
+  });
   const [editing, setEditing] = createSignal<Row>();
 
   function closeForm(): void {
     setEditing(undefined);
     setView({ add: undefined });
   }
-  const Form = () => props.form(editing(), closeForm);
 
   const columns: Column<Row>[] = [
     ...props.columns,
@@ -64,14 +69,14 @@ export function SealedList<Row extends SealedRow>(props: SealedListProps<Row>): 
     <>
       <Filters kind={props.kind} />
       <Loaded
-        query={props.list}
+        query={list}
         empty={<NoEntries kind={props.kind} icon={props.icon} description={props.description} />}
       >
         {(rows) => <Table label={sentenceCase(`${props.kind}s`)} rows={rows()} columns={columns} />}
       </Loaded>
-      <LoadMore list={props.list} />
+      <LoadMore list={list} />
       <Show when={can('ADMIN') && (view.add === props.kind || editing())}>
-        <Form />
+        <props.form row={editing()} vault={view.vault} onClose={closeForm} />
       </Show>
     </>
   );

@@ -5,10 +5,10 @@ import { graphql } from '../graphql/graphql.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { Checkbox } from '../ui/Choice.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { TextField } from '../ui/Field.tsx';
 import { SecretArea, SecretField } from '../ui/SecretField.tsx';
 import type { SecretRow } from './SecretList.tsx';
-import { DEFAULT_VAULT, VaultSelect } from './vaults.tsx';
+import { NameFields } from './NameFields.tsx';
+import { DEFAULT_VAULT } from './vaults.tsx';
 
 const SaveSecret = graphql(`
   mutation SaveSecret($input: SecretInput!, $mustBeNew: Boolean) {
@@ -18,12 +18,8 @@ const SaveSecret = graphql(`
   }
 `);
 
-export function SecretDialog(props: {
-  secret?: SecretRow;
-  vault?: string;
-  onClose: () => void;
-}): JSX.Element {
-  const existing = props.secret;
+export function SecretDialog(props: { row?: SecretRow; vault?: string; onClose: () => void }): JSX.Element {
+  const existing = props.row;
   const [form, setForm] = createStore({
     vault: existing?.vault ?? props.vault ?? DEFAULT_VAULT,
     name: existing?.name ?? '',
@@ -54,16 +50,13 @@ export function SecretDialog(props: {
       pending={saving.pending}
       error={saving.error}
     >
-      <TextField
-        label="Name"
+      <NameFields
+        form={form}
+        onChange={setForm}
+        isSaved={!!existing}
         placeholder="registry_token"
         hint={`Workflows use it as {{ secrets.${form.name.trim() || 'name'} }}.`}
-        required
-        disabled={!!existing}
-        value={form.name}
-        onChange={(name) => setForm({ name })}
       />
-      <VaultSelect disabled={!!existing} value={form.vault} onChange={(vault) => setForm({ vault })} />
       <Dynamic
         component={form.hasLines ? SecretArea : SecretField}
         label={existing ? 'New value' : 'Value'}

@@ -1,17 +1,15 @@
 import Lock from 'lucide-solid/icons/lock-keyhole';
 import type { JSX } from 'solid-js';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
-import { createLiveList } from '../graphql/live-list.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import type { Column } from '../ui/Table.tsx';
 import { SecretDialog } from './SecretDialog.tsx';
 import { SealedList } from './SealedList.tsx';
 import styles from './Vault.module.css';
-import { useView } from './view.ts';
 
 const Secrets = graphql(`
   query VaultSecrets($first: Int, $after: String, $vault: String, $search: String) {
-    secrets(first: $first, after: $after, vault: $vault, search: $search) {
+    entries: secrets(first: $first, after: $after, vault: $vault, search: $search) {
       nodes {
         id
         vault
@@ -34,18 +32,11 @@ const DeleteSecret = graphql(`
   }
 `);
 
-export type SecretRow = ResultOf<typeof Secrets>['secrets']['nodes'][number];
+export type SecretRow = ResultOf<typeof Secrets>['entries']['nodes'][number];
 
 const referenceTo = (secret: SecretRow) => `{{ secrets.${secret.displayName} }}`;
 
 export function SecretList(): JSX.Element {
-  const [view] = useView();
-  const secrets = createLiveList(Secrets, {
-    connection: (data) => data.secrets,
-    variables: () => ({ vault: view.vault, search: view.search }),
-    topics: ['vault', 'workflows', 'automations'],
-  });
-
   const columns: Column<SecretRow>[] = [
     {
       header: 'Secret',
@@ -66,10 +57,10 @@ export function SecretList(): JSX.Element {
       kind="secret"
       icon={Lock}
       description="Keep tokens and passwords here, and give them to scripts as environment variables."
-      list={secrets}
+      listing={Secrets}
       columns={columns}
       deletion={DeleteSecret}
-      form={(row, close) => <SecretDialog secret={row} vault={view.vault} onClose={close} />}
+      form={SecretDialog}
     />
   );
 }

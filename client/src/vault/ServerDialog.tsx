@@ -9,7 +9,8 @@ import { CredentialSelect } from './CredentialSelect.tsx';
 import type { TestedServer } from './server-test.ts';
 import type { ServerRow } from './ServerList.tsx';
 import styles from './Vault.module.css';
-import { DEFAULT_VAULT, VaultSelect } from './vaults.tsx';
+import { NameFields } from './NameFields.tsx';
+import { DEFAULT_VAULT } from './vaults.tsx';
 import { useView } from './view.ts';
 
 const SaveServer = graphql(`
@@ -82,15 +83,7 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
       pending={saving.pending}
       error={saving.error}
     >
-      <TextField
-        label="Name"
-        placeholder="web-1"
-        required
-        disabled={!!existing}
-        value={form.name}
-        onChange={(name) => setForm({ name })}
-      />
-      <VaultSelect disabled={!!existing} value={form.vault} onChange={(vault) => setForm({ vault })} />
+      <NameFields form={form} onChange={setForm} isSaved={!!existing} placeholder="web-1" />
       <div class={styles.address}>
         <TextField
           label="Host"

@@ -1,26 +1,20 @@
-import ms from 'ms';
-import { type Background, createLoop } from '../platform/background.ts';
+import type { Background } from '../platform/background.ts';
 import type { Sql } from '../platform/database.ts';
 import type { Platform } from '../platform/platform.ts';
-import { retentionCutoff } from './retention.ts';
+import { createRetentionLoop } from './retention.ts';
 
 const BATCH_SIZE = 5000;
 
 /** Deletes what has expired, and audit rows older than the retention period. */
-export function createPruning({ db, feed, clock, log }: Platform): Background {
-  return createLoop({
-    name: 'pruning access records',
-    log,
-    intervalMs: ms('1h'),
-    wakeOn: (wake) => feed.subscribe('settings', null, wake),
-    async pass() {
-      const now = clock.now();
+export function createPruning(platform: Platform): Background {
+  const { db } = platform;
+  return createRetentionLoop(platform, 'access records', {
+    async deleteExpired(now) {
       await db.prisma.session.deleteMany({ where: { expiresAt: { lt: now } } });
       await db.prisma.invitation.deleteMany({ where: { expiresAt: { lt: now } } });
       await db.prisma.signInAttempts.deleteMany({ where: { resetsAt: { lt: now } } });
-      const cutoff = await retentionCutoff(db, now);
-      return cutoff && (await deleteOldestEntries(db, cutoff)) === BATCH_SIZE ? 0 : undefined;
     },
+    deleteBefore: async (cutoff) => (await deleteOldestEntries(db, cutoff)) === BATCH_SIZE,
   });
 }
 

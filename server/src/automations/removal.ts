@@ -1,9 +1,8 @@
 import type { Actor } from '../access/actor.ts';
-import { retentionCutoff } from '../access/retention.ts';
-import { type Background, createLoop } from '../platform/background.ts';
+import { createRetentionLoop } from '../access/retention.ts';
+import type { Background } from '../platform/background.ts';
 import type { Receipt } from '../platform/commands.ts';
 import type { Store } from '../platform/database.ts';
-import { durationMs } from '../platform/duration.ts';
 import { AppError } from '../platform/errors.ts';
 import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
 import { lockAutomation, readAutomation } from './automation-rows.ts';
@@ -84,18 +83,13 @@ const PRUNING = [
      SELECT id FROM notice WHERE recall_at IS NULL ORDER BY id LIMIT $2) RETURNING 1`,
 ];
 
-export function createPruning({ db, feed, clock, log }: Deps): Background {
-  return createLoop({
-    name: 'pruning automation history',
-    log,
-    intervalMs: durationMs('1h'),
-    wakeOn: (wake) => feed.subscribe('settings', null, wake),
-    async pass() {
-      const cutoff = await retentionCutoff(db, clock.now());
-      if (!cutoff) return;
+export function createPruning(deps: Deps): Background {
+  const { db } = deps;
+  return createRetentionLoop(deps, 'automation history', {
+    async deleteBefore(cutoff) {
       let deleted = 0;
       for (const statement of PRUNING) deleted += (await db.query(statement, [cutoff, BATCH_SIZE])).length;
-      return deleted > 0 ? 0 : undefined;
+      return deleted > 0;
     },
   });
 }

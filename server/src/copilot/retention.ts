@@ -1,7 +1,7 @@
 import ms from 'ms';
-import { retentionCutoff } from '../access/retention.ts';
+import { createRetentionLoop } from '../access/retention.ts';
 import { deleteWorkspaces } from '../automations/workspaces.ts';
-import { type Background, createLoop } from '../platform/background.ts';
+import type { Background } from '../platform/background.ts';
 import type { Store } from '../platform/database.ts';
 import type { CopilotDeps } from './deps.ts';
 import { threadWorkspaceId } from './discussions.ts';
@@ -19,20 +19,15 @@ export async function deleteThreads({ feed }: CopilotDeps, tx: Store, ids: strin
 
 /** Deletes threads that have been idle for the whole retention period, and what has expired in the others. */
 export function createPruning(deps: CopilotDeps): Background {
-  const { db, feed, clock, log } = deps;
-  return createLoop({
-    name: 'pruning threads',
-    log,
-    intervalMs: ms('1h'),
-    wakeOn: (wake) => feed.subscribe('settings', null, wake),
-    async pass() {
-      const now = clock.now();
+  const { db } = deps;
+  return createRetentionLoop(deps, 'threads', {
+    async deleteExpired(now) {
       // An intent outlives its use by a day, so that a late submission is told why it is refused.
       const yesterday = new Date(now.getTime() - ms('1d'));
       await db.prisma.runIntent.deleteMany({ where: { expiresAt: { lt: yesterday } } });
       await db.prisma.quotaUse.deleteMany({ where: { day: { lt: dayOf(yesterday) } } });
-      const cutoff = await retentionCutoff(db, now);
-      if (!cutoff) return;
+    },
+    deleteBefore(cutoff) {
       return db.transaction(async (tx) => {
         const idle = await tx.query<{ id: string }>(
           `SELECT id FROM thread WHERE updated_at < $1 AND active_turn_id IS NULL
@@ -44,7 +39,7 @@ export function createPruning(deps: CopilotDeps): Background {
           tx,
           idle.map(({ id }) => id),
         );
-        return idle.length === BATCH_SIZE ? 0 : undefined;
+        return idle.length === BATCH_SIZE;
       });
     },
   });

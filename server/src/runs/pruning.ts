@@ -1,7 +1,6 @@
-import { retentionCutoff } from '../access/retention.ts';
-import { type Background, createLoop } from '../platform/background.ts';
+import { createRetentionLoop } from '../access/retention.ts';
+import type { Background } from '../platform/background.ts';
 import { deleteReceiptsBefore } from '../platform/commands.ts';
-import { durationMs } from '../platform/duration.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { History } from './history.ts';
 import type { RunListener } from './run-request.ts';
@@ -10,11 +9,9 @@ const BATCH_SIZE = 1000;
 
 /** Deletes the runs that ended before the retention period, and the receipts from then. */
 export function createPruning(deps: Platform & { history: History; listeners: RunListener[] }): Background {
-  const { db, feed, clock, log, history, listeners } = deps;
+  const { db, history, listeners } = deps;
 
-  async function pass(stopping: AbortSignal): Promise<void> {
-    const cutoff = await retentionCutoff(db, clock.now());
-    if (!cutoff) return;
+  async function deleteBefore(cutoff: Date, stopping: AbortSignal): Promise<void> {
     // Ids ascend with time, so the walk ends at the first run that was created after the cutoff.
     for (let after: string | undefined = ''; after !== undefined && !stopping.aborted;) {
       const runs: { id: string; createdAt: Date; finishedAt: Date | null }[] = await db.prisma.run.findMany({
@@ -36,11 +33,5 @@ export function createPruning(deps: Platform & { history: History; listeners: Ru
     while (!stopping.aborted && (await deleteReceiptsBefore(db, cutoff)));
   }
 
-  return createLoop({
-    name: 'pruning runs',
-    log,
-    intervalMs: durationMs('1h'),
-    wakeOn: (wake) => feed.subscribe('settings', null, wake),
-    pass,
-  });
+  return createRetentionLoop(deps, 'runs', { deleteBefore });
 }

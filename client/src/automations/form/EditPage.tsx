@@ -6,6 +6,7 @@ import { createMutation } from '../../graphql/mutation.ts';
 import { can } from '../../graphql/viewer.ts';
 import { NotFound } from '../../shell/PageBoundary.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { Page, PageHeader } from '../../ui/Page.tsx';
 import { ErrorNote, Loaded } from '../../ui/States.tsx';
 import { type Definition, DefinitionQuery } from '../definition.ts';
@@ -46,10 +47,6 @@ function EditForm(props: { saved: Definition }): JSX.Element {
   }));
   const inputs = createWorkflowInputs(source);
   const revise = createMutation(Revise, { inlineError: true, success: 'Saved as a new revision' });
-  const hasBadInput = () =>
-    inputs()
-      ?.form.fields()
-      .some((field) => inputs()?.form.errorOf(field));
 
   /** An input that the workflow has dropped has no field to clear it with. A pinned version may still have it. */
   function values(): Record<string, unknown> {
@@ -78,13 +75,7 @@ function EditForm(props: { saved: Definition }): JSX.Element {
       />
       <Loaded query={choices}>
         {(loaded) => (
-          <form
-            class="stack"
-            onSubmit={(event) => {
-              event.preventDefault();
-              void submit();
-            }}
-          >
+          <Form onSubmit={submit}>
             <WhatFields draft={draft} set={set} choices={loaded()} inputs={inputs()} purpose="edit" />
             <AutomationFields
               draft={draft}
@@ -101,13 +92,13 @@ function EditForm(props: { saved: Definition }): JSX.Element {
                   type="submit"
                   variant="primary"
                   loading={revise.pending}
-                  disabled={hasBadInput() || missingDays(draft)}
+                  disabled={inputs()?.hasBadInput || missingDays(draft)}
                 >
                   Save
                 </Button>
               </Show>
             </div>
-          </form>
+          </Form>
         )}
       </Loaded>
     </Page>

@@ -10,6 +10,7 @@ import { createMutation } from '../../graphql/mutation.ts';
 import { can } from '../../graphql/viewer.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Segmented } from '../../ui/Choice.tsx';
+import { Form } from '../../ui/Form.tsx';
 import { Page, PageHeader } from '../../ui/Page.tsx';
 import { EmptyState, ErrorNote, Loaded } from '../../ui/States.tsx';
 import { Create, RunNow } from '../mutations.ts';
@@ -73,12 +74,8 @@ export default function LaunchPage(): JSX.Element {
   const runWorkflow = createMutation(RunWorkflow, { inlineError: true });
   const runsWorkflowOnce = () => mode() === 'once' && draft.what === 'workflow';
   const submission = () => (runsWorkflowOnce() ? runWorkflow : create);
-  const hasBadInput = () =>
-    inputs()
-      ?.form.fields()
-      .some((field) => inputs()?.form.errorOf(field));
   const isBlocked = () =>
-    (draft.what === 'workflow' && hasBadInput()) || (mode() === 'automate' && missingDays(draft));
+    (draft.what === 'workflow' && inputs()?.hasBadInput) || (mode() === 'automate' && missingDays(draft));
 
   async function submit(): Promise<void> {
     const values = inputs()?.form.values();
@@ -124,13 +121,7 @@ export default function LaunchPage(): JSX.Element {
       >
         <Loaded query={choices}>
           {(loaded) => (
-            <form
-              class="stack"
-              onSubmit={(event) => {
-                event.preventDefault();
-                void submit();
-              }}
-            >
+            <Form onSubmit={submit}>
               <WhatFields draft={draft} set={set} choices={loaded()} inputs={inputs()} purpose={mode()} />
               <Show when={mode() === 'automate'}>
                 <AutomationFields
@@ -151,7 +142,7 @@ export default function LaunchPage(): JSX.Element {
                   {mode() === 'once' ? 'Run' : 'Create automation'}
                 </Button>
               </div>
-            </form>
+            </Form>
           )}
         </Loaded>
       </Show>

@@ -3,12 +3,11 @@ import { withPlainLineEnds } from '../../code/files.ts';
 import { VersionHistory } from '../../code/VersionHistory.tsx';
 import { query } from '../../graphql/client.ts';
 import { graphql } from '../../graphql/graphql.ts';
-import { createLiveList } from '../../graphql/live-list.ts';
 import { useEditor, type WorkflowContent } from './editor.ts';
 
 const Versions = graphql(`
   query WorkflowVersions($id: ID!, $first: Int, $after: String) {
-    workflow(id: $id) {
+    subject: workflow(id: $id) {
       versions(first: $first, after: $after) {
         nodes {
           version
@@ -37,12 +36,6 @@ const OneVersion = graphql(`
 `);
 
 export function WorkflowHistory(props: { id: string; onRestore: () => unknown }): JSX.Element {
-  const versions = createLiveList(Versions, {
-    connection: (data) => data.workflow?.versions,
-    variables: () => ({ id: props.id }),
-    topics: ['workflows'],
-  });
-
   async function read(version: number): Promise<WorkflowContent | undefined> {
     const found = (await query(OneVersion, { id: props.id, version })).workflow?.atVersion;
     return found ? { document: withPlainLineEnds(found.document) } : undefined;
@@ -51,7 +44,9 @@ export function WorkflowHistory(props: { id: string; onRestore: () => unknown })
   return (
     <VersionHistory
       draft={useEditor().draft}
-      versions={versions}
+      id={props.id}
+      versions={Versions}
+      topic="workflows"
       read={read}
       asText={({ document }) => document}
       onRestore={props.onRestore}

@@ -92,7 +92,7 @@ export function EdgeForm(props: { edge: DiagramEdge }): JSX.Element {
   );
 }
 
-export function NodeLink(props: { id: string }): JSX.Element {
+function NodeLink(props: { id: string }): JSX.Element {
   const editor = useEditor();
   function go(): void {
     const { id } = props;

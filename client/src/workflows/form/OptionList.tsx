@@ -1,4 +1,5 @@
-import { createEffect, createSignal, createUniqueId, For, on, type Accessor, type JSX } from 'solid-js';
+import { createEffect, For, on, type Accessor, type JSX } from 'solid-js';
+import { createListCursor, type ListCursor } from '../../ui/list-cursor.ts';
 import type { Choice } from '../editor/catalog.ts';
 import styles from './form.module.css';
 
@@ -6,57 +7,32 @@ export interface Option extends Choice {
   icon?: () => JSX.Element;
 }
 
-export interface OptionList {
-  /** Spread these on the text input that drives the list. */
-  input: JSX.InputHTMLAttributes<HTMLInputElement>;
-  /** Returns whether the key was one of the list's. */
-  handleKey(event: KeyboardEvent): boolean;
+export interface OptionList extends Pick<ListCursor<unknown>, 'input' | 'handleKey'> {
   View: (props: { label: string }) => JSX.Element;
 }
 
-/** A list box under a text input, which keeps the focus while the arrow keys move through the options. */
+/** A list box under a text input. It goes back to the first option whenever the options change. */
 export function createOptionList<Item extends Option>(
   items: Accessor<Item[]>,
   choose: (item: Item) => void,
 ): OptionList {
-  const id = createUniqueId();
-  const [active, setActive] = createSignal(0);
+  const cursor = createListCursor(items, choose);
   createEffect(
     on(
       () =>
         items()
           .map(({ value }) => value)
           .join(),
-      () => setActive(0),
+      () => cursor.reset(),
     ),
   );
 
   return {
-    input: {
-      role: 'combobox',
-      'aria-autocomplete': 'list',
-      'aria-controls': id,
-      get 'aria-expanded'() {
-        return items().length > 0;
-      },
-      get 'aria-activedescendant'() {
-        return items().length > 0 ? `${id}-${active()}` : undefined;
-      },
-    },
-    handleKey(event) {
-      const item = items()[active()];
-      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!item || event.isComposing || (!step && event.key !== 'Enter')) return false;
-      event.preventDefault();
-      if (step) {
-        setActive((active() + step + items().length) % items().length);
-        document.getElementById(`${id}-${active()}`)?.scrollIntoView({ block: 'nearest' });
-      } else choose(item);
-      return true;
-    },
+    input: cursor.input,
+    handleKey: cursor.handleKey,
     View: (props) => (
       <div
-        id={id}
+        id={cursor.listId}
         role="listbox"
         aria-label={props.label}
         class={styles.options}
@@ -66,13 +42,7 @@ export function createOptionList<Item extends Option>(
       >
         <For each={items()}>
           {(item, index) => (
-            <div
-              id={`${id}-${index()}`}
-              role="option"
-              aria-selected={index() === active()}
-              onPointerMove={() => setActive(index())}
-              onClick={() => choose(item)}
-            >
+            <div {...cursor.option(item, index)}>
               {item.icon?.()}
               <span class={styles.optionName}>{item.value}</span>{' '}
               <span class="muted truncate">{item.detail}</span>

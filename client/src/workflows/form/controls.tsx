@@ -172,7 +172,7 @@ export function Prose(props: { text: string | undefined }): JSX.Element {
   );
 }
 
-export function withoutTicks(text: string): string {
+function withoutTicks(text: string): string {
   return text.replaceAll(/`([^`]*)`/g, '“$1”');
 }
 

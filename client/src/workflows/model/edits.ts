@@ -35,7 +35,7 @@ export function addNode(workflow: Fields, node: Fields): Fields {
   return { ...workflow, nodes: [...listOf(workflow.nodes), node] };
 }
 
-export function updateNode(workflow: Fields, id: string, change: (node: Fields) => Fields): Fields {
+function updateNode(workflow: Fields, id: string, change: (node: Fields) => Fields): Fields {
   const index = nodesOf(workflow).findIndex((node) => textOf(node.id) === id);
   if (index === -1) return workflow;
   return withValue(workflow, ['nodes', index], change(fieldsOf(valueAt(workflow, ['nodes', index]))));

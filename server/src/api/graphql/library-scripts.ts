@@ -1,7 +1,7 @@
 import { usersOf } from '../../platform/usage.ts';
 import { builder } from '../builder.ts';
 import { PersonType } from './access.ts';
-import { containing, EXPECTED_VERSION, findAuthor, UserType } from './library-shared.ts';
+import { containing, EXPECTED_VERSION, findAuthor, RESTORE_ARGS, UserType } from './library-shared.ts';
 
 const ScriptVersionType = builder.prismaObject('ScriptVersion', {
   description: 'One save of a script. It never changes.',
@@ -19,7 +19,7 @@ const ScriptVersionType = builder.prismaObject('ScriptVersion', {
   }),
 });
 
-export const ScriptType = builder.prismaObject('Script', {
+const ScriptType = builder.prismaObject('Script', {
   description: 'A named program in the library, at its current version.',
   fields: (t) => ({
     id: t.exposeID('id'),
@@ -112,11 +112,7 @@ builder.mutationFields((t) => ({
     type: ScriptType,
     description: 'Saves an old version again, as the newest.',
     authScopes: { role: 'OPERATOR' },
-    args: {
-      id: t.arg.id({ required: true }),
-      version: t.arg.int({ required: true }),
-      expectedVersion: t.arg.int({ description: EXPECTED_VERSION }),
-    },
+    args: RESTORE_ARGS,
     resolve: (_root, { id, version, expectedVersion }, { actor, services: { library } }) =>
       library.change((tx) => library.restoreScript(tx, actor, id, version, expectedVersion)),
   }),

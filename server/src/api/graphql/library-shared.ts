@@ -14,6 +14,12 @@ export const UserType = builder.objectRef<Resource>('LibraryUser').implement({
 export const EXPECTED_VERSION =
   'Refuse with `version_conflict` unless this is the current version. With 0, the id must be new.';
 
+export const RESTORE_ARGS = builder.args((t) => ({
+  id: t.id({ required: true }),
+  version: t.int({ required: true }),
+  expectedVersion: t.int({ description: EXPECTED_VERSION }),
+}));
+
 export function findAuthor(query: object, id: string, { services }: Context): Promise<Person | null> {
   return services.db.prisma.person.findUnique({ ...query, where: { id } });
 }

@@ -5,7 +5,7 @@ import { usersOf } from '../../platform/usage.ts';
 import { builder } from '../builder.ts';
 import type { Context } from '../context.ts';
 import { PersonType } from './access.ts';
-import { containing, EXPECTED_VERSION, findAuthor, UserType } from './library-shared.ts';
+import { containing, EXPECTED_VERSION, findAuthor, RESTORE_ARGS, UserType } from './library-shared.ts';
 
 type InputNode = WorkflowNode & InputDeclaration;
 
@@ -153,11 +153,7 @@ builder.mutationFields((t) => ({
     type: WorkflowType,
     description: 'Saves an old version again, as the newest.',
     authScopes: { role: 'OPERATOR' },
-    args: {
-      id: t.arg.id({ required: true }),
-      version: t.arg.int({ required: true }),
-      expectedVersion: t.arg.int({ description: EXPECTED_VERSION }),
-    },
+    args: RESTORE_ARGS,
     resolve: (_root, { id, version, expectedVersion }, { actor, services: { library } }) =>
       library.change((tx) => library.restoreWorkflow(tx, actor, id, version, expectedVersion)),
   }),
