@@ -1,12 +1,14 @@
 import { For, type JSX, Show } from 'solid-js';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
+import { can } from '../graphql/viewer.ts';
 import { JsonView } from '../ui/Code.tsx';
 import { formatDateTime, plural, sentenceCase } from '../ui/format.ts';
 import { Card, Fact, Facts, Section } from '../ui/Page.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import type { Definition } from './definition.ts';
+import { EmitEventCard } from './EmitEventCard.tsx';
 import type { Summary } from './summary.ts';
 import { WebhookHelp } from './WebhookHelp.tsx';
 
@@ -95,6 +97,11 @@ export function DetailsTab(props: { automation: Summary & Definition }): JSX.Ele
       </Show>
       <Show when={props.automation.trigger.kind === 'WEBHOOK'}>
         <WebhookHelp automation={props.automation} />
+      </Show>
+      <Show
+        when={can('OPERATOR') && props.automation.trigger.kind === 'EVENT' && props.automation.trigger.type}
+      >
+        {(type) => <EmitEventCard type={type()} />}
       </Show>
       <Section title="Revisions">
         <List label="Revisions">

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isWithin, parentOf, placeInGraph } from './paths.ts';
+import { isWithin, parentOf, placeInGraph, stablePartOf } from './paths.ts';
 
 test.each([
   ['deploy', '', { graph: '', nodeId: 'deploy' }],
@@ -18,4 +18,9 @@ test('a node is not within another whose id only begins the same', () => {
     true,
     false,
   ]);
+});
+
+test("a server's path is the same in a re-run, and a map item's may not be", () => {
+  expect(stablePartOf('release/deploy[web-1]')).toBe('release/deploy[web-1]');
+  expect(stablePartOf('release/each[3]/restart[web-1]')).toBe('release/each');
 });

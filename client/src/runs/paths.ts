@@ -23,3 +23,8 @@ export function placeInGraph(path: string): { graph: string; nodeId?: string } {
   const last = Array.from(path.matchAll(SEGMENT)).findLast(([segment]) => !segment.startsWith('['));
   return { graph: path.slice(0, Math.max(0, (last?.index ?? 0) - 1)), nodeId: last?.[0] };
 }
+
+/** The path up to its first map item. A re-run matches items by value, so their numbers can differ between runs. */
+export function stablePartOf(path: string): string {
+  return path.replace(/\[\d+\].*/, '');
+}

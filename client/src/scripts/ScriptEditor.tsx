@@ -16,7 +16,7 @@ import { Menu } from '../ui/Menu.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { RunPanel } from './RunPanel.tsx';
-import { createDeleteItem, exportItem, scriptAsText, scriptFromFile, type ScriptContent } from './script.ts';
+import { createDeleteItem, exportItem, scriptAsText, type ScriptContent, withFile } from './script.ts';
 import { ScriptHistory } from './ScriptHistory.tsx';
 import styles from './scripts.module.css';
 import { ScriptSource } from './ScriptSource.tsx';
@@ -70,11 +70,7 @@ export function ScriptEditor(props: ScriptEditorProps): JSX.Element {
   }
 
   function importFile(): void {
-    chooseTextFile('', (text, name) => {
-      const { id, description } = draft.content();
-      const imported = scriptFromFile(text, name);
-      draft.change({ ...imported, id: id || imported.id, description });
-    });
+    chooseTextFile('', (text, name) => draft.change(withFile(draft.content(), text, name)));
   }
 
   usePageShortcuts({ 'mod+s': save });

@@ -19,10 +19,14 @@ export const LANGUAGES = [
 
 export const BLANK_SCRIPT: ScriptContent = { id: '', description: '', language: 'bash', source: '' };
 
-export function scriptFromFile(source: string, fileName: string): ScriptContent {
+/** The script with a file's text as its source. It keeps its language unless the file's name says another. */
+export function withFile(script: ScriptContent, source: string, fileName: string): ScriptContent {
   const [, stem = fileName, extension] = /^(.+)\.(\w+)$/.exec(fileName) ?? [];
-  const language = LANGUAGES.find((known) => known.extension === extension?.toLowerCase())?.value ?? 'bash';
-  return { id: stem.replaceAll(/[^\w.-]+/g, '-'), description: '', language, source };
+  const fitting = LANGUAGES.filter((known) => known.extension === extension?.toLowerCase()).map(
+    ({ value }) => value,
+  );
+  const language = fitting.includes(script.language) ? script.language : (fitting[0] ?? script.language);
+  return { ...script, id: script.id || stem.replaceAll(/[^\w.-]+/g, '-'), language, source };
 }
 
 /** A script as one text, so that a difference in its language or description shows too. */

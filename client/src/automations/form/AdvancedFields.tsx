@@ -6,94 +6,110 @@ import type { DraftProps } from './draft.ts';
 import styles from './form.module.css';
 import { bind, CheckboxGroup, TimeField } from './parts.tsx';
 
-export function AdvancedFields(props: DraftProps & { choices: Choices; isNew: boolean }): JSX.Element {
-  const folders = createUniqueId();
+interface AdvancedProps extends DraftProps {
+  choices: Choices;
+  /** A workflow's defaults serve many automations, so they have no id or first run. */
+  purpose: 'new' | 'edit' | 'defaults';
+}
+
+export function AdvancedCard(props: AdvancedProps): JSX.Element {
   return (
-    <details class={`card ${styles.advanced}`} open={!props.isNew}>
+    <details class={`card ${styles.advanced}`} open={props.purpose === 'edit'}>
       <summary>Advanced</summary>
       <div class="card-body stack">
-        <div class="columns">
-          <TextField label="Title" placeholder="From the workflow or prompt" {...bind(props, 'title')} />
+        <AdvancedFields {...props} />
+      </div>
+    </details>
+  );
+}
+
+export function AdvancedFields(props: AdvancedProps): JSX.Element {
+  const folders = createUniqueId();
+  return (
+    <>
+      <div class="columns">
+        <TextField label="Title" placeholder="From the workflow or prompt" {...bind(props, 'title')} />
+        <Show when={props.purpose !== 'defaults'}>
           <TextField
             label="Id"
             mono
             placeholder="From the title"
-            disabled={!props.isNew}
+            disabled={props.purpose === 'edit'}
             {...bind(props, 'id')}
           />
-          <TextField label="Folder" placeholder="None" list={folders} {...bind(props, 'folder')} />
-        </div>
-        <datalist id={folders}>
-          <For each={props.choices.folders}>{({ path }) => <option value={path} />}</For>
-        </datalist>
-        <div class="columns">
-          <Show when={props.draft.kind === 'INTERVAL'}>
-            <TimeField label="First run" hint="Now, if empty." {...bind(props, 'startAt')} />
-          </Show>
-          <TextField
-            label="Stop after this many runs"
-            type="number"
-            min={1}
-            placeholder="No limit"
-            {...bind(props, 'maxRuns')}
-          />
-          <TimeField label="Stop at" {...bind(props, 'stopAt')} />
-        </div>
-        <div class="columns">
-          <TextField
-            label="Attempts"
-            type="number"
-            min={1}
-            max={20}
-            hint="1 means no retries."
-            {...bind(props, 'attempts')}
-          />
-          <TextField label="First retry after" mono hint="It doubles each time." {...bind(props, 'delay')} />
-          <TextField label="Longest wait" mono {...bind(props, 'maxDelay')} />
-        </div>
-        <div class="columns">
-          <Show when={props.draft.what === 'workflow'}>
-            <TextField
-              label="Pin to workflow version"
-              type="number"
-              min={1}
-              placeholder="Follow the current one"
-              {...bind(props, 'workflowVersion')}
-            />
-          </Show>
-          <TextField
-            label="Share the workspace of"
-            mono
-            placeholder="Its own"
-            hint="The id of another automation."
-            {...bind(props, 'workspace')}
-          />
-        </div>
-        <Show when={props.choices.skills.nodes.length > 0}>
-          <CheckboxGroup
-            label="Skills for its agents"
-            options={optionsOf(props.choices.skills.nodes)}
-            value={props.draft.skills}
-            onChange={(skills) => props.set('skills', skills)}
-          />
         </Show>
-        <Checkbox
-          label="Send its notices to the default channels"
-          hint="They always reach the inbox."
-          checked={props.draft.channels === null}
-          onChange={(usesDefaults) => props.set('channels', usesDefaults ? null : [])}
-        />
-        <Show when={props.choices.channels.length > 0 && props.draft.channels}>
-          {(chosen) => (
-            <CheckboxGroup
-              label="Channels"
-              options={props.choices.channels.map(({ id }) => ({ value: id, label: id }))}
-              value={chosen()}
-              onChange={(channels) => props.set('channels', channels)}
-            />
-          )}
-        </Show>
+        <TextField label="Folder" placeholder="None" list={folders} {...bind(props, 'folder')} />
       </div>
-    </details>
+      <datalist id={folders}>
+        <For each={props.choices.folders}>{({ path }) => <option value={path} />}</For>
+      </datalist>
+      <div class="columns">
+        <Show when={props.purpose !== 'defaults' && props.draft.kind === 'INTERVAL'}>
+          <TimeField label="First run" hint="Now, if empty." {...bind(props, 'startAt')} />
+        </Show>
+        <TextField
+          label="Stop after this many runs"
+          type="number"
+          min={1}
+          placeholder="No limit"
+          {...bind(props, 'maxRuns')}
+        />
+        <TimeField label="Stop at" {...bind(props, 'stopAt')} />
+      </div>
+      <div class="columns">
+        <TextField
+          label="Attempts"
+          type="number"
+          min={1}
+          max={20}
+          hint="1 means no retries."
+          {...bind(props, 'attempts')}
+        />
+        <TextField label="First retry after" mono hint="It doubles each time." {...bind(props, 'delay')} />
+        <TextField label="Longest wait" mono {...bind(props, 'maxDelay')} />
+      </div>
+      <div class="columns">
+        <Show when={props.draft.what === 'workflow'}>
+          <TextField
+            label="Pin to workflow version"
+            type="number"
+            min={1}
+            placeholder="Follow the current one"
+            {...bind(props, 'workflowVersion')}
+          />
+        </Show>
+        <TextField
+          label="Share the workspace of"
+          mono
+          placeholder="Its own"
+          hint="The id of another automation."
+          {...bind(props, 'workspace')}
+        />
+      </div>
+      <Show when={props.choices.skills.nodes.length > 0}>
+        <CheckboxGroup
+          label="Skills for its agents"
+          options={optionsOf(props.choices.skills.nodes)}
+          value={props.draft.skills}
+          onChange={(skills) => props.set('skills', skills)}
+        />
+      </Show>
+      <Checkbox
+        label="Send its notices to the default channels"
+        hint="They always reach the inbox."
+        checked={props.draft.channels === null}
+        onChange={(usesDefaults) => props.set('channels', usesDefaults ? null : [])}
+      />
+      <Show when={props.choices.channels.length > 0 && props.draft.channels}>
+        {(chosen) => (
+          <CheckboxGroup
+            label="Channels"
+            options={props.choices.channels.map(({ id }) => ({ value: id, label: id }))}
+            value={chosen()}
+            onChange={(channels) => props.set('channels', channels)}
+          />
+        )}
+      </Show>
+    </>
   );
 }

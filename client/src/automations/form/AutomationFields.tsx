@@ -3,7 +3,7 @@ import { Segmented } from '../../ui/Choice.tsx';
 import { Card } from '../../ui/Page.tsx';
 import { Callout } from '../../ui/States.tsx';
 import type { Definition } from '../definition.ts';
-import { AdvancedFields } from './AdvancedFields.tsx';
+import { AdvancedCard } from './AdvancedFields.tsx';
 import type { Choices } from './choices.ts';
 import type { DraftProps } from './draft.ts';
 import { TriggerFields } from './TriggerFields.tsx';
@@ -58,7 +58,7 @@ export function AutomationFields(props: AutomationFieldsProps): JSX.Element {
           <span class="muted small">{APPROVAL_HINTS[props.draft.toolApproval]}</span>
         </Card>
       </div>
-      <AdvancedFields {...props} isNew={!props.saved} />
+      <AdvancedCard {...props} purpose={props.saved ? 'edit' : 'new'} />
       <Show when={props.notRepeatable.length > 0 && props.draft.attempts !== '1'}>
         <Callout title="Some nodes are not retried">
           A failure in <span class="mono">{props.notRepeatable.join(', ')}</span> is final once the node has

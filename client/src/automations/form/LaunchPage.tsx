@@ -62,10 +62,16 @@ export default function LaunchPage(): JSX.Element {
     return workflow ? { workflowId: workflow.id, initial } : undefined;
   });
   const inputs = createWorkflowInputs(source);
+  // One workflow's defaults must not stay behind, perhaps folded away, when another is chosen.
+  let beforePrefill: Partial<Draft> = {};
   createEffect(
     on(source, () => {
       const workflow = chosen.data?.workflow;
-      if (workflow) set({ folder: workflow.folder ?? '', ...prefillOf(workflow.automationDefaults) });
+      if (!workflow) return;
+      set(beforePrefill);
+      const prefill = { folder: workflow.folder ?? '', ...prefillOf(workflow.automationDefaults) };
+      beforePrefill = Object.fromEntries(Object.entries(draft).filter(([name]) => name in prefill));
+      set(prefill);
     }),
   );
 

@@ -1,5 +1,5 @@
 import { type JSX, Show } from 'solid-js';
-import { LogView } from '../log/LogView.tsx';
+import { NodeLog } from './NodeLog.tsx';
 import { NodeTree } from './NodeTree.tsx';
 import type { PanelProps } from './RunTabs.tsx';
 import styles from './RunTabs.module.css';
@@ -17,7 +17,7 @@ export function LogsPanel(props: PanelProps): JSX.Element {
           <NodeTree feed={props.feed} path="" selected={path()} onSelect={props.onSelect} />
         </nav>
       </Show>
-      <LogView run={props.run} path={path()} onPathChange={props.run.scriptId ? undefined : props.onSelect} />
+      <NodeLog run={props.run} path={path()} onPathChange={props.run.scriptId ? undefined : props.onSelect} />
     </>
   );
 }

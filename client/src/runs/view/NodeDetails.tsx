@@ -7,6 +7,7 @@ import { Fact, Facts } from '../../ui/Page.tsx';
 import { Callout } from '../../ui/States.tsx';
 import { Status } from '../../ui/Status.tsx';
 import { Duration } from '../../ui/Time.tsx';
+import { stablePartOf } from '../paths.ts';
 import type { RunFeed } from './run-feed.ts';
 
 const NodeQuery = graphql(`
@@ -67,7 +68,7 @@ export function NodeFacts(props: { node: NodeDetail }): JSX.Element {
         </Fact>
         <Show when={props.node.keptFrom}>
           <Fact label="Kept from">
-            <a href={`/runs/${props.node.keptFrom}?node=${encodeURIComponent(props.node.id)}`}>
+            <a href={`/runs/${props.node.keptFrom}?node=${encodeURIComponent(stablePartOf(props.node.id))}`}>
               An earlier run
             </a>
           </Fact>

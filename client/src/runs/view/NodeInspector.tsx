@@ -4,11 +4,11 @@ import { type JSX, Show } from 'solid-js';
 import { KindIcon, lookOf } from '../../graph/kinds.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { EmptyState, Loaded } from '../../ui/States.tsx';
-import { LogView } from '../log/LogView.tsx';
 import { parentOf, placeInGraph } from '../paths.ts';
 import { labelOf } from './node-level.ts';
 import { createNodeQuery, type NodeDetail, NodeFacts, NodeValues, Part } from './NodeDetails.tsx';
 import styles from './NodeInspector.module.css';
+import { hasKeptLog, NodeLog } from './NodeLog.tsx';
 import { NodeTree } from './NodeTree.tsx';
 import type { PanelProps } from './RunTabs.tsx';
 
@@ -69,8 +69,7 @@ function Sections(props: NodeInspectorProps & { node: NodeDetail }): JSX.Element
   const hasOwnLog = (): boolean =>
     ['script', 'agent'].includes(props.node.kind) &&
     !props.node.hasChildren &&
-    !props.node.keptFrom &&
-    props.node.attempts > 0;
+    (props.node.keptFrom ? hasKeptLog(props.path, props.node) : props.node.attempts > 0);
   const link = (label: string, tab: string, node: string): JSX.Element => (
     <Button size="sm" variant="ghost" onClick={() => props.onOpenTab(tab, node)}>
       {label}
@@ -96,7 +95,7 @@ function Sections(props: NodeInspectorProps & { node: NodeDetail }): JSX.Element
       <Show when={hasOwnLog()}>
         <Part title="Log" action={link('Open the full log', 'logs', props.path)}>
           <div class={styles.log}>
-            <LogView run={props.run} path={props.path} bare />
+            <NodeLog run={props.run} path={props.path} bare />
           </div>
         </Part>
       </Show>

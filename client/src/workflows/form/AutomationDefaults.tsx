@@ -11,12 +11,25 @@ import { Fold } from './NodeOptions.tsx';
 import type { Slot } from './slot.ts';
 
 const TriggerDialog = lazy(() => import('./TriggerDialog.tsx'));
+const AdvancedDialog = lazy(() => import('./AdvancedDialog.tsx'));
 
 const SETTINGS: Record<string, Schema> = {
   prompt: { type: 'string', multiline: true, description: 'The instruction in `trigger.prompt`.' },
   context: { enum: ['INDEPENDENT', 'GROWING'], description: 'Growing gives agents the earlier turns.' },
   toolApproval: { enum: ['AUTO', 'ASK'], description: "Whether agents' tool calls wait for a person." },
 };
+
+const ADVANCED = [
+  'title',
+  'folder',
+  'maxRuns',
+  'stopAt',
+  'retry',
+  'workflowVersion',
+  'workspace',
+  'skills',
+  'channels',
+];
 
 /** What the form for a new automation of this workflow starts with. */
 export function AutomationDefaults(props: { slot: Slot }): JSX.Element {
@@ -42,6 +55,7 @@ export function AutomationDefaults(props: { slot: Slot }): JSX.Element {
           />
         )}
       </For>
+      <AdvancedDefaults slot={slot} />
     </Fold>
   );
 }
@@ -67,6 +81,28 @@ function DefaultTrigger(props: { slot: Slot }): JSX.Element {
         </Show>
       </div>
       <Suspense>{choosing() && <TriggerDialog slot={slot} onClose={() => setChoosing(false)} />}</Suspense>
+    </div>
+  );
+}
+
+function AdvancedDefaults(props: { slot: Slot }): JSX.Element {
+  const { slot } = props;
+  const [editing, setEditing] = createSignal(false);
+  const set = (): string[] => ADVANCED.filter((field) => field in fieldsOf(slot.value()));
+  return (
+    <div class="field">
+      <span class="field-label">Advanced</span>
+      <div class="row">
+        <span class="grow small">{set().map(labelFor).join(' · ') || 'Not set'}</span>
+        <Show when={!slot.form.disabled()}>
+          <Button size="sm" onClick={() => setEditing(true)}>
+            Set advanced defaults
+          </Button>
+        </Show>
+      </div>
+      <Suspense>
+        {editing() && <AdvancedDialog slot={slot} fields={ADVANCED} onClose={() => setEditing(false)} />}
+      </Suspense>
     </div>
   );
 }

@@ -1,0 +1,52 @@
+import { createSignal, type JSX } from 'solid-js';
+import { graphql } from '../graphql/graphql.ts';
+import { createMutation } from '../graphql/mutation.ts';
+import { Button } from '../ui/Button.tsx';
+import { TextArea } from '../ui/Field.tsx';
+import { Form } from '../ui/Form.tsx';
+import { Card } from '../ui/Page.tsx';
+
+const EmitEvent = graphql(`
+  mutation EmitEvent($commandId: ID!, $type: String!, $payload: JSON) {
+    emitEvent(commandId: $commandId, type: $type, payload: $payload) {
+      duplicate
+    }
+  }
+`);
+
+/** Unlike Run now, an event goes through the trigger's filter, cooldown and queue. */
+export function EmitEventCard(props: { type: string }): JSX.Element {
+  const [text, setText] = createSignal('');
+  const [error, setError] = createSignal<string>();
+  const emit = createMutation(EmitEvent, { success: 'Event emitted' });
+
+  function submit(): void {
+    try {
+      void emit.run({ type: props.type, payload: JSON.parse(text().trim() || 'null') });
+      setError(undefined);
+    } catch {
+      setError('Enter JSON, such as {"host": "db-1"}, or leave it empty.');
+    }
+  }
+
+  return (
+    <Card title="Emit the event by hand">
+      <Form onSubmit={submit}>
+        <TextArea
+          label="Payload"
+          mono
+          placeholder='{"host": "db-1"}'
+          hint={`Every automation that listens for ${props.type} receives it.`}
+          error={error()}
+          value={text()}
+          onChange={setText}
+        />
+        <div>
+          <Button type="submit" loading={emit.pending}>
+            Emit event
+          </Button>
+        </div>
+      </Form>
+    </Card>
+  );
+}
