@@ -65,6 +65,8 @@ export interface NodeContext {
   report(details: NodeDetails): void;
   /** For calling tools from this node. */
   toolContext(): ToolContext;
+  /** The names of a tag's servers, fixed at the first call so that a resumed node has the same ones. */
+  serversTagged(tag: string): Promise<string[]>;
   /** Runs children, and gives their outputs in order, with nil for tolerated failures. */
   fanOut(fanOut: FanOut): Promise<Json[]>;
   runSubgraph(workflowId: string, inputs: JsonObject, input: string | null): Promise<Json>;

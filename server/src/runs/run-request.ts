@@ -20,6 +20,8 @@ export interface RunSetting {
   /** The run that templates see as `previous`. */
   previousRunId?: string;
   lineage?: string[];
+  /** A person's re-run is no occurrence, but has the earlier turns of the one that it repeats. */
+  repeatsOccurrenceId?: string;
 }
 
 export interface RunOrigin {

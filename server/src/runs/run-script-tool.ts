@@ -38,6 +38,7 @@ export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault;
       'Only the scripts and servers that this agent lists are allowed.',
     parameters,
     isRepeatable: () => false,
+    beginsOwnEffect: true,
     async execute(args, context) {
       const server = grantedServer(args, context.grants);
       const script = await currentVersionOf(args.script);

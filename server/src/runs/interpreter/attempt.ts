@@ -207,6 +207,16 @@ export class Attempt implements NodeContext {
     };
   }
 
+  async serversTagged(tag: string): Promise<string[]> {
+    const { execution, record } = this.task;
+    // Not a journal step, which would be masked: a password may well be part of a server's name.
+    const key = `${record.startSeq} servers`;
+    const known = execution.recall<string[]>(key);
+    if (known) return known;
+    const servers = await this.services.vault.serversTagged(tag);
+    return execution.remember(key, servers.map((server) => server.displayName));
+  }
+
   fanOut(fanOut: FanOut): Promise<Json[]> {
     return this.#outputOf(runFanOut(this.#inside, this.task.frame, fanOut, this.#runTask));
   }

@@ -33,6 +33,7 @@ export const agentNode = defineNodeKind({
   async execute(node, context) {
     const { agents, earlierTurns } = context.services;
     const { ownerId, occurrenceId, setting } = context.run;
+    const turnId = occurrenceId ?? setting.repeatsOccurrenceId;
     const prompt = asText(context.render(node.prompt));
     context.report({ inputs: { agent: node.agent, prompt } });
     const agent = await agents.equip(node.agent, ownerId, setting.skills);
@@ -40,7 +41,7 @@ export const agentNode = defineNodeKind({
       agent,
       {
         prompt,
-        earlierTurns: setting.growing && occurrenceId ? await earlierTurns(occurrenceId) : [],
+        earlierTurns: setting.growing && turnId ? await earlierTurns(turnId) : [],
         outputSchema: node.outputSchema,
         toolApproval: setting.toolApproval,
         onTokens: (tokens) => context.report({ tokens }),

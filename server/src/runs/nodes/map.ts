@@ -66,11 +66,7 @@ export const mapNode = defineNodeKind({
 });
 
 async function itemsOf({ tag, items }: MapNode, context: NodeContext): Promise<Json[]> {
-  if (tag) {
-    return context.journal.step('servers', async () =>
-      (await context.services.vault.serversTagged(tag)).map((server) => server.displayName),
-    );
-  }
+  if (tag) return context.serversTagged(tag);
   const list = context.render(items ?? null);
   if (!Array.isArray(list)) {
     const found = JSON.stringify(list).slice(0, 80);
