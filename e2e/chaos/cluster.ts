@@ -5,7 +5,7 @@ import pg from 'pg';
 import { startEmbeddedPostgres } from '../../server/src/platform/embedded-postgres.ts';
 import { startServerProcess } from '../../server/test/support/server-process.ts';
 
-// Every holder gets the same epoch and a lost lease is renewed anyway, so nothing shuts an old holder out.
+// Every holder gets the same epoch, so nothing shuts an old one out.
 const BREAK_FENCING = `
   CREATE FUNCTION freeze_epoch() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     NEW.epoch := least(NEW.epoch, 1);

@@ -18,7 +18,7 @@ export interface Config {
   allowHosts: string[];
   /** How many runs one worker holds at a time. */
   workerSlots: number;
-  /** With LISTEN/NOTIFY off, as behind a transaction pooler, polling alone carries every change. */
+  /** With LISTEN/NOTIFY off, polling alone carries every change. */
   notifications: boolean;
   pollIntervalMs: number;
   /** The text of the `--config` file. */

@@ -8,7 +8,7 @@ import type { Plan } from '../library/plan.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
-import type { Vault } from '../vault/vault.ts';
+import type { ServerSummary, Vault } from '../vault/vault.ts';
 import type { RunSetting } from './run-request.ts';
 
 /** One occurrence of a growing automation, as a chat turn. */
@@ -65,8 +65,8 @@ export interface NodeContext {
   report(details: NodeDetails): void;
   /** For calling tools from this node. */
   toolContext(): ToolContext;
-  /** The names of a tag's servers, fixed at the first call so that a resumed node has the same ones. */
-  serversTagged(tag: string): Promise<string[]>;
+  /** A tag's servers, fixed at the first call so that a resumed node has the same ones. */
+  serversTagged(tag: string): Promise<ServerSummary[]>;
   /** Runs children, and gives their outputs in order, with nil for tolerated failures. */
   fanOut(fanOut: FanOut): Promise<Json[]>;
   runSubgraph(workflowId: string, inputs: JsonObject, input: string | null): Promise<Json>;

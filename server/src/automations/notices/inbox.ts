@@ -24,9 +24,9 @@ const markOf = (automation: string) => `(
   WHERE person_id = asked.person AND automation_id IN ('', ${automation}))`;
 
 /** A wait that has been answered needs nobody any more. */
-const UNSEEN = `notice.id > ${markOf('notice.automation_id')}
-  AND NOT EXISTS (SELECT FROM notice_seen WHERE notice_id = notice.id AND person_id = asked.person)
+const NEEDS_A_LOOK = `NOT EXISTS (SELECT FROM notice_seen WHERE notice_id = notice.id AND person_id = asked.person)
   AND (notice.wait_id IS NULL OR EXISTS (SELECT FROM wait WHERE wait.id = notice.wait_id AND closed_at IS NULL))`;
+const UNSEEN = `notice.id > ${markOf('notice.automation_id')} AND ${NEEDS_A_LOOK}`;
 
 export function createInbox({ db, feed }: Platform): Inbox {
   /** Answers the same question for many pairs of a person and a subject, in one statement. */
@@ -42,11 +42,11 @@ export function createInbox({ db, feed }: Platform): Inbox {
   const counting = (scope: string) =>
     batched<number>(
       `SELECT count(*)::int FROM (
-         SELECT FROM notice WHERE ${scope} AND notice.id > ${markOf('asked.subject')} AND ${UNSEEN}
+         SELECT FROM notice WHERE notice.id > ${markOf('asked.subject')} AND ${scope}
          ORDER BY notice.id DESC LIMIT ${MAX_COUNT}) AS unseen`,
     );
-  const countAll = counting('true');
-  const countOfAutomation = counting('notice.automation_id = asked.subject');
+  const countAll = counting(UNSEEN);
+  const countOfAutomation = counting(`notice.automation_id = asked.subject AND ${NEEDS_A_LOOK}`);
   const isSeen = batched<boolean>(
     `NOT EXISTS (SELECT FROM notice WHERE id = asked.subject::int AND ${UNSEEN})`,
   );

@@ -6,6 +6,7 @@ import { AppError } from '../../platform/errors.ts';
 import type { Json, JsonObject } from '../../platform/json.ts';
 import { throughOutages } from '../../platform/outage.ts';
 import { MASK, type Masker } from '../../vault/masker.ts';
+import type { ServerSummary } from '../../vault/vault.ts';
 import type { LogStream } from '../ledger/events.ts';
 import {
   DEFAULT_TIMEOUT,
@@ -207,14 +208,13 @@ export class Attempt implements NodeContext {
     };
   }
 
-  async serversTagged(tag: string): Promise<string[]> {
+  async serversTagged(tag: string): Promise<ServerSummary[]> {
     const { execution, record } = this.task;
     // Not a journal step, which would be masked: a password may well be part of a server's name.
     const key = `${record.startSeq} servers`;
-    const known = execution.recall<string[]>(key);
+    const known = execution.recall<ServerSummary[]>(key);
     if (known) return known;
-    const servers = await this.services.vault.serversTagged(tag);
-    return execution.remember(key, servers.map((server) => server.displayName));
+    return execution.remember(key, await this.services.vault.serversTagged(tag));
   }
 
   fanOut(fanOut: FanOut): Promise<Json[]> {

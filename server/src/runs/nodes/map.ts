@@ -66,7 +66,7 @@ export const mapNode = defineNodeKind({
 });
 
 async function itemsOf({ tag, items }: MapNode, context: NodeContext): Promise<Json[]> {
-  if (tag) return context.serversTagged(tag);
+  if (tag) return (await context.serversTagged(tag)).map((server) => server.displayName);
   const list = context.render(items ?? null);
   if (!Array.isArray(list)) {
     const found = JSON.stringify(list).slice(0, 80);

@@ -80,7 +80,6 @@ export const scriptNode = defineNodeKind({
 });
 
 async function runOnTag(node: ScriptNode, tag: string, context: NodeContext): Promise<Json> {
-  // Fixed at the start, so that a run that is taken up again goes on with the same servers.
   const servers = await context.serversTagged(tag);
   // What says when the node runs, and what its failure means, stays with the whole.
   const { tag: _tag, concurrency, maxFailures, always, undoes, onError, name, position, ...each } = node;
