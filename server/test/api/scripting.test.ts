@@ -42,6 +42,21 @@ describe('paging misses no row while a script', () => {
     expect(await walk('secrets(first: 2, after: $cursor)', 'qualifiedName', { act })).toEqual(names);
   });
 
+  test('deletes each workflow and each script', async () => {
+    const ids = ['doomed-a', 'doomed-b', 'doomed-c'];
+    for (const id of ids) {
+      await saveWorkflow(app, { ...QUICK, id });
+      await app.graphql(`mutation { saveScript(input: { id: "${id}", source: "true" }) { id } }`);
+    }
+    for (const [list, mutation] of [
+      ['workflows', 'deleteWorkflow'],
+      ['scripts', 'deleteScript'],
+    ]) {
+      const act = ({ id }) => app.graphql(`mutation { ${mutation}(id: "${id}") }`);
+      expect(await walk(`${list}(first: 2, after: $cursor, search: "doomed")`, 'id', { act })).toEqual(ids);
+    }
+  });
+
   test('deletes each thread', async () => {
     const ids = [];
     for (const commandId of 'abcde')

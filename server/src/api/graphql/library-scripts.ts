@@ -1,5 +1,6 @@
 import { usersOf } from '../../platform/usage.ts';
 import { builder } from '../builder.ts';
+import { seeking } from '../paging.ts';
 import { PersonType } from './access.ts';
 import { containing, EXPECTED_VERSION, findAuthor, RESTORE_ARGS, UserType } from './library-shared.ts';
 
@@ -89,7 +90,9 @@ builder.queryFields((t) => ({
       totalCount: (_root, args, { services }) =>
         services.db.prisma.script.count({ where: scriptsWhere(args) }),
       resolve: (query, _root, args, { services }) =>
-        services.db.prisma.script.findMany({ ...query, where: scriptsWhere(args), orderBy: { id: 'asc' } }),
+        services.db.prisma.script.findMany(
+          seeking({ ...query, where: scriptsWhere(args), orderBy: { id: 'asc' } }),
+        ),
     },
     { name: 'ScriptConnection' },
     { name: 'ScriptEdge' },

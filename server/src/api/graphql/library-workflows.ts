@@ -4,6 +4,7 @@ import type { Workflow } from '../../platform/generated/prisma/client.ts';
 import { usersOf } from '../../platform/usage.ts';
 import { builder } from '../builder.ts';
 import type { Context } from '../context.ts';
+import { seeking } from '../paging.ts';
 import { PersonType } from './access.ts';
 import { containing, EXPECTED_VERSION, findAuthor, RESTORE_ARGS, UserType } from './library-shared.ts';
 
@@ -125,11 +126,13 @@ builder.queryFields((t) => ({
       totalCount: (_root, args, { services }) =>
         services.db.prisma.workflow.count({ where: workflowsWhere(args) }),
       resolve: (query, _root, args, { services }) =>
-        services.db.prisma.workflow.findMany({
-          ...query,
-          where: workflowsWhere(args),
-          orderBy: { id: 'asc' },
-        }),
+        services.db.prisma.workflow.findMany(
+          seeking({
+            ...query,
+            where: workflowsWhere(args),
+            orderBy: { id: 'asc' },
+          }),
+        ),
     },
     { name: 'WorkflowConnection' },
     { name: 'WorkflowEdge' },
