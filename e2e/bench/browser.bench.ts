@@ -1,13 +1,9 @@
 // The web app in Chromium, against a real server and OpenSSH: the first page's weight, and a very long log.
 import { gzipSync } from 'node:zlib';
-import { chromium } from '@playwright/test';
-import { build } from 'vite';
-import { startServerProcess } from '../../server/test/support/server-process.ts';
 import { addSshServer } from '../../server/test/support/sshd.ts';
-import { launchOptions } from '../browser/support/chromium.ts';
-import { createAdmin } from '../browser/support/fixtures.ts';
 import { gate, openGate, startRun } from '../browser/support/runs.ts';
 import { median, millis, percentile, timed, whole } from './support/figures.ts';
+import { openApp } from './support/open-app.ts';
 
 const LONGEST_TASK_MS = 200;
 const FIRST_PAGE_BYTES = 200_000;
@@ -15,14 +11,9 @@ const LOG_LINES = 1_000_000;
 const TIMED_LINES = 100;
 
 export async function measure() {
-  if (!process.env.SKIP_BUILD) await build({ root: 'client', logLevel: 'error' });
   await using cleanup = new AsyncDisposableStack();
-  const server = cleanup.adopt(await startServerProcess(), (started) => started.close());
+  const { server, context } = await openApp(cleanup);
   const sshd = cleanup.adopt(await addSshServer(server), (started) => started.close());
-  const browser = cleanup.use(await chromium.launch(launchOptions));
-  const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1360, height: 850 } });
-  context.setDefaultTimeout(180_000);
-  await context.addCookies(await createAdmin(server));
   const page = await context.newPage();
 
   /** Opens the log of a script, which starts when the returned function is called. */

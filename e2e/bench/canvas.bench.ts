@@ -1,12 +1,9 @@
 // The longest main-thread task while a 500-node workflow is opened, panned, zoomed and edited in Chromium.
-import { execFileSync } from 'node:child_process';
-import { chromium, expect } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { stringify } from 'yaml';
-import { startServerProcess } from '../../server/test/support/server-process.ts';
 import { editorOn, saveWorkflow } from '../browser/editor-page.ts';
-import { launchOptions } from '../browser/support/chromium.ts';
-import { createAdmin } from '../browser/support/fixtures.ts';
 import { millis, timed } from './support/figures.ts';
+import { openApp } from './support/open-app.ts';
 
 const NODES = 500;
 const ROW = 20;
@@ -28,24 +25,16 @@ function largeWorkflow() {
 }
 
 export async function measure() {
-  if (!process.env.SKIP_BUILD) execFileSync('node_modules/.bin/vite', ['build', 'client']);
-  const server = await startServerProcess();
-  const browser = await chromium.launch(launchOptions);
-  try {
-    await saveWorkflow(server, largeWorkflow());
-    const context = await browser.newContext({ viewport: { width: 1600, height: 900 } });
-    await context.addCookies(await createAdmin(server));
-    await context.addInitScript(() => {
-      globalThis.longTasks = [];
-      new PerformanceObserver((list) => globalThis.longTasks.push(...list.getEntries())).observe({
-        type: 'longtask',
-      });
+  await using cleanup = new AsyncDisposableStack();
+  const { server, context } = await openApp(cleanup, { viewport: { width: 1600, height: 900 } });
+  await saveWorkflow(server, largeWorkflow());
+  await context.addInitScript(() => {
+    globalThis.longTasks = [];
+    new PerformanceObserver((list) => globalThis.longTasks.push(...list.getEntries())).observe({
+      type: 'longtask',
     });
-    return await exercise(await context.newPage(), server.url);
-  } finally {
-    await browser.close();
-    await server.close();
-  }
+  });
+  return await exercise(await context.newPage(), server.url);
 }
 
 async function exercise(page, url) {

@@ -1,11 +1,10 @@
 // The server's peak memory while a script prints 50 MB and 500 MB, and how other runs fare meanwhile.
-import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { eventsOf, hasEnded, runWhen, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
 import { startServerProcess } from '../../server/test/support/server-process.ts';
 import { startSshd } from '../../server/test/support/sshd.ts';
 import { median, millis, timed, times, whole } from './support/figures.ts';
+import { megabytesOf } from './support/process-memory.ts';
 
 const TARGET = 1.5;
 const SLOWEST_OTHER_RUN_MS = 2000;
@@ -57,13 +56,8 @@ async function printOnFreshServer(megabytes) {
       const { error } = await runWhen(server, await startRun(server, flood), hasEnded, 600_000);
       if (error) throw new Error(error.message);
     }).finally(() => (printing = false)),
-    whilePrinting(() => residentMb(server.pid)),
+    whilePrinting(async () => megabytesOf(server.pid)),
     whilePrinting(() => timed(async () => eventsOf(server, await startRun(server, other)))),
   ]);
   return { ms, peakMb: Math.max(...memory), otherRunsMs };
-}
-
-async function residentMb(pid) {
-  const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=', '-p', String(pid)]);
-  return Number(stdout) / 1024;
 }

@@ -1,13 +1,9 @@
 // The slowest query of each page, as Chromium sends it, with the usual amount stored and with ten times that.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { chromium } from '@playwright/test';
 import { runToEnd, saveWorkflow } from '../../server/test/support/runs.ts';
-import { startServerProcess } from '../../server/test/support/server-process.ts';
-import { launchOptions } from '../browser/support/chromium.ts';
-import { createAdmin } from '../browser/support/fixtures.ts';
 import { median, millis, timed, times } from './support/figures.ts';
+import { openApp } from './support/open-app.ts';
 import { openHttpLoad } from './support/http-load.ts';
 import { chainOf } from './support/workflows.ts';
 
@@ -55,45 +51,37 @@ async function slowestQuery(context, server, path) {
 }
 
 export async function measure() {
-  execFileSync('node_modules/.bin/vite', ['build', 'client']);
-  const server = await startServerProcess({ env: { WATCHBILL_RATE_LIMIT: '1000000' } });
-  const browser = await chromium.launch(launchOptions);
-  try {
-    const context = await browser.newContext();
-    await context.addCookies(await createAdmin(server));
-    const run = await runToEnd(server, chainOf(10));
-    const paths = [
-      '/',
-      '/inbox',
-      '/chat',
-      '/workflows',
-      '/workflows/thing-0',
-      '/automations',
-      '/automations/thing-0',
-      '/runs',
-      '/runs?status=FAILED',
-      `/runs/${run.id}`,
-      '/scripts',
-      '/vault',
-      '/settings/audit',
-    ];
-    const sizes = [];
-    for (const [from, to] of [
-      [0, USUAL.things],
-      [USUAL.things, USUAL.things * 10],
-    ]) {
-      await fill(server, from, to);
-      const figures = [];
-      for (const path of paths) figures.push(await slowestQuery(context, server, path));
-      sizes.push(figures);
-    }
-    return paths.map((path, index) => ({
-      work: `Slowest query of ${path.replace(run.id, ':id').replace('thing-0', ':id')}`,
-      ours: sizes.map((figures) => millis(figures[index])).join('; '),
-      result: times(sizes[1][index] / sizes[0][index]),
-    }));
-  } finally {
-    await browser.close();
-    await server.close();
+  await using cleanup = new AsyncDisposableStack();
+  const { server, context } = await openApp(cleanup, { env: { WATCHBILL_RATE_LIMIT: '1000000' } });
+  const run = await runToEnd(server, chainOf(10));
+  const paths = [
+    '/',
+    '/inbox',
+    '/chat',
+    '/workflows',
+    '/workflows/thing-0',
+    '/automations',
+    '/automations/thing-0',
+    '/runs',
+    '/runs?status=FAILED',
+    `/runs/${run.id}`,
+    '/scripts',
+    '/vault',
+    '/settings/audit',
+  ];
+  const sizes = [];
+  for (const [from, to] of [
+    [0, USUAL.things],
+    [USUAL.things, USUAL.things * 10],
+  ]) {
+    await fill(server, from, to);
+    const figures = [];
+    for (const path of paths) figures.push(await slowestQuery(context, server, path));
+    sizes.push(figures);
   }
+  return paths.map((path, index) => ({
+    work: `Slowest query of ${path.replace(run.id, ':id').replace('thing-0', ':id')}`,
+    ours: sizes.map((figures) => millis(figures[index])).join('; '),
+    result: times(sizes[1][index] / sizes[0][index]),
+  }));
 }

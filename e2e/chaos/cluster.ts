@@ -20,7 +20,7 @@ export async function startCluster({ notify, breakFencing }) {
   const postgres = await startEmbeddedPostgres(folder);
   const pool = new pg.Pool({ connectionString: postgres.url, max: 2 }).on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));
-  const env = { WATCHBILL_NOTIFY: String(notify), WATCHBILL_WORKER_SLOTS: '100' };
+  const env = { WATCHBILL_NOTIFY: String(notify) };
   const start = (options) => startServerProcess({ databaseUrl: postgres.url, env, ...options });
   const servers = await Promise.all([1, 2].map(() => start({ args: ['--no-worker'] })));
   const workers = await Promise.all([1, 2, 3].map(() => start({ command: 'worker' })));

@@ -39,8 +39,8 @@ export interface Jobs {
   close(): Promise<void>;
 }
 
-const TOUCH_INTERVAL_MS = 2000;
-const SUPERVISE_INTERVAL_SECONDS = 2;
+const TOUCH_INTERVAL_MS = 1000;
+const SUPERVISE_INTERVAL_SECONDS = 1;
 const QUEUE_OPTIONS = {
   heartbeatSeconds: LEASE_SECONDS,
   expireInSeconds: 14 * 24 * 3600,

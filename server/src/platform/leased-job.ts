@@ -1,5 +1,5 @@
-/** Long enough to ride out a short outage, and short enough that a dead worker's jobs return within 20 s. */
-export const LEASE_SECONDS = 15;
+/** Long enough to ride out an outage of 10 s, and short enough that a dead worker's jobs return within 20 s. */
+export const LEASE_SECONDS = 14;
 const SURE_FOR_MS = (LEASE_SECONDS - 3) * 1000;
 
 /** A job that this process has fetched, and keeps only while it renews the lease. */
