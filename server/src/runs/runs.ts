@@ -8,7 +8,7 @@ import { createInbox, type Inbox } from './inbox.ts';
 import { createLauncher, type Launcher } from './launch/launcher.ts';
 import { previewOf, type RunPreview } from './launch/preview.ts';
 import { createFlush } from './ledger/flush.ts';
-import { createFollow, type Follow } from './ledger/follow.ts';
+import { createFollowers, type Followers } from './ledger/follow.ts';
 import type { NodeKind, NodeServices } from './node-kind.ts';
 import { createPlans } from './plans.ts';
 import { createPruning } from './pruning.ts';
@@ -23,7 +23,7 @@ export type { RunListener } from './run-request.ts';
 
 export interface Runs extends Launcher, Inbox, History {
   preview(request: RunRequest): Promise<RunPreview>;
-  follow: Follow;
+  follow: Followers['follow'];
   background: Background[];
 }
 
@@ -50,15 +50,16 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     services: given,
     reportBug: (err: unknown) => log.error({ err }, 'a node failed unexpectedly'),
   };
+  const followers = createFollowers(deps);
   const history = createHistory(deps);
   return {
     ...createLauncher(deps),
     ...createInbox(deps),
     ...history,
     preview: (request) => previewOf(deps, request),
-    follow: createFollow(deps),
+    follow: followers.follow,
     background: [
-      createWorker({ ...deps, engine, flush: createFlush(deps) }),
+      createWorker({ ...deps, engine, flush: createFlush({ ...deps, followers }) }),
       createSweep(deps),
       createPruning({ ...deps, history }),
     ],

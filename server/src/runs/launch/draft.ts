@@ -166,7 +166,10 @@ async function draftRerun({ db, library, plans }: DraftDeps, request: RerunReque
     rerunOf: old.id,
     inputs,
     trigger: JSON.parse(old.trigger) as RunTrigger,
-    setting: { repeatsOccurrenceId: old.occurrenceId ?? undefined, ...(JSON.parse(old.setting) as RunSetting) },
+    setting: {
+      repeatsOccurrenceId: old.occurrenceId ?? undefined,
+      ...(JSON.parse(old.setting) as RunSetting),
+    },
     carryover,
   };
 }

@@ -6,12 +6,14 @@ import type { Platform } from '../../platform/platform.ts';
 import type { RunChange, RunListener } from '../run-request.ts';
 import { TOPICS } from '../topics.ts';
 import { hasEnded } from './events.ts';
+import type { Followers } from './follow.ts';
 import { type Batch, type Hold, RunLostError } from './ledger.ts';
 import { appendFenced, endRuns, parkRuns, updateWaitsAndInboxes } from './write-sql.ts';
 
 interface FlushDeps extends Platform {
   queue: Queue<{ runId: string }>;
   listeners: RunListener[];
+  followers: Followers;
 }
 
 const touchesWaits = (batch: Batch) =>
@@ -26,7 +28,13 @@ function changeOf(
 }
 
 /** Group-commits the batches of every run that this worker holds. Most flushes are a single statement. */
-export function createFlush({ db, feed, queue, listeners }: FlushDeps): (batch: Batch) => Promise<void> {
+export function createFlush({
+  db,
+  feed,
+  queue,
+  listeners,
+  followers,
+}: FlushDeps): (batch: Batch) => Promise<void> {
   async function writeBesideEvents(tx: Sql, held: Batch[]): Promise<void> {
     const withWaits = held.filter(touchesWaits);
     if (withWaits.length > 0) await updateWaitsAndInboxes(tx, withWaits);
@@ -76,6 +84,7 @@ export function createFlush({ db, feed, queue, listeners }: FlushDeps): (batch: 
       () => wanted().length > 0,
       (isRepeat) => write(wanted(), isRepeat || wereTried),
     );
+    for (const batch of written) followers.offer(runIdOf(batch), batch.events);
     feed.publish(db, TOPICS.ledger, ...written.map(runIdOf));
     const held = new Set(written);
     return batches.map((batch) => (held.has(batch) ? undefined : new RunLostError()));

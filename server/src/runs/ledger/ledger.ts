@@ -106,7 +106,7 @@ export class Ledger {
   /** Returns a promise only when the caller should slow down. */
   log(stream: LogStream, path: string, text: string): Promise<void> | undefined {
     const { batch } = this;
-    let rest = storableText(text);
+    let rest = storableText(text).toWellFormed();
     batch.logLength += rest.length;
     const last = batch.events.at(-1);
     if (
