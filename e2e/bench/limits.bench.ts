@@ -1,7 +1,14 @@
 // Goes past every stated limit on a server whose heap is capped, and reports what it says and how soon.
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
-import { edges, endedRun, runToEnd, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
+import {
+  edges,
+  hasEnded,
+  runToEnd,
+  runWhen,
+  saveWorkflow,
+  startRun,
+} from '../../server/test/support/runs.ts';
 import { startServerProcess } from '../../server/test/support/server-process.ts';
 import { addSshServer } from '../../server/test/support/sshd.ts';
 import { millis, whole } from './support/figures.ts';
@@ -31,10 +38,8 @@ function trials(server, db) {
     await server.graphql(
       `mutation { runAutomationNow(commandId: "${randomUUID()}", id: "${id}") { duplicate } }`,
     );
-    return endedRun(
-      server,
-      (await server.graphql(`{ runs(automationId: "${id}") { nodes { id } } }`)).runs.nodes[0].id,
-    );
+    const { runs } = await server.graphql(`{ runs(automationId: "${id}") { nodes { id } } }`);
+    return runWhen(server, runs.nodes[0].id, hasEnded, 600_000);
   }
   const megabyte = { text: 'x'.repeat(1_000_000) };
   const text = { id: 'text', kind: 'input' };

@@ -8,7 +8,7 @@ import { startServerProcess } from '../../server/test/support/server-process.ts'
 // Every holder gets the same epoch, so nothing shuts an old one out.
 const BREAK_FENCING = `
   CREATE FUNCTION freeze_epoch() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-    NEW.epoch := least(NEW.epoch, 1);
+    NEW.epoch := 2;
     RETURN NEW;
   END $$;
   CREATE TRIGGER freeze_epoch BEFORE UPDATE ON run FOR EACH ROW EXECUTE FUNCTION freeze_epoch()`;
