@@ -64,6 +64,10 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
     await client.query('SET LOCAL idle_in_transaction_session_timeout = 0');
     await client.query(`SELECT pg_advisory_xact_lock(hashtext('watchbill migrate'))`);
     await boss.start();
+  }).catch(async (error: unknown) => {
+    // Its timers would keep alive a process that has failed to start, so nothing would restart it.
+    await boss.stop({ close: false });
+    throw error;
   });
 
   const within = (tx: Sql) => ({
