@@ -1,5 +1,5 @@
 import { AppError } from '../platform/errors.ts';
-import type { Json, JsonObject } from '../platform/json.ts';
+import { type Json, type JsonObject, parseJson } from '../platform/json.ts';
 import { compileJsonSchema } from './json-schema.ts';
 
 const MAX_CORRECTIONS = 2;
@@ -15,7 +15,7 @@ interface StructuredAnswer {
 
 /** Reads JSON as models write it, which is often inside a code fence. Throws when it is not JSON. */
 export function parseAnswer(answer: string): Json {
-  return JSON.parse(CODE_FENCE.exec(answer.trim())?.[1] ?? answer) as Json;
+  return parseJson(CODE_FENCE.exec(answer.trim())?.[1] ?? answer);
 }
 
 export function structuredAnswer(schema: JsonObject): StructuredAnswer {

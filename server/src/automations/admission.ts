@@ -1,7 +1,7 @@
 import { type Background, createLoop } from '../platform/background.ts';
 import { isDataError, type Sql } from '../platform/database.ts';
 import { AppError, failureOf } from '../platform/errors.ts';
-import type { JsonObject } from '../platform/json.ts';
+import { type JsonObject, parseJson } from '../platform/json.ts';
 import type { RunRequest } from '../runs/run-request.ts';
 import { lockAutomations, readDue, readNextWake } from './automation-rows.ts';
 import { Changes } from './changes.ts';
@@ -137,7 +137,7 @@ function requestOf({ keyring }: Deps, start: Start): RunRequest {
     rerunOf: automation.runId ?? '',
     fromFailure: true,
     keepVersions: true,
-    inputs: attempt.sealedInputs ? (JSON.parse(keyring.open(attempt.sealedInputs)) as JsonObject) : {},
+    inputs: attempt.sealedInputs ? parseJson<JsonObject>(keyring.open(attempt.sealedInputs)) : {},
   };
 }
 

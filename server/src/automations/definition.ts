@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { durationSchema } from '../platform/duration.ts';
-import type { JsonObject } from '../platform/json.ts';
+import { type JsonObject, parseJson } from '../platform/json.ts';
+import { anyJson } from '../platform/parse.ts';
 import { timeSchema, type Trigger, triggerInputSchema, triggerOf } from './trigger.ts';
 
 export const CONTEXT_MODES = ['INDEPENDENT', 'GROWING'] as const;
@@ -73,10 +74,7 @@ export const automationInputSchema = z.strictObject({
   workflowVersion: z.int().min(1).nullish().describe('Pins a version.'),
   prompt: z.string().trim().max(MAX_PROMPT_LENGTH).nullish().describe('The instruction of every occurrence.'),
   agentId: z.string().trim().optional().describe('Who answers the prompt when there is no workflow.'),
-  inputs: z
-    .record(z.string(), z.json())
-    .optional()
-    .describe('A password can only be `{{ secrets.<name> }}`.'),
+  inputs: z.record(z.string(), anyJson).optional().describe('A password can only be `{{ secrets.<name> }}`.'),
   trigger: triggerInputSchema.optional().describe('Exactly one kind. Manual when left out.'),
   context: z.enum(CONTEXT_MODES).optional(),
   toolApproval: z.enum(TOOL_APPROVALS).optional(),
@@ -106,7 +104,7 @@ export function revised(base: Definition, input: AutomationInput, now: Date): De
 }
 
 export function parseDefinition(text: string): Definition {
-  return JSON.parse(text) as Definition;
+  return parseJson<Definition>(text);
 }
 
 export function workspaceIdOf(automationId: string, { workspace }: Pick<Definition, 'workspace'>): string {

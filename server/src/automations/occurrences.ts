@@ -2,7 +2,7 @@
 import { v7 as uuid } from 'uuid';
 import type { Failure } from '../platform/errors.ts';
 import type { Occurrence } from '../platform/generated/prisma/client.ts';
-import type { Json, JsonObject } from '../platform/json.ts';
+import { type JsonObject, parseJson } from '../platform/json.ts';
 import type { PreparedRun } from '../runs/launch/launcher.ts';
 import type { WorkflowRequest } from '../runs/run-request.ts';
 import { cadenceOf } from './cadence.ts';
@@ -54,7 +54,7 @@ export function firstAttemptOf(
     trigger: {
       input: instruction,
       prompt: promptOf({ cause: firing.cause, instruction }),
-      payload: JSON.parse(firing.payload ?? 'null') as Json,
+      payload: parseJson(firing.payload ?? 'null'),
     },
     setting: {
       toolApproval: definition.toolApproval,
@@ -62,7 +62,7 @@ export function firstAttemptOf(
       skills: definition.skills,
       workspaceId: workspaceIdOf(id, definition),
       previousRunId: previousRunId ?? undefined,
-      lineage: JSON.parse(firing.lineage ?? '[]') as string[],
+      lineage: parseJson<string[]>(firing.lineage ?? '[]'),
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Sql } from '../platform/database.ts';
-import type { Json } from '../platform/json.ts';
+import { parseJson } from '../platform/json.ts';
 import { lockAutomations } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { parseDefinition } from './definition.ts';
@@ -54,7 +54,7 @@ export async function settle(deps: Deps, tx: Sql, automationIds: string[]): Prom
       changes.save({ ...automation, retryAt });
       continue;
     }
-    const requests = run?.output ? await readNoticeRequests(tx, JSON.parse(run.output) as Json) : [];
+    const requests = run?.output ? await readNoticeRequests(tx, parseJson(run.output)) : [];
     const hasSpoken = spoken.has(automation.occurrenceId ?? '');
     changes.save(
       end(changes, automation, { status, error, failedPath: run?.failedPath, requests, hasSpoken }),

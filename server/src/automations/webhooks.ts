@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
-import type { Json } from '../platform/json.ts';
+import { type Json, parseJson } from '../platform/json.ts';
 import { lockAutomation } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow } from './deps.ts';
@@ -78,7 +78,7 @@ function payloadOf({ body, contentType = '' }: WebhookCall): Json {
   const text = new TextDecoder().decode(body);
   if (text.trim() === '') return null;
   try {
-    return JSON.parse(text) as Json;
+    return parseJson(text);
   } catch (error) {
     if (/json/i.test(contentType))
       throw new AppError('invalid_json', `The body is not JSON: ${(error as Error).message}`);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { durationSchema } from '../platform/duration.ts';
 import type { JsonObject } from '../platform/json.ts';
+import { anyJson } from '../platform/parse.ts';
 import { folderSchema } from './folder-path.ts';
 
 /** The options of every node. Each kind spreads them into its schema; a map's body has them too. */
@@ -85,7 +86,7 @@ export const headerFields = {
   description: z.string().optional().describe('What it is for.'),
   folder: folderSchema.optional().describe('A path such as `ops/health`. It is made if it is missing.'),
   automationDefaults: z
-    .record(z.string(), z.json())
+    .record(z.string(), anyJson)
     .optional()
     .describe("Prefills the form for a new automation, with the fields of the API's `AutomationInput`."),
 };

@@ -3,6 +3,7 @@ import type { Actor } from '../access/actor.ts';
 import type { Store } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
 import type { Workflow } from '../platform/generated/prisma/client.ts';
+import { parseJson } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { WorkflowDocument } from './document.ts';
@@ -25,7 +26,7 @@ export function createFiling(deps: Pick<Platform, 'feed' | 'clock'>): Filing {
     if (!workflow) throw notFound('workflow', id);
     if ((workflow.folder ?? undefined) === folder) return workflow;
     const old = await tx.prisma.workflowVersion.findUniqueOrThrow({ where: { id: workflow.versionId } });
-    const document = { ...(JSON.parse(old.graph) as WorkflowDocument), folder };
+    const document = { ...parseJson<WorkflowDocument>(old.graph), folder };
     return storeVersion(deps, tx, actor, { document: withFolder(old.document, folder) }, document);
   };
 

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { createBatcher } from '../platform/batcher.ts';
 import { notFound } from '../platform/errors.ts';
+import { parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { WorkflowDocument } from './document.ts';
 import type { Plan } from './plan.ts';
@@ -67,7 +68,7 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
     }
 
     for (const { id, version, versionId, graph } of workflows.values()) {
-      const value: unknown = JSON.parse(graph);
+      const value: unknown = parseJson(graph);
       const { document, findings, uses } = await checkDocument(readStructure(value, shapes), shapes, catalog);
       if (findings.length > 0) {
         const written = await db.prisma.workflowVersion.findUnique({ where: { id: versionId } });

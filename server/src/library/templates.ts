@@ -1,7 +1,7 @@
 import { toValue, toValueSync } from 'liquidjs';
 import { LRUCache } from 'lru-cache';
 import { AppError, messageOf } from '../platform/errors.ts';
-import { asText, type Json, type JsonObject } from '../platform/json.ts';
+import { asText, isJsonObject, type Json, type JsonObject } from '../platform/json.ts';
 import { isTruthy } from './liquid/comparisons.ts';
 import {
   type Compiled,
@@ -49,8 +49,8 @@ export function render(value: Json, scope: Scope, fillSecret?: SecretFiller): Js
       throw templateError(error, value);
     }
   }
-  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => render(item, scope, fillSecret));
+  if (!isJsonObject(value)) return value;
   const rendered: JsonObject = {};
   for (const key in value) rendered[key] = render(value[key] as Json, scope, fillSecret);
   return rendered;

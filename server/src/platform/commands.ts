@@ -1,6 +1,6 @@
 import type { Database, Sql, Store } from './database.ts';
 import { AppError } from './errors.ts';
-import { canonicalJson } from './json.ts';
+import { canonicalJson, parseJson } from './json.ts';
 
 export interface Command {
   personId: string;
@@ -70,7 +70,7 @@ export function createCommands(db: Database, digest: (text: string) => string): 
 
   function repeatOf<Result>(first: ReceiptRow | undefined, repeat: ReceiptRow): Receipt<Result> | AppError {
     if (first?.payload_hash === repeat.payload_hash) {
-      return { duplicate: true, result: JSON.parse(first.result) as Result };
+      return { duplicate: true, result: parseJson<Result>(first.result) };
     }
     return new AppError(
       'identity_conflict',

@@ -6,6 +6,7 @@ import type { Sql, Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
 import type { RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { Queue } from '../platform/jobs.ts';
+import { parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
 import { hasEnded } from './ledger/events.ts';
 import { TOPICS } from './topics.ts';
@@ -111,5 +112,5 @@ export async function selectMessages(
     'SELECT run_id AS "runId", id, message FROM run_inbox WHERE run_id = ANY($1::text[]) ORDER BY id',
     [runIds],
   );
-  return rows.map((row) => ({ ...row, message: JSON.parse(row.message) as InboxMessage }));
+  return rows.map((row) => ({ ...row, message: parseJson<InboxMessage>(row.message) }));
 }

@@ -4,7 +4,7 @@ import type { Plan } from '../library/plan.ts';
 import { secretReferenceIn } from '../library/templates.ts';
 import type { Database, Sql } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
-import { asText } from '../platform/json.ts';
+import { asText, parseJson } from '../platform/json.ts';
 import { inputsOf } from './launch/inputs.ts';
 
 /** What a holder must fetch before it interprets a plan. */
@@ -32,7 +32,7 @@ export function createPlans(db: Database, library: Library): Plans {
     async fetchMethod(id) {
       const [row] = await db.query<{ body: string }>('SELECT body FROM run_plan WHERE id = $1', [id]);
       if (!row) throw notFound('plan', id);
-      return JSON.parse(row.body) as Plan;
+      return parseJson<Plan>(row.body);
     },
   });
 

@@ -1,4 +1,4 @@
-import type { Json } from '../platform/json.ts';
+import { isJsonObject, type Json } from '../platform/json.ts';
 import { SecretFinder, WRAP_CONTEXT } from './secret-finder.ts';
 import { type Spelling, spellingsOf } from './spellings.ts';
 
@@ -30,7 +30,7 @@ export class Masker {
   value(value: Json): Json {
     if (this.#spellings.size === 0 || value === null || typeof value === 'boolean') return value;
     if (Array.isArray(value)) return value.map((inner) => this.value(inner));
-    if (typeof value === 'object') {
+    if (isJsonObject(value)) {
       return Object.fromEntries(
         Object.entries(value).map(([key, inner]) => [this.text(key), this.value(inner)]),
       );

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { durationMs, durationSchema } from '../../platform/duration.ts';
 import { AppError } from '../../platform/errors.ts';
-import { asText, type Json } from '../../platform/json.ts';
+import { asText, type Json, parseJson } from '../../platform/json.ts';
 import type { HttpResponse, OutgoingHttp } from '../outgoing/http.ts';
 import { defineTool, type Tool } from '../tool.ts';
 
@@ -75,7 +75,7 @@ export function createHttpRequestTool(http: OutgoingHttp): Tool {
 
 function parsedBody({ headers, body }: HttpResponse): Json {
   try {
-    return /[/+]json\b/i.test(headers['content-type'] ?? '') ? (JSON.parse(body) as Json) : body;
+    return /[/+]json\b/i.test(headers['content-type'] ?? '') ? parseJson(body) : body;
   } catch {
     return body;
   }

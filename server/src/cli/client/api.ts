@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
 import { reasonOf } from '../../agents/outgoing/causes.ts';
 import { AppError, type Failure } from '../../platform/errors.ts';
+import { parseJson } from '../../platform/json.ts';
 import type { Address } from './address.ts';
 import { err } from './terminal.ts';
 
@@ -75,7 +76,7 @@ export function createApi({ url, token }: Address): Api {
 
   async function readReply<Data>(response: IncomingMessage): Promise<Data> {
     const body = await text(response).catch(failAsOutage);
-    if (response.headers['content-type']?.includes('json')) return dataOf(JSON.parse(body) as Reply<Data>);
+    if (response.headers['content-type']?.includes('json')) return dataOf(parseJson<Reply<Data>>(body));
     const { statusCode, headers } = response;
     throw unreachable(
       `it answered ${statusCode}${headers.location ? `, pointing to ${headers.location}` : ''}.`,
@@ -100,7 +101,7 @@ export function createApi({ url, token }: Address): Api {
         parser.feed(chunk as string);
         for (const { event, data } of events.splice(0)) {
           if (event === 'complete') return;
-          yield dataOf(JSON.parse(data) as Reply<Data>);
+          yield dataOf(parseJson<Reply<Data>>(data));
         }
       }
     } catch (error) {

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { AppError, notFound } from '../../platform/errors.ts';
-import type { Json, JsonObject } from '../../platform/json.ts';
+import { type Json, type JsonObject, parseJson } from '../../platform/json.ts';
 import { isPrivateChannel } from './address.ts';
 import type { Api } from './api.ts';
 import { usageError } from './exit-codes.ts';
@@ -82,7 +82,7 @@ export async function completeInputs(
 
 function valueOf(written: string, name: string, type: string | undefined): Json {
   try {
-    return type === 'json' ? (JSON.parse(written) as Json) : written;
+    return type === 'json' ? parseJson(written) : written;
   } catch {
     throw usageError(`The input "${name}" takes JSON, such as ["a", "b"]. Text needs double quotes.`);
   }

@@ -3,7 +3,7 @@ import type { Receipt } from '../../platform/commands.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import type { RunIntent } from '../../platform/generated/prisma/client.ts';
-import type { JsonObject } from '../../platform/json.ts';
+import { type JsonObject, parseJson } from '../../platform/json.ts';
 import type { RunPreview } from '../../runs/launch/preview.ts';
 import type { CopilotDeps } from '../deps.ts';
 import { requireMode } from '../modes.ts';
@@ -26,7 +26,7 @@ export interface Intents {
 }
 
 export function formOf(intent: RunIntent): RunPreview {
-  return JSON.parse(intent.form) as RunPreview;
+  return parseJson<RunPreview>(intent.form);
 }
 
 export function createIntents(deps: CopilotDeps): Intents {
@@ -59,7 +59,7 @@ export function createIntents(deps: CopilotDeps): Intents {
           const thread = await db.prisma.thread.findUnique({ where: { id: intent.threadId } });
           // An MCP client brings its own model, so its person needs no key here.
           if (thread?.mcpTokenName === null) await requireMode(deps, actor, 'EXECUTION');
-          const checked = await checkLaunch(deps, JSON.parse(intent.launch) as Launch, inputs);
+          const checked = await checkLaunch(deps, parseJson<Launch>(intent.launch), inputs);
           if (checked.run?.planId !== formOf(intent).planId) {
             throw new AppError(
               'workflow_changed',

@@ -8,6 +8,7 @@ import { lockLibrary } from '../../library/writing.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import type { Proposal } from '../../platform/generated/prisma/client.ts';
+import { parseJson } from '../../platform/json.ts';
 import type { CopilotDeps } from '../deps.ts';
 
 export interface SecretUse {
@@ -37,7 +38,7 @@ export type Change =
 const MAX_EDITED_LINES = 2000;
 
 export function changesOf(proposal: Pick<Proposal, 'changes'>): Change[] {
-  return JSON.parse(proposal.changes) as Change[];
+  return parseJson<Change[]>(proposal.changes);
 }
 
 export function nameOf({ kind, id }: Pick<Change, 'kind' | 'id'>): string {
@@ -121,7 +122,7 @@ export async function documentsOf(
 export async function savedDocuments(store: Store, ids: string[]): Promise<WorkflowDocument[]> {
   const versions = currentVersions(store);
   const found = await Promise.all(ids.map((id) => versions.workflow(id)));
-  return found.flatMap((workflow) => (workflow ? [JSON.parse(workflow.graph) as WorkflowDocument] : []));
+  return found.flatMap((workflow) => (workflow ? [parseJson<WorkflowDocument>(workflow.graph)] : []));
 }
 
 async function currentVersionId(store: Store, { kind, id }: Change): Promise<string | null> {

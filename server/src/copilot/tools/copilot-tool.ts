@@ -1,7 +1,7 @@
 import type { Actor } from '../../access/actor.ts';
 import type { Callable } from '../../agents/executor.ts';
 import type { Thread, ThreadMode } from '../../platform/generated/prisma/client.ts';
-import type { Json } from '../../platform/json.ts';
+import { type Json, parseJson } from '../../platform/json.ts';
 import type { CopilotDeps } from '../deps.ts';
 import type { ThreadChange } from '../thread-change.ts';
 import type { GateReason, LaunchGate } from '../turns/launch-gate.ts';
@@ -41,5 +41,5 @@ export function defineCopilotTool<Args>(tool: CopilotTool<Args>): CopilotTool {
 
 /** Drops `undefined` and writes times as text. */
 export function toJson(value: unknown): Json {
-  return JSON.parse(JSON.stringify(value)) as Json;
+  return parseJson(JSON.stringify(value));
 }

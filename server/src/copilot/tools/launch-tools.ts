@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Json } from '../../platform/json.ts';
+import { anyJson } from '../../platform/parse.ts';
 import {
   checkLaunch,
   commitLaunch,
@@ -11,7 +12,7 @@ import { type CopilotTool, type CopilotToolContext, defineCopilotTool, toJson } 
 
 const workflowId = z.string().describe("The workflow's id.");
 const inputs = z
-  .record(z.string(), z.json())
+  .record(z.string(), anyJson)
   .optional()
   .describe('Values by input id. Leave passwords out: the person types them into a secure form.');
 

@@ -1,4 +1,5 @@
 import { v7 as uuid } from 'uuid';
+import { parseJson } from '../../platform/json.ts';
 import type { CopilotDeps } from '../deps.ts';
 import type { NewEntry, ThreadChange } from '../thread-change.ts';
 import { messagesOf, storedMessages } from './messages.ts';
@@ -53,7 +54,7 @@ export async function closeOpenEntries({ tx, thread }: ThreadChange): Promise<vo
     const error = { code: 'cancelled', message: 'The turn ended before this call answered.' };
     await tx.prisma.threadEntry.update({
       where: { id },
-      data: { ...closed, data: JSON.stringify({ ...JSON.parse(data), error }) },
+      data: { ...closed, data: JSON.stringify({ ...parseJson<object>(data), error }) },
     });
   }
   await tx.prisma.threadEntry.updateMany({ where, data: closed });

@@ -1,8 +1,9 @@
 import type { Message } from '../../agents/transcript.ts';
 import type { Turn } from '../../platform/generated/prisma/client.ts';
+import { parseJson } from '../../platform/json.ts';
 
 export function messagesOf(turn: Pick<Turn, 'messages'>): Message[] {
-  return JSON.parse(turn.messages) as Message[];
+  return parseJson<Message[]>(turn.messages);
 }
 
 export function storedMessages(messages: readonly Message[]): string {

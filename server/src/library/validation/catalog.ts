@@ -3,6 +3,7 @@ import type { AgentStore } from '../../agents/agent-store.ts';
 import type { Tool } from '../../agents/tool.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
+import { parseJson } from '../../platform/json.ts';
 import type { ResourceKind } from '../../platform/usage.ts';
 import type { NodeBody, WorkflowDocument } from '../document.ts';
 import type { InputDeclaration } from '../node-shape.ts';
@@ -57,7 +58,7 @@ export function createCatalog(
   async function storedOutline(id: string): Promise<Outline | undefined> {
     const stored = await versions.workflow(id);
     if (!stored) return undefined;
-    const { nodes } = JSON.parse(stored.graph) as WorkflowDocument;
+    const { nodes } = parseJson<WorkflowDocument>(stored.graph);
     return outlineOf(
       nodes.map((body) => ({ id: body.id, body })),
       shapes,

@@ -1,4 +1,5 @@
 import type { Store } from '../../platform/database.ts';
+import { parseJson } from '../../platform/json.ts';
 import { type Resource, usersOf } from '../../platform/usage.ts';
 import type { WorkflowDocument } from '../document.ts';
 import { currentVersions } from '../versions.ts';
@@ -78,7 +79,7 @@ async function harmToParents(
       reached.add(user.id);
       const stored = await currentVersions(store).workflow(user.id);
       if (!stored) continue;
-      const value: unknown = JSON.parse(stored.graph);
+      const value: unknown = parseJson(stored.graph);
       const structure = readStructure(value, shapes);
       const problemsWith = async (catalog: Catalog) =>
         problemsOf((await checkDocument(structure, shapes, catalog)).findings, value).map(describeProblem);

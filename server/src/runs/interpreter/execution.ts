@@ -1,6 +1,6 @@
 import type { WaitAnswer } from '../../agents/journal.ts';
 import type { Database } from '../../platform/database.ts';
-import type { Json } from '../../platform/json.ts';
+import { type Json, parseJson } from '../../platform/json.ts';
 import type { Masker } from '../../vault/masker.ts';
 import type { InboxMessage } from '../inbox.ts';
 import { type NodeState, storedFormOf } from '../ledger/events.ts';
@@ -94,7 +94,7 @@ export class Execution {
     const text = JSON.stringify(value);
     this.progress.checkpoints.set(key, text);
     this.ledger.batch.checkpoints.push([key, text]);
-    return JSON.parse(text) as T;
+    return parseJson<T>(text);
   }
 
   masked<T>(value: T): T {
@@ -103,7 +103,7 @@ export class Execution {
 
   recall<T>(key: string): T | undefined {
     const text = this.progress.checkpoints.get(key);
-    return text === undefined ? undefined : (JSON.parse(text) as T);
+    return text === undefined ? undefined : parseJson<T>(text);
   }
 
   answerTo(waitId: string): TimedAnswer | undefined {

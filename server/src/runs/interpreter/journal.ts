@@ -2,6 +2,7 @@ import { v7 as uuid } from 'uuid';
 import type { Journal, WaitAnswer, WaitRequest } from '../../agents/journal.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
+import { parseJson } from '../../platform/json.ts';
 import { throughOutages } from '../../platform/outage.ts';
 import { RunLostError } from '../ledger/ledger.ts';
 import { isStillHeld } from '../ledger/write-sql.ts';
@@ -91,7 +92,7 @@ export class NodeJournal implements Journal {
       });
     const value = await throughOutages(engine.db, () => !ledger.failure, commit);
     this.#execution.progress.checkpoints.set(id.key, value);
-    return JSON.parse(value) as T;
+    return parseJson<T>(value);
   }
 
   async wait(key: string, request: WaitRequest): Promise<WaitAnswer> {

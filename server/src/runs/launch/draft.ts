@@ -4,7 +4,7 @@ import type { Plan } from '../../library/plan.ts';
 import { secretReferenceIn } from '../../library/templates.ts';
 import type { Database } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
-import { asText, type JsonObject } from '../../platform/json.ts';
+import { asText, type JsonObject, parseJson } from '../../platform/json.ts';
 import { ENV_NAME } from '../../ssh/program.ts';
 import { MASK } from '../../vault/masker.ts';
 import type { Vault } from '../../vault/vault.ts';
@@ -135,7 +135,7 @@ async function draftRerun({ db, library, plans }: DraftDeps, request: RerunReque
     ? oldPlan
     : await (old.workflowId ? library.plan(old.workflowId) : library.planUnsaved(documentIn(oldPlan)));
   const document = documentIn(plan);
-  const oldInputs = JSON.parse(old.inputs) as JsonObject;
+  const oldInputs = parseJson<JsonObject>(old.inputs);
   const inputs = inputsForRerun(documentIn(oldPlan), oldInputs, document, suppliedBy(request, document));
 
   let carryover: Carryover | undefined;
@@ -164,10 +164,10 @@ async function draftRerun({ db, library, plans }: DraftDeps, request: RerunReque
     scriptId: old.scriptId,
     rerunOf: old.id,
     inputs,
-    trigger: JSON.parse(old.trigger) as RunTrigger,
+    trigger: parseJson<RunTrigger>(old.trigger),
     setting: {
       repeatsOccurrenceId: old.occurrenceId ?? undefined,
-      ...(JSON.parse(old.setting) as RunSetting),
+      ...parseJson<RunSetting>(old.setting),
     },
     carryover,
   };

@@ -1,7 +1,7 @@
 import type { WaitAnswer, WaitRequest } from '../../agents/journal.ts';
 import type { Failure } from '../../platform/errors.ts';
 import type { RunStatus } from '../../platform/generated/prisma/enums.ts';
-import type { Json } from '../../platform/json.ts';
+import { type Json, parseJson } from '../../platform/json.ts';
 import type { NodeDetails } from '../node-kind.ts';
 
 export const NODE_STATUSES = [
@@ -69,8 +69,8 @@ export interface EventRow {
 }
 
 export function nodeStateIn({ data, output }: EventRow): NodeState {
-  const state = JSON.parse(data) as NodeState;
-  if (output) state.output = JSON.parse(output) as Json;
+  const state = parseJson<NodeState>(data);
+  if (output) state.output = parseJson(output);
   return state;
 }
 
@@ -87,7 +87,7 @@ export function isLog(type: EventType): type is LogStream {
 }
 
 export function decodeEvent(row: EventRow): RunEvent {
-  return (isLog(row.type) ? row : { ...row, data: JSON.parse(row.data) as unknown }) as RunEvent;
+  return (isLog(row.type) ? row : { ...row, data: parseJson<unknown>(row.data) }) as RunEvent;
 }
 
 export function hasEnded(status: NodeStatus | RunStatus): boolean {

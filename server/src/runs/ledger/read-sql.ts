@@ -1,6 +1,6 @@
 import type { Sql } from '../../platform/database.ts';
 import type { RunStatus } from '../../platform/generated/prisma/enums.ts';
-import type { Json } from '../../platform/json.ts';
+import { type Json, parseJson } from '../../platform/json.ts';
 import type { EventRow, LogStream } from './events.ts';
 
 const AT = `(extract(epoch FROM at) * 1000)::float8 AS at`;
@@ -92,7 +92,7 @@ export async function selectOutput(sql: Sql, runId: string, seq: number): Promis
     'SELECT output FROM run_event WHERE run_id = $1 AND seq = $2',
     [runId, seq],
   );
-  return JSON.parse(row?.output ?? 'null') as Json;
+  return parseJson(row?.output ?? 'null');
 }
 
 /** The paths of a map's items or a script's servers: numbers in their order, then names in theirs. */

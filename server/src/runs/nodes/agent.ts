@@ -4,6 +4,7 @@ import { compileJsonSchema } from '../../agents/json-schema.ts';
 import { nodeOptions } from '../../library/document.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { asText } from '../../platform/json.ts';
+import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
 export const agentNode = defineNodeKind({
@@ -14,7 +15,7 @@ export const agentNode = defineNodeKind({
       agent: z.string().default('default').meta({ description: "The agent's id.", picker: 'agent' }),
       prompt: z.string().meta({ description: 'What the agent is asked.', template: true, multiline: true }),
       outputSchema: z
-        .record(z.string(), z.json())
+        .record(z.string(), anyJson)
         .optional()
         .describe('A JSON Schema that the answer must match.'),
       ...nodeOptions,

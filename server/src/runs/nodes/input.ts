@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { INPUT_TYPES, nodeOptions } from '../../library/document.ts';
+import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
 export const inputNode = defineNodeKind({
@@ -9,8 +10,7 @@ export const inputNode = defineNodeKind({
       kind: z.literal('input'),
       type: z.enum(INPUT_TYPES).default('text').describe('What kind of value it takes.'),
       label: z.string().optional().describe('Shown in forms.'),
-      default: z
-        .json()
+      default: anyJson
         .optional()
         .describe("Used when no value is supplied. A password's is `{{ secrets.<name> }}`."),
       ...nodeOptions,

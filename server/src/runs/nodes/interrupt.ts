@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { nodeOptions } from '../../library/document.ts';
 import { AppError } from '../../platform/errors.ts';
 import { asText } from '../../platform/json.ts';
+import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
 export const interruptNode = defineNodeKind({
@@ -10,7 +11,7 @@ export const interruptNode = defineNodeKind({
     .strictObject({
       kind: z.literal('interrupt'),
       message: z.string().meta({ description: 'What the person is asked.', template: true, multiline: true }),
-      payload: z.json().optional().meta({ description: 'Data shown with the message.', template: true }),
+      payload: anyJson.optional().meta({ description: 'Data shown with the message.', template: true }),
       strategy: z
         .enum(['replace', 'append'])
         .default('replace')

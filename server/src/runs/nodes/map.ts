@@ -3,6 +3,7 @@ import { nodeOptions } from '../../library/document.ts';
 import { isTemplate } from '../../library/templates.ts';
 import { AppError } from '../../platform/errors.ts';
 import { asText, type Json } from '../../platform/json.ts';
+import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind, type NodeContext } from '../node-kind.ts';
 import { agentNode } from './agent.ts';
 import { scriptNode } from './script.ts';
@@ -15,7 +16,7 @@ const schema = z
   .strictObject({
     kind: z.literal('map'),
     items: z
-      .union([z.string(), z.array(z.json())])
+      .union([z.string(), z.array(anyJson)])
       .optional()
       .meta({ description: 'A list, or a template that gives one.', template: true }),
     tag: z

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { nodeOptions } from '../../library/document.ts';
 import { isTemplate } from '../../library/templates.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
-import { asText, type Json, type JsonObject } from '../../platform/json.ts';
+import { asText, type Json, type JsonObject, parseJson } from '../../platform/json.ts';
+import { anyJson } from '../../platform/parse.ts';
 import { LANGUAGES } from '../../ssh/languages.ts';
 import { ENV_NAME, ENV_NAME_ADVICE } from '../../ssh/program.ts';
 import type { Target } from '../../vault/targets.ts';
@@ -27,7 +28,7 @@ const schema = z
       .optional()
       .meta({ description: "In place of the server's own.", picker: 'credential' }),
     env: z
-      .record(z.string(), z.json())
+      .record(z.string(), anyJson)
       .default({})
       .meta({ description: 'Environment variables.', template: true }),
     sudo: z.boolean().default(false).describe('Run as root through sudo.'),
@@ -156,7 +157,7 @@ function parseOutput(stdout: string, parse: ScriptNode['parse'], { masker }: Nod
   if (parse === undefined) return stdout;
   if (parse === 'lines') return stdout === '' ? [] : stdout.split(/\r?\n/);
   try {
-    return JSON.parse(stdout.trim()) as Json;
+    return parseJson(stdout.trim());
   } catch {
     // JSON.parse's own message quotes a few characters, which could be part of a secret.
     const start = JSON.stringify(masker.text(stdout).slice(0, 120));

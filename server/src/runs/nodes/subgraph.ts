@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { nodeOptions } from '../../library/document.ts';
 import { asText, type JsonObject } from '../../platform/json.ts';
+import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
 export const subgraphNode = defineNodeKind({
@@ -9,7 +10,7 @@ export const subgraphNode = defineNodeKind({
     .strictObject({
       kind: z.literal('subgraph'),
       workflow: z.string().meta({ description: 'The id of the workflow to run.', picker: 'workflow' }),
-      inputs: z.record(z.string(), z.json()).default({}).meta({ description: 'Its inputs.', template: true }),
+      inputs: z.record(z.string(), anyJson).default({}).meta({ description: 'Its inputs.', template: true }),
       input: z.string().optional().meta({ description: 'What it sees as `trigger.input`.', template: true }),
       ...nodeOptions,
     })

@@ -4,6 +4,7 @@ import { jsonSchemaOf, runTool } from '../../agents/executor.ts';
 import { markEffect, type Tool, type ToolContext } from '../../agents/tool.ts';
 import { nodeOptions } from '../../library/document.ts';
 import { asText, isJsonObject, type Json, type JsonObject } from '../../platform/json.ts';
+import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
 export const toolNode = defineNodeKind({
@@ -12,10 +13,7 @@ export const toolNode = defineNodeKind({
     .strictObject({
       kind: z.literal('tool'),
       tool: z.string().meta({ description: "The tool's name.", picker: 'tool' }),
-      args: z
-        .record(z.string(), z.json())
-        .default({})
-        .meta({ description: 'Its arguments.', template: true }),
+      args: z.record(z.string(), anyJson).default({}).meta({ description: 'Its arguments.', template: true }),
       ...nodeOptions,
     })
     .describe('Calls one tool. No model is involved.'),

@@ -1,5 +1,5 @@
 import type { Database, Sql } from '../../platform/database.ts';
-import type { Json } from '../../platform/json.ts';
+import { parseJson } from '../../platform/json.ts';
 import { outputBytes, type Progress } from '../interpreter/execution.ts';
 import { hasEnded } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
@@ -54,6 +54,6 @@ export async function loadPrevious(db: Database, runId: string): Promise<NodeRec
   const run = await db.prisma.run.findUnique({ where: { id: runId }, select: { output: true } });
   if (!run) return undefined;
   const root = NodeRecord.of(await selectProgress(db, runId, 'all'));
-  root.state = { status: 'SUCCEEDED', output: JSON.parse(run.output ?? 'null') as Json };
+  root.state = { status: 'SUCCEEDED', output: parseJson(run.output ?? 'null') };
   return root;
 }

@@ -1,7 +1,7 @@
 import { secretReferenceIn } from '../../library/templates.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import type { Job } from '../../platform/jobs.ts';
-import { asText, type JsonObject } from '../../platform/json.ts';
+import { asText, type JsonObject, parseJson } from '../../platform/json.ts';
 import type { Keyring } from '../../vault/keyring.ts';
 import { Masker } from '../../vault/masker.ts';
 import { type Engine, Execution } from '../interpreter/execution.ts';
@@ -32,8 +32,8 @@ export async function restoreRun(
   const { id, epoch, ownerId, automationId, occurrenceId, threadId } = run;
   const plan = await plans.load(run.planId);
   const needs = plans.needsOf(plan);
-  const setting = JSON.parse(run.setting) as RunSetting;
-  const values = JSON.parse(run.inputs) as JsonObject;
+  const setting = parseJson<RunSetting>(run.setting);
+  const values = parseJson<JsonObject>(run.inputs);
 
   // Every secret is known to the masker before any node runs, also after a restart.
   const masker = new Masker();
@@ -66,10 +66,8 @@ export async function restoreRun(
   });
   const given = {
     values,
-    typed: run.sealedPasswords
-      ? (JSON.parse(keyring.open(run.sealedPasswords)) as Record<string, string>)
-      : {},
-    trigger: JSON.parse(run.trigger) as RunTrigger,
+    typed: run.sealedPasswords ? parseJson<Record<string, string>>(keyring.open(run.sealedPasswords)) : {},
+    trigger: parseJson<RunTrigger>(run.trigger),
     previous:
       needs.previous && setting.previousRunId ? await loadPrevious(db, setting.previousRunId) : undefined,
   };

@@ -2,7 +2,7 @@ import { promptOf } from '../../../automations/occurrences.ts';
 import { answerOf, statusOf } from '../../../automations/summaries.ts';
 import { shortened } from '../../../automations/text.ts';
 import { type Occurrence, SuppressionReason } from '../../../platform/generated/prisma/client.ts';
-import type { Json } from '../../../platform/json.ts';
+import { parseJson } from '../../../platform/json.ts';
 import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
@@ -43,7 +43,7 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
       type: 'JSON',
       nullable: true,
       select: { payload: true },
-      resolve: ({ payload }) => JSON.parse(payload ?? 'null') as Json,
+      resolve: ({ payload }) => parseJson(payload ?? 'null'),
     }),
     answer: t.string({
       nullable: true,

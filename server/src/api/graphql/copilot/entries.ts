@@ -2,6 +2,7 @@ import { type ResolveCursorConnectionArgs, resolveCursorConnection } from '@poth
 import type { ThreadUpdate } from '../../../copilot/follow.ts';
 import type { EntryData } from '../../../copilot/thread-change.ts';
 import type { EntryKind, ThreadEntry } from '../../../platform/generated/prisma/client.ts';
+import { parseJson } from '../../../platform/json.ts';
 import { builder, DEFAULT_PAGE_SIZE, FailureType, MAX_PAGE_SIZE } from '../../builder.ts';
 import { ProposalType } from './proposals.ts';
 import { ThreadType } from './threads.ts';
@@ -30,7 +31,7 @@ const ThreadEntryType = builder.interfaceRef<ThreadEntry>('ThreadEntry').impleme
 });
 
 const entryType = (kind: EntryKind) => builder.objectRef<ThreadEntry>(TYPE_NAMES[kind]);
-const dataOf = (entry: ThreadEntry) => JSON.parse(entry.data) as EntryData;
+const dataOf = (entry: ThreadEntry) => parseJson<EntryData>(entry.data);
 const interfaces = [ThreadEntryType];
 
 entryType('PERSON').implement({

@@ -1,6 +1,7 @@
 import type { WorkflowDocument, WorkflowNode } from '../../../library/document.ts';
 import type { InputDeclaration } from '../../../library/node-shape.ts';
 import type { Workflow } from '../../../platform/generated/prisma/client.ts';
+import { parseJson } from '../../../platform/json.ts';
 import { inAnyOf } from '../../../platform/search.ts';
 import { usersOf } from '../../../platform/usage.ts';
 import { builder } from '../../builder.ts';
@@ -30,7 +31,7 @@ const currentOf = ({ versionId }: Workflow, { services }: Context) =>
   services.db.prisma.workflowVersion.findUniqueOrThrow({ where: { id: versionId } });
 
 export const graphOf = async (workflow: Workflow, context: Context): Promise<WorkflowDocument> =>
-  JSON.parse((await currentOf(workflow, context)).graph) as WorkflowDocument;
+  parseJson<WorkflowDocument>((await currentOf(workflow, context)).graph);
 
 const WorkflowVersionType = builder.prismaObject('WorkflowVersion', {
   description: 'One save of a workflow. It never changes.',

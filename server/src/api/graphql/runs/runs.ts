@@ -1,7 +1,7 @@
 import type { Receipt } from '../../../platform/commands.ts';
 import type { Run } from '../../../platform/generated/prisma/client.ts';
 import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/generated/prisma/enums.ts';
-import type { Json } from '../../../platform/json.ts';
+import { parseJson } from '../../../platform/json.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
 import { runsMatching } from '../../../runs/run-filter.ts';
 import { builder, FailureType } from '../../builder.ts';
@@ -21,7 +21,7 @@ export const WaitDecisionEnum = builder.enumType('WaitDecision', {
 });
 const RunSourceEnum = builder.enumType('RunSource', { values: Object.values(RunSource) });
 
-const parsed = (text: string | null) => JSON.parse(text ?? 'null') as Json;
+const parsed = (text: string | null) => parseJson(text ?? 'null');
 
 function findPerson(query: object, id: string | null, { services }: Context) {
   return id === null ? null : services.db.prisma.person.findUnique({ ...query, where: { id } });
