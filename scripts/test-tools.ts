@@ -1,30 +1,37 @@
-import { execFileSync } from 'node:child_process';
+// The programs that the tests need. A test asks `testTool` for one, which fetches it if this machine lacks it.
 import { existsSync, globSync, mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
+import {
+  cached,
+  findOnPath,
+  installFromCondaForge,
+  isRoot,
+  unpackFromDebian,
+  unpackedLibraries,
+} from '../server/src/platform/program-packages.ts';
 import { run } from './steps.ts';
 
-const CACHE = resolve('node_modules/.cache/test-tools');
-const UNPACKED = join(CACHE, 'root');
-const WRAPPERS = join(CACHE, 'bin');
-const SEARCH_PATH = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', WRAPPERS];
-const isRoot = process.getuid?.() === 0;
+/** `path` is where the package puts the program. Debian's are only fetched when the machine has no such program. */
+type Tool = { debian: string[]; path: string } | { conda: string; path: string };
 
-interface Tool {
-  program: string;
-  /** Debian's packages, and where the first of them puts the program. */
-  packages: string[];
-  path: string;
-}
+const TOOLS = {
+  sshd: { debian: ['openssh-server'], path: 'usr/sbin/sshd' },
+  dropbear: { debian: ['dropbear-bin'], path: 'usr/sbin/dropbear' },
+  dropbearkey: { debian: ['dropbear-bin'], path: 'usr/bin/dropbearkey' },
+  pgbouncer: { debian: ['pgbouncer'], path: 'usr/sbin/pgbouncer' },
+  'prometheus-alertmanager': { debian: ['prometheus-alertmanager'], path: 'usr/bin/prometheus-alertmanager' },
+  'current-sshd': { conda: 'openssh>=10', path: 'bin/sshd' },
+  'current-ssh': { conda: 'openssh>=10', path: 'bin/ssh' },
+  'older-postgres': { conda: 'postgresql=17', path: 'bin/postgres' },
+} satisfies Record<string, Tool>;
 
 const CHROMIUM = {
-  program: 'chromium',
-  packages: ['chromium', 'chromium-common', 'fonts-dejavu-core'],
+  debian: ['chromium', 'chromium-common', 'fonts-dejavu-core'],
   path: 'usr/lib/chromium/chromium',
 };
-const SSHD = { program: 'sshd', packages: ['openssh-server'], path: 'usr/sbin/sshd' };
 
-/** What the tests, and the scripts that they run over SSH, call. */
-const HELPERS: Tool[] = Object.entries({
+/** What tests, and the scripts that they run over SSH, call by name, each with its Debian package. */
+const COMMANDS = {
   'ssh-keygen': 'openssh-client',
   openssl: 'openssl',
   python3: 'python3',
@@ -32,97 +39,93 @@ const HELPERS: Tool[] = Object.entries({
   git: 'git',
   curl: 'curl',
   ...(isRoot && { sudo: 'sudo' }),
-}).map(([program, name]) => ({ program, packages: [name], path: `usr/bin/${program}` }));
+};
 
-/** Gets the programs that the tests need and this machine lacks. Gives the variables that tell the tests where they are. */
+/** The path of a program to run. The first call on a machine may take a while. */
+export function testTool(name: keyof typeof TOOLS): string {
+  return provide(name, TOOLS[name]);
+}
+
+/** Gets everything ahead of the tests, whose time is limited. Gives the variables to run them with. */
 export function provideTestTools(): NodeJS.ProcessEnv {
-  const chromium = () => process.env.CHROMIUM_PATH ?? find('chromium') ?? find('google-chrome');
-  const sshd = () => process.env.SSHD_PATH ?? find('sshd');
-  const missing = [
-    ...(chromium() || !isDebian() ? [] : [CHROMIUM]),
-    ...(sshd() ? [] : [SSHD]),
-    ...HELPERS.filter(({ program }) => !find(program)),
-  ];
-
-  if (missing.length > 0 && !find('apt-get')) {
-    console.error(`The tests need ${programsOf(missing)}. Install that, and run them again.`);
-    process.exit(1);
+  for (const [name, tool] of Object.entries(TOOLS)) {
+    try {
+      provide(name, tool);
+    } catch (error) {
+      console.error(`The tests that use ${name} will fail. ${String(error)}`);
+    }
   }
-  // Installing the OpenSSH server would also start it on port 22, so not even root installs that.
-  const installable = missing.filter((tool) => isRoot && tool !== SSHD);
-  install(installable);
-  unpack(missing.filter((tool) => !installable.includes(tool)));
+  const folders = provideCommands();
+  return { CHROMIUM_PATH: provideChromium(), PATH: [process.env.PATH, ...folders].join(delimiter) };
+}
 
-  if (!chromium()) {
-    console.error("Chromium is missing. Getting Playwright's build of it.");
-    run('playwright', ['install', 'chromium', ...(isRoot ? ['--with-deps'] : [])]);
+function provide(name: string, tool: Tool): string {
+  const [installer, wanted] =
+    'conda' in tool ? ['micromamba', tool.conda] : ['apt-get', tool.debian.join(' ')];
+  const installed = 'debian' in tool && findOnPath(name, ['/usr/sbin']);
+  if (installed) return installed;
+
+  const folder = cached(
+    `test-${'conda' in tool ? wanted.replaceAll(/\W+/g, '-') : name}`,
+    (staging, final) => {
+      if (!findOnPath(installer))
+        throw new Error(`Getting ${wanted} takes ${installer}, which is not on the PATH.`);
+      console.error(`The tests need ${wanted}. Fetching it with ${installer} into ${final}.`);
+      if ('conda' in tool) return installFromCondaForge(tool.conda, staging, final);
+      unpackFromDebian(tool.debian, staging);
+      writeWrapper(name, tool.path, staging, final);
+    },
+  );
+  return join(folder, 'conda' in tool ? tool.path : `wrapper/${name}`);
+}
+
+/** Root installs them, since sudo only works that way. Gives the folders of those that were unpacked instead. */
+function provideCommands(): string[] {
+  const missing = Object.entries(COMMANDS).filter(([name]) => !findOnPath(name));
+  if (missing.length > 0 && isRoot && findOnPath('apt-get')) {
+    aptGetInstall(missing.map(([, debian]) => debian));
+    return [];
   }
-  return { CHROMIUM_PATH: chromium(), SSHD_PATH: sshd(), PATH: `${process.env.PATH}${delimiter}${WRAPPERS}` };
+  return missing.map(([name, debian]) =>
+    dirname(provide(name, { debian: [debian], path: `usr/bin/${name}` })),
+  );
 }
 
-function find(program: string): string | undefined {
-  return SEARCH_PATH.map((folder) => join(folder, program)).find((path) => existsSync(path));
+function provideChromium(): string | undefined {
+  const installed = process.env.CHROMIUM_PATH ?? findOnPath('chromium') ?? findOnPath('google-chrome');
+  if (installed) return installed;
+  // Ubuntu has apt too, but its Chromium package only points at a snap.
+  if (existsSync('/etc/debian_version') && !existsSync('/etc/dpkg/origins/ubuntu')) {
+    if (isRoot) aptGetInstall(CHROMIUM.debian);
+    return provide('chromium', CHROMIUM);
+  }
+  console.error("Chromium is missing. Getting Playwright's build of it.");
+  run('playwright', ['install', 'chromium', ...(isRoot ? ['--with-deps'] : [])]);
+  return undefined;
 }
 
-/** Ubuntu has apt too, but its Chromium package only points at a snap. */
-function isDebian(): boolean {
-  return existsSync('/etc/debian_version') && !existsSync('/etc/dpkg/origins/ubuntu');
-}
-
-function programsOf(tools: Tool[]): string {
-  return tools.map(({ program }) => program).join(', ');
-}
-
-function aptGetInstall(tools: Tool[], settings: string[], flags: string[] = []): void {
-  const options = ['-qq', ...settings.flatMap((setting) => ['-o', setting])];
-  const packages = tools.flatMap((tool) => tool.packages);
-  run('apt-get', [...options, 'update']);
-  run('apt-get', [...options, 'install', '--no-install-recommends', ...flags, ...packages], {
+function aptGetInstall(packages: string[]): void {
+  console.error(`The tests need ${packages.join(', ')}. Installing with apt-get.`);
+  run('apt-get', ['-qq', 'update']);
+  run('apt-get', ['-qq', 'install', '--no-install-recommends', ...packages], {
     DEBIAN_FRONTEND: 'noninteractive',
   });
 }
 
-function install(tools: Tool[]): void {
-  if (tools.length === 0) return;
-  console.error(`The tests need ${programsOf(tools)}. Installing with apt-get.`);
-  aptGetInstall(tools, []);
-}
-
-/** Needs no root: apt works in folders of our own, and the packages are unpacked, not installed. */
-function unpack(tools: Tool[]): void {
-  if (tools.length === 0) return;
-  console.error(`The tests need ${programsOf(tools)}. Unpacking the system's packages into ${CACHE}.`);
-  for (const folder of ['lists/partial', 'archives/partial', 'bin'])
-    mkdirSync(join(CACHE, folder), { recursive: true });
-  const settings = [
-    `Dir::State::Lists=${CACHE}/lists`,
-    `Dir::Cache=${CACHE}`,
-    'Debug::NoLocking=1',
-    'APT::Sandbox::User=root',
-  ];
-  aptGetInstall(tools, settings, ['--download-only', '--reinstall']);
-  for (const archive of globSync('archives/*.deb', { cwd: CACHE })) {
-    execFileSync('dpkg-deb', ['--extract', join(CACHE, archive), UNPACKED]);
-  }
-  writeFileSync(
-    join(CACHE, 'fonts.conf'),
-    `<fontconfig><dir prefix="relative">root/usr/share/fonts</dir><cachedir prefix="relative">fonts</cachedir></fontconfig>`,
-  );
-  for (const tool of tools) writeFileSync(join(WRAPPERS, tool.program), wrapperFor(tool), { mode: 0o755 });
-}
-
 /** A script that points an unpacked program at the libraries, fonts and helpers that were unpacked with it. */
-function wrapperFor(tool: Tool): string {
-  const unpacked = (pattern: string) => globSync(pattern, { cwd: UNPACKED }).map((path) => `$root/${path}`);
-  const libraries = unpacked('{,usr/}lib/*-linux-gnu*{,/pulseaudio}').join(':');
+function writeWrapper(name: string, path: string, staging: string, folder: string): void {
   // From 9.8, sshd hands each connection to programs at fixed paths.
-  const helpers = [
-    ...unpacked('usr/lib/openssh/sshd-session').map((path) => `-o "SshdSessionPath=${path}"`),
-    ...unpacked('usr/lib/openssh/sshd-auth').map((path) => `-o "SshdAuthPath=${path}"`),
-  ];
-  return `#!/bin/sh
-root=$(dirname "$(dirname "$0")")/root
-export LD_LIBRARY_PATH="${libraries}" FONTCONFIG_FILE="$root/../fonts.conf"
-exec "$root/${tool.path}" ${tool === SSHD ? helpers.join(' ') : ''} "$@"
+  const helpers = Object.entries({ SshdSessionPath: 'sshd-session', SshdAuthPath: 'sshd-auth' }).flatMap(
+    ([option, helper]) =>
+      globSync(`usr/lib/openssh/${helper}`, { cwd: staging }).map((found) => `-o "${option}=$root/${found}"`),
+  );
+  const fonts = '<dir prefix="relative">usr/share/fonts</dir><cachedir prefix="relative">fonts</cachedir>';
+  writeFileSync(join(staging, 'fonts.conf'), `<fontconfig>${fonts}</fontconfig>`);
+  mkdirSync(join(staging, 'wrapper'));
+  const script = `#!/bin/sh
+root='${folder}'
+export LD_LIBRARY_PATH="${unpackedLibraries(staging).replaceAll(staging, '$root')}" FONTCONFIG_FILE="$root/fonts.conf"
+exec "$root/${path}" ${helpers.join(' ')} "$@"
 `;
+  writeFileSync(join(staging, 'wrapper', name), script, { mode: 0o755 });
 }

@@ -5,9 +5,10 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import sshpk from 'sshpk';
+import { testTool } from '../../../scripts/test-tools.ts';
 import { privateAccount } from './sshd-account.ts';
 
-const SSHD = process.env.SSHD_PATH ?? '/usr/sbin/sshd';
+const SSHD = testTool('sshd');
 const running = new Set();
 process.on('exit', () => running.forEach((child) => child.kill()));
 
