@@ -36,7 +36,7 @@ export const WORKFLOW_GUIDE: string = `# Workflow documents
 A workflow is one YAML document: \`id\` (lower-case letters, digits and dashes), \`name\`, optional \`description\` and \`folder\`, then \`nodes\` and \`edges\`. It is a directed acyclic graph. Unknown keys are errors. Every node has an \`id\` (letters, digits and _) and a \`kind\`:
 
 - input: \`type\` (text, number, boolean, json or password), \`label\`, \`default\`. Inputs need no edges. A password's default can only be "{{ secrets.<name> }}".
-- script: runs over SSH. Either \`script\` (a library id) or inline \`run\` with \`language\` (bash by default; sh, python, node, pwsh). Either \`server\`, or \`tag\` with \`concurrency\` and \`maxFailures\`. Optional: \`credential\`, \`env\`, \`sudo\`, \`parse\` (json or lines), \`expectDisconnect\` for reboots. A templated \`server\` needs \`withinTag\`. Its output is stdout; with \`tag\`, an object keyed by server. Shells stop at the first error.
+- script: runs over SSH. Either \`script\` (a library id) or inline \`run\` with \`language\` (bash by default; sh, python, node, pwsh). Either \`server\`, or \`tag\` with \`concurrency\` and \`maxFailures\`. Optional: \`credential\`, \`env\`, \`stdin\`, \`sudo\`, \`parse\` (json or lines), \`expectDisconnect\` for reboots. A templated \`server\` needs \`withinTag\`. Its output is stdout; with \`tag\`, an object keyed by server. Shells stop at the first error.
 - agent: \`agent\` (\`default\` always exists), \`prompt\`, optional \`outputSchema\` (JSON Schema).
 - tool: \`tool\` and \`args\`, from the list below. No model is called.
 - conditional: ordered \`branches\` of {label, when}, optional \`default\` label. Only edges with the chosen \`label\` activate.
@@ -48,7 +48,7 @@ Any node may set \`name\`, \`timeout\` and \`retryDelay\` (such as 30s, 5m, 2h),
 An edge is {from, to} with a \`label\` after a conditional. Nodes without a path between them run at the same time.
 
 Text fields are Liquid templates; quote them in YAML. \`when\` is a bare Liquid expression with no braces; bracket mixed and/or. In scope: inputs.<id>, nodes.<id>.output (also .status, .error, .exitCode) of ancestors only, trigger.input, trigger.prompt, trigger.payload and previous.output.
-A script's source is never a template: pass values through \`env\` and read them as variables. A password or secret is written bare, as "{{ inputs.x }}" or "{{ secrets.x }}" with no filter, and only in a script's \`env\`, a subgraph's password input, or the headers or body of an http_request with a literal host.
+A script's source is never a template: pass values through \`env\` and read them as variables, or through \`stdin\` when one may pass 128 KB. A password or secret is written bare, as "{{ inputs.x }}" or "{{ secrets.x }}" with no filter, and only in a script's \`env\` or \`stdin\`, a subgraph's password input, or the headers or body of an http_request with a literal host.
 Schedules are not part of a workflow: use create_automation.
 
 Example (\`web-1\` stands for a real server's name):

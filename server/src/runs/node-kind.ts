@@ -9,6 +9,7 @@ import type { Json, JsonObject } from '../platform/json.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { ServerSummary, Vault } from '../vault/vault.ts';
+import type { DropReason } from './dropped-output.ts';
 import type { RunSetting } from './run-request.ts';
 
 /** One occurrence of a growing automation, as a chat turn. */
@@ -76,8 +77,8 @@ export interface NodeDetails {
   /** What the node was given, after rendering, for people to inspect. */
   inputs?: Json;
   exitCode?: number;
-  /** The output passed MAX_OUTPUT_BYTES and was dropped. Nodes that read it fail. */
-  outputTooLarge?: boolean;
+  /** The output was not kept, so nodes that read it fail. */
+  outputDropped?: DropReason;
   /** Only outgoing edges with this label activate. */
   branch?: string | null;
   tokens?: { input: number; output: number };

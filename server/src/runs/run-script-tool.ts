@@ -6,6 +6,7 @@ import type { Platform } from '../platform/platform.ts';
 import { ENV_NAME } from '../ssh/program.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Vault } from '../vault/vault.ts';
+import { droppedOutputNote } from './dropped-output.ts';
 import { disconnection, executeScript, wasDisconnected } from './script-execution.ts';
 
 const STDOUT_TAIL_CHARS = 16_000;
@@ -45,12 +46,13 @@ export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault;
       const target = await vault.target(server);
       const result = await executeScript(ssh, { ...script, env: args.env, target, sudo: false }, context);
       if (wasDisconnected(result)) throw disconnection(target);
-      const stdout = context.masker.text(result.stdout ?? '(More than 4 MB. It is only in the log.)');
+      const stdout = result.outputDropped ? '' : context.masker.text(result.stdout);
       return {
         exitCode: result.exitCode,
         signal: result.signal,
         stdout: stdout.length > STDOUT_TAIL_CHARS ? `…${stdout.slice(-STDOUT_TAIL_CHARS)}` : stdout,
         stderr: result.stderrTail,
+        ...(result.outputDropped && { note: `${droppedOutputNote(result.outputDropped)} It is in the log.` }),
       };
     },
   });

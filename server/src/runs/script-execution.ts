@@ -5,6 +5,7 @@ import type { ScriptEnd, ScriptRequest } from '../ssh/run-script.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { Target } from '../vault/targets.ts';
+import { type DropReason, droppedOutputNote } from './dropped-output.ts';
 import { MAX_OUTPUT_BYTES } from './node-kind.ts';
 
 /** What both a node and a tool call have to offer. */
@@ -16,8 +17,10 @@ interface Surroundings {
 }
 
 export interface ScriptResult extends ScriptEnd {
-  /** Unmasked, and without its last newline. Null when it passed MAX_OUTPUT_BYTES. */
-  stdout: string | null;
+  /** Unmasked, and without its last newline. Empty when it passed MAX_OUTPUT_BYTES. */
+  stdout: string;
+  /** Why `stdout` is not what the script printed. */
+  outputDropped?: DropReason;
   /** Masked before it was cut, so that no half of a secret is left in it. */
   stderrTail: string;
 }
@@ -30,6 +33,9 @@ export async function executeScript(
   script: Script & Pick<ScriptRequest, 'target' | 'sudo' | 'expectDisconnect'>,
   context: Surroundings,
 ): Promise<ScriptResult> {
+  if (Buffer.byteLength(script.stdin ?? '') > MAX_OUTPUT_BYTES) {
+    throw new AppError('invalid_stdin', "A script's `stdin` holds at most 4 MB.", { final: true });
+  }
   const stderr = context.masker.stream();
   let stderrTail = '';
   let stdout: string[] | null = [];
@@ -51,9 +57,11 @@ export async function executeScript(
       return context.log(stream, text);
     },
   });
+  if (!end.stdoutIsUtf8) await context.log('stderr', `\n[${droppedOutputNote('not_utf8')}]\n`);
   return {
     ...end,
-    stdout: stdout?.join('').replace(/\r?\n$/, '') ?? null,
+    outputDropped: stdoutBytes > MAX_OUTPUT_BYTES ? 'too_large' : end.stdoutIsUtf8 ? undefined : 'not_utf8',
+    stdout: stdout?.join('').replace(/\r?\n$/, '') ?? '',
     stderrTail: stderrTail + stderr.end(),
   };
 }

@@ -4,8 +4,11 @@ import { StringDecoder } from 'node:string_decoder';
 export class OutputDecoder {
   /** True once all that the script itself wrote to this stream has been seen. */
   sawMarker = false;
+  /** False once a byte has had to be shown as U+FFFD. */
+  isUtf8 = true;
   readonly #marker: Buffer;
   readonly #decoder = new StringDecoder('utf8');
+  readonly #validator = new TextDecoder('utf-8', { fatal: true });
   #held: Buffer = Buffer.alloc(0);
 
   constructor(marker: Buffer) {
@@ -18,17 +21,24 @@ export class OutputDecoder {
     if (at >= 0) {
       this.sawMarker = true;
       this.#held = Buffer.alloc(0);
-      return this.#decoder.write(
-        Buffer.concat([data.subarray(0, at), data.subarray(at + this.#marker.length)]),
-      );
+      return this.#decode(Buffer.concat([data.subarray(0, at), data.subarray(at + this.#marker.length)]));
     }
     const cut = this.#startOfPartialMarker(data);
     this.#held = data.subarray(cut);
-    return this.#decoder.write(data.subarray(0, cut));
+    return this.#decode(data.subarray(0, cut));
   }
 
   end(): string {
-    return this.#decoder.end(this.#held);
+    return this.#decode(this.#held, { stream: false }) + this.#decoder.end();
+  }
+
+  #decode(data: Buffer, options = { stream: true }): string {
+    try {
+      if (this.isUtf8) this.#validator.decode(data, options);
+    } catch {
+      this.isUtf8 = false;
+    }
+    return this.#decoder.write(data);
   }
 
   /** The marker's first byte is a control character that is nowhere else in it, so only the last one can start it. */

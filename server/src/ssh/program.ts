@@ -7,6 +7,7 @@ export interface Script {
   source: string;
   language: Language;
   env: Record<string, string>;
+  stdin?: string;
 }
 
 interface Program {

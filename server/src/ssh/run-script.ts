@@ -26,6 +26,7 @@ export interface ScriptEnd {
   exitCode: number | null;
   /** Such as `SIGKILL`. Shells report a signal as exit code 128 plus its number, so such a code also sets this. */
   signal: string | null;
+  stdoutIsUtf8: boolean;
 }
 
 /** How long output is still read after the script's end, when something that it left behind keeps the streams open. */
@@ -50,14 +51,16 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
     session.endInput();
     session.wake();
   };
+  let relayed: Relayed;
   try {
     await request.beforeStart();
     signal.throwIfAborted();
     if (session.lost.aborted) throw hungUpEarly(target);
     signal.addEventListener('abort', stop);
     session.write(program.text((request.startBy?.() ?? Infinity) - openedAt));
-    const { sawEnd } = await relayOutput(session, program.endMarker, request);
-    const wasRefused = !sawEnd && !session.lost.aborted && endOf(session).exitCode === TOO_LATE_EXIT_CODE;
+    relayed = await relayOutput(session, program.endMarker, request);
+    const wasRefused =
+      !relayed.sawEnd && !session.lost.aborted && endOf(session).exitCode === TOO_LATE_EXIT_CODE;
     if (wasRefused && !signal.aborted) throw cameTooLate(target);
   } finally {
     signal.removeEventListener('abort', stop);
@@ -69,14 +72,23 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
     await sleep(SHUTDOWN_WAIT_MS, null, { signal: AbortSignal.any([signal, session.lost]) }).catch(() => {});
   }
   signal.throwIfAborted();
-  return mayBeShutdown && session.lost.aborted ? { exitCode: null, signal: null } : end;
+  const { stdoutIsUtf8 } = relayed;
+  return {
+    ...(mayBeShutdown && session.lost.aborted ? { exitCode: null, signal: null } : end),
+    stdoutIsUtf8,
+  };
+}
+
+interface Relayed {
+  sawEnd: boolean;
+  stdoutIsUtf8: boolean;
 }
 
 async function relayOutput(
   session: Session,
   endMarker: Buffer,
   { signal, onOutput }: ScriptRequest,
-): Promise<{ sawEnd: boolean }> {
+): Promise<Relayed> {
   const decoders = { stdout: new OutputDecoder(endMarker), stderr: new OutputDecoder(endMarker) };
   async function relay({ stream, data }: Chunk): Promise<void> {
     const text = decoders[stream].push(data);
@@ -101,7 +113,10 @@ async function relayOutput(
     const rest = decoders[stream].end();
     if (rest) await onOutput(stream, rest);
   }
-  return { sawEnd: decoders.stdout.sawMarker || decoders.stderr.sawMarker };
+  return {
+    sawEnd: decoders.stdout.sawMarker || decoders.stderr.sawMarker,
+    stdoutIsUtf8: decoders.stdout.isUtf8,
+  };
 }
 
 function cameTooLate({ displayName }: Target): AppError {
@@ -126,7 +141,7 @@ const PORTABLE_SIGNALS = [
   'SIGTERM',
 ] as const;
 
-function endOf({ exit }: Session): ScriptEnd {
+function endOf({ exit }: Session): Omit<ScriptEnd, 'stdoutIsUtf8'> {
   if (!exit || 'signal' in exit) return { exitCode: null, signal: exit?.signal ?? null };
   const signal = PORTABLE_SIGNALS.find((name) => 128 + constants.signals[name] === exit.code);
   return { exitCode: exit.code, signal: signal ?? null };

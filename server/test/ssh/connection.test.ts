@@ -262,7 +262,7 @@ describe.concurrent('losing the connection', () => {
     await pidsIn(sshd, 'started');
     relay.stall();
     const next = runDirectly(ssh, 'stalled', 'echo x >> next');
-    expect(await running).toEqual({ exitCode: null, signal: null });
+    expect(await running).toMatchObject({ exitCode: null, signal: null });
     expect([(await next).exitCode, readIn(sshd, 'next')]).toEqual([0, 'x\n']);
   });
 

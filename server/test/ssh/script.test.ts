@@ -213,7 +213,7 @@ describe.concurrent('output', () => {
     const node = await run(
       String.raw`printf '\342'; sleep 0.2; printf '\202'; sleep 0.2; printf '\254\n\377\0\036\nlater\036'`,
     );
-    expect(await node.log()).toBe('€\n\uFFFD\uFFFD\x1e\nlater\x1e');
+    expect(await node.log('STDOUT')).toBe('€\n\uFFFD\uFFFD\x1e\nlater\x1e');
   });
 
   test.for([

@@ -28,7 +28,7 @@ const NodeQuery = graphql(`
         keptFromPath
         inputs
         output
-        outputTooLarge
+        outputNote
         error {
           code
           message
@@ -115,10 +115,8 @@ export function NodeValues(props: { node: NodeDetail }): JSX.Element {
     <>
       <Value title="Inputs" value={props.node.inputs} />
       <Value title="Output" value={props.node.output} />
-      <Show when={props.node.outputTooLarge}>
-        <Callout tone="warning">
-          The output was too large to keep. The log has what the script printed.
-        </Callout>
+      <Show when={props.node.outputNote}>
+        <Callout tone="warning">{props.node.outputNote} The log has what the script printed.</Callout>
       </Show>
       <Show when={props.node.failedAttempts.length > 0}>
         <Part title={plural(props.node.failedAttempts.length, 'earlier attempt')}>

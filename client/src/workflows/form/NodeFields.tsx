@@ -110,8 +110,11 @@ function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
           noun="variable"
           secrets
           schema={{ type: 'string', template: true }}
-          description="The only way for values to reach a script, which reads them as `$NAME`."
+          description="Values for the script, which reads them as `$NAME`."
         />
+      </Match>
+      <Match when={field === 'stdin'}>
+        <Control {...shared} schema={schema} secrets />
       </Match>
       <Match when={field === 'args'}>
         <ToolArguments node={node} />

@@ -91,9 +91,9 @@ export function secretUsesIn(workflow: Fields): SecretUse[] {
 function destinationOf(node: Fields, [field, ...rest]: Path): string {
   if (field === 'body') return destinationOf(fieldsOf(node.body), rest);
   const name = rest.join('.');
-  if (field === 'env') {
+  if (field === 'env' || field === 'stdin') {
     const where = node.tag ? `servers tagged ${textOf(node.tag)}` : textOf(node.server) || 'its server';
-    return `$${name} on ${where}`;
+    return `${field === 'env' ? `$${name}` : 'stdin'} on ${where}`;
   }
   if (field === 'inputs') return `the input ${name} of ${textOf(node.workflow)}`;
   if (field === 'default') return `the input ${textOf(node.id)}`;

@@ -12,7 +12,7 @@ export interface Visible {
 const NODE_FIELDS = ['output', 'status', 'error', 'exitCode'];
 const TRIGGER_FIELDS = ['kind', 'input', 'prompt', 'payload'];
 const SECRET_PLACES =
-  "a script's `env`, a subgraph's password input, or the headers or body of an HTTP request to a literal host";
+  "a script's `env` or `stdin`, a subgraph's password input, or the headers or body of an HTTP request to a literal host";
 
 /** Why a template may not read this, if it may not. */
 export function objectionTo(read: Read, visible: Visible): string | undefined {

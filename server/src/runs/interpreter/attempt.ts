@@ -233,10 +233,10 @@ export class Attempt implements NodeContext {
   }
 
   async #outputOf<Output extends Json>(children: Promise<Result<Output>>): Promise<Output> {
-    const { output, outputTooLarge, hadEffect } = await this.idleDuring(children);
+    const { output, outputDropped, hadEffect } = await this.idleDuring(children);
     this.ranChildren = true;
     this.#childrenHadEffect = hadEffect;
-    if (outputTooLarge) this.report({ outputTooLarge });
+    if (outputDropped) this.report({ outputDropped });
     return output;
   }
 }

@@ -84,7 +84,7 @@ export class Execution {
   record(record: NodeRecord, path: string, state: NodeState): void {
     const { data, output } = storedFormOf(state);
     if (output && output.length > MAX_OUTPUT_BYTES / 3 && outputBytes(state.output) > MAX_OUTPUT_BYTES)
-      return this.record(record, path, { ...state, output: null, outputTooLarge: true });
+      return this.record(record, path, { ...state, output: null, outputDropped: 'too_large' });
     const { seq, at } = this.ledger.appendText('node', path, data, output);
     record.apply(state, seq, at);
   }

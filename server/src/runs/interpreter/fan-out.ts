@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { canonicalJson, type Json } from '../../platform/json.ts';
+import type { DropReason } from '../dropped-output.ts';
 import { hasEnded, type NodeState } from '../ledger/events.ts';
 import { type FanOut, type FanOutChild, MAX_OUTPUT_BYTES } from '../node-kind.ts';
 import { childPath } from '../paths.ts';
@@ -33,6 +34,7 @@ export async function runFanOut(
   const outputs = Array.from<Json>({ length: count }).fill(null);
   const failures: Task[] = [];
   let bytes = 0;
+  let dropped: DropReason | undefined;
   let wasCutShort = false;
   let hadEffect = false;
   /** Children that succeeded do not count here, because a re-run keeps them. */
@@ -48,15 +50,16 @@ export async function runFanOut(
   }
 
   function collect(task: Task, index: number): void {
-    const { status, output = null, outputTooLarge, blocked } = task.record.state;
+    const { status, output = null, outputDropped, blocked } = task.record.state;
     if (isUntoleratedFailure(task.node, task.record) && failures.push(task) > maxFailures) scope.halt();
     wasCutShort ||= status === 'CANCELLED' || blocked === true;
     hadEffect ||= task.record.state.unsafeToRepeat === true;
     if (status !== 'SUCCEEDED') return void (unsafeToRepeat ||= task.record.state.unsafeToRepeat === true);
-    bytes += outputTooLarge ? Infinity : outputBytes(output);
-    if (bytes <= MAX_OUTPUT_BYTES) outputs[index] = output;
+    bytes += outputBytes(output);
+    dropped ??= outputDropped ?? (bytes > MAX_OUTPUT_BYTES ? 'too_large' : undefined);
+    if (!dropped) outputs[index] = output;
     // Nothing reads these again, and 100,000 of them would fill the memory.
-    else task.record.state = { status, outputTooLarge: true };
+    else task.record.state = { status, outputDropped: dropped };
     task.record.children = undefined;
   }
 
@@ -90,7 +93,7 @@ export async function runFanOut(
   if (first && failures.length > maxFailures)
     throw new InnerFailure(first.record, first.path, unsafeToRepeat);
   if (wasCutShort) throw new Interrupted(unsafeToRepeat);
-  return { output: outputs, outputTooLarge: bytes > MAX_OUTPUT_BYTES, hadEffect };
+  return { output: outputs, outputDropped: dropped, hadEffect };
 }
 
 function fingerprintOf({ key, element }: FanOutChild): string {

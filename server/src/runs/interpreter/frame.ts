@@ -3,6 +3,7 @@ import { secretReferenceIn, type TemplateScope } from '../../library/templates.t
 import { AppError } from '../../platform/errors.ts';
 import type { Json, JsonObject } from '../../platform/json.ts';
 import { MASK } from '../../vault/masker.ts';
+import { droppedOutputError } from '../dropped-output.ts';
 import { inputsOf, resolveInputs } from '../launch/inputs.ts';
 import type { NodeState } from '../ledger/events.ts';
 import type { RunTrigger } from '../run-request.ts';
@@ -18,13 +19,11 @@ export function templateViewOf(nodeId: string, state: NodeState): NodeView {
     error: state.error ? { ...state.error } : null,
     exitCode: state.exitCode ?? null,
   };
-  if (!state.outputTooLarge) return view;
+  const { outputDropped } = state;
+  if (!outputDropped) return view;
   return Object.defineProperty(view, 'output', {
     get() {
-      throw new AppError(
-        'output_too_large',
-        `The output of "${nodeId}" passed 4 MB and was not kept. Print less.`,
-      );
+      throw droppedOutputError(nodeId, outputDropped);
     },
   });
 }

@@ -1,5 +1,6 @@
 import type { WorkflowDocument } from '../../library/document.ts';
 import type { Json } from '../../platform/json.ts';
+import type { DropReason } from '../dropped-output.ts';
 import { hasEnded, type NodeState } from '../ledger/events.ts';
 import { childPath } from '../paths.ts';
 import { templateViewOf } from './frame.ts';
@@ -25,7 +26,7 @@ import {
 
 export interface Result<Output extends Json = Json> {
   output: Output;
-  outputTooLarge: boolean;
+  outputDropped: DropReason | undefined;
   /** Something inside did what must not be repeated. */
   hadEffect: boolean;
 }
@@ -98,7 +99,7 @@ export async function runGraph(
   return {
     sinks,
     output: outputs.length > 1 ? outputs : (outputs[0] ?? null),
-    outputTooLarge: sinks.some((sink) => sink.outputTooLarge),
+    outputDropped: sinks.find((sink) => sink.outputDropped)?.outputDropped,
     hadEffect: vertices.some(({ node }) => stateOf(node.id).unsafeToRepeat),
   };
 }

@@ -1,5 +1,6 @@
 import { AppError, failureOf } from '../../platform/errors.ts';
 import { asText, type JsonObject } from '../../platform/json.ts';
+import { droppedOutputNote } from '../dropped-output.ts';
 import type { NodeState } from '../ledger/events.ts';
 import type { Release } from '../ledger/ledger.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
@@ -53,7 +54,7 @@ export async function interpret(execution: Execution, given: RunArguments): Prom
 
 function responseOf(sinks: NodeState[]): string {
   return sinks
-    .filter((sink) => sink.outputTooLarge || sink.output != null)
-    .map((sink) => (sink.outputTooLarge ? '[The output passed 4 MB and was not kept.]' : asText(sink.output)))
+    .filter((sink) => sink.outputDropped || sink.output != null)
+    .map((sink) => (sink.outputDropped ? `[${droppedOutputNote(sink.outputDropped)}]` : asText(sink.output)))
     .join('\n\n');
 }

@@ -57,7 +57,7 @@ async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefine
     }
     const output = await attempt.execute(kind, timeout);
     const state = endingOf(attempt, 'SUCCEEDED');
-    if (state.outputTooLarge) state.output = null;
+    if (state.outputDropped) state.output = null;
     else state.output = attempt.ranChildren ? output : execution.masked(output);
     return state;
   } catch (error) {

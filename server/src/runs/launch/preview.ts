@@ -194,8 +194,9 @@ function fieldsOf({ library }: PreviewDeps, { inputs }: Draft, document: Workflo
 }
 
 function derivedIn({ node, path }: Visit): RunPreview['derived'] {
-  const env = node.kind === 'script' ? Object.entries((node as ScriptNode).env) : [];
-  return env
+  if (node.kind !== 'script') return [];
+  const { env, stdin = '' } = node as ScriptNode;
+  return [...Object.entries(env), ['stdin', stdin] as const]
     .map(([name, value]) => ({ path, name, template: asText(value) }))
     .filter(({ template }) => isTemplate(template) && /\bnodes\b/.test(template));
 }

@@ -31,6 +31,11 @@ const schema = z
       .record(z.string(), anyJson)
       .default({})
       .meta({ description: 'Environment variables.', template: true }),
+    stdin: z.string().optional().meta({
+      description: 'What the script reads on its standard input, up to 4 MB.',
+      template: true,
+      multiline: true,
+    }),
     sudo: z.boolean().default(false).describe('Run as root through sudo.'),
     parse: z.enum(['json', 'lines']).optional().describe('How to read stdout.'),
     withinTag: z
@@ -74,6 +79,7 @@ export const scriptNode = defineNodeKind({
     survey.uses(['credential'], 'credential', node.credential);
     survey.template(['server'], node.server);
     survey.template(['env'], node.env, { secrets: true });
+    survey.template(['stdin'], node.stdin, { secrets: true });
   },
   hasOutsideEffect: async () => true,
   passesOptionsOn: (node) => node.tag !== undefined,
@@ -119,19 +125,21 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
       server: target.displayName,
       credential: target.login?.credential ?? null,
       env: envOf(context.render(node.env)),
+      ...(node.stdin !== undefined && { stdin: asText(context.render(node.stdin)) }),
     },
   });
 
   const env = envOf(context.renderWithSecrets(node.env));
+  const stdin = asText(context.renderWithSecrets(node.stdin ?? ''));
   const { sudo, expectDisconnect } = node;
-  const result = await executeScript(ssh, { ...script, env, target, sudo, expectDisconnect }, context);
+  const result = await executeScript(ssh, { ...script, env, stdin, target, sudo, expectDisconnect }, context);
   if (result.exitCode !== null) context.report({ exitCode: result.exitCode });
   if (wasDisconnected(result)) {
     if (!expectDisconnect) throw disconnection(target);
   } else if (result.exitCode !== 0) throw failure(result, target);
 
-  if (result.stdout !== null) return parseOutput(result.stdout, node.parse, context);
-  context.report({ outputTooLarge: true });
+  if (!result.outputDropped) return parseOutput(result.stdout, node.parse, context);
+  context.report({ outputDropped: result.outputDropped });
   return null;
 }
 

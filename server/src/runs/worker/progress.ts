@@ -32,7 +32,7 @@ export async function loadProgress(sql: Sql, runId: string): Promise<Progress> {
       if (!withLongOutput.has(seq)) continue;
       // A kept item may yet move or leave, if its list was edited.
       const isSummed = isKey(segment) && state.keptFrom === undefined;
-      if (isSummed && bytes > MAX_OUTPUT_BYTES) state.outputTooLarge = true;
+      if (isSummed && bytes > MAX_OUTPUT_BYTES) state.outputDropped = 'too_large';
       else state.output = await selectOutput(sql, runId, seq);
       if (isSummed) bytes += outputBytes(state.output);
     }

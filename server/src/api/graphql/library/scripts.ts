@@ -62,7 +62,7 @@ export const ScriptInputType = builder.inputType('ScriptInput', {
     }),
     source: t.string({
       required: true,
-      description: 'Never a template: values reach it only through `env`.',
+      description: 'Never a template: values reach it only through `env` and `stdin`.',
     }),
     description: t.string(),
   }),

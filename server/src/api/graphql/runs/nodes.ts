@@ -5,6 +5,7 @@ import { END_OF_LEDGER, type NodeRun } from '../../../runs/history.ts';
 import { decodeEvent, hasEnded, type RunEvent } from '../../../runs/ledger/events.ts';
 import { selectLastSeq } from '../../../runs/ledger/read-sql.ts';
 import { bodyOf } from '../../../runs/paths.ts';
+import { droppedOutputNote } from '../../../runs/dropped-output.ts';
 import { builder, DEFAULT_PAGE_SIZE, FailureType, MAX_PAGE_SIZE } from '../../builder.ts';
 import { LogAppendedType } from './events.ts';
 import { NodeStatusEnum, RunType } from './runs.ts';
@@ -39,7 +40,12 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
       resolve: ({ record }) => record.state.inputs,
     }),
     output: t.field({ type: 'JSON', nullable: true, resolve: (node) => node.readOutput() }),
-    outputTooLarge: t.boolean({ resolve: ({ record }) => record.state.outputTooLarge ?? false }),
+    outputTooLarge: t.boolean({ resolve: ({ record }) => record.state.outputDropped === 'too_large' }),
+    outputNote: t.string({
+      nullable: true,
+      description: 'Why its output was not kept, when that was too large or not UTF-8.',
+      resolve: ({ record }) => record.state.outputDropped && droppedOutputNote(record.state.outputDropped),
+    }),
     exitCode: t.exposeInt('exitCode', { nullable: true }),
     error: t.expose('error', { type: FailureType, nullable: true }),
     startedAt: t.field({
