@@ -1,4 +1,5 @@
 import { createSignal, type JSX } from 'solid-js';
+import { parseJson } from '../../../server/src/platform/json.ts';
 import { graphql } from '../graphql/graphql.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { Button } from '../ui/Button.tsx';
@@ -22,7 +23,7 @@ export function EmitEventCard(props: { type: string }): JSX.Element {
 
   function submit(): void {
     try {
-      void emit.run({ type: props.type, payload: JSON.parse(text().trim() || 'null') });
+      void emit.run({ type: props.type, payload: parseJson(text().trim() || 'null') });
       setError(undefined);
     } catch {
       setError('Enter JSON, such as {"host": "db-1"}, or leave it empty.');

@@ -1,10 +1,12 @@
+import { isJsonObject, isNumber, Numeral } from '../../../server/src/platform/json.ts';
+
 /** A workflow as plain data. It comes from text that someone is still typing, so no field can be trusted. */
 export type Fields = Record<string, unknown>;
 
 export type Path = readonly (string | number)[];
 
 export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isJsonObject(value);
 }
 
 export function fieldsOf(value: unknown): Fields {
@@ -17,13 +19,12 @@ export function listOf(value: unknown): unknown[] {
 
 /** A scalar as text, and anything else as nothing. YAML reads the label in `label: 404` as a number. */
 export function textOf(value: unknown): string {
-  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
-    ? String(value)
-    : '';
+  return typeof value === 'string' || isNumber(value) || typeof value === 'boolean' ? String(value) : '';
 }
 
 export function isEqual(a: unknown, b: unknown): boolean {
   if (Object.is(a, b)) return true;
+  if (a instanceof Numeral && b instanceof Numeral) return String(a) === String(b);
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((item, index) => isEqual(item, b[index]));
   }

@@ -2,11 +2,12 @@ import {
   type AnyVariables,
   Client,
   createRequest,
-  fetchExchange,
+  type ExecutionResult,
   type OperationResult,
   subscriptionExchange,
   type TypedDocumentNode,
 } from '@urql/core';
+import { parseJson } from '../../../server/src/platform/json.ts';
 import { type ApiError, apiErrorOf } from './errors.ts';
 import { reportAccessChange, socket } from './socket.ts';
 
@@ -15,14 +16,14 @@ const RESTART_AFTER_MS = 2000;
 /** There is no cache: pages hold their own data, and read it again when the server says that it changed. */
 const client = new Client({
   url: '/graphql',
-  preferGetMethod: false,
   exchanges: [
-    fetchExchange,
     subscriptionExchange({
-      forwardSubscription: ({ query = '' }, { context }) => {
+      enableAllOperations: true,
+      forwardSubscription: (body, { kind, context }) => {
+        if (kind !== 'subscription') return { subscribe: (sink) => post(body, sink) };
         // graphql-ws sends this same payload after each reconnect, and so reads the variables anew.
         const payload = {
-          query,
+          query: body.query ?? '',
           get variables() {
             return context.currentVariables();
           },
@@ -32,6 +33,25 @@ const client = new Client({
     }),
   ],
 });
+
+interface Sink {
+  next(result: ExecutionResult): void;
+  error(error: unknown): void;
+  complete(): void;
+}
+
+/** In place of urql's own fetch, which sorts the keys of what it sends and rounds long numbers in what it reads. */
+function post(body: object, sink: Sink): { unsubscribe(): void } {
+  const headers = { accept: 'application/graphql-response+json', 'content-type': 'application/json' };
+  fetch('/graphql', { method: 'POST', headers, body: JSON.stringify(body) })
+    .then(async (response) => {
+      sink.next(parseJson<ExecutionResult>(await response.text()));
+      sink.complete();
+    })
+    .catch(sink.error);
+  // Nothing cancels a read or a mutation.
+  return { unsubscribe() {} };
+}
 
 let lastKey = 0;
 

@@ -1,5 +1,6 @@
 import { createClient } from 'graphql-ws';
 import { createSignal } from 'solid-js';
+import { reviveNumeral } from '../../../server/src/platform/json.ts';
 
 const NORMAL_CLOSURE = 1000;
 const ACCESS_CHANGED = 4403;
@@ -21,6 +22,7 @@ let pongTimer: ReturnType<typeof setTimeout> | undefined;
 /** One WebSocket for every subscription. It reconnects for as long as the page is open. */
 export const socket = createClient({
   url: `${location.origin.replace(/^http/, 'ws')}/graphql`,
+  jsonMessageReviver: reviveNumeral,
   lazyCloseTimeout: 30_000,
   keepAlive: 15_000,
   retryAttempts: Infinity,

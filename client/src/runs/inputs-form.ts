@@ -1,4 +1,5 @@
 import { createStore } from 'solid-js/store';
+import { parseJson, readNumber } from '../../../server/src/platform/json.ts';
 import type { Preview } from './fragments.ts';
 
 export type InputField = Preview['fields'][number];
@@ -72,12 +73,12 @@ function read({ type }: InputField, text: string): Draft {
   if (type === 'text') return { value: text };
   if (type === 'password') return text ? { value: text, isTypedPassword: !isSecretReference(text) } : {};
   if (text.trim() === '') return {};
-  if (type === 'number')
-    return Number.isFinite(Number(text))
-      ? { value: Number(text) }
-      : { error: 'Enter a number, such as 80 or 1.5.' };
+  if (type === 'number') {
+    const value = readNumber(text);
+    return value === undefined ? { error: 'Enter a number, such as 80 or 1.5.' } : { value };
+  }
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseJson(text) };
   } catch {
     return { error: 'Enter JSON, such as ["a", "b"] or "text" in quotes.' };
   }

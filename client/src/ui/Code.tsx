@@ -5,7 +5,7 @@ import { plural } from './format.ts';
 
 /** Laying out more text than this stalls the page. Copying still takes all of it. */
 const MOST_CHARACTERS_SHOWN = 50_000;
-const JSON_TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.e+-]*|true|false|null)/;
+const JSON_TOKEN = /("(?:[^"\\]|\\.)*":?|-?\d[\d.eE+-]*|true|false|null)/;
 
 interface CodeBlockProps {
   text: string;

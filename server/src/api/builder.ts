@@ -8,6 +8,7 @@ import { AppError, type Failure } from '../platform/errors.ts';
 import { getDatamodel, type default as PrismaTypes } from '../platform/generated/pothos.ts';
 import { isJsonObject, type Json, type JsonObject } from '../platform/json.ts';
 import type { Context } from './context.ts';
+import { jsonOfLiteral } from './numerals.ts';
 
 export const MAX_PAGE_SIZE = 500;
 export const DEFAULT_PAGE_SIZE = 50;
@@ -69,9 +70,10 @@ builder.scalarType('DateTime', {
 });
 
 builder.scalarType('JSON', {
-  description: 'Any JSON value.',
+  description: 'Any JSON value. A number keeps all its digits.',
   serialize: (value) => value,
   parseValue: (value) => value as Json,
+  parseLiteral: jsonOfLiteral,
 });
 
 export const FailureType = builder.objectRef<Failure>('Failure').implement({

@@ -7,7 +7,7 @@ import {
   type YogaServerInstance,
 } from 'graphql-yoga';
 import { AppError } from '../platform/errors.ts';
-import { isJsonObject } from '../platform/json.ts';
+import { isJsonObject, type JsonObject, parseJson } from '../platform/json.ts';
 import { callerOf } from './caller.ts';
 import type { Context } from './context.ts';
 import { withoutHttpDetails } from './errors.ts';
@@ -71,8 +71,13 @@ export function createGraphqlOverHttp(
       const errors = pipeline.refusal(refusal).errors.map(withoutHttpDetails);
       endResponse(fetchAPI.Response.json({ errors }, { status: 415 }));
     },
-    async onParams({ context }) {
+    async onParams({ context, request, params, setParams }) {
       const { req, res } = context;
+      if (request.method === 'GET' && params.variables) {
+        // Yoga has read them with JSON.parse.
+        const variables = new URL(request.url).searchParams.get('variables') ?? '{}';
+        setParams({ ...params, variables: parseJson<JsonObject>(variables) });
+      }
       Object.assign(context, await pipeline.admit(callerOf(req, services.config), res));
     },
     onResultProcess({ result, setResult, serverContext }) {
@@ -105,7 +110,7 @@ const utf8 = new TextDecoder();
 async function readParams(request: IncomingMessage): Promise<GraphQLParams> {
   const text = utf8.decode(await readBody(request));
   try {
-    const params: unknown = JSON.parse(text);
+    const params = parseJson(text);
     if (isJsonObject(params)) return params;
   } catch {
     // The parser's own message quotes the body, which may hold a secret.

@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { type ExecutionArgs, type ExecutionResult, type GraphQLError } from 'graphql';
 import { CloseCode, handleProtocols, makeServer, type SubscribePayload } from 'graphql-ws';
 import { type WebSocket, WebSocketServer } from 'ws';
+import { reviveNumeral } from '../platform/json.ts';
 import { type Caller, callerOf } from './caller.ts';
 import { withoutHttpDetails } from './errors.ts';
 import type { GraphqlOverHttp } from './graphql-http.ts';
@@ -75,6 +76,7 @@ export function createGraphqlOverWebSocket(
     onError: (_context, _id, _payload, errors) => pipeline.present({ errors }).errors.map(withoutHttpDetails),
     onNext: (_context, _id, _payload, _args, { data, errors }) =>
       errors && { data, errors: errors.map(withoutHttpDetails) },
+    jsonMessageReviver: reviveNumeral,
     execute: run,
     subscribe: run,
   });

@@ -10,10 +10,12 @@ import {
 } from 'graphql';
 import { isAsyncIterable, type Plugin } from 'graphql-yoga';
 import { AppError } from '../platform/errors.ts';
+import { type JsonObject } from '../platform/json.ts';
 import type { Caller } from './caller.ts';
 import { type Context, contextFor, unauthenticated } from './context.ts';
 import { withPublicErrors } from './errors.ts';
 import type { Metrics } from './metrics.ts';
+import { fitVariables } from './numerals.ts';
 import { costWithinLimits } from './query-limits.ts';
 import { createRateLimit } from './rate-limit.ts';
 import type { Services } from './services.ts';
@@ -54,17 +56,13 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
       ],
     });
 
-  /** Gives the operation's type. */
-  function enforceLimits({
-    schema,
-    document,
-    operationName,
-    variableValues,
-    contextValue,
-  }: ExecutionArgs): string {
+  /** Makes the variables fit to use and enforces the limits. Gives the operation's type. */
+  function prepare({ schema, document, operationName, variableValues, contextValue }: ExecutionArgs): string {
     const context = contextValue as Context;
     const definition = operationOf(document, operationName);
-    const cost = costWithinLimits({ schema, document, definition, variables: variableValues ?? {} });
+    const variables = (variableValues ?? {}) as JsonObject;
+    fitVariables(schema, definition, variables);
+    const cost = costWithinLimits({ schema, document, definition, variables });
     if (!context.viewer && cost > MAX_ANONYMOUS_COST) throw unauthenticated();
     if (cost >= COST_PER_OPERATION) spend(context, Math.floor(cost / COST_PER_OPERATION));
     return definition.operation;
@@ -118,7 +116,7 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
       },
       onExecute: ({ executeFn, setExecuteFn }) =>
         setExecuteFn(async (args) => {
-          const type = enforceLimits(args);
+          const type = prepare(args);
           const startedAt = performance.now();
           const result: unknown = await executeFn(args);
           metrics.operationSeconds.observe({ type }, (performance.now() - startedAt) / 1000);
@@ -126,7 +124,7 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
         }),
       onSubscribe: ({ subscribeFn, setSubscribeFn }) =>
         setSubscribeFn(async (args) => {
-          enforceLimits(args);
+          prepare(args);
           const result: unknown = await subscribeFn(args);
           return isAsyncIterable(result) ? presentStream(result as Stream) : result;
         }),

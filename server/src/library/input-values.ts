@@ -1,7 +1,5 @@
-import { asText, type Json } from '../platform/json.ts';
+import { asText, isJsonObject, isNumber, type Json, readNumber } from '../platform/json.ts';
 import type { InputType } from './document.ts';
-
-const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** Forms and command lines give text, so text with one obvious reading is accepted. Undefined when it has none. */
 export function coerceInput(value: Json, type: InputType): Json | undefined {
@@ -12,10 +10,10 @@ export function coerceInput(value: Json, type: InputType): Json | undefined {
     case 'text':
       return asText(value);
     case 'password':
-      return typeof value === 'object' ? undefined : asText(value);
+      return value === null || Array.isArray(value) || isJsonObject(value) ? undefined : asText(value);
     case 'number':
-      if (typeof value === 'number') return value;
-      return NUMBER.test(word) && Number.isFinite(+word) ? +word : undefined;
+      if (isNumber(value)) return value;
+      return typeof value === 'string' ? readNumber(value) : undefined;
     case 'boolean':
       if (typeof value === 'boolean') return value;
       return word === 'true' || word === 'false' ? word === 'true' : undefined;

@@ -32,6 +32,15 @@ export function numberFrom(text: string): number | Numeral {
   return String(double) === text ? double : new Numeral(text);
 }
 
+const TYPED_NUMBER = /^(?:\+|(-))?(?=\.?\d)(\d*)(?:\.(\d*))?(e[+-]?\d+)?$/i;
+
+/** Reads a number as people type it, which may be `+5`, `007` or `.5`. Undefined for any other text. */
+export function readNumber(text: string): number | Numeral | undefined {
+  const [typed, sign = '', whole = '', fraction, exponent = ''] = TYPED_NUMBER.exec(text.trim()) ?? [];
+  if (!typed) return undefined;
+  return numberFrom(sign + (whole.replace(/^0+/, '') || '0') + (fraction ? `.${fraction}` : '') + exponent);
+}
+
 /** A number with a point, an exponent, 16 digits or a negative zero, where JSON can have one. It may be in a string. */
 const UNUSUAL_NUMBER = /(?:^|[:,[])\s*(-?\d+[.eE][\d.eE+-]+|-?\d{16,}|-0)(?=[\s,\]}]|$)/g;
 
@@ -48,7 +57,8 @@ function mayHoldNumeral(text: string): boolean {
   return false;
 }
 
-function reviveNumeral(_key: string, value: unknown, context?: { source?: string }): unknown {
+/** For a library that calls `JSON.parse` itself. */
+export function reviveNumeral(_key: string, value: unknown, context?: { source?: string }): unknown {
   return typeof value === 'number' && context?.source ? numberFrom(context.source) : value;
 }
 
@@ -65,6 +75,10 @@ export function mapLeaves(value: Json, change: (leaf: Json) => Json): Json {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, change));
   if (!isJsonObject(value)) return change(value);
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapLeaves(inner, change)]));
+}
+
+export function copyJson(value: Json): Json {
+  return mapLeaves(value, (leaf) => leaf);
 }
 
 /** How a value reads inside text: strings as they are, nil as nothing, the rest as JSON. */

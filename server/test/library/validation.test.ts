@@ -354,8 +354,10 @@ describe('text as people save it', () => {
   test('numbers that would lose digits stay as written', async () => {
     const env = '    env: { V: 1.10, MODE: 0755, ID: 12345678901234567890, N: 5, ON: True }\n';
     const { nodes } = await documentIn(`${clean}${env}  - { id: v, kind: input, default: 2.0 }\n`);
-    expect(nodes[0].env).toEqual({ V: '1.10', MODE: '0755', ID: '12345678901234567890', N: 5, ON: 'True' });
-    expect(nodes[1].default).toBe('2.0');
+    expect(JSON.stringify(nodes[0].env)).toBe(
+      '{"V":1.10,"MODE":"0755","ID":12345678901234567890,"N":5,"ON":"True"}',
+    );
+    expect(String(nodes[1].default)).toBe('2.0');
   });
 
   test.each([

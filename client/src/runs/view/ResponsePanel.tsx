@@ -1,5 +1,6 @@
 import MessageSquareText from 'lucide-solid/icons/message-square-text';
 import { type JSX, Show } from 'solid-js';
+import { isJsonObject } from '../../../../server/src/platform/json.ts';
 import { graphql } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
 import { CodeBlock, JsonView } from '../../ui/Code.tsx';
@@ -30,8 +31,6 @@ export function ResponsePanel(props: { run: Run }): JSX.Element {
     />
   );
   // A list may be the outputs of several nodes, which read best as the text that joins them.
-  const isObject = (value: unknown): boolean =>
-    typeof value === 'object' && value !== null && !Array.isArray(value);
   return (
     <div class={styles.document}>
       <Show when={hasEnded(props.run.status)} fallback={nothing('No response yet')}>
@@ -40,7 +39,7 @@ export function ResponsePanel(props: { run: Run }): JSX.Element {
             <Show when={data().run?.response} fallback={nothing('This run gave no response')}>
               {(response) => (
                 <Show
-                  when={isObject(data().run?.output)}
+                  when={isJsonObject(data().run?.output)}
                   fallback={<CodeBlock label="Response" text={response()} />}
                 >
                   <JsonView label="Response" value={data().run?.output} />

@@ -1,5 +1,6 @@
 import type { JSX } from 'solid-js';
 import { createStore } from 'solid-js/store';
+import { parseJson } from '../../../../server/src/platform/json.ts';
 import { AdvancedFields } from '../../automations/form/AdvancedFields.tsx';
 import { createChoices } from '../../automations/form/choices.ts';
 import { blankDraft, inputOf, prefillOf } from '../../automations/form/draft.ts';
@@ -22,7 +23,7 @@ export default function AdvancedDialog(props: AdvancedDialogProps): JSX.Element 
 
   function apply(): void {
     const blank = fieldsOf(inputOf(blankDraft(), undefined));
-    const chosen = fieldsOf(JSON.parse(JSON.stringify(inputOf(draft, undefined))));
+    const chosen = fieldsOf(parseJson(JSON.stringify(inputOf(draft, undefined))));
     let defaults = fieldsOf(props.slot.value());
     // What a new automation has anyway is left out of the document.
     for (const field of props.fields)

@@ -1,4 +1,5 @@
 import { createMemo, For, Show, type JSX } from 'solid-js';
+import { isNumber } from '../../../../server/src/platform/json.ts';
 import { textOf } from '../../graph/data.ts';
 import { ancestorsOf } from '../../graph/diagram.ts';
 import { Callout } from '../../ui/States.tsx';
@@ -27,7 +28,7 @@ export function NodeForm(props: { id: string; onConnect: () => void }): JSX.Elem
     read: node,
     write: (path, value) =>
       editor.apply((workflow) => edits.setField(workflow, props.id, path, value), {
-        gesture: typeof value === 'object' ? undefined : `${props.id}.${path.join('.')}`,
+        gesture: typeof value === 'object' && !isNumber(value) ? undefined : `${props.id}.${path.join('.')}`,
       }),
     problems: createMemo(() => editor.problems().filter((problem) => problem.node === props.id)),
     scope: (path, { secrets }) =>

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { numberFrom } from '../../../../server/src/platform/json.ts';
 import { withValue } from '../../graph/data.ts';
 import { edgeOf } from '../../graph/diagram.ts';
 import * as edits from './edits.ts';
@@ -210,7 +211,7 @@ test('pasted nodes get free ids and refer to each other', () => {
   const { data } = readSource(TEXT);
   const { workflow, ids } = edits.insert(data, edits.extract(data, ['usage', 'check']));
   expect(ids).toEqual(['usage_2', 'check_2']);
-  expect(edits.findNode(workflow, 'usage_2').env).toEqual({ RELEASE: '1.10' });
+  expect(edits.findNode(workflow, 'usage_2').env).toEqual({ RELEASE: numberFrom('1.10') });
   expect(referencesIn(edits.findNode(workflow, 'check_2')).map(({ name }) => name)).toEqual([
     'usage_2',
     'threshold',
@@ -221,7 +222,10 @@ test('pasted nodes get free ids and refer to each other', () => {
 test('scalars read as the server reads them', () => {
   const text =
     'nodes:\n  - { id: v, kind: input, default: 1.10 }\n  - { id: s, kind: script, env: { ON: True } }\n';
-  expect(readSource(text).data.nodes).toMatchObject([{ default: '1.10' }, { env: { ON: 'True' } }]);
+  expect(readSource(text).data.nodes).toMatchObject([
+    { default: numberFrom('1.10') },
+    { env: { ON: 'True' } },
+  ]);
 });
 
 test.each(['nodes: [', '- a list', 'a: &a [*a]', ''])('%j has no data', (text) => {

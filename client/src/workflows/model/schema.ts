@@ -1,3 +1,4 @@
+import { parseJson } from '../../../../server/src/platform/json.ts';
 import { fieldsOf, type Fields } from '../../graph/data.ts';
 
 /** The part of JSON Schema that forms are made from, with the hints that node kinds add to it. */
@@ -77,9 +78,7 @@ export function labelFor(key: string): string {
 export function parseValue(text: string): unknown {
   if (text.trim() === '') return undefined;
   try {
-    const value: unknown = JSON.parse(text);
-    // `1.10` and a twenty-digit id would come back as other numbers, so they stay as they were typed.
-    return typeof value === 'number' && String(value) !== text.trim() ? text : value;
+    return parseJson(text);
   } catch {
     return text;
   }

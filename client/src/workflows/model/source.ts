@@ -1,5 +1,6 @@
 import { isMap, isNode, isPair, isScalar, isSeq, parseDocument, visit, type Document } from 'yaml';
 import { holdsText, scalarOf } from '../../../../server/src/library/yaml-scalars.ts';
+import { parseJson } from '../../../../server/src/platform/json.ts';
 import { isEqual, isFields, listOf, type Fields } from '../../graph/data.ts';
 import { inSlices } from '../../ui/slices.ts';
 import { foldEdit, outlineOf, type Outline } from './outline.ts';
@@ -55,7 +56,7 @@ function readPlainJson(text: string): { data: Fields; jsonIndent: string } | und
   const jsonIndent = /^\{\n?([ \t]*)"/.exec(text)?.[1];
   if (jsonIndent === undefined) return undefined;
   try {
-    const data = JSON.parse(text) as Fields;
+    const data = parseJson<Fields>(text);
     return JSON.stringify(data, null, jsonIndent) === text.trimEnd() ? { data, jsonIndent } : undefined;
   } catch {
     return undefined;
@@ -80,7 +81,7 @@ function parse(text: string): { tree: Document.Parsed; data: Fields | null } {
   }
 }
 
-/** As the server reads them, `VERSION: 1.10` in `env` and `mode: 0755` are text, and a form must show them so. */
+/** As the server reads them, `1.10` keeps its zero and `0755` is text, and a form must show them so. */
 function keepNumbersAsWritten(tree: Document): void {
   const keyOf = (pair: unknown): unknown => isPair(pair) && isScalar(pair.key) && pair.key.value;
   visit(tree, {

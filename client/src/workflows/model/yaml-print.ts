@@ -1,4 +1,5 @@
-import { Document, isCollection, isMap, isPair, isScalar, Scalar, visit } from 'yaml';
+import { Document, isCollection, isMap, isPair, isScalar, Scalar, type ScalarTag, visit } from 'yaml';
+import { Numeral } from '../../../../server/src/platform/json.ts';
 
 /** How new text is written, so that it matches what surrounds it. */
 export interface PrintStyle {
@@ -11,6 +12,14 @@ export interface PrintStyle {
 
 const BLOCK: PrintStyle = { flow: false, json: false, cautious: false };
 const LONGEST_INLINE = 72;
+/** Writes a number's own digits, with no tag before them. */
+const NUMERAL: ScalarTag = {
+  tag: 'tag:yaml.org,2002:float',
+  default: true,
+  identify: (value) => value instanceof Numeral,
+  resolve: (text) => new Numeral(text),
+  stringify: ({ value }) => String(value),
+};
 
 export function printDocument(data: unknown): string {
   return `${print(data, BLOCK)}\n`;
@@ -31,11 +40,9 @@ export function printItem(value: unknown, style: PrintStyle): string {
 }
 
 function print(value: unknown, { flow, cautious }: PrintStyle): string {
-  const document = new Document(value, { aliasDuplicateObjects: false });
+  const document = new Document(value, { aliasDuplicateObjects: false, customTags: [NUMERAL] });
   visit(document, {
     Scalar(_key, scalar) {
-      // Written out in full, such a number would be read back as text.
-      if (Number.isInteger(scalar.value) && !Number.isSafeInteger(scalar.value)) scalar.format = 'EXP';
       if (typeof scalar.value !== 'string' || !scalar.value.includes('\n')) return;
       // A block that starts or ends with blank space depends on the lines around it.
       const fitsBlock = !flow && !cautious && !/^\s|\s\s$|[ \t]$/.test(scalar.value);

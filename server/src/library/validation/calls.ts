@@ -1,5 +1,6 @@
 import type { Tool } from '../../agents/tool.ts';
 import { asText, type Json } from '../../platform/json.ts';
+import { checkAgainst, valueAt } from '../../platform/parse.ts';
 import { MAX_NESTING } from '../document.ts';
 import { coerceInput, expectedOf } from '../input-values.ts';
 import type { InputDeclaration } from '../node-shape.ts';
@@ -7,14 +8,15 @@ import { secretReferenceIn } from '../templates.ts';
 import type { Catalog, Outline } from './catalog.ts';
 import { type Call, templatesIn } from './facts.ts';
 import { listOf, type Report } from './problems.ts';
-import { explainIssue, faultsOf, valueAt } from './structure.ts';
+import { explainIssue, faultsOf } from './structure.ts';
 
 const hasTemplate = (value: unknown) => !templatesIn(value).next().done;
 
 /** Checks the arguments that are known already. The rest are checked when the node runs. */
 export function checkToolCall(call: Call, tool: Tool, report: Report): void {
   for (const name of tool.secretArguments?.(call.values) ?? []) allowSecrets(call, name);
-  for (const issue of tool.parameters.safeParse(call.values, { error: explainIssue }).error?.issues ?? []) {
+  for (const issue of checkAgainst(tool.parameters, call.values, { error: explainIssue }).error?.issues ??
+    []) {
     for (const { path, message } of faultsOf(issue)) {
       if (issue.code !== 'unrecognized_keys' && hasTemplate(valueAt(call.values, path))) continue;
       report([...call.at, 'args', ...path], message);

@@ -1,5 +1,6 @@
 import { AppError } from '../../platform/errors.ts';
 import { asText, isJsonObject, type Json } from '../../platform/json.ts';
+import { valueAt } from '../../platform/parse.ts';
 import type { Resource, ResourceKind } from '../../platform/usage.ts';
 import type { NodeBody, WorkflowDocument } from '../document.ts';
 import type { FieldPath, InputDeclaration } from '../node-shape.ts';
@@ -10,7 +11,7 @@ import { type Facts, factsOf } from './facts.ts';
 import { ancestryOf } from './graph.ts';
 import { type Finding, listOf, type Report } from './problems.ts';
 import { objectionTo, type Visible } from './references.ts';
-import { parseReporting, type Shapes, type Structure, valueAt } from './structure.ts';
+import { parseReporting, type Shapes, type Structure } from './structure.ts';
 
 export interface Checked {
   /** With defaults filled in. Whole only when there are no findings. */

@@ -1,5 +1,5 @@
 import { AppError } from '../../platform/errors.ts';
-import type { JsonObject } from '../../platform/json.ts';
+import { isJsonObject, type JsonObject } from '../../platform/json.ts';
 import type { ResourceKind } from '../../platform/usage.ts';
 import type { NodeBody } from '../document.ts';
 import type { Reference } from '../liquid/compile.ts';
@@ -88,7 +88,7 @@ export function factsOf(node: NodeBody, shapes: Shapes): Facts {
 export function* templatesIn(value: unknown, path: FieldPath = []): Generator<[FieldPath, string]> {
   if (typeof value === 'string') {
     if (isTemplate(value)) yield [path, value];
-  } else if (typeof value === 'object' && value !== null) {
+  } else if (Array.isArray(value) || isJsonObject(value)) {
     const entries = Array.isArray(value) ? value.entries() : Object.entries(value);
     for (const [key, inner] of entries) yield* templatesIn(inner, [...path, key]);
   }

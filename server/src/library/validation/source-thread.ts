@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
+import { parseJson } from '../../platform/json.ts';
 import { MAX_DOCUMENT_BYTES } from '../document.ts';
 import { readSource, type Source, unreadable } from './source.ts';
 
@@ -16,8 +17,9 @@ export async function readSourceAside(text: string): Promise<Source> {
   if (text.length < LONG_TEXT || text.length > MAX_DOCUMENT_BYTES) return readSource(text);
   return oneAtATime(async () => {
     try {
-      const [source] = await once(new Worker(WORKER_FILE, { workerData: text, resourceLimits }), 'message');
-      return source as Source;
+      const [message] = await once(new Worker(WORKER_FILE, { workerData: text, resourceLimits }), 'message');
+      const { json, ...rest } = message as Omit<Source, 'value'> & { json?: string };
+      return { ...rest, value: json === undefined ? undefined : parseJson(json) };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       return unreadable("It has too many values for this server's memory. Pass long lists as inputs.");

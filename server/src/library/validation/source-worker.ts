@@ -2,4 +2,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { readSource } from './source.ts';
 
-parentPort?.postMessage(readSource(workerData as string));
+const { value, ...rest } = readSource(workerData as string);
+// The value goes as text, because a Numeral cannot be cloned.
+parentPort?.postMessage({ ...rest, json: JSON.stringify(value) });

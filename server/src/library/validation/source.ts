@@ -116,7 +116,7 @@ function toJson(root: unknown, report: (node: Node, path: FieldPath, message: st
     }
     if (!isScalar(node) && !isMap(node) && !isSeq(node)) return null;
     const sizeBefore = size;
-    size += isScalar(node) ? String(node.value).length + 1 : 1;
+    size += isScalar(node) ? (node.source ?? '').length + 1 : 1;
     const value = isScalar(node)
       ? scalarOf(node, wantsText)
       : isMap(node)

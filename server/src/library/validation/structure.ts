@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { isJsonObject, type JsonObject } from '../../platform/json.ts';
+import { copyJson, isJsonObject, type Json, type JsonObject } from '../../platform/json.ts';
+import { checkAgainst, valueAt } from '../../platform/parse.ts';
 import {
   edgeSchema,
   headerFields,
@@ -101,9 +102,9 @@ export function parseReporting<T>(
   at: FieldPath,
   report: Report,
 ): { data?: T } {
-  const result = schema.safeParse(value, { error: explainIssue });
+  const result = checkAgainst(schema, value, { error: explainIssue });
   if (result.success) return result;
-  const rest: unknown = structuredClone(value);
+  const rest = copyJson(value as Json);
   for (const issue of result.error.issues) {
     for (const { path, message } of faultsOf(issue)) {
       report([...at, ...path], message);
@@ -111,7 +112,7 @@ export function parseReporting<T>(
       if (isJsonObject(owner)) delete owner[path.at(-1) ?? ''];
     }
   }
-  return schema.safeParse(rest);
+  return checkAgainst(schema, rest);
 }
 
 /** One for each field at fault. */
@@ -148,10 +149,6 @@ function quotingAdvice(expected: string, value: unknown): string {
   return typeof value === 'string' && /^(\d+|true|false)$/.test(value)
     ? ' Write it with no quotes or leading zeros.'
     : '';
-}
-
-export function valueAt(root: unknown, path: FieldPath): unknown {
-  return path.reduce((value, key) => (value as Record<string, unknown> | null | undefined)?.[key], root);
 }
 
 function describeValue(value: unknown): string {
