@@ -2,5 +2,7 @@ import './ui/tokens.css';
 import './ui/base.css';
 import { render } from 'solid-js/web';
 import { App } from './shell/App.tsx';
+import { guardAgainstRepeats } from './ui/repeat-guard.ts';
 
+guardAgainstRepeats();
 render(() => <App />, document.getElementById('app') ?? document.body);
