@@ -14,6 +14,8 @@ export const ChannelFields = graphql(`
     kind
     target
     isDefault
+    hasSecret
+    pending
     lastDeliveredAt
     lastError
   }
@@ -43,6 +45,7 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
     isDefault,
     url: '',
     secret: '',
+    removesSecret: false,
     recipients: kind === 'EMAIL' ? target : '',
   });
   const save = createMutation(SaveChannel, { inlineError: true });
@@ -55,7 +58,7 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
         ? { recipients: splitEntries(form.recipients) }
         : {
             url: form.url.trim() || undefined,
-            secret: (form.kind === 'WEBHOOK' && form.secret) || undefined,
+            secret: form.removesSecret ? '' : (form.kind === 'WEBHOOK' && form.secret) || undefined,
           };
     if (
       await save.run({ input: { id: form.id, kind: form.kind, isDefault: form.isDefault, ...destination } })
@@ -124,11 +127,22 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
       <Show when={form.kind === 'WEBHOOK'}>
         <SecretField
           label="Signing secret"
-          placeholder={unchanged}
-          hint="Optional. Each body is signed in X-Watchbill-Signature."
+          disabled={form.removesSecret}
+          hint={
+            props.channel?.hasSecret
+              ? 'One is set. Type a new one to replace it.'
+              : 'Optional. With one, each body is signed in X-Watchbill-Signature.'
+          }
           value={form.secret}
           onChange={(typed) => set('secret', typed)}
         />
+        <Show when={props.channel?.hasSecret}>
+          <Checkbox
+            label="Remove the signing secret"
+            checked={form.removesSecret}
+            onChange={(checked) => set('removesSecret', checked)}
+          />
+        </Show>
       </Show>
       <Checkbox
         label="Use by default"

@@ -47,7 +47,7 @@ export default function ChannelSettings(): JSX.Element {
     <>
       <PageHeader
         title="Channels"
-        description="Where notices go besides the inbox. A delivery that fails is retried for about a day."
+        description="Where notices go besides the inbox. Each sends in order, and keeps trying for a day."
         actions={
           <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
             Add a channel
@@ -126,6 +126,12 @@ function ChannelRow(props: { channel: Channel; onEdit(): void }): JSX.Element {
         </>
       }
     >
+      <Show when={props.channel.lastError && props.channel.pending > 0}>
+        <Badge tone="warning">{props.channel.pending} to send</Badge>
+      </Show>
+      <Show when={props.channel.hasSecret}>
+        <Badge>Signed</Badge>
+      </Show>
       <Show when={props.channel.isDefault}>
         <Badge>Default</Badge>
       </Show>

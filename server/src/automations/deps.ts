@@ -18,10 +18,9 @@ export interface AutomationsDeps extends Platform {
   runs: Runs;
 }
 
+/** A job that looks at a channel's queues. */
 export interface Delivery {
-  noticeId: number;
   channelId: string;
-  attempt: number;
 }
 
 /** What the files of this folder are handed. */

@@ -336,7 +336,7 @@ describe('a failed call is safe to repeat only if it never connected', () => {
 
   test('an email', async () => {
     const send = (to) => failureOf('send_email', { to, subject: 'Disk', body: 'Full.' });
-    await smtp.saveSettings(api, { password: 'not-this-one' });
+    await smtp.saveSettings(api, { port: gone.port });
     expect(await send('ops@example.com')).toEqual(['email_failed', true]);
     await smtp.saveSettings(api);
     expect(await send('refused@example.com')).toEqual(['email_failed', false]);

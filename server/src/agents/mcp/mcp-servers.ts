@@ -44,7 +44,12 @@ export function createMcpServers({
 }: Platform & { keyring: Keyring; http: OutgoingHttp }): McpServers {
   function endpointOf({ name, url, sealedToken }: SavedServer): McpEndpoint {
     const token = sealedToken && keyring.open(sealedToken);
-    return { name, url, token, fetch: http.fetcher({ trusted: true, carriesSecrets: true }) };
+    return {
+      name,
+      url,
+      token,
+      fetch: http.fetcher({ trusted: true, carriesSecrets: true, keepsMethod: true }),
+    };
   }
 
   const toolOf = (row: McpTool & { server: McpServer }): Tool => mcpTool(row, () => endpointOf(row.server));

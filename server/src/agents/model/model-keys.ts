@@ -58,7 +58,7 @@ export function createModelKeys({
       baseUrl: key.baseUrl,
       model: model ?? key.model,
       apiKey: key.sealedApiKey && keyring.open(key.sealedApiKey),
-      fetch: http.fetcher({ trusted: key.savedByAdmin, carriesSecrets: true }),
+      fetch: http.fetcher({ trusted: key.savedByAdmin, carriesSecrets: true, keepsMethod: true }),
     });
   }
 

@@ -4,13 +4,10 @@ import { parseOrRefuse } from '../../platform/parse.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { defineSetting } from '../../platform/settings.ts';
 import type { Keyring } from '../../vault/keyring.ts';
-import { Masker } from '../../vault/masker.ts';
 import { lineField, sealEdit } from '../fields.ts';
-import { reasonOf } from './causes.ts';
+import { type Mail, type Rejection, sendMail, SMTP_SECURITIES } from './smtp.ts';
 
-export const SMTP_SECURITIES = ['STARTTLS', 'TLS', 'NONE'] as const;
 const USUAL_PORTS = { STARTTLS: 587, TLS: 465, NONE: 25 };
-const TIMEOUT_MS = 30_000;
 
 /** Looser than zod's own pattern, since `root@localhost` is a real address on a server. */
 export const emailAddressField = z
@@ -47,11 +44,10 @@ export interface Email {
   settings(): Promise<EmailSettings | null>;
   save(input: z.input<typeof settingsInput>): Promise<EmailSettings>;
   remove(): Promise<void>;
-  /** Sends plain text. Throws `email_not_configured` or `email_failed`, also when only some recipients were refused. */
-  send(
-    message: { to: string[]; subject: string; text: string },
-    beforeSending?: () => Promise<void>,
-  ): Promise<void>;
+  /** Gives the recipients that the server turned down. Throws `email_not_configured` or `email_failed`. */
+  send(mail: Mail, beforeSending?: () => Promise<void>): Promise<Rejection[]>;
+  /** Also throws when the recipient is turned down. */
+  sendTest(to: string): Promise<void>;
 }
 
 export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring }): Email {
@@ -59,6 +55,16 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
     await setting.write(db, value);
     feed.publish(db, 'settings', 'email');
     return value;
+  }
+
+  async function send(mail: Mail, beforeSending?: () => Promise<void>): Promise<Rejection[]> {
+    const smtp = await setting.read(db);
+    if (!smtp) {
+      const message = 'No mail server is set up. An admin can add one in Settings → Email.';
+      throw new AppError('email_not_configured', message, { final: true });
+    }
+    const password = smtp.sealedPassword ? keyring.open(smtp.sealedPassword) : '';
+    return sendMail({ ...smtp, password }, mail, beforeSending);
   }
 
   return {
@@ -82,40 +88,15 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
       await store(null);
     },
 
-    async send({ to, subject, text }, beforeSending) {
-      const smtp = await setting.read(db);
-      if (!smtp) {
-        const message = 'No mail server is set up. An admin can add one in Settings → Email.';
-        throw new AppError('email_not_configured', message, { final: true });
-      }
-      const pass = smtp.sealedPassword ? keyring.open(smtp.sealedPassword) : '';
-      const { createTransport } = await import('nodemailer');
-      const transport = createTransport({
-        host: smtp.host,
-        port: smtp.port,
-        secure: smtp.security === 'TLS',
-        requireTLS: smtp.security === 'STARTTLS',
-        ignoreTLS: smtp.security === 'NONE',
-        auth: smtp.username ? { user: smtp.username, pass } : undefined,
-        connectionTimeout: TIMEOUT_MS,
-        socketTimeout: TIMEOUT_MS,
+    send,
+
+    async sendTest(to) {
+      const [rejection] = await send({
+        to: [parseOrRefuse(emailAddressField, to)],
+        subject: 'Test message from Watchbill',
+        text: 'Watchbill can send email through this server.',
       });
-      const explain = (error: unknown): never => {
-        const masker = new Masker();
-        masker.add(pass);
-        const reason = masker.text(reasonOf(error));
-        throw new AppError('email_failed', `Sending through ${smtp.host} failed: ${reason}`);
-      };
-      if (beforeSending) {
-        // nodemailer has no hook between signing in and sending, so it signs in once for a trial.
-        await transport.verify().catch(explain);
-        await beforeSending();
-      }
-      const { rejected } = await transport.sendMail({ from: smtp.from, to, subject, text }).catch(explain);
-      if (rejected.length > 0) {
-        const message = `${smtp.host} refused ${rejected.join(', ')}. The other recipients got the message.`;
-        throw new AppError('email_failed', message, { final: true });
-      }
+      if (rejection) throw new AppError(rejection.code, rejection.message);
     },
   };
 }

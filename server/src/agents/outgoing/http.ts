@@ -5,15 +5,13 @@ import type { Platform } from '../../platform/platform.ts';
 import type { AllowList } from './allow-list.ts';
 import { causesOf, reasonOf } from './causes.ts';
 import { guardedConnector, pausingConnector } from './guarded-connector.ts';
-import { followRedirect, type Hop } from './redirects.ts';
+import { followRedirect, type Hop, type RedirectPolicy } from './redirects.ts';
 
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
-interface HttpPolicy {
+interface HttpPolicy extends RedirectPolicy {
   /** An admin saved this endpoint, so it may be private. Where it redirects to may not. */
   trusted?: boolean;
-  /** Refuses redirects to another host. */
-  carriesSecrets?: boolean;
   /** Awaited once connected. Until it resolves, the other side has been sent nothing. */
   beforeSending?: () => Promise<void>;
 }
@@ -79,7 +77,7 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
     return through(guarded.agent);
   }
 
-  function fetcher({ trusted = false, carriesSecrets = false, beforeSending }: HttpPolicy): Fetch {
+  function fetcher({ trusted = false, beforeSending, ...redirectPolicy }: HttpPolicy): Fetch {
     return async (target, { method = 'GET', headers, body, signal } = {}) => {
       const url = new URL(target instanceof Request ? target.url : target);
       let hop: Hop = { url, method, headers: [...new Headers(headers)], body: body as string | undefined };
@@ -95,7 +93,7 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
         const location = response.headers.get('location');
         if (!location || ![301, 302, 303, 307, 308].includes(response.status)) return response;
         await response.body?.cancel();
-        hop = followRedirect(hop, response.status, location, carriesSecrets);
+        hop = followRedirect(hop, response.status, location, redirectPolicy);
       }
       throw new AppError('http_failed', `${url.host} redirected more than ${MAX_REDIRECTS} times.`);
     };

@@ -1,6 +1,12 @@
 import { z } from 'zod';
+import { durationMs } from '../../platform/duration.ts';
+import { AppError } from '../../platform/errors.ts';
 import { type Email, emailAddressField } from '../outgoing/email.ts';
+import type { Rejection } from '../outgoing/smtp.ts';
 import { defineTool, type Tool } from '../tool.ts';
+
+/** A server that greylists takes a message only when it comes again, usually after one to five minutes. */
+const GREYLISTING_PAUSES = ['2s', '1m', '5m', '15m'];
 
 const addresses = z.array(emailAddressField).min(1).max(50);
 
@@ -24,9 +30,23 @@ export function createSendEmailTool(email: Email): Tool {
     }),
     isRepeatable: () => false,
     beginsOwnEffect: true,
-    async execute({ to, subject, body }, { journal }) {
-      await email.send({ to, subject, text: body }, () => journal.beginEffect());
-      return { sentTo: to };
+    async execute({ to, subject, body }, { journal, log }) {
+      const rejected: Rejection[] = [];
+      let pending = to;
+      for (const [index, pause] of [...GREYLISTING_PAUSES, null].entries()) {
+        const rejections = await journal.step(`send ${index}`, (step) =>
+          email.send({ to: pending, subject, text: body }, () => step.beginEffect()),
+        );
+        rejected.push(...rejections.filter(({ final }) => final || pause === null));
+        pending = rejections.filter(({ final }) => !final).map(({ recipient }) => recipient);
+        if (pending.length === 0 || pause === null) break;
+        await log('stderr', `The mail server put off ${pending.join(', ')}. Trying again in ${pause}.\n`);
+        await journal.sleep(`pause ${index}`, durationMs(pause));
+      }
+      if (rejected.length === 0) return { sentTo: to };
+      const reasons = rejected.map(({ message }) => message);
+      if (rejected.length < to.length) reasons.push('The other recipients got the message.');
+      throw new AppError('email_failed', reasons.join('\n'), { final: true });
     },
   });
 }

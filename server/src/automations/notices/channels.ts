@@ -4,8 +4,10 @@ import { emailAddressField } from '../../agents/outgoing/email.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { type Channel, ChannelKind } from '../../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
+import { takeTurns } from '../../platform/take-turns.ts';
 import { refuseIfUsed } from '../../platform/usage.ts';
 import type { Deps } from '../deps.ts';
+import { NOTICES_LOCK, requeue } from './delivery-queue.ts';
 
 const channelInput = z.object({
   id: idField,
@@ -19,30 +21,48 @@ const channelInput = z.object({
 export type ChannelInput = z.input<typeof channelInput>;
 
 /** A Slack address is itself a secret, so addresses are sealed too. */
-type ChannelSettings =
+export type ChannelSettings =
   | { kind: 'WEBHOOK' | 'SLACK'; url: string; sealedSecret: string | null }
   | { kind: 'EMAIL'; recipients: string[] };
 
-export function settingsOf({ keyring }: Deps, channel: Channel): ChannelSettings {
+export function settingsOf({ keyring }: Pick<Deps, 'keyring'>, channel: Channel): ChannelSettings {
   return JSON.parse(keyring.open(channel.sealedSettings)) as ChannelSettings;
 }
 
+/** Those who each have a queue of their own. A channel that posts has one, with no name. */
+export function recipientsOf({ kind, target }: Channel): string[] {
+  return kind === 'EMAIL' ? target.split(', ') : [''];
+}
+
+export function hasSecret(deps: Pick<Deps, 'keyring'>, channel: Channel): boolean {
+  const settings = settingsOf(deps, channel);
+  return settings.kind === 'WEBHOOK' && settings.sealedSecret !== null;
+}
+
 /** Creates or edits it. An address, secret or list of recipients that is left out stays as it is. */
-export async function saveChannel(deps: Deps, input: ChannelInput): Promise<Channel> {
+export function saveChannel(deps: Deps, input: ChannelInput): Promise<Channel> {
   const { db, feed, keyring } = deps;
   const { id, isDefault, ...asked } = parseOrRefuse(channelInput, input);
-  const old = await db.prisma.channel.findUnique({ where: { id } });
-  const settings = merged(deps, asked, old?.kind === asked.kind ? settingsOf(deps, old) : undefined);
-  const data = {
-    kind: settings.kind,
-    isDefault: isDefault ?? old?.isDefault ?? true,
-    target: settings.kind === 'EMAIL' ? settings.recipients.join(', ') : new URL(settings.url).host,
-    sealedSettings: keyring.seal(JSON.stringify(settings)),
-    lastError: null,
-  };
-  const channel = await db.prisma.channel.upsert({ where: { id }, create: { id, ...data }, update: data });
-  feed.publish(db, 'settings', 'channels');
-  return channel;
+  return db.transaction(async (tx) => {
+    await takeTurns(tx, NOTICES_LOCK);
+    const old = await tx.prisma.channel.findUnique({ where: { id } });
+    const settings = merged(deps, asked, old?.kind === asked.kind ? settingsOf(deps, old) : undefined);
+    const data = {
+      kind: settings.kind,
+      isDefault: isDefault ?? old?.isDefault ?? true,
+      target: settings.kind === 'EMAIL' ? settings.recipients.join(', ') : new URL(settings.url).host,
+      sealedSettings: keyring.seal(JSON.stringify(settings)),
+      lastError: null,
+      failingSince: null,
+    };
+    const channel = await tx.prisma.channel.upsert({ where: { id }, create: { id, ...data }, update: data });
+    if (old) {
+      const added = recipientsOf(channel).filter((recipient) => !recipientsOf(old).includes(recipient));
+      await requeue(deps, tx, id, added);
+    }
+    feed.publish(tx, 'settings', 'channels');
+    return channel;
+  });
 }
 
 function merged(
@@ -55,7 +75,7 @@ function merged(
     const recipients = asked.recipients ?? (old?.kind === 'EMAIL' ? old.recipients : []);
     if (recipients.length === 0)
       throw new AppError('invalid_input', 'recipients: Give at least one address.');
-    return { kind, recipients };
+    return { kind, recipients: [...new Set(recipients)] };
   }
   const before = old?.kind === 'EMAIL' ? undefined : old;
   const url = asked.url ?? before?.url;
@@ -67,6 +87,7 @@ function merged(
 
 export function deleteChannel({ db, feed }: Deps, id: string): Promise<void> {
   return db.transaction(async (tx) => {
+    await takeTurns(tx, NOTICES_LOCK);
     await refuseIfUsed(tx, { kind: 'channel', id });
     const { count } = await tx.prisma.channel.deleteMany({ where: { id } });
     if (count === 0) throw notFound('channel', id);

@@ -1,49 +1,150 @@
-import { unescape } from 'node:querystring';
 import { v7 as uuid } from 'uuid';
 import type { Background } from '../../platform/background.ts';
-import { AppError, type Failure, failureOf, notFound } from '../../platform/errors.ts';
-import type { Channel, Notice } from '../../platform/generated/prisma/client.ts';
+import type { Sql } from '../../platform/database.ts';
+import { type Failure, notFound } from '../../platform/errors.ts';
 import type { Job } from '../../platform/jobs.ts';
 import { storableText } from '../../platform/json.ts';
-import type { Delivery, Deps } from '../deps.ts';
-import { retryTime } from '../progress.ts';
-import { signatureOf } from '../webhooks.ts';
-import { settingsOf } from './channels.ts';
+import { takeTurns } from '../../platform/take-turns.ts';
+import { type Delivery, type Deps, timeNow } from '../deps.ts';
+import { recipientsOf } from './channels.ts';
+import { headsOf, leaveChannel, NOTICES_LOCK, type QueueHead, takeChannel } from './delivery-queue.ts';
+import { postNotices } from './post.ts';
+import { type Miss, sendMessage } from './sending.ts';
 
-type Message = Pick<
-  Notice,
-  'kind' | 'title' | 'body' | 'automationId' | 'occurrenceId' | 'runId' | 'createdAt'
-> & {
-  id: string;
-};
-
-/** About a day in all. */
-const RETRY_POLICY = { attempts: 35, delay: '2s', maxDelay: '1h' };
+const MINUTE_MS = 60_000;
+const FIRST_RETRY_MS = 2000;
+const SLOWEST_RETRY_MS = MINUTE_MS;
+const LONGEST_RETRY_AFTER_MS = 60 * MINUTE_MS;
+const GIVE_UP_AFTER_MS = 24 * 60 * MINUTE_MS;
+/** Longer than greylisting and most restarts. */
+const TELL_AFTER_MS = 15 * MINUTE_MS;
 
 export function createDelivery(deps: Deps): Background {
-  return deps.deliveries.consumer({ slots: 20, handle: (jobs) => jobs.map((job) => deliver(deps, job)) });
-}
-
-async function deliver(deps: Deps, job: Job<Delivery>): Promise<void> {
-  const { db, deliveries } = deps;
-  const { noticeId, channelId, attempt } = job.data;
-  const notice = await db.prisma.notice.findUnique({ where: { id: noticeId } });
-  const channel = await db.prisma.channel.findUnique({ where: { id: channelId } });
-  const failure =
-    notice && channel && (await attemptToSend(deps, channel, { ...notice, id: String(notice.id) }));
-  await db.sqlTransaction(async (tx) => {
-    const held = await deliveries.complete(tx, [job]);
-    const startAfter = failure && !failure.final && retryTime(RETRY_POLICY, attempt, new Date());
-    if (held.size > 0 && startAfter)
-      await deliveries.add(tx, [{ data: { ...job.data, attempt: attempt + 1 }, startAfter }]);
+  // A channel takes one slot however long its queue is, so silent ones cannot use them up.
+  return deps.deliveries.consumer({
+    slots: 1000,
+    handle: (jobs, stopping) => jobs.map((job) => workOffQueues(deps, job, stopping)),
   });
 }
 
-/** Sends a sample now, and gives what went wrong, if anything. */
+async function workOffQueues(deps: Deps, job: Job<Delivery>, stopping: AbortSignal): Promise<void> {
+  if (!(await takeChannel(deps, job))) return;
+  const { channelId } = job.data;
+  while (!stopping.aborted) {
+    const due = (await headsOf(deps.db, channelId)).filter(({ retryAt }) => retryAt === null);
+    await job.leaseConfirmed();
+    if (!due[0] || job.signal.aborted) break;
+    const { noticeId } = due[0];
+    const heads = due.filter((head) => head.noticeId === noticeId);
+    await deliver(deps, channelId, noticeId, heads);
+  }
+  await leaveChannel(deps, job);
+}
+
+async function deliver(deps: Deps, channelId: string, noticeId: number, heads: QueueHead[]): Promise<void> {
+  const { db } = deps;
+  const notice = await db.prisma.notice.findUnique({ where: { id: noticeId } });
+  const channel = await db.prisma.channel.findUnique({ where: { id: channelId } });
+  if (!notice || !channel) return;
+  const recipients = heads.map(({ recipient }) => recipient);
+  const misses = await sendMessage(deps, channel, recipients, { ...notice, id: String(noticeId) });
+
+  await db.sqlTransaction(async (tx) => {
+    await takeTurns(tx, NOTICES_LOCK);
+    const now = await timeNow(tx, deps.clock);
+    const isStale = +now - +notice.createdAt > GIVE_UP_AFTER_MS;
+    for (const { recipient, attempts } of heads) {
+      const miss = misses.find((candidate) => candidate.recipient === recipient);
+      const head = [channelId, recipient, noticeId];
+      if (miss && !miss.final && !isStale) await putOff(tx, head, retryDelayMs(miss, attempts));
+      else await tx.query(`DELETE FROM delivery WHERE ${IS_HEAD}`, head);
+      // One at a time, a long queue would take many more days to run out.
+      if (miss && isStale) await dropOlderThan(tx, channelId, recipient, new Date(+now - GIVE_UP_AFTER_MS));
+    }
+    const [miss] = misses;
+    const since = await recordOutcome(deps, tx, channelId, miss, now);
+    const gaveUp = isStale || misses.some(({ final }) => final);
+    if (miss && since && (gaveUp || +now - +since >= TELL_AFTER_MS)) {
+      await tellOfFailure(deps, tx, channelId, miss, since, now);
+    }
+  });
+}
+
+const IS_HEAD = 'channel_id = $1 AND recipient = $2 AND notice_id = $3';
+
+function retryDelayMs({ retryAfterMs = 0 }: Miss, attempts: number): number {
+  const backoff = Math.min(FIRST_RETRY_MS * 2 ** attempts, SLOWEST_RETRY_MS);
+  return Math.max(backoff, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+}
+
+async function putOff(tx: Sql, head: unknown[], delayMs: number): Promise<void> {
+  await tx.query(
+    `UPDATE delivery SET attempts = attempts + 1, retry_at = clock_timestamp() + $4 * interval '1 ms' WHERE ${IS_HEAD}`,
+    [...head, delayMs],
+  );
+}
+
+async function dropOlderThan(tx: Sql, channelId: string, recipient: string, time: Date): Promise<void> {
+  await tx.query(
+    `DELETE FROM delivery USING notice
+     WHERE channel_id = $1 AND recipient = $2 AND notice.id = notice_id AND created_at < $3`,
+    [channelId, recipient, time],
+  );
+}
+
+/** Puts the outcome on the channel, where admins see it. Gives the time since which the channel has been failing. */
+async function recordOutcome(
+  { feed, log }: Deps,
+  tx: Sql,
+  channelId: string,
+  miss: Miss | undefined,
+  now: Date,
+): Promise<Date | undefined> {
+  feed.publish(tx, 'settings', 'channels');
+  if (miss) {
+    log.warn({ channel: channelId, code: miss.code }, 'notice not delivered');
+    const [row] = await tx.query<{ since: Date }>(
+      `UPDATE channel SET last_error = $2, failing_since = coalesce(failing_since, $3) WHERE id = $1
+       RETURNING failing_since AS since`,
+      [channelId, storableText(miss.message), now],
+    );
+    return row?.since;
+  }
+  await tx.query('UPDATE channel SET last_delivered_at = $2 WHERE id = $1', [channelId, now]);
+  if ((await headsOf(tx, channelId)).every(({ attempts }) => attempts === 0)) {
+    await tx.query('UPDATE channel SET last_error = NULL, failing_since = NULL WHERE id = $1', [channelId]);
+  }
+  return undefined;
+}
+
+/** Once for each spell of failures, in the inbox and on the other default channels. */
+function tellOfFailure(
+  deps: Deps,
+  tx: Sql,
+  channelId: string,
+  miss: Miss,
+  since: Date,
+  now: Date,
+): Promise<void> {
+  const notice = {
+    key: `channel ${channelId} ${since.toISOString()}`,
+    kind: 'FAILURE',
+    title: `Notices are not reaching the channel "${channelId}"`,
+    body: `${miss.message}\n\nThe inbox has every notice. An admin can mend the channel in Settings → Channels.`,
+    automationId: null,
+    occurrenceId: null,
+    runId: null,
+    notOn: channelId,
+  } as const;
+  return postNotices(deps, tx, [notice], now);
+}
+
+/** Sends a sample now, past the queue, and gives what went wrong, if anything. */
 export async function testChannel(deps: Deps, id: string): Promise<Failure | null> {
-  const channel = await deps.db.prisma.channel.findUnique({ where: { id } });
+  const { db, clock } = deps;
+  const channel = await db.prisma.channel.findUnique({ where: { id } });
   if (!channel) throw notFound('channel', id);
-  return attemptToSend(deps, channel, {
+  const [miss] = await sendMessage(deps, channel, recipientsOf(channel), {
     id: `test-${uuid()}`,
     kind: 'MESSAGE',
     title: 'Test from Watchbill',
@@ -51,92 +152,8 @@ export async function testChannel(deps: Deps, id: string): Promise<Failure | nul
     automationId: null,
     occurrenceId: null,
     runId: null,
-    createdAt: new Date(),
+    createdAt: clock.now(),
   });
-}
-
-/** Records the outcome on the channel, where admins see it. */
-async function attemptToSend(
-  deps: Deps,
-  channel: Channel,
-  message: Message,
-): Promise<(Failure & { final: boolean }) | null> {
-  const { db, feed, log } = deps;
-  const failure = await send(deps, channel, message).then(
-    () => null,
-    (error: unknown) => ({
-      ...failureOf(error),
-      final: error instanceof AppError && error.details.final === true,
-    }),
-  );
-  if (failure) log.warn({ channel: channel.id, code: failure.code }, 'notice not delivered');
-  await db.prisma.channel.updateMany({
-    where: { id: channel.id },
-    data: failure
-      ? { lastError: storableText(failure.message) }
-      : { lastError: null, lastDeliveredAt: new Date() },
-  });
-  feed.publish(db, 'settings', 'channels');
-  return failure;
-}
-
-async function send(deps: Deps, channel: Channel, message: Message): Promise<void> {
-  const { agents, keyring } = deps;
-  const settings = settingsOf(deps, channel);
-  const { id, kind, title, body, automationId, occurrenceId, runId, createdAt } = message;
-  const link = linkTo(deps, message);
-  if (settings.kind === 'EMAIL') {
-    const text = [body, link].filter(Boolean).join('\n\n');
-    return agents.email.send({ to: settings.recipients, subject: title, text });
-  }
-  const json = JSON.stringify(
-    settings.kind === 'SLACK'
-      ? slackMessage(title, body, link)
-      : { id, kind, title, body, automationId, occurrenceId, runId, createdAt, url: link },
-  );
-  const { url, authorization } = withoutUserInfo(settings.url);
-  const { status } = await agents.http.request({
-    url,
-    method: 'POST',
-    body: json,
-    trusted: true,
-    carriesSecrets: true,
-    headers: {
-      'content-type': 'application/json',
-      'idempotency-key': id,
-      ...(authorization && { authorization }),
-      ...(settings.sealedSecret && {
-        'x-watchbill-signature': signatureOf(keyring.open(settings.sealedSecret), json),
-      }),
-    },
-  });
-  if (status >= 300)
-    throw new AppError('channel_failed', `${channel.target} answered with status ${status}.`);
-}
-
-/** A channel has no headers of its own, so a receiver's user name and password are written in its address. */
-function withoutUserInfo(address: string): { url: string; authorization?: string } {
-  const url = new URL(address);
-  if (!url.username && !url.password) return { url: address };
-  const authorization = `Basic ${Buffer.from(unescape(`${url.username}:${url.password}`)).toString('base64')}`;
-  url.username = url.password = '';
-  return { url: url.href, authorization };
-}
-
-/** Slack reads `<…>` as a link or a mention, so text from a run is escaped and cannot ping anyone. */
-function slackMessage(title: string, body: string, link: string): object {
-  const escaped = [title, body]
-    .filter(Boolean)
-    .map((text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'));
-  return { text: [...escaped, link].join('\n'), mrkdwn: false, unfurl_links: false };
-}
-
-function linkTo({ config }: Deps, { automationId, runId }: Message): string {
-  const path = automationId
-    ? `/automations/${encodeURIComponent(automationId)}`
-    : runId
-      ? `/runs/${runId}`
-      : '/inbox';
-  const host = config.host.includes(':') ? `[${config.host}]` : config.host;
-  return new URL(path, config.publicUrl ?? `http://${host}:${config.port}`).href;
+  await recordOutcome(deps, db, id, miss, clock.now());
+  return miss ?? null;
 }

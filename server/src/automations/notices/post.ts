@@ -4,9 +4,13 @@ import { takeTurns } from '../../platform/take-turns.ts';
 import { parseDefinition } from '../definition.ts';
 import { type Deps, TOPICS } from '../deps.ts';
 import { recordsetOf, shortened } from '../text.ts';
+import { enqueue, NOTICES_LOCK } from './delivery-queue.ts';
 
 export type NewNotice = Omit<Notice, 'id' | 'createdAt' | 'waitId' | 'recallAt'> &
-  Partial<Pick<Notice, 'waitId' | 'recallAt'>>;
+  Partial<Pick<Notice, 'waitId' | 'recallAt'>> & {
+    /** A channel that it must not be sent to. */
+    notOn?: string;
+  };
 
 export interface OpenWait {
   id: string;
@@ -21,28 +25,30 @@ const MAX_BODY_LENGTH = 20_000;
 export async function postNotices(deps: Deps, tx: Sql, notices: NewNotice[], now: Date): Promise<void> {
   if (notices.length === 0) return;
   // With ids in commit order, "everything after this one" never skips a notice that was slow to commit.
-  await takeTurns(tx, 'watchbill notices');
+  await takeTurns(tx, NOTICES_LOCK);
   const rows = notices.map((notice) => ({
     ...notice,
     title: shortened(notice.title, MAX_TITLE_LENGTH),
     body: shortened(notice.body, MAX_BODY_LENGTH),
   }));
-  const posted = await tx.query<{ id: number; definition: string | null }>(
+  const posted = await tx.query<{ id: number; key: string; definition: string | null }>(
     `INSERT INTO notice (key, kind, title, body, automation_id, occurrence_id, run_id, wait_id, recall_at, created_at)
      SELECT *, $2::timestamptz FROM json_to_recordset($1::text::json) AS n(key text, kind notice_kind, title text,
        body text, "automationId" text, "occurrenceId" text, "runId" text, "waitId" text, "recallAt" timestamptz)
      ON CONFLICT (key) DO NOTHING
-     RETURNING id, (SELECT definition FROM automation WHERE id = automation_id)`,
+     RETURNING id, key, (SELECT definition FROM automation WHERE id = automation_id)`,
     [recordsetOf(rows), now],
   );
   const defaults = (await tx.query<{ id: string }>('SELECT id FROM channel WHERE is_default')).map(
     ({ id }) => id,
   );
-  const jobs = posted.flatMap(({ id, definition }) => {
-    const channels = (definition === null ? null : parseDefinition(definition).channels) ?? defaults;
-    return [...new Set(channels)].map((channelId) => ({ data: { noticeId: id, channelId, attempt: 1 } }));
-  });
-  await deps.deliveries.add(tx, jobs);
+  const avoided = new Map(notices.map(({ key, notOn }) => [key, notOn]));
+  const wanted = posted.flatMap(({ id, key, definition }) =>
+    ((definition === null ? null : parseDefinition(definition).channels) ?? defaults)
+      .filter((channelId) => channelId !== avoided.get(key))
+      .map((channelId) => ({ channelId, noticeId: id })),
+  );
+  await enqueue(deps, tx, wanted);
   deps.feed.publish(tx, TOPICS.notices, ...posted.map(({ id }) => String(id)));
 }
 

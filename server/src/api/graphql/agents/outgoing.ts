@@ -1,5 +1,5 @@
-import { emailAddressField, type EmailSettings, SMTP_SECURITIES } from '../../../agents/outgoing/email.ts';
-import { parseOrRefuse } from '../../../platform/parse.ts';
+import type { EmailSettings } from '../../../agents/outgoing/email.ts';
+import { SMTP_SECURITIES } from '../../../agents/outgoing/smtp.ts';
 import { builder } from '../../builder.ts';
 
 const AllowListType = builder.objectRef<string[]>('AllowList').implement({
@@ -87,13 +87,6 @@ builder.mutationFields((t) => ({
     description: 'Sends a short message through the mail server, or fails with the reason.',
     authScopes: { role: 'ADMIN' },
     args: { to: t.arg.string({ required: true }) },
-    resolve: (_root, { to }, { services }) =>
-      services.agents.email
-        .send({
-          to: [parseOrRefuse(emailAddressField, to)],
-          subject: 'Test message from Watchbill',
-          text: 'Watchbill can send email through this server.',
-        })
-        .then(() => true),
+    resolve: (_root, { to }, { services }) => services.agents.email.sendTest(to).then(() => true),
   }),
 }));

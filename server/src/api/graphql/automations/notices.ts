@@ -1,3 +1,4 @@
+import { hasSecret } from '../../../automations/notices/channels.ts';
 import { ChannelKind, type Notice, NoticeKind } from '../../../platform/generated/prisma/client.ts';
 import { builder, FailureType } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
@@ -52,6 +53,15 @@ const ChannelType = builder.prismaObject('Channel', {
     target: t.exposeString('target', { description: 'The host, or the recipients.' }),
     isDefault: t.exposeBoolean('isDefault', {
       description: 'It gets every notice whose automation names no channels.',
+    }),
+    hasSecret: t.boolean({
+      description: 'It signs what it sends.',
+      resolve: (channel, _args, { services }) => hasSecret(services, channel),
+    }),
+    pending: t.int({
+      description: 'How many notices it has still to send.',
+      resolve: ({ id }, _args, { services }) =>
+        services.db.prisma.notice.count({ where: { deliveries: { some: { channelId: id } } } }),
     }),
     lastDeliveredAt: t.expose('lastDeliveredAt', { type: 'DateTime', nullable: true }),
     lastError: t.exposeString('lastError', { nullable: true, description: 'Set while deliveries fail.' }),
