@@ -14,6 +14,8 @@ import {
 import { liquid, ScopeContext } from './liquid/engine.ts';
 import { causeOf } from './liquid/expression.ts';
 import { fieldOf, followPath } from './liquid/fields.ts';
+import { objectionToTest } from './validation/dead-tests.ts';
+import { unknownTriggerField } from './validation/references.ts';
 
 /** Getters in a scope may throw an AppError, which passes through rendering unchanged. */
 export interface TemplateScope {
@@ -73,12 +75,15 @@ export function referencesIn(type: 'template' | 'condition', source: string): Re
   }
 }
 
-/** Throws `template_error` unless it is well formed and reads nothing but `trigger`. */
+/** Throws `template_error` unless it is well formed, reads nothing but `trigger`, and can be true. */
 export function checkTriggerExpression(type: 'template' | 'condition', source: string): void {
-  const stray = referencesIn(type, source).find(({ path }) => path[0] !== 'trigger');
-  if (stray) {
-    const problem = `Only \`trigger\` can be read here, as in \`trigger.payload.status\`, not \`${stray.path[0]}\`.`;
-    throw templateError(new Error(problem), source);
+  for (const reference of referencesIn(type, source)) {
+    const [root, field] = reference.path;
+    const problem =
+      root === 'trigger'
+        ? (unknownTriggerField(field?.toString()) ?? objectionToTest(reference))
+        : `Only \`trigger\` can be read here, as in \`trigger.payload.status\`, not \`${root}\`.`;
+    if (problem) throw templateError(new Error(problem), source);
   }
 }
 
@@ -109,8 +114,6 @@ function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller): Js
         (part.path
           ? followPath(fieldOf(scope, part.path[0] ?? ''), part.path)
           : toValue(part.evaluate((context ??= new ScopeContext(scope)))));
-      if (typeof value === 'number' && !Number.isFinite(value))
-        throw new Error('The result is not a number.');
     }
     if (parts.length === 1) return (value ?? null) as Json;
     text += asText(value as Json);

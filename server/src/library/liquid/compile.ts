@@ -1,6 +1,8 @@
 import {
+  CaseTag,
   type Context,
   type Emitter,
+  IfTag,
   Parser,
   type Template,
   type Token,
@@ -8,9 +10,10 @@ import {
   type TopLevelToken,
   toValueSync,
   TypeGuards,
+  UnlessTag,
   Value,
 } from 'liquidjs';
-import { textOf } from './comparisons.ts';
+import { isTruthy, textOf } from './comparisons.ts';
 import { liquid } from './engine.ts';
 import {
   compileOperand,
@@ -19,6 +22,8 @@ import {
   type OnRead,
   parseValue,
   plainPathOf,
+  type Test,
+  testOf,
 } from './expression.ts';
 import type { Key } from './fields.ts';
 
@@ -28,6 +33,7 @@ export interface Reference {
   path: (Key | null)[];
   /** It is a whole `{{ … }}` with no filter, outside every tag: the only place where a secret can go. */
   bare: boolean;
+  test?: Test;
 }
 
 /** One top-level piece of a template. */
@@ -81,7 +87,8 @@ export function compileTemplate(source: string): Compiled {
   const parts: Part[] = [];
   const references: Reference[] = [];
   const assigned = new Set<unknown>();
-  const reader = (bare: boolean) => exceptFor(assigned, (path) => references.push({ path, bare }));
+  const reader = (bare: boolean) =>
+    exceptFor(assigned, (path, test) => references.push({ path, bare, test }));
 
   for (let token = tokens.shift(); token; token = tokens.shift()) {
     if (TypeGuards.isHTMLToken(token)) {
@@ -112,7 +119,9 @@ export function compileCondition(source: string): Compiled {
   // People often wrap a condition as they would a template, and it can mean only one thing.
   const expression = /^\{\{((?:(?!\{\{).)*)\}\}$/s.exec(source.trim())?.[1] ?? source;
   if (/^\s*(\{\{|$)/.test(expression)) throw new Error('Write one expression, such as `inputs.count > 3`.');
-  const evaluate = compileValue(parseValue(expression), (path) => references.push({ path, bare: false }));
+  const evaluate = compileValue(parseValue(expression), (path, test) =>
+    references.push({ path, bare: false, test }),
+  );
   return { parts: [{ type: 'value', evaluate }], references };
 }
 
@@ -122,8 +131,19 @@ function compileInside(template: Template, onRead: OnRead, assigned: Set<unknown
     template.evaluate = compileValue(parseValue(template.token.content), onRead);
   }
   for (const argument of template.arguments?.() ?? []) {
-    if (argument instanceof Value) Object.assign(argument, { value: compileValue(argument, onRead) });
-    else compileOperand(argument, onRead);
+    if (argument instanceof Value) {
+      const evaluate = compileValue(argument, onRead);
+      // These tags would otherwise judge the value by Liquid's rule, in which "false" and 0 are true.
+      const isCondition = template instanceof IfTag || template instanceof UnlessTag;
+      Object.assign(argument, {
+        value: isCondition ? (context: Context) => isTruthy(evaluate(context)) : evaluate,
+      });
+    } else compileOperand(argument, onRead);
+  }
+  if (template instanceof CaseTag) {
+    const subject = plainPathOf(template.value);
+    for (const token of template.branches.flatMap(({ values }) => values))
+      if (subject) onRead(subject, testOf('==', token));
   }
   for (const { content } of template.localScope?.() ?? []) assigned.add(content);
   const onInnerRead = exceptFor(new Set(template.blockScope?.()), onRead);
@@ -133,7 +153,7 @@ function compileInside(template: Template, onRead: OnRead, assigned: Set<unknown
 
 /** A template's own variables are not references to its scope. */
 function exceptFor(locals: Set<unknown>, onRead: OnRead): OnRead {
-  return (path) => {
-    if (!locals.has(path[0])) onRead(path);
+  return (path, test) => {
+    if (!locals.has(path[0])) onRead(path, test);
   };
 }

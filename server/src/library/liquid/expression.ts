@@ -9,13 +9,22 @@ import {
   TypeGuards,
   type Value,
 } from 'liquidjs';
+import { type Json, readNumber } from '../../platform/json.ts';
 import { comparisons, isTruthy, patternOf } from './comparisons.ts';
 import { liquid } from './engine.ts';
 import { type Key, MissingField } from './fields.ts';
 
 export type Evaluate = (context: Context) => unknown;
 /** Told of each variable that an expression reads. A key that is computed at run time is null. */
-export type OnRead = (path: (Key | null)[]) => void;
+export type OnRead = (path: (Key | null)[], test?: Test) => void;
+
+/** A variable's comparison with a value that is written out. `!=` counts as `==`: both need the value to be possible. */
+export interface Test {
+  operator: '==' | 'contains' | 'matches';
+  value: Json;
+}
+
+type CompileOperand = (token: Token, test?: Test) => Evaluate;
 type FilteredValue = FilteredValueToken | Value;
 
 const CLOSED_QUOTE = /^(["'])(?:(?!\1)[^\\]|\\.)*\1$/s;
@@ -34,7 +43,7 @@ export function parseValue(source: string): FilteredValueToken {
 export function compileValue({ initial, filters }: FilteredValue, onRead: OnRead, lenient = false): Evaluate {
   const tokens = initial.postfix.toSorted((a, b) => a.begin - b.begin);
   const hasDefault = lenient || filters.some(({ name }) => name === 'default');
-  const start = compileLogic(tokens, (token) => compileOperand(token, onRead, hasDefault));
+  const start = compileLogic(tokens, (token, test) => compileOperand(token, onRead, hasDefault, test));
   const steps = filters.map((token) => {
     const handler = liquid.filters[token.name];
     if (!handler) throw new Error(`There is no filter "${token.name}".`);
@@ -49,7 +58,7 @@ export function compileValue({ initial, filters }: FilteredValue, onRead: OnRead
     steps.reduce((value, filter) => toValueSync(filter.render(value, context)), start(context));
 }
 
-function compileLogic(tokens: Token[], operand: (token: Token) => Evaluate): Evaluate {
+function compileLogic(tokens: Token[], operand: CompileOperand): Evaluate {
   const joiners = new Set<string>();
   const groups: Token[][] = [[]];
   for (const token of tokens) {
@@ -66,7 +75,7 @@ function compileLogic(tokens: Token[], operand: (token: Token) => Evaluate): Eva
   return (context) => tests[method]((test) => isTruthy(test(context)));
 }
 
-function compileTest(tokens: Token[], operand: (token: Token) => Evaluate): Evaluate {
+function compileTest(tokens: Token[], operand: CompileOperand): Evaluate {
   const [left, middle, right] = tokens;
   if (operatorOf(left) === 'not') {
     const test = compileTest(tokens.slice(1), operand);
@@ -75,35 +84,58 @@ function compileTest(tokens: Token[], operand: (token: Token) => Evaluate): Eval
   if (!left || operatorOf(left) || operatorOf(tokens.at(-1)))
     throw new Error('An operator is missing a value.');
   if (!middle) return operand(left);
-  const compare = comparisons[operatorOf(middle) ?? ''];
+  const operator = operatorOf(middle) ?? '';
+  const compare = comparisons[operator];
   if (!compare || !right || tokens.length > 3) {
     throw new Error(`Write one operator between two values: ${Object.keys(comparisons).join(', ')}.`);
   }
-  const readLeft = operand(left);
-  const readRight = operand(right);
-  if (operatorOf(middle) === 'matches' && TypeGuards.isQuotedToken(right)) {
+  if (operator === 'matches' && TypeGuards.isQuotedToken(right)) {
     // Liquid would read "\d" as "d". Here a backslash stays, and may also be doubled.
-    const pattern = right.getText().slice(1, -1).replaceAll('\\\\', '\\');
-    patternOf(pattern);
-    return (context) => compare(readLeft(context), pattern);
+    Object.assign(right, { content: right.getText().slice(1, -1).replaceAll('\\\\', '\\') });
+    patternOf(right.content);
   }
+  const isEquality = operator === '==' || operator === '!=';
+  const isSearch = operator === 'contains' || operator === 'matches';
+  const readLeft = operand(
+    left,
+    isEquality || isSearch ? testOf(isSearch ? operator : '==', right) : undefined,
+  );
+  const readRight = operand(right, isEquality ? testOf('==', left) : undefined);
   return (context) => compare(readLeft(context), readRight(context));
 }
 
+/** Undefined unless the token is text, a number, `true` or `false`. */
+export function testOf(operator: Test['operator'], token: Token): Test | undefined {
+  if (TypeGuards.isNumberToken(token))
+    return { operator, value: readNumber(token.getText()) ?? token.content };
+  const { content } = token as { content?: unknown };
+  return typeof content === 'string' || typeof content === 'boolean'
+    ? { operator, value: content }
+    : undefined;
+}
+
 /** With `lenient`, a missing field is nil. */
-export function compileOperand(token: Token, onRead: OnRead, lenient = false): Evaluate {
+export function compileOperand(token: Token, onRead: OnRead, lenient = false, test?: Test): Evaluate {
   if (TypeGuards.isFilteredValueToken(token)) return compileValue(token, onRead, lenient);
   if (TypeGuards.isQuotedToken(token) && !CLOSED_QUOTE.test(token.getText())) {
     throw new Error('A quote is not closed.');
   }
-  if (TypeGuards.isRangeToken(token)) for (const end of [token.lhs, token.rhs]) compileOperand(end, onRead);
+  // Liquid has read it as a double, and evaluates the token itself when it is a filter's or a tag's argument.
+  if (TypeGuards.isNumberToken(token)) Object.assign(token, { content: readNumber(token.getText()) });
+  if (TypeGuards.isRangeToken(token)) {
+    // A range to what is no number would be empty, and its loop would silently do nothing.
+    for (const end of ['lhs', 'rhs'] as const) {
+      token[end] = parseValue(`${token[end].getText()} | to_integer`);
+      compileOperand(token[end], onRead);
+    }
+  }
   if (TypeGuards.isPropertyAccessToken(token)) {
     const path = token.props.map((key) => {
       compileOperand(key, onRead);
       return literalKeyOf(key);
     });
     if (token.variable) compileOperand(token.variable, onRead);
-    else onRead(path);
+    else onRead(path, test);
   }
   return (context) => {
     try {

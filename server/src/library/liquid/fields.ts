@@ -1,4 +1,5 @@
 import { AppError } from '../../platform/errors.ts';
+import { isJsonObject } from '../../platform/json.ts';
 
 export type Key = string | number;
 
@@ -27,12 +28,12 @@ export function followPath(root: unknown, path: readonly Key[]): unknown {
 /** Own fields only, so that no template reaches a prototype. `size`, `first` and `last` are Liquid's. */
 export function fieldOf(owner: unknown, key: Key): unknown {
   if (typeof owner === 'string') return key === 'size' ? Array.from(owner).length : undefined;
-  if (typeof owner !== 'object' || owner === null) return undefined;
   if (Array.isArray(owner)) {
     if (key === 'size') return owner.length;
     const index = key === 'first' ? 0 : key === 'last' ? -1 : Number(key);
     return Number.isInteger(index) ? owner.at(index) : undefined;
   }
-  if (Object.hasOwn(owner, key)) return (owner as Record<Key, unknown>)[key];
+  if (!isJsonObject(owner)) return undefined;
+  if (Object.hasOwn(owner, key)) return owner[key];
   return key === 'size' ? Object.keys(owner).length : undefined;
 }

@@ -7,6 +7,7 @@ import type { FieldPath, InputDeclaration } from '../node-shape.ts';
 import { secretReferenceIn } from '../templates.ts';
 import { checkSubgraphInputs, checkToolCall, nestingCheck, objectionToValue } from './calls.ts';
 import type { Catalog } from './catalog.ts';
+import { objectionToTest } from './dead-tests.ts';
 import { type Facts, factsOf } from './facts.ts';
 import { ancestryOf } from './graph.ts';
 import { type Finding, listOf, type Report } from './problems.ts';
@@ -17,6 +18,8 @@ export interface Checked {
   /** With defaults filled in. Whole only when there are no findings. */
   document: WorkflowDocument;
   findings: Finding[];
+  /** Tests that can never pass. They stop a save but not a run, since the rest of a stored workflow still works. */
+  deadTests: Finding[];
   uses: Resource[];
 }
 
@@ -133,12 +136,19 @@ export async function checkDocument(
     else if (!inputs.has(name)) report(field, `There is no input "${name}".`);
   }
 
+  const deadTests = entries.flatMap(({ index, facts }) =>
+    (facts?.reads ?? []).flatMap((read) => {
+      const message = objectionToTest(read, (id) => byId.get(id)?.facts);
+      return message ? { path: ['nodes', index, ...read.field], message } : [];
+    }),
+  );
+
   const document = {
     ...header,
     nodes: entries.map(({ id, body }) => ({ id, ...body })),
     edges: edges.map(({ index, ...edge }) => edge),
   };
-  return { document: document as WorkflowDocument, findings, uses: [...uses.values()] };
+  return { document: document as WorkflowDocument, findings, deadTests, uses: [...uses.values()] };
 }
 
 function checkEdges(edges: Structure['edges'], byId: Map<string, Entry>, report: Report): void {

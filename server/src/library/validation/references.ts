@@ -41,7 +41,7 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
       if (!visible.hasNode(field)) return `There is no node "${field}".`;
       return unknownField(`previous.nodes.${field}`, read.path[3]?.toString(), NODE_FIELDS);
     case 'trigger':
-      return unknownField('trigger', name, TRIGGER_FIELDS);
+      return unknownTriggerField(name);
     case 'item':
     case 'index':
       return read.inBody ? undefined : `\`${root}\` exists only in the body of a map.`;
@@ -51,6 +51,10 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
         `${read.inBody ? ', or use item or index' : ''}. Text needs quotes.`
       );
   }
+}
+
+export function unknownTriggerField(field: string | undefined): string | undefined {
+  return unknownField('trigger', field, TRIGGER_FIELDS);
 }
 
 function misplacedSecret({ bare, allowsSecrets }: Read, name: string): string | undefined {
