@@ -62,19 +62,19 @@ export function control(
   return deps.commands.apply(
     { personId: actor.id, commandId, name: `${name} automation`, payload: id },
     async (tx) => {
-      if (name === 'stopCurrent') await stopCurrent(deps, tx, id);
+      if (name === 'stopCurrent') await stopCurrent(deps, tx, id, actor);
       else await change(deps, tx, id, EFFECTS[name]);
       return { id };
     },
   );
 }
 
-async function stopCurrent(deps: Deps, tx: Sql, id: string): Promise<void> {
+async function stopCurrent(deps: Deps, tx: Sql, id: string, by: Actor): Promise<void> {
   // A run that emits an event locks itself and then automations, so this takes its locks in the same order.
   const { runId } = await readAutomation(tx, id);
-  if (runId) await deps.runs.cancel(tx, runId);
+  if (runId) await deps.runs.cancel(tx, runId, { by });
   await change(deps, tx, id, async (automation, changes) => {
-    if (automation.runId && automation.runId !== runId) await deps.runs.cancel(tx, automation.runId);
+    if (automation.runId && automation.runId !== runId) await deps.runs.cancel(tx, automation.runId, { by });
     return EFFECTS.stopCurrent(automation, changes);
   });
 }

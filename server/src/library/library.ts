@@ -20,6 +20,8 @@ import { createWorkflows, type Workflows } from './workflows.ts';
 interface NodeReads {
   /** With `name: null`, all of them, as in `{{ inputs | json }}`. */
   inputs: { name: string | null; field: FieldPath }[];
+  /** The other nodes whose results it reads, with the same meaning of null. */
+  nodes: { name: string | null; field: FieldPath }[];
   secrets: { name: string; field: FieldPath }[];
   previous: boolean;
 }
@@ -59,8 +61,11 @@ export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Lib
     readsOf(node) {
       const { reads } = factsOf(node, deps.shapes);
       const under = (root: string) => reads.filter(({ path }) => path[0] === root);
+      const named = (root: string) =>
+        under(root).map(({ path, field }) => ({ name: path[1]?.toString() ?? null, field }));
       return {
-        inputs: under('inputs').map(({ path, field }) => ({ name: path[1]?.toString() ?? null, field })),
+        inputs: named('inputs'),
+        nodes: named('nodes'),
         secrets: under('secrets').map(({ path, field }) => ({ name: String(path[1]), field })),
         previous: under('previous').length > 0,
       };

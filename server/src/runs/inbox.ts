@@ -8,11 +8,11 @@ import type { RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { Queue } from '../platform/jobs.ts';
 import { parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
-import { hasEnded } from './ledger/events.ts';
+import { type Cancel, hasEnded } from './ledger/events.ts';
 import { TOPICS } from './topics.ts';
 
 export type InboxMessage =
-  | { type: 'cancel' }
+  | ({ type: 'cancel' } & Cancel)
   | { type: 'answer'; waitId: string; path: string; answer: WaitAnswer & { at: number } };
 
 interface Answer {
@@ -21,11 +21,23 @@ interface Answer {
   value: string | null;
 }
 
+interface CancelOptions {
+  by?: Pick<Actor, 'id' | 'name'>;
+  /** What to do with a run that was cancelled before: stop its cleanup nodes in progress, or else leave it be. */
+  stopCleanup?: boolean;
+  withoutCleanup?: boolean;
+}
+
 /** The way to reach a run from outside, since only its holder may write its ledger. Commands give the run's id. */
 export interface Inbox {
   /** Does nothing to a run that has ended. */
-  cancel(tx: Sql, runId: string): Promise<void>;
-  cancelCommand(command: { personId: string; commandId: string }, runId: string): Promise<Receipt<string>>;
+  cancel(tx: Sql, runId: string, options?: CancelOptions): Promise<void>;
+  cancelCommand(
+    actor: Actor,
+    commandId: string,
+    runId: string,
+    stopCleanup: boolean,
+  ): Promise<Receipt<string>>;
   answer(actor: Actor, commandId: string, answer: Answer): Promise<Receipt<string>>;
 }
 
@@ -55,13 +67,20 @@ export function createInbox(deps: Platform & { commands: Commands; queue: Queue<
     feed.publish(tx, TOPICS.runs, runId);
   }
 
-  async function cancel(tx: Sql, runId: string): Promise<void> {
+  async function cancel(tx: Sql, runId: string, options: CancelOptions = {}): Promise<void> {
+    const { by, stopCleanup, withoutCleanup } = options;
     const status = await lockRun(tx, runId);
     if (hasEnded(status)) return;
+    const [isFirst] = await tx.query(
+      'UPDATE run SET cancelled_at = now(), cancelled_by = $2 WHERE id = $1 AND cancelled_at IS NULL RETURNING id',
+      [runId, by?.id ?? null],
+    );
+    if (!isFirst && !stopCleanup && !withoutCleanup) return;
+    feed.publish(tx, TOPICS.runs, runId);
     // Closed now, so that nobody is told that an answer counted when it came after the cancel.
     await tx.query('UPDATE wait SET closed_at = now() WHERE run_id = $1 AND closed_at IS NULL', [runId]);
     feed.publish(tx, TOPICS.waits, runId);
-    await send(tx, runId, status, { type: 'cancel' });
+    await send(tx, runId, status, { type: 'cancel', by: by?.name, withoutCleanup });
   }
 
   async function answer(tx: Store, actor: Actor, { waitId, decision, value }: Answer): Promise<string> {
@@ -93,9 +112,9 @@ export function createInbox(deps: Platform & { commands: Commands; queue: Queue<
 
   return {
     cancel,
-    cancelCommand: (command, runId) =>
-      commands.apply({ ...command, name: 'cancelRun', payload: runId }, (tx) =>
-        cancel(tx, runId).then(() => runId),
+    cancelCommand: (actor, commandId, runId, stopCleanup) =>
+      commands.apply({ personId: actor.id, commandId, name: 'cancelRun', payload: runId }, (tx) =>
+        cancel(tx, runId, { by: actor, stopCleanup }).then(() => runId),
       ),
     answer: (actor, commandId, given) =>
       commands.apply({ personId: actor.id, commandId, name: 'answerWait', payload: given }, (tx) =>

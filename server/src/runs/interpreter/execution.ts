@@ -3,7 +3,7 @@ import type { Database } from '../../platform/database.ts';
 import { type Json, parseJson } from '../../platform/json.ts';
 import type { Masker } from '../../vault/masker.ts';
 import type { InboxMessage } from '../inbox.ts';
-import { type NodeState, storedFormOf } from '../ledger/events.ts';
+import { type Cancel, type NodeState, storedFormOf } from '../ledger/events.ts';
 import type { Ledger, Release } from '../ledger/ledger.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
 import { MAX_OUTPUT_BYTES, type NodeContext, type NodeKind, type NodeServices } from '../node-kind.ts';
@@ -25,6 +25,8 @@ export interface Progress {
   /** The seqs of the first and newest cancel events, or 0. */
   firstCancelSeq: number;
   lastCancelSeq: number;
+  /** A cancel asked that no cleanup node run. */
+  withoutCleanup?: boolean;
 }
 
 export interface ExecutionParts {
@@ -51,13 +53,13 @@ export class Execution {
   readonly masker: Masker;
   readonly secret: (name: string) => string;
   readonly activity: Activity = new Activity((wakeAt) => this.#parkIfWorthIt(wakeAt));
-  /** Who to tell when a wait is answered, by its id. */
+  /** Who to tell when a wait is answered or closed, by its id. */
   readonly waiters: Map<string, () => void> = new Map();
   /** Settles when the run is parked, ended or lost. */
   readonly released: Promise<void>;
   /** Everything runs inside this, but for cleanup nodes. */
   readonly scope: Scope = new Scope();
-  /** Replaced at each cancel, so that cleanup nodes which start after a cancel are reached only by the next. */
+  /** Replaced whenever a cancel stops cleanup, so that the cleanup nodes which come later still run. */
   cleanupScope: Scope = new Scope();
   /** The worker is shutting down: nodes in progress finish, and the rest is left to another worker. */
   draining = false;
@@ -123,13 +125,27 @@ export class Execution {
       });
       this.ledger.append('answer', path, { waitId, ...masked });
       this.waiters.get(waitId)?.();
-    } else {
-      this.progress.lastCancelSeq = this.ledger.append('cancel', '', {}).seq;
-      this.progress.firstCancelSeq ||= this.progress.lastCancelSeq;
-      this.scope.abort(CANCELLED);
+    } else this.#cancel({ by: message.by, withoutCleanup: message.withoutCleanup });
+  }
+
+  /** Cleanup nodes that started before this seq are to stop. The first cancel spares them, and any later one does not. */
+  get cleanupStoppedSeq(): number {
+    const { firstCancelSeq, lastCancelSeq, withoutCleanup } = this.progress;
+    return withoutCleanup || lastCancelSeq > firstCancelSeq ? lastCancelSeq : 0;
+  }
+
+  #cancel(cancel: Cancel): void {
+    const { progress } = this;
+    progress.lastCancelSeq = this.ledger.append('cancel', '', cancel).seq;
+    progress.firstCancelSeq ||= progress.lastCancelSeq;
+    progress.withoutCleanup ||= cancel.withoutCleanup;
+    this.scope.abort(CANCELLED);
+    if (this.cleanupStoppedSeq > 0) {
       this.cleanupScope.abort(CANCELLED);
       this.cleanupScope = new Scope();
     }
+    // A cancel closes every open wait, a cleanup node's too.
+    for (const wake of this.waiters.values()) wake();
   }
 
   drain(): void {

@@ -33,6 +33,8 @@ export async function runFanOut(
   const scope = new Scope(place.scope);
   const outputs = Array.from<Json>({ length: count }).fill(null);
   const failures: Task[] = [];
+  let failedCount = 0;
+  let firstFailed: Task | undefined;
   let bytes = 0;
   let dropped: DropReason | undefined;
   let wasCutShort = false;
@@ -92,6 +94,9 @@ export async function runFanOut(
   const [first] = failures.sort((a, b) => a.record.seq - b.record.seq);
   if (first && failures.length > maxFailures)
     throw new InnerFailure(first.record, first.path, unsafeToRepeat);
+  // Tolerating some failures is no reason to call it a success when nothing succeeded.
+  if (firstFailed && failedCount === count)
+    throw new InnerFailure(firstFailed.record, firstFailed.path, unsafeToRepeat);
   if (wasCutShort) throw new Interrupted(unsafeToRepeat);
   return { output: outputs, outputDropped: dropped, hadEffect };
 }

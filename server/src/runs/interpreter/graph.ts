@@ -55,12 +55,17 @@ export async function runGraph(
     return releaseChildren(vertex, unsettledParents);
   }
 
+  function decisionOn(vertex: Vertex): ReturnType<typeof decide> {
+    const decision = decide(vertex, stateOf, scope.halted);
+    return decision === 'run' && execution.progress.withoutCleanup ? 'block' : decision;
+  }
+
   function advance(ready: Vertex[]): void {
     // Skips join the list as it is walked, so a long chain of them needs no deep stack.
     for (const vertex of ready) {
       const { node } = vertex;
       const own = record.child(node.id);
-      const decision = own.state.status === 'PENDING' ? decide(vertex, stateOf, scope.halted) : 'run';
+      const decision = own.state.status === 'PENDING' ? decisionOn(vertex) : 'run';
       if (decision !== 'run') {
         execution.record(own, childPath(place.path, node.id), {
           status: 'SKIPPED',
@@ -71,7 +76,7 @@ export async function runGraph(
         for (const child of settle(vertex)) ready.push(child);
         continue;
       }
-      const wasCancelled = own.attempt > 0 && own.startSeq < execution.progress.lastCancelSeq;
+      const wasCancelled = own.attempt > 0 && own.startSeq < execution.cleanupStoppedSeq;
       const within = isCleanup(node) && !wasCancelled ? execution.cleanupScope : scope;
       runTask(childTask(place, node.id, node, frame, within))
         .then(() => advance(settle(vertex)))

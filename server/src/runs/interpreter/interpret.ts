@@ -10,6 +10,7 @@ import type { Execution } from './execution.ts';
 import { createFrame } from './frame.ts';
 import { runGraph } from './graph.ts';
 import { runTask } from './run-task.ts';
+import { shortfallsOf } from './shortfalls.ts';
 import { InnerFailure, Interrupted, type Place } from './task.ts';
 
 export interface RunArguments {
@@ -21,6 +22,11 @@ export interface RunArguments {
 
 /** Takes a run from wherever its ledger stands to its end. If it parks on the way, the result goes unused. */
 export async function interpret(execution: Execution, given: RunArguments): Promise<Release> {
+  const outcome = await outcomeOf(execution, given);
+  return { ...outcome, shortfalls: shortfallsOf(execution.run.plan, execution.progress.root) };
+}
+
+async function outcomeOf(execution: Execution, given: RunArguments): Promise<Release> {
   const { progress, scope, run } = execution;
   // Nothing has started, so there is nothing to clean up.
   if (progress.firstCancelSeq > 0 && progress.startedNodes === 0) return { status: 'CANCELLED' };

@@ -103,13 +103,18 @@ export class NodeJournal implements Journal {
       const answer = execution.answerTo(waitId);
       return answer && answer.at <= this.#attempt.scope.deadline ? answer : undefined;
     };
+    const { record } = this.#attempt.task;
+    const endIfCancelled = () => {
+      if (record.seq < execution.progress.lastCancelSeq) this.#attempt.scope.abort(CANCELLED);
+    };
     if (!answerInTime()) {
+      endIfCancelled();
       await this.#block((resume) => {
-        execution.waiters.set(waitId, () => answerInTime() && resume());
+        execution.waiters.set(waitId, () => (answerInTime() ? resume() : endIfCancelled()));
         return () => execution.waiters.delete(waitId);
       });
     }
-    if (this.#attempt.task.record.state.waitId === waitId) this.#mark('RUNNING');
+    if (record.state.waitId === waitId) this.#mark('RUNNING');
     const { at: _at, ...answer } = answerInTime() as WaitAnswer & { at: number };
     return answer;
   }

@@ -6,6 +6,7 @@ import type { NodeKind } from '../node-kind.ts';
 import { childPath, isKey } from '../paths.ts';
 import { Attempt } from './attempt.ts';
 import { CANCELLED, Scope } from './scope.ts';
+import { toleratedInside } from './shortfalls.ts';
 import { InnerFailure, Interrupted, type Task } from './task.ts';
 
 const MAX_NODES = 1_000_000;
@@ -57,6 +58,7 @@ async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefine
     }
     const output = await attempt.execute(kind, timeout);
     const state = endingOf(attempt, 'SUCCEEDED');
+    if (attempt.ranChildren) state.tolerated = toleratedInside(record);
     if (state.outputDropped) state.output = null;
     else state.output = attempt.ranChildren ? output : execution.masked(output);
     return state;

@@ -17,6 +17,20 @@ export type NodeStatus = (typeof NODE_STATUSES)[number];
 
 export type LogStream = 'stdout' | 'stderr';
 
+/** Failures that did not fail the node or run around them. */
+export interface Tolerated {
+  failures: number;
+  /** How many servers or items there were, when all the failures are among one node's. */
+  outOf?: number;
+}
+
+export interface Cancel {
+  /** The person's name. */
+  by?: string;
+  /** No cleanup node starts, and those in progress stop. */
+  withoutCleanup?: boolean;
+}
+
 /** The newest of these is all there is to know about a node. PENDING forgets the node and all inside it. */
 export interface NodeState extends NodeDetails {
   status: NodeStatus;
@@ -26,6 +40,8 @@ export interface NodeState extends NodeDetails {
   error?: Failure;
   /** Where the error arose, when that is inside this node. */
   failedPath?: string;
+  /** SUCCEEDED in spite of these. */
+  tolerated?: Tolerated;
   /** WAITING for the next attempt, until this time. */
   retryAt?: number;
   /** WAITING for a person. */
@@ -51,7 +67,7 @@ export interface EventData {
   wait: { waitId: string; kind: WaitRequest['kind']; message: string };
   answer: { waitId: string } & WaitAnswer;
   withdrawn: { waitId: string };
-  cancel: Record<string, never>;
+  cancel: Cancel;
 }
 
 export type EventType = keyof EventData;

@@ -2,6 +2,7 @@ import type { WaitRequest } from '../../agents/journal.ts';
 import type { Failure } from '../../platform/errors.ts';
 import type { Job } from '../../platform/jobs.ts';
 import { storableText } from '../../platform/json.ts';
+import type { Shortfalls } from '../interpreter/shortfalls.ts';
 import type { EventData, EventRow, EventType, LogStream } from './events.ts';
 
 /** A worker's claim on a run. Writes count only while the run's epoch is still this one. */
@@ -24,6 +25,7 @@ export interface Release {
   error?: Failure;
   failedPath?: string;
   repeatable?: boolean;
+  shortfalls?: Shortfalls;
 }
 
 export interface OpenedWait extends WaitRequest {

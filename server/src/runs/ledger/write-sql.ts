@@ -125,9 +125,11 @@ export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
           messages AS (DELETE FROM run_inbox WHERE run_id = ${ANY_ENDED})
      UPDATE run SET status = ended.status, output = ended.output, response = ended.response,
        error_code = ended.code, error_message = ended.message, failed_path = ended.path, repeatable = ended.repeatable,
+       tolerated_failures = ended.tolerated, tolerated_out_of = ended.out_of, failed_cleanups = ended.cleanups,
        finished_at = now(), epoch = epoch + 1, job_id = NULL, sealed_passwords = NULL
-     FROM unnest($1::text[], $2::run_status[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::bool[])
-       AS ended(id, status, output, response, code, message, path, repeatable)
+     FROM unnest($1::text[], $2::run_status[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::bool[],
+       $9::int[], $10::int[], $11::text[])
+       AS ended(id, status, output, response, code, message, path, repeatable, tolerated, out_of, cleanups)
      WHERE run.id = ended.id AND run.id = ${ANY_ENDED}`,
     [
       runs.map(({ hold }) => hold.runId),
@@ -138,6 +140,11 @@ export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
       runs.map(({ release }) => text(release.error?.message)),
       runs.map(({ release }) => release.failedPath),
       runs.map(({ release }) => release.repeatable ?? false),
+      runs.map(({ release }) => release.shortfalls?.tolerated?.failures ?? 0),
+      runs.map(({ release }) => release.shortfalls?.tolerated?.outOf),
+      runs.map(({ release: { shortfalls } }) =>
+        shortfalls?.failedCleanups.length ? JSON.stringify(shortfalls.failedCleanups) : null,
+      ),
     ],
   );
 }

@@ -1,7 +1,7 @@
 import type { Database, Sql } from '../../platform/database.ts';
 import { parseJson } from '../../platform/json.ts';
 import { outputBytes, type Progress } from '../interpreter/execution.ts';
-import { hasEnded } from '../ledger/events.ts';
+import { type Cancel, hasEnded } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
 import { selectCheckpoints, selectOutput, selectProgress } from '../ledger/read-sql.ts';
 import { MAX_OUTPUT_BYTES } from '../node-kind.ts';
@@ -46,6 +46,7 @@ export async function loadProgress(sql: Sql, runId: string): Promise<Progress> {
     startedNodes: new Set(rows.flatMap(({ type, path }) => (type === 'node' ? [path] : []))).size,
     firstCancelSeq: cancels[0]?.seq ?? 0,
     lastCancelSeq: cancels.at(-1)?.seq ?? 0,
+    withoutCleanup: cancels.some(({ data }) => (JSON.parse(data) as Cancel).withoutCleanup),
   };
 }
 

@@ -67,6 +67,13 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
     finishedAt: t.expose('finishedAt', { type: 'DateTime', nullable: true }),
     attempts: t.exposeInt('attempts', { description: 'Zero if no run could start.' }),
     lastRunId: t.exposeID('runId', { nullable: true }),
+    lastRun: t.prismaField({
+      type: RunType,
+      nullable: true,
+      description: 'Its newest attempt.',
+      resolve: (query, { runId }, _args, { services }) =>
+        runId === null ? null : services.db.prisma.run.findUnique({ ...query, where: { id: runId } }),
+    }),
     runs: t.prismaField({
       type: [RunType],
       description: 'One for each attempt, oldest first.',

@@ -104,10 +104,19 @@ builder.mutationFields((t) => {
     }),
     cancelRun: t.field({
       ...command,
-      description: "Stops the nodes in progress and withdraws the run's waits. Cleanup nodes still run.",
-      args: { commandId: requiredId(), runId: requiredId() },
-      resolve: (_root, { commandId, runId }, { services, actor }) =>
-        services.runs.cancelCommand({ personId: actor.id, commandId }, runId),
+      description:
+        "Stops the nodes in progress and withdraws the run's waits. Cleanup nodes still run. " +
+        'A second cancel stops the cleanup nodes in progress.',
+      args: {
+        commandId: requiredId(),
+        runId: requiredId(),
+        stopCleanup: t.arg.boolean({
+          defaultValue: true,
+          description: 'With false, a run that was already cancelled is left to clean up.',
+        }),
+      },
+      resolve: (_root, { commandId, runId, stopCleanup }, { services, actor }) =>
+        services.runs.cancelCommand(actor, commandId, runId, stopCleanup ?? true),
     }),
     answerWait: t.field({
       ...command,

@@ -46,6 +46,8 @@ builder.objectRef<EventOf<'node'>>(TYPE_NAMES.node).implement({
     }),
     exitCode: t.int({ nullable: true, resolve: ({ data }) => data.exitCode }),
     error: t.field({ type: FailureType, nullable: true, resolve: ({ data }) => data.error }),
+    toleratedFailures: t.int({ resolve: ({ data }) => data.tolerated?.failures ?? 0 }),
+    toleratedOutOf: t.int({ nullable: true, resolve: ({ data }) => data.tolerated?.outOf }),
     kept: t.boolean({
       description: "The result is an earlier run's.",
       resolve: ({ data }) => !!data.keptFrom,
@@ -106,6 +108,13 @@ builder.objectRef<EventOf<'withdrawn'>>(TYPE_NAMES.withdrawn).implement({
 builder.objectRef<EventOf<'cancel'>>(TYPE_NAMES.cancel).implement({
   interfaces,
   description: 'A cancel reached the run. Cleanup nodes may still follow.',
+  fields: (t) => ({
+    cancelledBy: t.string({
+      nullable: true,
+      description: "The person's name.",
+      resolve: ({ data }) => data.by,
+    }),
+  }),
 });
 
 builder.subscriptionFields((t) => ({

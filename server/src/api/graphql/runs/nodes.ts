@@ -48,6 +48,15 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
     }),
     exitCode: t.exposeInt('exitCode', { nullable: true }),
     error: t.expose('error', { type: FailureType, nullable: true }),
+    toleratedFailures: t.int({
+      description: 'The failures inside it, at any depth, in spite of which it succeeded.',
+      resolve: ({ record }) => record.state.tolerated?.failures ?? 0,
+    }),
+    toleratedOutOf: t.int({
+      nullable: true,
+      description: "How many servers or items there were, when all those failures are among one node's.",
+      resolve: ({ record }) => record.state.tolerated?.outOf,
+    }),
     startedAt: t.field({
       type: 'DateTime',
       nullable: true,

@@ -2,6 +2,7 @@ import type { Receipt } from '../../../platform/commands.ts';
 import type { Run } from '../../../platform/generated/prisma/client.ts';
 import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/generated/prisma/enums.ts';
 import { parseJson } from '../../../platform/json.ts';
+import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
 import { runsMatching } from '../../../runs/run-filter.ts';
 import { builder, FailureType } from '../../builder.ts';
@@ -26,6 +27,11 @@ const parsed = (text: string | null) => parseJson(text ?? 'null');
 function findPerson(query: object, id: string | null, { services }: Context) {
   return id === null ? null : services.db.prisma.person.findUnique({ ...query, where: { id } });
 }
+
+const FailedCleanupType = builder.objectRef<FailedCleanup>('FailedCleanup').implement({
+  description: 'An `always` or `undoes` node that failed, or that a cancel stopped.',
+  fields: (t) => ({ path: t.exposeString('path'), error: t.expose('error', { type: FailureType }) }),
+});
 
 export const RunType = builder.prismaObject('Run', {
   description: 'One execution of a workflow or script.',
@@ -80,6 +86,33 @@ export const RunType = builder.prismaObject('Run', {
       nullable: true,
       description: 'The node whose failure ended the run.',
     }),
+    toleratedFailures: t.exposeInt('toleratedFailures', {
+      description:
+        'Servers, map items and `onError: continue` nodes that failed without failing the run. Counted when it ends.',
+    }),
+    toleratedOutOf: t.exposeInt('toleratedOutOf', {
+      nullable: true,
+      description: "How many servers or items there were, when all those failures are among one node's.",
+    }),
+    cleaningUp: t.boolean({
+      description:
+        'It was cancelled and has not ended: its nodes are stopping, or its cleanup nodes are running.',
+      select: { cancelledAt: true, finishedAt: true },
+      resolve: (run) => run.cancelledAt !== null && run.finishedAt === null,
+    }),
+    cancelledAt: t.expose('cancelledAt', { type: 'DateTime', nullable: true }),
+    cancelledBy: t.prismaField({
+      type: PersonType,
+      nullable: true,
+      select: { cancelledBy: true },
+      resolve: (query, run, _args, context) => findPerson(query, (run as Run).cancelledBy, context),
+    }),
+    failedCleanups: t.field({
+      type: [FailedCleanupType],
+      description: 'The first 100, at any depth, once the run has ended.',
+      select: { failedCleanups: true },
+      resolve: (run) => JSON.parse(run.failedCleanups ?? '[]') as FailedCleanup[],
+    }),
     waits: t.relation('waits', {
       description: 'The open waits, at any depth.',
       query: { where: { closedAt: null }, orderBy: { id: 'asc' } },
@@ -129,6 +162,20 @@ export const RunReceiptType = builder.objectRef<Receipt<string>>('RunReceipt').i
     }),
   }),
 });
+
+builder.prismaObjectField(RunType, 'reruns', (t) =>
+  t.prismaField({
+    type: [RunType],
+    description: 'The newest 20 runs that repeat this one, newest first.',
+    resolve: (query, { id }, _args, { services }) =>
+      services.db.prisma.run.findMany({
+        ...query,
+        where: { rerunOf: id },
+        orderBy: { id: 'desc' },
+        take: 20,
+      }),
+  }),
+);
 
 builder.queryFields((t) => ({
   run: t.prismaField({
