@@ -1,5 +1,7 @@
 /** The longest delay that setTimeout takes. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
+/** Twice the most outside calls that a worker makes at once, so that there is always a next one ready. */
+const CROWD = 2000;
 
 /** Tells when a run can do nothing but wait, and until when. */
 export class Activity {
@@ -7,6 +9,7 @@ export class Activity {
   readonly #timers = new Set<{ at: number; handle: NodeJS.Timeout }>();
   #busy = 0;
   #checkDue = false;
+  #thinningOut: PromiseWithResolvers<void> | undefined;
 
   constructor(onIdle: (wakeAt: number | undefined) => void) {
     this.#onIdle = onIdle;
@@ -17,8 +20,20 @@ export class Activity {
   }
 
   end(): void {
-    this.#busy--;
+    if (--this.#busy <= CROWD / 2) {
+      this.#thinningOut?.resolve();
+      this.#thinningOut = undefined;
+    }
     this.check();
+  }
+
+  get isCrowded(): boolean {
+    return this.#busy >= CROWD;
+  }
+
+  /** Resolves once half of the crowd has gone. */
+  uncrowded(): Promise<void> {
+    return (this.#thinningOut ??= Promise.withResolvers()).promise;
   }
 
   /** Looks after the promises in hand have run, since a finished node starts its children through them. */

@@ -32,9 +32,9 @@ export async function runFanOut(
   const { count, childAt, concurrency, maxFailures } = fanOut;
   const scope = new Scope(place.scope);
   const outputs = Array.from<Json>({ length: count }).fill(null);
-  const failures: Task[] = [];
-  let failedCount = 0;
+  let failures = 0;
   let firstFailed: Task | undefined;
+  let hasFailed = false;
   let bytes = 0;
   let dropped: DropReason | undefined;
   let wasCutShort = false;
@@ -51,9 +51,17 @@ export async function runFanOut(
     return task;
   }
 
+  function countFailure(task: Task): void {
+    if (!firstFailed || task.record.seq < firstFailed.record.seq) firstFailed = task;
+    const isOneTooMany = ++failures > maxFailures && isUntoleratedFailure(task.node, task.record);
+    // However many failures are tolerated, it is no success when nothing succeeded.
+    hasFailed ||= isOneTooMany || failures === count;
+    if (hasFailed) scope.halt();
+  }
+
   function collect(task: Task, index: number): void {
-    const { status, output = null, outputDropped, blocked } = task.record.state;
-    if (isUntoleratedFailure(task.node, task.record) && failures.push(task) > maxFailures) scope.halt();
+    const { status, output = null, outputDropped, blocked, tolerated } = task.record.state;
+    if (status === 'FAILED') countFailure(task);
     wasCutShort ||= status === 'CANCELLED' || blocked === true;
     hadEffect ||= task.record.state.unsafeToRepeat === true;
     if (status !== 'SUCCEEDED') return void (unsafeToRepeat ||= task.record.state.unsafeToRepeat === true);
@@ -61,8 +69,8 @@ export async function runFanOut(
     dropped ??= outputDropped ?? (bytes > MAX_OUTPUT_BYTES ? 'too_large' : undefined);
     if (!dropped) outputs[index] = output;
     // Nothing reads these again, and 100,000 of them would fill the memory.
-    else task.record.state = { status, outputDropped: dropped };
-    task.record.children = undefined;
+    else task.record.state = { status, tolerated, outputDropped: dropped };
+    if (!tolerated) task.record.children = undefined;
   }
 
   // What the ledger already holds is counted first, so that earlier failures stop new children.
@@ -74,9 +82,10 @@ export async function runFanOut(
     else unfinished.push(index);
   }
 
-  const queue = unfinished.values();
+  let taken = 0;
   async function work(): Promise<void> {
-    for (const index of queue) {
+    while (taken < unfinished.length) {
+      const index = unfinished[taken++] as number;
       const task = taskAt(index);
       if (scope.halted && task.record.attempt === 0) {
         wasCutShort = true;
@@ -88,15 +97,16 @@ export async function runFanOut(
       }
     }
   }
-  await Promise.all(Array.from({ length: Math.min(concurrency, unfinished.length) }, work));
+  // Children that could only queue for their outside calls are not started, since each would take memory.
+  const workers = [work()];
+  while (workers.length < concurrency && taken < unfinished.length) {
+    if (execution.activity.isCrowded) await Promise.race([execution.activity.uncrowded(), workers[0]]);
+    else workers.push(work());
+  }
+  await Promise.all(workers);
   scope.close();
 
-  const [first] = failures.sort((a, b) => a.record.seq - b.record.seq);
-  if (first && failures.length > maxFailures)
-    throw new InnerFailure(first.record, first.path, unsafeToRepeat);
-  // Tolerating some failures is no reason to call it a success when nothing succeeded.
-  if (firstFailed && failedCount === count)
-    throw new InnerFailure(firstFailed.record, firstFailed.path, unsafeToRepeat);
+  if (firstFailed && hasFailed) throw new InnerFailure(firstFailed.record, firstFailed.path, unsafeToRepeat);
   if (wasCutShort) throw new Interrupted(unsafeToRepeat);
   return { output: outputs, outputDropped: dropped, hadEffect };
 }
