@@ -3,6 +3,7 @@ import formats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 import type { JsonObject } from '../platform/json.ts';
+import { withDoubles, withExactKeywords } from './exact-keywords.ts';
 
 export interface SchemaProblem {
   path: string[];
@@ -31,29 +32,44 @@ export function compileJsonSchema({ $schema: _dialect, $async: _async, ...schema
   const key = JSON.stringify(schema);
   const known = checks.get(key);
   if (known) return known;
-  ajv ??= formats.default(
-    new Ajv2020({
-      allErrors: true,
-      strict: false,
-      logger: false,
-      addUsedSchema: false,
-      code: { regExp: linearRegExp },
-    }),
-  ) as Ajv2020;
+  ajv ??= withExactKeywords(
+    formats.default(
+      new Ajv2020({
+        allErrors: true,
+        strict: false,
+        logger: false,
+        addUsedSchema: false,
+        code: { regExp: linearRegExp },
+      }),
+    ) as Ajv2020,
+  );
+  const rules = withDoubles(schema);
   try {
-    const validate = ajv.compile(schema);
-    const check: SchemaCheck = (value) =>
-      validate(value) ? [] : (validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe);
+    const validate = ajv.compile(rules);
+    const check: SchemaCheck = (value) => {
+      // In a list, so that even a lone number has an owner through which its original can be found.
+      const parentData = withDoubles([value]);
+      const place = {
+        parentData,
+        parentDataProperty: 0,
+        rootData: parentData,
+        instancePath: '',
+        dynamicAnchors: {},
+      };
+      return validate(parentData[0], place)
+        ? []
+        : (validate.errors ?? []).slice(0, MAX_PROBLEMS).map(describe);
+    };
     checks.set(key, check);
     return check;
   } finally {
     // Ajv's own cache never lets go.
-    ajv.removeSchema(schema);
+    ajv.removeSchema(rules);
   }
 }
 
 function describe({ instancePath, message = 'is wrong', params }: ErrorObject): SchemaProblem {
-  const detail: unknown = params.additionalProperty ?? params.allowedValues;
+  const detail: unknown = params.additionalProperty;
   return {
     path: instancePath.split('/').slice(1),
     message: detail === undefined ? message : `${message} (${JSON.stringify(detail)})`,

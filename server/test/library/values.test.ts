@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { Liquid } from 'liquidjs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { compileJsonSchema } from '../../src/agents/json-schema.ts';
 import { coerceInput } from '../../src/library/input-values.ts';
 import { checkTriggerExpression, evaluateCondition, render } from '../../src/library/templates.ts';
 import { readSourceAside } from '../../src/library/validation/source-thread.ts';
@@ -86,6 +87,20 @@ describe('reading', () => {
     expect(value.inputs).toEqual({ a: '+49', b: '0x1F', c: '.50', d: '0755', e: '.inf' });
     expect(JSON.stringify(value.other)).toBe('{"a":49,"b":31,"c":0.50,"d":"0755","e":".inf"}');
   });
+});
+
+test('a JSON Schema takes long numbers, and tells them apart', () => {
+  const problems = (schema, value) =>
+    compileJsonSchema(parseJson(schema))(parseJson(value)).map(({ message }) => message);
+  const NEXT = '7301234567890123458';
+  expect(problems('{"type":"integer","minimum":1.0}', ID)).toEqual([]);
+  expect(problems('{"type":"object"}', '1.10')).toEqual(['must be object']);
+  expect(problems(`{"const":${ID}}`, ID)).toEqual([]);
+  expect(problems(`{"const":${ID}}`, NEXT)).toEqual([`must be ${ID}`]);
+  expect(problems(`{"items":{"enum":[1.1,${ID}]}}`, `[1.10,${ID},${NEXT}]`)).toHaveLength(1);
+  expect(problems('{"uniqueItems":true}', `[{"a":${ID}},{"a":${NEXT}}]`)).toEqual([]);
+  expect(problems('{"uniqueItems":true}', '[1,1.0]')).toHaveLength(1);
+  expect(() => problems('{"type":"whole"}', '1')).toThrow('schema is invalid');
 });
 
 describe('conditions', () => {

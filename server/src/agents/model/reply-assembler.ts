@@ -1,6 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { AppError } from '../../platform/errors.ts';
-import { asText, isJsonObject, type Json, type JsonObject, storableText } from '../../platform/json.ts';
+import {
+  asText,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  parseJson,
+  storableText,
+} from '../../platform/json.ts';
 import type { AssistantMessage, Tokens, ToolCall } from '../transcript.ts';
 
 /** A streamed chunk as providers really send it, which is looser than OpenAI's own types. */
@@ -159,7 +166,7 @@ function completeCall({ id, name, argumentText, extra }: PartialCall, takenIds: 
 
 function parseArguments(text: string): JsonObject | undefined {
   try {
-    const value: unknown = JSON.parse(text.trim() || 'null') ?? {};
+    const value: unknown = parseJson(text.trim() || 'null') ?? {};
     return isJsonObject(value) ? value : undefined;
   } catch {
     return undefined;

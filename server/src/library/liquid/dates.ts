@@ -53,8 +53,8 @@ const FIELDS: Record<string, [value: (time: Time) => string | number, width?: nu
   W: [(time) => weekOf(time, time.dayOfWeek - 1), 2],
   y: [(time) => time.year % 100, 2],
   Y: [(time) => time.year, 4],
-  z: [(time) => offsetOf(time).replace(':', '')],
-  Z: [(time) => time.timeZoneId.replace(':', '')],
+  z: [offsetOf],
+  Z: [(time) => time.timeZoneId],
   t: [() => '\t'],
   n: [() => '\n'],
   '%': [() => '%'],
@@ -134,13 +134,14 @@ function strftime(time: Time, format: string, context: Context): string {
       const width = Number(digits) || 9;
       return String(time.millisecond).padStart(3, '0').padEnd(width, '0').slice(0, width);
     }
-    if (letter === 'z' && flags.includes(':')) return offsetOf(time);
     const shorthand = SHORTHANDS[letter];
     const [valueOf, width = 0, pad = '0'] = shorthand
       ? [() => strftime(time, shorthand, context), 0, ' ']
       : (FIELDS[letter] ?? []);
     if (!valueOf) return directive;
-    const text = inCase(String(valueOf(time)), flags);
+    const value = String(valueOf(time));
+    // An offset has its colon only on request, as in `%:z`.
+    const text = inCase(/z/i.test(letter) && !flags.includes(':') ? value.replace(':', '') : value, flags);
     if (flags.includes('-')) return text;
     return text.padStart(
       Number(digits) || width,
