@@ -1,7 +1,7 @@
 import { AppError } from '../platform/errors.ts';
 import type { Agent, Skill } from '../platform/generated/prisma/client.ts';
 import { asText, type Json, type JsonObject } from '../platform/json.ts';
-import type { Masker } from '../vault/masker.ts';
+import { MASK, type Masker } from '../vault/masker.ts';
 import { referenceParts } from '../vault/names.ts';
 import { awaitApproval } from './approval.ts';
 import { clipped } from './clipped.ts';
@@ -72,7 +72,10 @@ export async function runAgentTurn(
     system: systemPromptOf(equipped, masker, structured?.instruction),
     transcript,
     tools: tools.map(fittedForModel),
-    allow: markEffect,
+    allow(tool, args, callContext) {
+      refuseMasks(tool, args as JsonObject);
+      return markEffect(tool, args, callContext);
+    },
     signal,
     journal,
     contextFor: (_call, stepJournal) => ({ ...context, journal: stepJournal, grants }),
@@ -112,6 +115,19 @@ function systemPromptOf(
     answerFormat,
   ];
   return sections.filter(Boolean).join('\n\n') || 'Answer the request.';
+}
+
+/** A model sees only masks, and may copy one into a path or an address. A shell would expand it to every file. */
+function refuseMasks(tool: Tool, args: JsonObject): void {
+  const destinations = tool.destinations?.(args) ?? {};
+  for (const [name, value] of Object.entries(args)) {
+    if (destinations[name] === 'people' || destinations[name] === 'run' || !asText(value).includes(MASK))
+      continue;
+    throw new AppError(
+      'secret_in_data',
+      `\`${name}\` has ${MASK} in it, which stands for a secret that you cannot see or use. Nothing ran.`,
+    );
+  }
 }
 
 function fittedForModel(tool: Tool): Tool {

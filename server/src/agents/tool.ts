@@ -33,9 +33,19 @@ export interface ToolContext {
   workspace: { id: string; readOnly?: string } | null;
   /** What the calling agent lists for `run_script`. Null in a tool node. */
   grants: { scripts: string[]; servers: string[] } | null;
-  /** True when a password or secret was filled into the arguments. */
+  /** True when the arguments have a password or a secret in them. */
   carriesSecrets: boolean;
 }
+
+/**
+ * Where a rendered value goes, which decides what becomes of a secret in its data.
+ * - `people`, or models, get the mask.
+ * - A `machine` that the workflow's author chose gets the true value, and never a mask in its place.
+ * - The `run` itself gets it as it is, and its later readers are held to these same rules.
+ *
+ * With no destination, data that has a secret or a mask in it fails the node with `secret_in_data`.
+ */
+export type Destination = 'people' | 'machine' | 'run';
 
 /** A tool that agents and tool nodes can call. */
 export interface Tool<Args = unknown> extends Callable<ToolContext, Args> {
@@ -47,6 +57,10 @@ export interface Tool<Args = unknown> extends Callable<ToolContext, Args> {
   effectDependsOnArguments?: boolean;
   /** Given a tool node's unrendered arguments, the ones that passwords and secrets may be filled into. */
   secretArguments?(args: JsonObject): string[];
+  /** Given a tool node's unrendered arguments, where each goes. Those that are left out take no secret. */
+  destinations?(args: JsonObject): Record<string, Destination>;
+  /** Its result may have a mask where a secret was, because it was masked on its way in. */
+  givesMasks?: boolean;
   /** Every call waits for a person, whatever the run's tool approval. */
   alwaysAsks?: boolean;
   /** The MCP server that it comes from. */

@@ -11,7 +11,7 @@ import {
   type Reference,
   SECRET_NAME,
 } from './liquid/compile.ts';
-import { liquid, ScopeContext } from './liquid/engine.ts';
+import { liquid, type OnFilter, ScopeContext } from './liquid/engine.ts';
 import { causeOf } from './liquid/expression.ts';
 import { fieldOf, followPath } from './liquid/fields.ts';
 import { objectionToTest } from './validation/dead-tests.ts';
@@ -32,6 +32,15 @@ export interface TemplateScope {
 /** Gives the text for a bare `{{ inputs.x }}` or `{{ secrets.x }}`, or undefined for an input that is no password. */
 export type SecretFiller = (group: 'inputs' | 'secrets', name: string) => string | undefined;
 
+/** Given what a template reads, says who is to see the data that passes through it, if anyone is. */
+export type Watch = (references: Reference[]) => Watcher | undefined;
+
+interface Watcher {
+  /** Called with the result of each `{{ … }}` and tag. The template's own text is not data. */
+  onValue(value: Json): void;
+  onFilter: OnFilter;
+}
+
 /** An automation's `when` and `dedupeKey` see only the trigger. */
 type Scope = TemplateScope | Pick<TemplateScope, 'trigger'>;
 
@@ -42,19 +51,20 @@ const templates = cacheOf(compileTemplate);
 const conditions = cacheOf(compileCondition);
 
 /** Renders every string inside `value`. Throws `template_error`. */
-export function render(value: Json, scope: Scope, fillSecret?: SecretFiller): Json {
+export function render(value: Json, scope: Scope, fillSecret?: SecretFiller, watch?: Watch): Json {
   if (typeof value === 'string') {
     if (!isTemplate(value)) return value;
     try {
-      return renderParts(templates(value).parts, scope, fillSecret);
+      const { parts, references } = templates(value);
+      return renderParts(parts, scope, fillSecret, watch?.(references));
     } catch (error) {
       throw templateError(error, value);
     }
   }
-  if (Array.isArray(value)) return value.map((item) => render(item, scope, fillSecret));
+  if (Array.isArray(value)) return value.map((item) => render(item, scope, fillSecret, watch));
   if (!isJsonObject(value)) return value;
   const rendered: JsonObject = {};
-  for (const key in value) rendered[key] = render(value[key] as Json, scope, fillSecret);
+  for (const key in value) rendered[key] = render(value[key] as Json, scope, fillSecret, watch);
   return rendered;
 }
 
@@ -97,8 +107,9 @@ export function secretReferenceIn(text: string): string | undefined {
 }
 
 /** Secrets go straight into the result. They never pass through Liquid, and the result is never parsed again. */
-function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller): Json {
-  let context: ScopeContext | undefined;
+function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller, watcher?: Watcher): Json {
+  let made: ScopeContext | undefined;
+  const context = () => (made ??= new ScopeContext(scope, watcher?.onFilter));
   let text = '';
   for (const part of parts) {
     let value: unknown;
@@ -107,14 +118,15 @@ function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller): Js
       value = fillSecret?.('secrets', part.name);
       if (value === undefined) throw new Error('A secret cannot be used here.');
     } else if (part.type === 'tag') {
-      value = toValueSync(liquid.renderer.renderTemplates([part.tag], (context ??= new ScopeContext(scope))));
+      value = toValueSync(liquid.renderer.renderTemplates([part.tag], context()));
     } else {
       value =
         (part.input && fillSecret?.('inputs', part.input)) ??
         (part.path
           ? followPath(fieldOf(scope, part.path[0] ?? ''), part.path)
-          : toValue(part.evaluate((context ??= new ScopeContext(scope)))));
+          : toValue(part.evaluate(context())));
     }
+    if (part.type !== 'text') watcher?.onValue((value ?? null) as Json);
     if (parts.length === 1) return (value ?? null) as Json;
     text += asText(value as Json);
     if (text.length > LONGEST_TEXT) throw new Error('The result is too long.');

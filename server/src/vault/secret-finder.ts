@@ -4,6 +4,7 @@ import type { Spelling } from './spellings.ts';
 interface Sighting {
   start: number;
   end: number | null;
+  spelling: Spelling;
 }
 
 /** A line break is base64 wrapping only after this many base64 characters, so ordinary lines are never held back. */
@@ -34,7 +35,19 @@ export class SecretFinder {
       }
       for (const spelling of this.#byFirstCharacter.get(text.charAt(start)) ?? []) {
         const end = endOfMatch(text, start, spelling);
-        if (end !== undefined) yield { start, end };
+        if (end !== undefined) yield { start, end, spelling };
+      }
+    }
+  }
+
+  /** Every stretch that is a spelling's head or more of it, whatever follows. */
+  *findStarts(text: string): Generator<{ start: number; end: number }> {
+    this.#heads.lastIndex = 0;
+    for (const { index: start } of text.matchAll(this.#heads)) {
+      for (const spelling of this.#byFirstCharacter.get(text.charAt(start)) ?? []) {
+        let length = 0;
+        while (length < spelling.text.length && spelling.text[length] === text[start + length]) length++;
+        if (length >= HEAD_LENGTH) yield { start, end: start + length };
       }
     }
   }

@@ -10,6 +10,7 @@ export const askUserTool: Tool = defineTool({
     question: z.string().min(1).meta({ description: 'What to ask.', multiline: true }),
   }),
   isRepeatable: () => true,
+  destinations: () => ({ question: 'people' }),
   async execute({ question }, { journal }) {
     const answer = await journal.wait('question', { kind: 'QUESTION', message: question });
     if (answer.decision === 'REJECT') throw rejection('the question', answer);

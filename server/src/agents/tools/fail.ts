@@ -9,5 +9,6 @@ export const failTool: Tool = defineTool({
     message: z.string().default('Failed on purpose.').describe('What went wrong.'),
   }),
   isRepeatable: () => true,
+  destinations: () => ({ message: 'people' }),
   execute: ({ message }) => Promise.reject(new AppError('failed', message, { endsLoop: true })),
 });

@@ -25,6 +25,12 @@ const parameters = z.strictObject({
   allowErrorStatus: z.boolean().optional().describe('Returns a status of 400 or more instead of failing.'),
 });
 
+const TO_THE_HOST = { url: 'machine', headers: 'machine', body: 'machine' } as const;
+
+function hasLiteralHost(url: unknown): boolean {
+  return typeof url === 'string' && LITERAL_HOST.test(url);
+}
+
 function onlyReads(method: unknown = 'GET'): boolean {
   return upperCase(method) === 'GET' || upperCase(method) === 'HEAD';
 }
@@ -38,8 +44,8 @@ export function createHttpRequestTool(http: OutgoingHttp): Tool {
     isRepeatable: ({ method }) => onlyReads(method),
     beginsOwnEffect: true,
     effectDependsOnArguments: true,
-    secretArguments: ({ url }) =>
-      typeof url === 'string' && LITERAL_HOST.test(url) ? ['headers', 'body'] : [],
+    secretArguments: ({ url }) => (hasLiteralHost(url) ? ['headers', 'body'] : []),
+    destinations: ({ url }) => (hasLiteralHost(url) ? TO_THE_HOST : {}),
     async execute({ url, method, headers = {}, body, timeout, allowErrorStatus }, context) {
       const hasBody = body != null && body !== '';
       if (hasBody && onlyReads(method)) {

@@ -30,6 +30,7 @@ export function createSendEmailTool(email: Email): Tool {
     }),
     isRepeatable: () => false,
     beginsOwnEffect: true,
+    destinations: () => ({ subject: 'people', body: 'people' }),
     async execute({ to, subject, body }, { journal, log }) {
       const rejected: Rejection[] = [];
       let pending = to;

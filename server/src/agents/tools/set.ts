@@ -7,5 +7,6 @@ export const setTool: Tool = defineTool({
   description: 'Returns its value, so that later nodes can read it.',
   parameters: z.strictObject({ value: z.unknown().describe('Any value.') }),
   isRepeatable: () => true,
+  destinations: () => ({ value: 'run' }),
   execute: async ({ value }) => (value ?? null) as Json,
 });

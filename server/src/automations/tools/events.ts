@@ -15,11 +15,12 @@ export function createEventTools(deps: Deps): Tool[] {
       description: 'Emits an event, which fires the automations that listen for its type.',
       parameters: z.strictObject({ type: eventTypeSchema.describe('Such as backup.failed.'), payload }),
       isRepeatable: () => true,
+      destinations: () => ({ payload: 'people' }),
       execute: (args, { journal, masker, run }) =>
         journal.transact('emit', async (tx) => {
           const event = { payload: masker.value((args.payload ?? null) as Json), lineage: lineageOf(run) };
           await emit(deps, tx, { type: args.type, ...event });
-          return { emitted: [masker.text(args.type)] };
+          return { emitted: [args.type] };
         }),
     }),
     defineTool({
@@ -28,6 +29,7 @@ export function createEventTools(deps: Deps): Tool[] {
         'Fires a skill: emits its event types, and fires the automations that listen for the skill.',
       parameters: z.strictObject({ skill: z.string().trim().describe("The skill's id."), payload }),
       isRepeatable: () => true,
+      destinations: () => ({ payload: 'people' }),
       execute: (args, { journal, masker, run }) =>
         journal.transact('fire', async (tx) => {
           const skill = await deps.agents.skills.get(tx, args.skill);

@@ -26,6 +26,8 @@ export function createFileTools({ db, feed }: Pick<Platform, 'db' | 'feed'>): To
         default: z.string().optional().describe('What to give when there is no such file.'),
       }),
       isRepeatable: () => true,
+      destinations: () => ({ default: 'run' }),
+      givesMasks: true,
       async execute(args, context) {
         try {
           return (await readFile(db, workspaceOf(context), args.path)).toString();
@@ -45,6 +47,7 @@ export function createFileTools({ db, feed }: Pick<Platform, 'db' | 'feed'>): To
         append: z.boolean().default(false).describe('Adds to the end of the file.'),
       }),
       isRepeatable: () => true,
+      destinations: () => ({ content: 'people' }),
       execute: (args, context) =>
         context.journal.transact('write', async (tx) => {
           const workspace = workspaceOf(context);

@@ -17,6 +17,8 @@ export function createNotifyTool(deps: Deps): Tool {
       body: z.unknown().optional().describe('The details, as text.'),
     }),
     isRepeatable: () => true,
+    destinations: () => ({ title: 'people', body: 'people' }),
+    givesMasks: true,
     execute: (args, { journal, masker, run }) =>
       journal.transact('notify', async (tx) => {
         const title = masker.text(String(args.title));

@@ -1,4 +1,5 @@
 import { CaseTag, Context, Drop, type Emitter, evalToken, Liquid, toValueSync } from 'liquidjs';
+import type { Json } from '../../platform/json.ts';
 import { comparisons, equals, isTruthy } from './comparisons.ts';
 import { followPath, type Key } from './fields.ts';
 import { installFilters } from './filters.ts';
@@ -41,10 +42,16 @@ for (const name of Object.keys(liquid.tags)) if (!TAGS.includes(name)) delete li
 liquid.registerTag('case', Case);
 installFilters(liquid);
 
+/** Sees each use of a filter, and may apply it again to another input. */
+export type OnFilter = (input: Json, result: Json, filter: (input: Json) => Json) => void;
+
 /** Reads paths as templates without any tags do, so that both agree on what is missing and what is nil. */
 export class ScopeContext extends Context {
-  constructor(scope: object) {
+  readonly onFilter: OnFilter | undefined;
+
+  constructor(scope: object, onFilter?: OnFilter) {
     super(scope, liquid.options, { sync: true }, { liquid });
+    this.onFilter = onFilter;
   }
 
   override _get(path: Parameters<Context['_get']>[0]): ReturnType<Context['_get']> {

@@ -11,7 +11,7 @@ import {
 } from 'liquidjs';
 import { type Json, readNumber } from '../../platform/json.ts';
 import { comparisons, isTruthy, patternOf } from './comparisons.ts';
-import { liquid } from './engine.ts';
+import { liquid, type ScopeContext } from './engine.ts';
 import { type Key, MissingField } from './fields.ts';
 
 export type Evaluate = (context: Context) => unknown;
@@ -54,8 +54,14 @@ export function compileValue({ initial, filters }: FilteredValue, onRead: OnRead
     return token instanceof Filter ? token : new Filter(token, handler, liquid);
   });
   if (steps.length === 0) return start;
-  return (context) =>
-    steps.reduce((value, filter) => toValueSync(filter.render(value, context)), start(context));
+  return (context) => steps.reduce((value, filter) => applyFilter(filter, value, context), start(context));
+}
+
+function applyFilter(filter: Filter, input: unknown, context: Context): unknown {
+  const apply = (value: unknown) => toValueSync(filter.render(value, context)) as Json;
+  const result = apply(input);
+  (context as ScopeContext).onFilter?.((input ?? null) as Json, result ?? null, apply);
+  return result;
 }
 
 function compileLogic(tokens: Token[], operand: CompileOperand): Evaluate {
