@@ -9,13 +9,13 @@ import { createMutation } from '../graphql/mutation.ts';
 import { viewer } from '../graphql/viewer.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { confirm } from '../ui/confirm.tsx';
 import { sentenceCase } from '../ui/format.ts';
 import { Menu, type MenuItem } from '../ui/Menu.tsx';
 import { PageHeader } from '../ui/Page.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { InviteDialog, OpenInvitations } from './Invitations.tsx';
+import { RevokeDialog } from './RevokeDialog.tsx';
 import { RoleDialog } from './RoleDialog.tsx';
 import { ShownOnce } from './ShownOnce.tsx';
 
@@ -37,14 +37,6 @@ const PeopleQuery = graphql(`
   }
 `);
 
-const RevokePerson = graphql(`
-  mutation RevokePerson($personId: ID!) {
-    revokePerson(personId: $personId) {
-      id
-    }
-  }
-`);
-
 const InvitePasswordReset = graphql(`
   mutation InvitePasswordReset($email: String!) {
     invitePasswordReset(email: $email) {
@@ -60,7 +52,7 @@ export default function PeopleSettings(): JSX.Element {
   const [inviting, setInviting] = createSignal<{ email: string }>();
   const [changing, setChanging] = createSignal<Person>();
   const [link, setLink] = createSignal<{ email: string; path: string }>();
-  const revoke = createMutation(RevokePerson, { success: 'Access revoked' });
+  const [revoking, setRevoking] = createSignal<Person>();
   const reset = createMutation(InvitePasswordReset);
 
   function showLink(email: string, path: string): void {
@@ -73,23 +65,13 @@ export default function PeopleSettings(): JSX.Element {
     if (data) showLink(email, data.invitePasswordReset.path);
   }
 
-  async function revokeAccess({ id, name }: Person): Promise<void> {
-    const isSure = await confirm({
-      title: `Revoke access for ${name}?`,
-      message: 'Their password, sessions and tokens stop working at once. Their history stays.',
-      confirmLabel: 'Revoke access',
-      danger: true,
-    });
-    if (isSure) await revoke.run({ personId: id });
-  }
-
   const actionsFor = (person: Person): MenuItem[] =>
     person.revokedAt
       ? [{ label: 'Invite again', icon: UserPlus, onSelect: () => setInviting({ email: person.email }) }]
       : [
           { label: 'Change role', icon: Shield, onSelect: () => setChanging(person) },
           { label: 'Reset password', icon: KeyRound, onSelect: () => resetPassword(person) },
-          { label: 'Revoke access', icon: UserX, danger: true, onSelect: () => revokeAccess(person) },
+          { label: 'Revoke access', icon: UserX, danger: true, onSelect: () => setRevoking(person) },
         ];
 
   return (
@@ -134,6 +116,9 @@ export default function PeopleSettings(): JSX.Element {
       </Show>
       <Show when={changing()}>
         {(person) => <RoleDialog person={person()} onClose={() => setChanging(undefined)} />}
+      </Show>
+      <Show when={revoking()}>
+        {(person) => <RevokeDialog person={person()} onClose={() => setRevoking(undefined)} />}
       </Show>
       <Show when={link()}>
         {(issued) => (

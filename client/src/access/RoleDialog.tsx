@@ -27,7 +27,7 @@ export function RoleDialog(props: {
   return (
     <Dialog
       title={`Change the role of ${props.person.name}`}
-      description="It takes effect at once, also for their tokens."
+      description="It takes effect at once, also for their tokens, and ends the open links made by or for them. Their automations go on."
       size="sm"
       onClose={props.onClose}
       onSubmit={submit}

@@ -48,7 +48,7 @@ function SpentLink(): JSX.Element {
   return (
     <Entrance
       title="This link no longer works"
-      description="It has been used, or is more than a week old."
+      description="It has been used or withdrawn, or is more than a week old."
       footer="Ask an admin for a new one. Until there is an admin, the server prints a new link each time it starts."
     >
       <Button variant="primary" href="/sign-in">

@@ -11,16 +11,16 @@ export interface BrokenAutomation {
 
 const MOST_NAMED = 5;
 
-/** Names the automations whose inputs a workflow does not fit, with a link to the form that mends each. */
-export function BrokenAutomations(props: { automations: BrokenAutomation[] }): JSX.Element {
+/** Names the automations that a change would break, with a link to the form of each. */
+export function BrokenAutomations(props: { automations: BrokenAutomation[]; verdict?: string }): JSX.Element {
   return (
     <Show when={props.automations.length > 0}>
       <Callout tone="warning">
         <For each={props.automations.slice(0, MOST_NAMED)}>
           {(automation) => (
             <p>
-              <a href={hrefOf('automation', automation.id, '/edit')}>{automation.title}</a> needs an edit:{' '}
-              {automation.message}
+              <a href={hrefOf('automation', automation.id, '/edit')}>{automation.title}</a>{' '}
+              {props.verdict ?? 'needs an edit'}: {automation.message}
             </p>
           )}
         </For>

@@ -13,6 +13,13 @@ import { reportAccessChange, socket } from './socket.ts';
 
 const RESTART_AFTER_MS = 2000;
 
+let personHeader: Record<string, string> = {};
+
+/** Tabs share a cookie. From now on the server refuses this one's requests if that cookie becomes someone else's. */
+export function actOnlyAs(personId: string): void {
+  personHeader = { 'x-watchbill-person': personId };
+}
+
 /** There is no cache: pages hold their own data, and read it again when the server says that it changed. */
 const client = new Client({
   url: '/graphql',
@@ -42,7 +49,11 @@ interface Sink {
 
 /** In place of urql's own fetch, which sorts the keys of what it sends and rounds long numbers in what it reads. */
 function post(body: object, sink: Sink): { unsubscribe(): void } {
-  const headers = { accept: 'application/graphql-response+json', 'content-type': 'application/json' };
+  const headers = {
+    accept: 'application/graphql-response+json',
+    'content-type': 'application/json',
+    ...personHeader,
+  };
   fetch('/graphql', { method: 'POST', headers, body: JSON.stringify(body) })
     .then(async (response) => {
       sink.next(parseJson<ExecutionResult>(await response.text()));
@@ -68,6 +79,8 @@ function dataOf<Data>({ data, error }: OperationResult<Data>): Data {
   if (data && !error) return data;
   const refusal = apiErrorOf(error);
   if (refusal.code === 'unauthenticated') reportAccessChange();
+  // A full load leaves nothing of the earlier person's in memory.
+  if (refusal.code === 'person_changed') location.reload();
   throw refusal;
 }
 

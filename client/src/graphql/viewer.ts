@@ -1,7 +1,8 @@
 import { createEffect, createRoot, on } from 'solid-js';
+import { actOnlyAs } from './client.ts';
 import { graphql, type ResultOf } from './graphql.ts';
 import { createLiveQuery } from './live-query.ts';
-import { accessChanges } from './socket.ts';
+import { accessChanges, reportAccessChange } from './socket.ts';
 
 const ViewerQuery = graphql(`
   query Viewer {
@@ -22,6 +23,17 @@ const RANKS: Record<Role, number> = { VIEWER: 0, OPERATOR: 1, ADMIN: 2 };
 export const session = createRoot(() => {
   const live = createLiveQuery(ViewerQuery);
   createEffect(on(accessChanges, () => void live.refetch(), { defer: true }));
+
+  // Signing in ends with a page load, which makes the browser's other tabs ask again who they are.
+  const tabs = new BroadcastChannel('watchbill.session');
+  tabs.addEventListener('message', reportAccessChange);
+  createEffect(() => {
+    const personId = live.data?.viewer?.id;
+    if (!personId) return;
+    actOnlyAs(personId);
+    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a BroadcastChannel takes none
+    tabs.postMessage(personId);
+  });
   return live;
 });
 

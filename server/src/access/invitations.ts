@@ -6,7 +6,7 @@ import { AppError, notFound } from '../platform/errors.ts';
 import type { Invitation } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
-import type { Role } from './actor.ts';
+import { type Actor, OWNER_ACTOR, requireRole, type Role } from './actor.ts';
 import { forgetAttempts } from './attempts.ts';
 import { hashPassword, passwordSchema } from './passwords.ts';
 import { ACTIVE_ADMINS, emailSchema, lockPeople, nameSchema } from './people.ts';
@@ -26,10 +26,10 @@ export interface IssuedInvitation {
 export interface Invitations {
   /** Null once there is an admin. */
   inviteFirstAdmin(): Promise<IssuedInvitation | null>;
-  invite(email: string, role: Role): Promise<IssuedInvitation>;
+  invite(issuer: Actor, email: string, role: Role): Promise<IssuedInvitation>;
   /** A link that lets a person choose a new password. The old one works until then. */
-  invitePasswordReset(email: string): Promise<IssuedInvitation>;
-  /** Null when the link is unknown, used or out of date. */
+  invitePasswordReset(issuer: Actor, email: string): Promise<IssuedInvitation>;
+  /** Null when the link is unknown, used, withdrawn or out of date. */
   findInvitation(secret: string): Promise<Invitation | null>;
   /** Only the first admin chooses their email. */
   acceptInvitation(
@@ -40,18 +40,35 @@ export interface Invitations {
 }
 
 export function createInvitations({ db, feed, clock }: Platform): Invitations {
+  /** Holds the lock on people, so that no link slips past the change that would have ended it. */
+  function issuing<T>(issuer: Actor, work: (tx: Store) => Promise<T>): Promise<T> {
+    return db.transaction(async (tx) => {
+      await lockPeople(tx);
+      const current = await tx.prisma.person.findUnique({ where: { id: issuer.id, revokedAt: null } });
+      requireRole({ ...issuer, role: current?.role ?? 'VIEWER' }, 'ADMIN');
+      return work(tx);
+    });
+  }
+
   /** A new link for an email replaces the one before. */
-  async function issue(email: string | null, role: Role): Promise<IssuedInvitation> {
+  async function issue(
+    tx: Store,
+    issuer: Actor,
+    email: string | null,
+    role: Role,
+  ): Promise<IssuedInvitation> {
     const secret = newSecret('wbi');
     const expiresAt = new Date(clock.now().getTime() + VALID_MS);
-    const data = { id: uuid(), secretHash: hashSecret(secret), email, role, expiresAt };
+    const data = { id: uuid(), secretHash: hashSecret(secret), email, role, issuedBy: issuer.id, expiresAt };
     const invitation = await (email
-      ? db.prisma.invitation.upsert({ where: { email }, create: data, update: data })
-      : db.prisma.invitation.create({ data }));
-    feed.publish(db, 'people', invitation.id);
+      ? tx.prisma.invitation.upsert({ where: { email }, create: data, update: data })
+      : tx.prisma.invitation.create({ data }));
+    feed.publish(tx, 'people', invitation.id);
     return { invitation, path: `/welcome?token=${secret}` };
   }
 
+  const memberWith = (tx: Store, email: string) =>
+    tx.prisma.person.findUnique({ where: { email, revokedAt: null } });
   const hasAdmin = async (tx: Store) => (await tx.prisma.person.count({ where: ACTIVE_ADMINS })) > 0;
 
   async function find(tx: Store, secret: string): Promise<Invitation | null> {
@@ -66,27 +83,28 @@ export function createInvitations({ db, feed, clock }: Platform): Invitations {
     if (invitation) return invitation;
     throw new AppError(
       'invitation_expired',
-      'This link has been used or has expired. Ask an admin for a new one.',
+      'This link has been used or withdrawn, or has expired. Ask an admin for a new one.',
     );
   }
 
   return {
-    inviteFirstAdmin: async () => ((await hasAdmin(db)) ? null : issue(null, 'ADMIN')),
+    inviteFirstAdmin: async () => ((await hasAdmin(db)) ? null : issue(db, OWNER_ACTOR, null, 'ADMIN')),
 
-    async invite(typed, role) {
-      const email = parseOrRefuse(emailSchema, typed);
-      if (await db.prisma.person.findUnique({ where: { email, revokedAt: null } })) {
-        throw new AppError('already_exists', `${email} is already on the team.`);
-      }
-      return issue(email, role);
-    },
+    invite: (issuer, typed, role) =>
+      issuing(issuer, async (tx) => {
+        const email = parseOrRefuse(emailSchema, typed);
+        if (await memberWith(tx, email))
+          throw new AppError('already_exists', `${email} is already on the team.`);
+        return issue(tx, issuer, email, role);
+      }),
 
-    async invitePasswordReset(typed) {
-      const email = parseOrRefuse(emailSchema, typed);
-      const person = await db.prisma.person.findUnique({ where: { email, revokedAt: null } });
-      if (!person) throw notFound('person', email);
-      return issue(email, person.role);
-    },
+    invitePasswordReset: (issuer, typed) =>
+      issuing(issuer, async (tx) => {
+        const email = parseOrRefuse(emailSchema, typed);
+        const person = await memberWith(tx, email);
+        if (!person) throw notFound('person', email);
+        return issue(tx, issuer, email, person.role);
+      }),
 
     findInvitation: (secret) => find(db, secret),
 
@@ -101,9 +119,8 @@ export function createInvitations({ db, feed, clock }: Platform): Invitations {
         await lockPeople(tx);
         const { id, role } = await findOrRefuse(tx, secret);
         await tx.prisma.invitation.delete({ where: { id } });
-        // A reset link must not undo a change of role made since it was issued.
-        const isReset =
-          invited.email && (await tx.prisma.person.count({ where: { email, revokedAt: null } }));
+        // A reset link never changes a role.
+        const isReset = invited.email && (await memberWith(tx, email));
         const person = await tx.prisma.person.upsert({
           where: { email },
           create: { id: uuid(), name, email, role, passwordHash },

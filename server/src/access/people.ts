@@ -24,14 +24,20 @@ export const ACTIVE_ADMINS = { role: 'ADMIN', revokedAt: null, passwordHash: { n
 
 export interface People {
   renamePerson(id: string, name: string): Promise<Person>;
+  /** Ends the links that were made for them, and those that they made. */
   setRole(id: string, role: Role): Promise<Person>;
-  /** Removes their password, sessions, tokens, model keys and open link. A new invitation brings them back. */
+  /** Removes their password, sessions, tokens, model keys and links. A new invitation brings them back. */
   revokePerson(id: string): Promise<Person>;
 }
 
 /** Changes to people take turns, so that two at once can neither remove the last admin nor both make the first. */
 export async function lockPeople(tx: Store): Promise<void> {
   await takeTurns(tx, 'watchbill people');
+}
+
+/** A link rests on the role of the admin who made it, and was passed on with the care that its account then needed. */
+async function deleteLinksOf(tx: Store, { id, email }: Person): Promise<void> {
+  await tx.prisma.invitation.deleteMany({ where: { OR: [{ issuedBy: id }, { email }] } });
 }
 
 export function createPeople({ db, feed, clock }: Platform): People {
@@ -59,11 +65,15 @@ export function createPeople({ db, feed, clock }: Platform): People {
         tx.prisma.person.update({ where: { id }, data: { name: parseOrRefuse(nameSchema, name) } }),
       ),
 
-    setRole: (id, role) => change(id, (tx) => tx.prisma.person.update({ where: { id }, data: { role } })),
+    setRole: (id, role) =>
+      change(id, async (tx, person) => {
+        if (role !== person.role) await deleteLinksOf(tx, person);
+        return tx.prisma.person.update({ where: { id }, data: { role } });
+      }),
 
     revokePerson: (id) =>
-      change(id, async (tx, { email }) => {
-        await tx.prisma.invitation.deleteMany({ where: { email } });
+      change(id, async (tx, person) => {
+        await deleteLinksOf(tx, person);
         // Their automations would go on spending these, and nobody else can see or delete them.
         await tx.prisma.modelKey.deleteMany({ where: { owner: id } });
         return tx.prisma.person.update({

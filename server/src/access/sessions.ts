@@ -7,7 +7,7 @@ import type { Platform } from '../platform/platform.ts';
 import type { Actor } from './actor.ts';
 import { limitAttempts } from './attempts.ts';
 import { hashPassword, passwordMatches, passwordSchema } from './passwords.ts';
-import { emailSchema } from './people.ts';
+import { emailSchema, lockPeople } from './people.ts';
 import { hashSecret, newSecret } from './secrets.ts';
 
 const SESSION_MS = ms('30d');
@@ -21,7 +21,7 @@ export interface NewSession {
 export interface Sessions {
   signIn(attempt: { email: string; password: string; address: string }): Promise<NewSession>;
   signOut(session: string): Promise<void>;
-  /** Ends every session but the caller's own. */
+  /** Ends every session but the caller's own, and any reset link. */
   changePassword(actor: Actor, change: PasswordChange): Promise<Person>;
 }
 
@@ -68,12 +68,16 @@ export function createSessions({ db, feed, clock }: Platform): Sessions {
         throw new AppError('wrong_password', 'That is not your current password.');
       }
       const others = { secretHash: { not: hashSecret(session ?? '') } };
-      const person = await db.prisma.person.update({
-        where: { id },
-        data: { passwordHash: await hashPassword(newPassword), sessions: { deleteMany: others } },
+      const passwordHash = await hashPassword(newPassword);
+      return db.transaction(async (tx) => {
+        await lockPeople(tx);
+        await tx.prisma.invitation.deleteMany({ where: { email } });
+        feed.publish(tx, 'people', id);
+        return tx.prisma.person.update({
+          where: { id, revokedAt: null },
+          data: { passwordHash, sessions: { deleteMany: others } },
+        });
       });
-      feed.publish(db, 'people', id);
-      return person;
     },
   };
 }

@@ -14,6 +14,8 @@ export interface Caller extends Proof {
   origin: string | undefined;
   /** Sent by a page that is not the app's. Its cookie is ignored. */
   foreign: boolean;
+  /** Whom the page shows as signed in. Another tab may have given the cookie to someone else since. */
+  shownPersonId?: string;
 }
 
 export function callerOf(request: IncomingMessage, config: Config): Caller {
@@ -25,6 +27,7 @@ export function callerOf(request: IncomingMessage, config: Config): Caller {
     address: addressOf(request, config),
     origin,
     foreign,
+    shownPersonId: request.headers['x-watchbill-person']?.toString(),
   };
 }
 

@@ -32,5 +32,7 @@ export async function contextFor(
   response?: ServerResponse,
 ): Promise<Context> {
   const viewer = await services.access.authenticate(caller);
+  if (viewer && viewer.id !== (caller.shownPersonId ?? viewer.id))
+    throw new AppError('person_changed', `${viewer.name} has signed in on this browser. Reload the page.`);
   return { services, viewer, actor: viewer ?? NOBODY, caller, response };
 }

@@ -21,7 +21,10 @@ export async function resetPassword(email: string | undefined): Promise<void> {
   stack.defer(platform.close);
 
   const access = await createAccess(platform);
-  const { invitation, path } = await access.invitePasswordReset(email ?? (await onlyAdminOf(platform.db)));
+  const { invitation, path } = await access.invitePasswordReset(
+    OWNER_ACTOR,
+    email ?? (await onlyAdminOf(platform.db)),
+  );
   const target = invitation.email ?? '';
   await access.audit({
     actor: OWNER_ACTOR,

@@ -38,6 +38,20 @@ export async function usersOf(tx: Store, used: Resource): Promise<Resource[]> {
   return rows.map((row) => ({ kind: row.userKind as ResourceKind, id: row.userId }));
 }
 
+/** All that `user` depends on, directly or through others. The walk enters neither `except` nor an automation, which only lends its workspace. */
+export function usedThrough(tx: Store, user: Resource, except?: Resource): Promise<Resource[]> {
+  return tx.query(
+    `WITH RECURSIVE reached (kind, id) AS (
+       SELECT used_kind, used_id FROM usage WHERE user_kind = $1 AND user_id = $2
+       UNION
+       SELECT used_kind, used_id FROM reached JOIN usage ON user_kind = kind AND user_id = id
+       WHERE kind <> 'automation' AND (kind, id) IS DISTINCT FROM ($3::text, $4::text)
+     )
+     SELECT kind, id FROM reached ORDER BY kind, id`,
+    [user.kind, user.id, except?.kind ?? null, except?.id ?? null],
+  );
+}
+
 export async function refuseIfUsed(tx: Store, used: Resource): Promise<void> {
   const users = await usersOf(tx, used);
   if (users.length === 0) return;

@@ -110,8 +110,8 @@ describe('an invitation', () => {
 
   test('to reset a password ends the old sessions, and keeps the present role', async () => {
     const person = await signedIn('OPERATOR');
-    const { path } = await app.access.invitePasswordReset(person.email);
     await app.access.setRole(person.actor.id, 'VIEWER');
+    const { path } = await app.access.invitePasswordReset(app.admin, person.email);
     const browser = newBrowser();
     await accept(browser, path, { password: 'another long password' });
     expect(await browser.viewer()).toMatchObject({ role: 'VIEWER' });

@@ -58,14 +58,14 @@ builder.mutationFields((t) => ({
     type: IssuedInvitationType,
     authScopes: { role: 'ADMIN' },
     args: { email: t.arg.string({ required: true }), role: t.arg({ type: RoleEnum, required: true }) },
-    resolve: (_root, { email, role }, { services }) => services.access.invite(email, role),
+    resolve: (_root, { email, role }, { services, actor }) => services.access.invite(actor, email, role),
   }),
   invitePasswordReset: t.field({
     description: 'Makes a link, good for 7 days, that lets someone choose a new password.',
     type: IssuedInvitationType,
     authScopes: { role: 'ADMIN' },
     args: { email: t.arg.string({ required: true }) },
-    resolve: (_root, { email }, { services }) => services.access.invitePasswordReset(email),
+    resolve: (_root, { email }, { services, actor }) => services.access.invitePasswordReset(actor, email),
   }),
   withdrawInvitation: t.boolean({
     description: 'Stops a link from working.',
@@ -74,14 +74,16 @@ builder.mutationFields((t) => ({
     resolve: (_root, { id }, { services }) => services.access.withdrawInvitation(id).then(() => true),
   }),
   setRole: t.field({
-    description: 'Takes effect at once, also for their tokens. The last admin cannot step down.',
+    description:
+      'Takes effect at once, also for their tokens, and ends the links made by or for them. The last admin cannot step down.',
     type: PersonType,
     authScopes: { role: 'ADMIN' },
     args: { personId: t.arg.id({ required: true }), role: t.arg({ type: RoleEnum, required: true }) },
     resolve: (_root, { personId, role }, { services }) => services.access.setRole(personId, role),
   }),
   revokePerson: t.field({
-    description: "Ends someone's password, sessions, tokens and open subscriptions. Their history stays.",
+    description:
+      "Ends someone's password, sessions, tokens, links and open subscriptions. Their history stays.",
     type: PersonType,
     authScopes: { role: 'ADMIN' },
     args: { personId: t.arg.id({ required: true }) },

@@ -7,11 +7,16 @@ import type { Context } from '../../context.ts';
 import { PersonType, RoleEnum } from './person.ts';
 
 /** Opens a session and hands it to the browser. Another site must not be able to sign a visitor in as someone else. */
-async function withCookie({ caller, response }: Context, open: () => Promise<NewSession>): Promise<Person> {
+async function withCookie(
+  { services, caller, response }: Context,
+  open: () => Promise<NewSession>,
+): Promise<Person> {
   if (!response || caller.foreign) {
     throw new AppError('forbidden', "Sign in over HTTP, from the app's own page. Scripts use tokens.");
   }
   const session = await open();
+  // The browser is about to forget its last session, whose subscriptions would otherwise go on in its other tabs.
+  if (caller.session) await services.access.signOut(caller.session);
   response.setHeader('set-cookie', sessionCookie(caller, session));
   return session.person;
 }

@@ -1,4 +1,5 @@
 import { automationsBrokenBy, type BrokenAutomation } from '../../../automations/input-fit.ts';
+import { automationsBrokenByRemoval } from '../../../automations/owner-leaving.ts';
 import type { WorkflowDocument } from '../../../library/document.ts';
 import { builder } from '../../builder.ts';
 import type { Context } from '../../context.ts';
@@ -7,8 +8,7 @@ import { ValidationType } from '../library/authoring.ts';
 import { graphOf, WorkflowType } from '../library/workflows.ts';
 
 export const BrokenAutomationType = builder.objectRef<BrokenAutomation>('BrokenAutomation').implement({
-  description:
-    'An active or paused automation that follows a workflow, and whose inputs do not fit it. It needs an edit.',
+  description: 'An active or paused automation that a change would break.',
   fields: (t) => ({
     id: t.exposeID('id'),
     title: t.exposeString('title'),
@@ -44,5 +44,15 @@ builder.objectField(LibraryChangeType, 'brokenAutomations', (t) =>
     type: [BrokenAutomationType],
     description: 'Those that this file does not fit. They do not stop it from being saved.',
     resolve: ({ document }, _args, context) => brokenBy(document, context),
+  }),
+);
+
+builder.queryField('automationsBrokenByRevoking', (t) =>
+  t.field({
+    type: [BrokenAutomationType],
+    description: "Those that rely on this person's own model key. Ask for it before `revokePerson`.",
+    authScopes: { role: 'ADMIN' },
+    args: { personId: t.arg.id({ required: true }) },
+    resolve: (_root, { personId }, { services }) => automationsBrokenByRemoval(services.db, personId),
   }),
 );
