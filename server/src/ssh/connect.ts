@@ -1,20 +1,20 @@
 import { connect as connectTcp } from 'node:net';
 import type { Duplex } from 'node:stream';
-import ssh2, {
-  type AnyAuthMethod,
-  type AuthHandlerMiddleware,
-  type Client,
-  type ServerHostKeyAlgorithm,
-} from 'ssh2';
+import ssh2, { type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import { AppError } from '../platform/errors.ts';
 import { type HostKey, hostKeyOf } from '../vault/host-key.ts';
-import type { Login, Target } from '../vault/targets.ts';
+import type { Target } from '../vault/targets.ts';
+import { SignIn } from './sign-in.ts';
 
 export interface Timing {
   connectTimeoutMs: number;
   /** A connection is given up after KEEPALIVE_MISSES of these pass with no answer. */
   keepaliveMs: number;
   idleMs: number;
+  /** How long a failed sign-in is not tried again. */
+  refusalMs: number;
+  /** Their pauses start at 100 ms and double. */
+  turnedAwayRetries: number;
 }
 
 const KEEPALIVE_MISSES = 4;
@@ -30,6 +30,7 @@ const HOST_KEY_ALGORITHMS: Record<string, ServerHostKeyAlgorithm[]> = {
 
 export interface Connection {
   client: Client;
+  hostKeyType: string;
   /** Aborts when the connection ends, for whatever reason. */
   lost: AbortSignal;
   close(): void;
@@ -52,8 +53,16 @@ export class HostKeyError extends AppError {
   }
 }
 
-/** The server hung up before it showed its key, which is how sshd turns callers away past `MaxStartups`. */
-export class TurnedAwayError extends AppError {}
+/** The server hung up before it showed its key. sshd does that alike for a penalty and past `MaxStartups`. */
+export class TurnedAwayError extends AppError {
+  constructor(target: Target) {
+    const source = target.jumpHost?.displayName ?? 'this machine';
+    super(
+      'connection_failed',
+      `${unreachable(target, new Error('it hangs up before sign-in')).message} OpenSSH does that to an address that it has penalised for failed sign-ins, for up to 10 minutes (PerSourcePenalties), and when it is too busy (MaxStartups). Look for a wrong credential or host key in use from ${source}.`,
+    );
+  }
+}
 
 /** Connects, checks the host key, and only then signs in. `jump` is a connection to the target's jump host. */
 export async function connect(target: Target, jump: Connection | null, timing: Timing): Promise<Connection> {
@@ -118,7 +127,8 @@ function handshake(
   const { promise, resolve, reject } = Promise.withResolvers<Connection>();
   const client = new ssh2.Client();
   const lost = new AbortController();
-  let sawHostKey = false;
+  const signIn = target.login && new SignIn(target.login);
+  let hostKeyType = '';
 
   function close(): void {
     if (lost.signal.aborted) return;
@@ -129,10 +139,10 @@ function handshake(
   }
   function fail(error: Error & { level?: string }): void {
     if (error instanceof AppError) reject(error);
-    else if (error.level === 'client-authentication') reject(refusedLogin(target));
-    else if (sawHostKey || error.level === 'handshake' || error.level === 'client-timeout') {
+    else if (error.level === 'client-authentication') reject(refusedLogin(target, signIn?.stillWanted));
+    else if (hostKeyType || error.level === 'handshake' || error.level === 'client-timeout') {
       reject(unreachable(target, error));
-    } else reject(new TurnedAwayError('connection_failed', unreachable(target, error).message));
+    } else reject(new TurnedAwayError(target));
     close();
   }
   function hungUp(): void {
@@ -141,7 +151,7 @@ function handshake(
 
   jump?.lost.addEventListener('abort', hungUp);
   client.on('error', fail).on('close', hungUp).on('end', hungUp);
-  client.on('ready', () => resolve({ client, lost: lost.signal, close }));
+  client.on('ready', () => resolve({ client, hostKeyType, lost: lost.signal, close }));
   client.connect({
     sock: socket,
     username: target.login?.username ?? '',
@@ -149,10 +159,10 @@ function handshake(
     keepaliveInterval: timing.keepaliveMs,
     keepaliveCountMax: KEEPALIVE_MISSES,
     algorithms: { serverHostKey: hostKeyTypes.flatMap((type) => HOST_KEY_ALGORITHMS[type] ?? []) },
-    authHandler: target.login ? authenticator(target.login) : [],
+    authHandler: signIn?.next ?? [],
     hostVerifier(wire: Buffer) {
-      sawHostKey = true;
       const key = hostKeyOf(wire);
+      hostKeyType = key.type;
       if (key.fingerprint !== target.hostKey?.fingerprint) {
         reject(new HostKeyError(target, { ...key, line: `${key.type} ${wire.toString('base64')}` }));
         return false;
@@ -162,30 +172,6 @@ function handshake(
     },
   });
   return promise;
-}
-
-/** Tries the key, then the password. A refused password is never sent again, since servers lock accounts for that. */
-function authenticator({ username, key, password }: Login): AuthHandlerMiddleware {
-  function* attempts(): Generator<AnyAuthMethod, void, string[] | null> {
-    let allowed = yield key
-      ? { type: 'publickey', username, key: key.privateKey }
-      : { type: 'none', username };
-    if (password === undefined) return;
-    allowed ??= [];
-    if (allowed.includes('password')) yield { type: 'password', username, password };
-    else if (allowed.includes('keyboard-interactive')) {
-      const unsent = [password];
-      yield {
-        type: 'keyboard-interactive',
-        username,
-        prompt: (_name, _instructions, _language, prompts, finish) =>
-          finish(prompts.map(({ echo }) => (echo ? '' : (unsent.pop() ?? '')))),
-      };
-    }
-  }
-  const remaining = attempts();
-  // ssh2 takes false as "nothing more to try", which its types leave out.
-  return (allowed, _partial, next) => next(remaining.next(allowed).value ?? (false as never));
 }
 
 function unreachable({ displayName, host, port, jumpHost }: Target, cause: NodeJS.ErrnoException): AppError {
@@ -201,10 +187,14 @@ function unreachable({ displayName, host, port, jumpHost }: Target, cause: NodeJ
   );
 }
 
-function refusedLogin({ displayName, login }: Target): AppError {
+function refusedLogin({ displayName, login }: Target, stillWanted: string[] = []): AppError {
+  const advice =
+    stillWanted.length > 0
+      ? `It accepted one step, and then asked for ${stillWanted.join(' or ')}. The credential needs both a key and a password that the server accepts.`
+      : 'Check its user name and its password or key.';
   return new AppError(
     'authentication_failed',
-    `${displayName} refused the credential "${login?.credential}" (user ${login?.username}). Check its user name and its password or key.`,
+    `${displayName} refused the credential "${login?.credential}" (user ${login?.username}). ${advice}`,
   );
 }
 

@@ -10,9 +10,23 @@ export interface Lease {
   refused(): void;
 }
 
+export interface Caller {
+  signal: AbortSignal;
+  /** Called when it has to wait for some other script to end. `what` is such as "a free session on db-1". */
+  whenFull?(served: Promise<void>, what: string): void;
+}
+
+/** A group's need for one more connection. */
+export interface Demand {
+  /** Aborts when nobody is waiting for it any more. */
+  signal: AbortSignal;
+  onQueued(what: string): void;
+}
+
 /** sshd's default `MaxSessions`. A lower limit is learnt from its refusals. */
 const ASSUMED_MAX_SESSIONS = 10;
 const MAX_CONNECTIONS = 32;
+export const SESSIONS_PER_SERVER: number = MAX_CONNECTIONS * ASSUMED_MAX_SESSIONS;
 
 interface Member extends Record<Use, number> {
   connection: Connection;
@@ -24,11 +38,14 @@ interface Waiter {
   use: Use;
   resolve(lease: Lease): void;
   reject(error: unknown): void;
+  onQueued(what: string): void;
 }
 
 interface GroupOptions {
-  connect(): Promise<Connection>;
+  server: string;
+  connect(demand: Demand): Promise<Connection>;
   idleMs: number;
+  setIdle(connection: Connection, isIdle: boolean): void;
   onEmpty(): void;
 }
 
@@ -37,23 +54,36 @@ export class ConnectionGroup {
   readonly #options: GroupOptions;
   readonly #members = new Set<Member>();
   readonly #waiters = new Set<Waiter>();
+  /** The waiters that may yet be served by a handshake, and so have not been told that they wait for capacity. */
+  readonly #untold = new Set<Waiter>();
   #maxConnections = MAX_CONNECTIONS;
-  #connecting = false;
+  /** The connection that is being added, and what it is queued for, if anything. */
+  #growth: { demand: AbortController; queuedFor?: string } | undefined;
   #retired = false;
 
   constructor(options: GroupOptions) {
     this.#options = options;
   }
 
-  lease(use: Use, signal?: AbortSignal): Promise<Lease> {
+  lease(use: Use, { signal, whenFull }: Caller): Promise<Lease> {
     const { promise, resolve, reject } = Promise.withResolvers<Lease>();
-    const waiter = { use, resolve, reject };
-    const giveUp = () => this.#waiters.delete(waiter) && reject(signal?.reason);
+    const waiter = { use, resolve, reject, onQueued: (what: string) => whenFull?.(served, what) };
+    const giveUp = () => {
+      if (!this.#waiters.delete(waiter)) return;
+      reject(signal.reason);
+      this.#serve();
+    };
+    const forget = () => {
+      this.#untold.delete(waiter);
+      signal.removeEventListener('abort', giveUp);
+    };
+    const served: Promise<void> = promise.then(forget, forget);
     this.#waiters.add(waiter);
-    if (signal?.aborted) giveUp();
-    signal?.addEventListener('abort', giveUp);
-    this.#serve();
-    return promise.finally(() => signal?.removeEventListener('abort', giveUp));
+    this.#untold.add(waiter);
+    signal.addEventListener('abort', giveUp);
+    if (signal.aborted) giveUp();
+    else this.#serve();
+    return promise;
   }
 
   retire(): void {
@@ -70,28 +100,41 @@ export class ConnectionGroup {
       this.#waiters.delete(waiter);
       waiter.resolve(this.#lend(member, waiter.use));
     }
-    if (this.#waiters.size === 0) this.#maxConnections = MAX_CONNECTIONS;
-    if (this.#connecting) return;
-    if (this.#waiters.size > 0 && this.#members.size < this.#maxConnections) void this.#grow();
-    else if (this.#members.size === 0) this.#options.onEmpty();
+    if (this.#waiters.size === 0) {
+      this.#maxConnections = MAX_CONNECTIONS;
+      if (this.#growth) this.#growth.demand.abort();
+      else if (this.#members.size === 0) this.#options.onEmpty();
+    } else if (this.#growth) this.#tellWaiters(this.#growth.queuedFor);
+    else if (this.#members.size < this.#maxConnections) void this.#grow();
+    else this.#tellWaiters(`a free session on ${this.#options.server}`);
+  }
+
+  #tellWaiters(what: string | undefined): void {
+    if (!what) return;
+    for (const waiter of this.#untold) if (this.#waiters.has(waiter)) waiter.onQueued(what);
+    this.#untold.clear();
   }
 
   async #grow(): Promise<void> {
     let added: Member | undefined;
-    this.#connecting = true;
+    const growth = (this.#growth = { demand: new AbortController(), queuedFor: '' });
+    const { signal } = growth.demand;
+    const onQueued = (what: string) => this.#tellWaiters((growth.queuedFor = what));
     try {
-      added = this.#add(await this.#options.connect());
+      added = this.#add(await this.#options.connect({ signal, onQueued }));
     } catch (error) {
-      // A server that limits connections can still serve everyone, in turn, on those that it allowed.
-      if (this.#members.size > 0) this.#maxConnections = this.#members.size;
-      else {
-        for (const waiter of this.#waiters) waiter.reject(error);
-        this.#waiters.clear();
-      }
+      if (error !== signal.reason) this.#failToGrow(error);
     }
-    this.#connecting = false;
+    this.#growth = undefined;
     this.#serve();
     if (added) this.#closeWhenIdle(added);
+  }
+
+  #failToGrow(error: unknown): void {
+    // A server that limits connections can still serve everyone, in turn, on those that it allowed.
+    if (this.#members.size > 0) return void (this.#maxConnections = this.#members.size);
+    for (const waiter of this.#waiters) waiter.reject(error);
+    this.#waiters.clear();
   }
 
   #add(connection: Connection): Member {
@@ -99,7 +142,7 @@ export class ConnectionGroup {
     const member: Member = { connection, maxSessions, session: 0, tunnel: 0 };
     this.#members.add(member);
     connection.lost.addEventListener('abort', () => {
-      clearTimeout(member.idleTimer);
+      this.#endIdleness(member);
       this.#members.delete(member);
       this.#serve();
     });
@@ -107,7 +150,7 @@ export class ConnectionGroup {
   }
 
   #lend(member: Member, use: Use): Lease {
-    clearTimeout(member.idleTimer);
+    this.#endIdleness(member);
     member[use]++;
     const release = () => {
       member[use]--;
@@ -128,5 +171,11 @@ export class ConnectionGroup {
     if (member.session + member.tunnel > 0 || !this.#members.has(member)) return;
     clearTimeout(member.idleTimer);
     member.idleTimer = setTimeout(member.connection.close, this.#retired ? 0 : this.#options.idleMs);
+    this.#options.setIdle(member.connection, true);
+  }
+
+  #endIdleness(member: Member): void {
+    clearTimeout(member.idleTimer);
+    this.#options.setIdle(member.connection, false);
   }
 }

@@ -3,12 +3,12 @@ import type { Language } from './languages.ts';
 
 interface Interpreter {
   command: string[];
-  /** It reads all of the source from stdin before it runs any, so the script still finds stdin at its end. */
-  readsStdin: boolean;
+  /** The side pipe then carries the script's input. Otherwise it carries the source. */
+  readsSourceOnStdin: boolean;
 }
 
-/** Where the source can be read. It is a pipe, so the script is never on the server's disk or a command line. */
-const SOURCE = '/dev/fd/3';
+/** Stands in a command for the path of a second pipe, which keeps the source off the disk and the command line. */
+export const SIDE_PIPE = '\0';
 
 const PROGRAMS: Record<Language, string[]> = {
   sh: ['sh', '-e'],
@@ -21,7 +21,16 @@ const PROGRAMS: Record<Language, string[]> = {
 const PWSH_STRICT = '$ErrorActionPreference = "Stop"; $PSNativeCommandUseErrorActionPreference = $true; ';
 /** PowerShell colours its tables even with no terminal, which would put escape codes in the node's output. */
 const PWSH_PLAIN = 'if ($PSStyle) { $PSStyle.OutputRendering = "PlainText" }; ';
-const PWSH_RUN = '& ([scriptblock]::Create([Console]::In.ReadToEnd()))';
+const PWSH_RUN = `& ([scriptblock]::Create([IO.File]::ReadAllText('${SIDE_PIPE}')))`;
+
+/** Runs once Node has read the source, and puts the side pipe in the place of the spent stdin. */
+const NODE_SWAP_STDIN = `data:text/javascript,${[
+  'import fs from "node:fs"',
+  'fs.closeSync(0)',
+  'fs.openSync(process.argv.pop())',
+  'const value = fs.createReadStream("", { fd: 0, autoClose: false })',
+  'Object.defineProperty(process, "stdin", { value })',
+].join(';')}`;
 
 /** Drops what Windows editors add. */
 export function cleanSource(source: string): string {
@@ -29,22 +38,29 @@ export function cleanSource(source: string): string {
 }
 
 /** How to run a clean source: by its own `#!` line, else by its language. */
-export function interpreterFor(source: string, language: Language): Interpreter {
+export function interpreterFor(
+  source: string,
+  language: Language,
+  { hasInput }: { hasInput: boolean },
+): Interpreter {
   const shebang = /^#!(.*)/.exec(source)?.[1]?.match(/\S+/g);
   const program = shebang ?? PROGRAMS[language];
   const runs = (name: RegExp) => program.some((word) => name.test(basename(word)));
+  const withArguments = (...words: string[]) => ({
+    command: [...program, ...words],
+    readsSourceOnStdin: false,
+  });
 
   if (runs(/^pwsh$/)) {
     const command = (shebang ? '' : PWSH_STRICT) + PWSH_PLAIN + PWSH_RUN;
-    return { command: [...program, '-NoProfile', '-NonInteractive', '-Command', command], readsStdin: true };
+    return withArguments('-NoProfile', '-NonInteractive', '-Command', command);
   }
   if (runs(/^node(js)?$/)) {
     // Node reads an ES module's file twice, which a pipe cannot serve, but on stdin it sets no `require.main`.
-    return source.includes('require.main')
-      ? { command: [...program, '--preserve-symlinks-main', SOURCE], readsStdin: false }
-      : { command: [...program, '-'], readsStdin: true };
+    if (source.includes('require.main')) return withArguments('--preserve-symlinks-main', SIDE_PIPE);
+    const words = hasInput ? ['--import', NODE_SWAP_STDIN, '-', SIDE_PIPE] : ['-'];
+    return { command: [...program, ...words], readsSourceOnStdin: true };
   }
   // Python would otherwise hold its output back until the script ends.
-  if (runs(/^python[\d.]*$/)) return { command: [...program, '-u', SOURCE], readsStdin: false };
-  return { command: [...program, SOURCE], readsStdin: false };
+  return runs(/^python[\d.]*$/) ? withArguments('-u', SIDE_PIPE) : withArguments(SIDE_PIPE);
 }

@@ -6,9 +6,10 @@ import type { Target } from '../vault/targets.ts';
 import { missingCredential } from './connect.ts';
 import { OutputDecoder } from './output-decoder.ts';
 import type { Pool } from './pool.ts';
-import { GRACE_SECONDS, programFor, type Script, TOO_LATE_EXIT_CODE } from './program.ts';
+import { programFor, type Script, TOO_LATE_EXIT_CODE } from './program.ts';
 import type { Chunk, Session, Stream } from './session.ts';
-import { hungUpEarly, openShell, type ShellRequest } from './shell.ts';
+import { deliver, hungUpEarly, openShell, type ShellRequest } from './shell.ts';
+import { GRACE_SECONDS } from './watchdog.ts';
 
 export interface ScriptRequest extends Script, ShellRequest {
   /** A script that is signalled just before the connection ends then counts as disconnected, as in a reboot. */
@@ -31,13 +32,20 @@ export interface ScriptEnd {
 
 /** How long output is still read after the script's end, when something that it left behind keeps the streams open. */
 const LINGER_MS = 1000;
-const STOP_TIMEOUT_MS = (GRACE_SECONDS + 2) * 1000;
+/** The watchdog needs less than half of this, unless the server is very slow. */
+const STOP_TIMEOUT_MS = 20_000;
+const WATCHDOG_MS = (GRACE_SECONDS + 1) * 1000;
+/** A longer program is delivered before its call, so that a slow link does not make it too late to start. */
+const MAX_UNCONFIRMED_CHARS = 64 * 1024;
 const SHUTDOWN_WAIT_MS = 15_000;
 const SHUTDOWN_SIGNALS = new Set<string | null>(['SIGHUP', 'SIGTERM', 'SIGKILL']);
 const FLOOD_CHUNK_BYTES = 4000;
 const NO_DEADLINE_MS = 60_000;
 
-/** When `signal` aborts, this ends the script's process group, waits for that, and rejects with the signal's reason. */
+/**
+ * When `signal` aborts, this ends all that the script started, waits for that, and rejects with the signal's reason.
+ * It rejects with `outcome_unknown` instead when the server does not confirm the end.
+ */
 export async function runScript(pool: Pool, request: ScriptRequest): Promise<ScriptEnd> {
   const { target, signal } = request;
   if (!target.login) throw missingCredential(target);
@@ -53,20 +61,29 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
   };
   let relayed: Relayed;
   try {
+    signal.addEventListener('abort', stop);
+    const isLong = program.definition.length > MAX_UNCONFIRMED_CHARS;
+    if (isLong) await deliver(session, program.definition, request);
     await request.beforeStart();
     signal.throwIfAborted();
     if (session.lost.aborted) throw hungUpEarly(target);
-    signal.addEventListener('abort', stop);
-    session.write(program.text((request.startBy?.() ?? Infinity) - openedAt));
+    const call = program.call((request.startBy?.() ?? Infinity) - openedAt);
+    session.write(isLong ? call : program.definition + call);
     relayed = await relayOutput(session, program.endMarker, request);
     const wasRefused =
       !relayed.sawEnd && !session.lost.aborted && endOf(session).exitCode === TOO_LATE_EXIT_CODE;
-    if (wasRefused && !signal.aborted) throw cameTooLate(target);
+    if (wasRefused) throw signal.aborted ? signal.reason : cameTooLate(target);
   } finally {
     signal.removeEventListener('abort', stop);
     session.close();
   }
   const end = endOf(session);
+  if (!relayed.sawEnd) {
+    const wasStopped = signal.aborted;
+    // If the server saw the connection end too, its watchdog is at work. A retry or a cleanup must come after that.
+    if (session.lost.aborted && !request.expectDisconnect) await sleep(WATCHDOG_MS, null, { ref: false });
+    if (wasStopped) throw mayStillRun(target);
+  }
   const mayBeShutdown = request.expectDisconnect && SHUTDOWN_SIGNALS.has(end.signal);
   if (mayBeShutdown) {
     await sleep(SHUTDOWN_WAIT_MS, null, { signal: AbortSignal.any([signal, session.lost]) }).catch(() => {});
@@ -117,6 +134,14 @@ async function relayOutput(
     sawEnd: decoders.stdout.sawMarker || decoders.stderr.sawMarker,
     stdoutIsUtf8: decoders.stdout.isUtf8,
   };
+}
+
+function mayStillRun({ displayName }: Target): AppError {
+  return new AppError(
+    'outcome_unknown',
+    `The script was told to stop, but ${displayName} did not confirm that all of its processes ended. The connection may be lost, or one may belong to another user. Check the server before running it again.`,
+    { final: true },
+  );
 }
 
 function cameTooLate({ displayName }: Target): AppError {

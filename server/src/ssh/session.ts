@@ -3,7 +3,7 @@ import type { ClientChannel } from 'ssh2';
 import { Alarm } from '../platform/background.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
 import type { Target } from '../vault/targets.ts';
-import type { Lease } from './connection-group.ts';
+import type { Caller, Lease } from './connection-group.ts';
 import type { Pool } from './pool.ts';
 
 export type Stream = 'stdout' | 'stderr';
@@ -24,10 +24,11 @@ export async function openSession(
   pool: Pool,
   target: Target,
   command: string,
-  signal: AbortSignal,
+  caller: Caller,
 ): Promise<Session> {
+  const { signal } = caller;
   for (let attempt = 1; ; attempt++) {
-    const lease = await pool.lease(target, 'session', signal);
+    const lease = await pool.lease(target, 'session', caller);
     try {
       return await exec(lease, command, signal);
     } catch (error) {

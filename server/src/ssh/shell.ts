@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { AppError } from '../platform/errors.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { Target } from '../vault/targets.ts';
+import type { Caller } from './connection-group.ts';
 import type { Pool } from './pool.ts';
 import { READ_UPTIME } from './program.ts';
 import { openSession, type Session } from './session.ts';
@@ -9,16 +10,22 @@ import { openSession, type Session } from './session.ts';
 const START_TIMEOUT_MS = 60_000;
 const MAX_NOISE_CHARS = 256 * 1024;
 
-export interface ShellRequest {
+export interface ShellRequest extends Caller {
   target: Target;
   sudo: boolean;
   masker: Masker;
-  signal: AbortSignal;
 }
 
 /**
- * Opens a POSIX shell that waits for a program on its stdin, with the time of its opening in `$1`. Nothing has happened
- * on the server when this resolves, and whatever the login shell's start-up files and sudo printed has been read and dropped.
+ * OpenSSH starts each command as the leader of a new session. Dropbear runs all of a connection's commands in one, so
+ * there this sets `wb_setsid` to the program that makes a session. It keeps the process id, which then names the session.
+ */
+const FIND_SETSID = 'wb_setsid=; kill -0 -$$ 2>/dev/null || wb_setsid=$(command -v setsid)';
+
+/**
+ * Opens a POSIX shell that waits for a program on its stdin, with the time of its opening in `$1` and the id of its
+ * session in `$2`. Nothing has happened on the server when this resolves, and whatever the login shell's start-up files
+ * and sudo printed has been read and dropped.
  */
 export async function openShell(pool: Pool, request: ShellRequest): Promise<Session> {
   const { target, signal } = request;
@@ -26,12 +33,14 @@ export async function openShell(pool: Pool, request: ShellRequest): Promise<Sess
   const markers = { ready: `watchbill-ready-${nonce}`, prompt: `watchbill-sudo-%${nonce}` };
   const sudo = request.sudo && target.login?.username !== 'root';
   // sudo prints %% as %, so something that merely echoes this command is not mistaken for its prompt.
-  const prefix = sudo ? `sudo -S -p ${markers.prompt.replace('%', '%%')} -- ` : '';
+  const asRoot = `sudo -S -p ${markers.prompt.replace('%', '%%')} --`;
+  const sayReady = `${READ_UPTIME}; echo ${markers.ready}; echo ${markers.ready} >&2`;
   // The login shell parses this line, so it keeps to what sh, csh and fish all understand.
-  const sayReady = `echo ${markers.ready}; echo ${markers.ready} >&2`;
-  const command = `exec ${prefix}sh -c '${READ_UPTIME}; ${sayReady}; exec sh -s "$wb_uptime"'`;
+  const command = sudo
+    ? `exec sh -c '${FIND_SETSID}; exec $wb_setsid "$@" $$' sh ${asRoot} sh -c '${sayReady}; exec sh -s "$wb_uptime" $0'`
+    : `exec sh -c '${FIND_SETSID}; ${sayReady}; exec $wb_setsid sh -s "$wb_uptime" $$'`;
 
-  const session = await openSession(pool, target, command, signal);
+  const session = await openSession(pool, target, command, request);
   signal.addEventListener('abort', session.wake);
   try {
     await untilReady(session, markers, { ...request, sudo });
@@ -79,6 +88,19 @@ async function untilReady(
     }
     session.write(`${password}\n`);
     answered = true;
+  }
+}
+
+/** Sends text that prints nothing, and waits until the shell has read all of it. */
+export async function deliver(
+  session: Session,
+  text: string,
+  { target, signal }: ShellRequest,
+): Promise<void> {
+  session.write(`${text}echo\n`);
+  while ((await session.read(START_TIMEOUT_MS))?.stream !== 'stdout') {
+    signal.throwIfAborted();
+    if (session.drained) throw hungUpEarly(target);
   }
 }
 

@@ -32,7 +32,7 @@ export async function testServer(pool: Pool, target: Target): Promise<ServerTest
   const test: ServerTest = { ok: false, error: null, fingerprint: null, untrustedKey: null, system: null };
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    (await pool.connect(target)).close();
+    (await pool.connectAfresh(target, signal)).close();
     test.fingerprint = target.hostKey?.fingerprint ?? null;
     const masker = new Masker();
     let printed = '';

@@ -111,6 +111,15 @@ export async function readTarget(
   return targetOf(row, credential ? await selectCredential(sql, credential) : row.credential);
 }
 
+/** Finding the key that a bare fingerprint belongs to takes several connections, and sshd penalises each. */
+export async function recordHostKeyType(sql: Sql, target: Target, type: string): Promise<void> {
+  await sql.query('UPDATE server SET host_key_type = $3 WHERE id = $1 AND host_key = $2', [
+    target.serverId,
+    target.hostKey?.fingerprint,
+    type,
+  ]);
+}
+
 async function selectServer(sql: Sql, reference: string): Promise<ServerRow> {
   const matches = await sql.query<ServerRow>(
     `${SELECT_SERVERS} WHERE name = $1 AND vault = coalesce($2, vault)`,

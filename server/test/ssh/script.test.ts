@@ -129,6 +129,11 @@ describe.concurrent('ending', () => {
     });
   });
 
+  test('of a progress bar on that line, only the last drawing is given', async () => {
+    const { error } = await run(String.raw`printf 'fetch 10%%\r\033[31mfetch 55%%\033[0m\n' >&2; exit 1`);
+    expect(error.message).toBe('The script ended with exit code 1 on dash: fetch 55%');
+  });
+
   test.for([
     ['kill -KILL $$', 'SIGKILL'],
     ['kill -TERM $$', 'SIGTERM'],

@@ -14,14 +14,21 @@ const UNPRIVILEGED_ID = 61_234;
 /** Real sudo is setuid root, which no namespace of an ordinary user can honour. There a stand-in speaks its dialogue. */
 const SUDO_IS_REAL = isRoot;
 
+const REMOVALS = {
+  setsid: 'mount --bind /dev/null "$(command -v setsid)"',
+  '/dev/fd': `mkdir "$0/dev"; mount -t tmpfs -o mode=755 none "$0/dev"
+    for name in null zero urandom; do touch "$0/dev/$name"; mount --bind "/dev/$name" "$0/dev/$name"; done
+    mount --rbind "$0/dev" /dev`,
+};
+
 let canUnshare;
 
 /** Gives the account's name, the command to put in front of sshd, and folders for its PATH. */
-export function privateAccount(folder, { home, shell, password, sudo }) {
+export function privateAccount(folder, { home, shell, password, sudo, lacks, sh }) {
   canUnshare ??=
     spawnSync(UNSHARE[0], [...UNSHARE.slice(1), 'mount', '-t', 'tmpfs', 'none', '/run']).status === 0;
   if (!canUnshare) {
-    if (shell || password || sudo) {
+    if (shell || password || sudo || sh || lacks.length > 0) {
       throw new Error(
         `Passwords, login shells and sudo are tested in a namespace. Allow: ${UNSHARE.join(' ')}`,
       );
@@ -55,6 +62,8 @@ export function privateAccount(folder, { home, shell, password, sudo }) {
 
   const setUp = `for name in ${Object.keys(files).join(' ')}; do mount --bind "$0/$name" "/etc/$name"; done
     ${isRoot ? 'mount -t tmpfs -o mode=755 none /run; mkdir /run/sshd' : ''}
+    ${sh ? `mount --bind '${sh}' /bin/sh` : ''}
+    ${lacks.map((lack) => REMOVALS[lack]).join('\n')}
     exec "$@"`;
   const becomeSelf = isRoot ? [] : ['unshare', `--map-user=${uid}`, `--map-group=${gid}`];
   return {

@@ -8,7 +8,6 @@ import sshpk from 'sshpk';
 import { testTool } from '../../../scripts/test-tools.ts';
 import { privateAccount } from './sshd-account.ts';
 
-const SSHD = testTool('sshd');
 const running = new Set();
 process.on('exit', () => running.forEach((child) => child.kill()));
 
@@ -18,6 +17,8 @@ process.on('exit', () => running.forEach((child) => child.kill()));
  * - `settings`: sshd_config keywords, such as `{ MaxSessions: 2 }`.
  * - `shell`: the login shell. `path`: folders to put first on PATH. `password`: also allow this password.
  * - `sudo`: 'password' or 'nopassword' makes the account an ordinary one that may use sudo.
+ * - `program`: 'sshd', 'current-sshd' or 'dropbear'. Dropbear takes no `settings` or `path`.
+ * - `lacks`: what its system is without, of 'setsid' and '/dev/fd'. `sh`: a program to be its `sh`.
  * - `hostKeyTypes`: 'ed25519' or 'ecdsa'. The first is `hostKey`.
  */
 export async function startSshd({
@@ -27,16 +28,20 @@ export async function startSshd({
   password,
   sudo,
   hostKeyTypes = ['ed25519'],
+  program = 'sshd',
+  lacks = [],
+  sh,
 } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'watchbill-sshd-'));
   const home = join(folder, 'home');
   chmodSync(folder, 0o755);
   mkdirSync(home);
-  const account = privateAccount(folder, { home, shell, password, sudo });
+  const account = privateAccount(folder, { home, shell, password, sudo, lacks, sh });
 
   const userKey = sshpk.generatePrivateKey('ed25519');
   const hostKeys = hostKeyTypes.map((type) => sshpk.generatePrivateKey(type));
-  const authorizedKeys = join(folder, 'authorized_keys');
+  const authorizedKeys = join(program === 'dropbear' ? join(home, '.ssh') : folder, 'authorized_keys');
+  mkdirSync(dirname(authorizedKeys), { recursive: true });
   writeFileSync(authorizedKeys, `${userKey.toPublic().toString('ssh')}\n`, { mode: 0o644 });
   const hostKeyLines = hostKeys.map((key, index) => {
     writeFileSync(join(folder, `host-key-${index}`), key.toString('openssh'), { mode: 0o600 });
@@ -69,7 +74,17 @@ export async function startSshd({
     [...hostKeyLines, ...Object.entries(keywords).map((pair) => pair.join(' ')), ''].join('\n'),
   );
 
-  const { child, port, log } = await listen([...account.launcher, SSHD, '-D', '-e', '-f', config]);
+  const options =
+    program === 'dropbear'
+      ? ['-F', '-E', '-P', join(folder, 'pid'), '-r', dropbearKey(folder, hostKeys[0])]
+      : ['-D', '-e', '-f', config];
+  const { child, port, log } = await listen((port) => [
+    ...account.launcher,
+    testTool(program),
+    ...options,
+    '-p',
+    program === 'dropbear' ? `127.0.0.1:${port}` : String(port),
+  ]);
   running.add(child);
 
   const sshd = {
@@ -120,22 +135,32 @@ export async function addSshServer(api, { name = 'test', tags = [], vault, ...op
   return { ...sshd, ...(await sshd.register(api, { name, tags, vault })) };
 }
 
+/** Dropbear's own format for an Ed25519 key: its type, then its private and public halves as one string. */
+function dropbearKey(folder, { part }) {
+  const field = (data) => Buffer.concat([Buffer.from([0, 0, 0, data.length]), data]);
+  const halves = Buffer.concat([part.k.data, part.A.data]);
+  const path = join(folder, 'dropbear-key');
+  writeFileSync(path, Buffer.concat([field(Buffer.from('ssh-ed25519')), field(halves)]), { mode: 0o600 });
+  return path;
+}
+
 /** sshd cannot pick a port itself, and another process may take a free one first, so this tries again. */
-async function listen([program, ...args], triesLeft = 5) {
+async function listen(commandFor, triesLeft = 5) {
   const port = await freePort();
-  const child = spawn(program, [...args, '-p', String(port)], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const [program, ...args] = commandFor(port);
+  // In a session of its own, so that no signal to a script's session or group could reach the tests.
+  const child = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'], detached: true });
   let log = '';
   const listening = await new Promise((resolve, reject) => {
     child.on('error', reject).on('close', () => resolve(false));
     child.stderr.setEncoding('utf8').on('data', (text) => {
       log += text;
-      if (text.includes('Server listening on')) resolve(true);
+      if (/Server listening on|Not backgrounding/.test(text)) resolve(true);
     });
   });
   if (listening) return { child, port, log: () => log };
-  if (log.includes('Address already in use') && triesLeft > 0)
-    return listen([program, ...args], triesLeft - 1);
-  throw new Error(`${SSHD} did not start:\n${log}`);
+  if (log.includes('Address already in use') && triesLeft > 0) return listen(commandFor, triesLeft - 1);
+  throw new Error(`The SSH server did not start:\n${log}`);
 }
 
 export async function freePort() {

@@ -1,10 +1,10 @@
-import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { nodeOptions } from '../../library/document.ts';
 import { isTemplate } from '../../library/templates.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { asText, type Json, type JsonObject, parseJson } from '../../platform/json.ts';
 import { anyJson } from '../../platform/parse.ts';
+import { lastDrawing } from '../../platform/terminal-text.ts';
 import { LANGUAGES } from '../../ssh/languages.ts';
 import { ENV_NAME, ENV_NAME_ADVICE } from '../../ssh/program.ts';
 import type { Target } from '../../vault/targets.ts';
@@ -154,7 +154,7 @@ function failure({ exitCode, signal, stderrTail }: ScriptResult, { displayName }
     exitCode === null
       ? `was killed by ${signal}`
       : `ended with exit code ${exitCode}${signal ? ` (${signal})` : ''}`;
-  const lastLine = stripVTControlCharacters(stderrTail).trim().split('\n').at(-1)?.slice(-300);
+  const lastLine = lastDrawing(stderrTail).trim().split('\n').at(-1)?.slice(-300);
   return new AppError(
     'script_failed',
     `The script ${how} on ${displayName}${lastLine ? `: ${lastLine}` : '.'}`,
