@@ -5,7 +5,7 @@ import { isEqual, isFields, listOf, type Fields } from '../../graph/data.ts';
 import { inSlices } from '../../ui/slices.ts';
 import { foldEdit, outlineOf, type Outline } from './outline.ts';
 import { printDocument } from './yaml-print.ts';
-import { splice } from './yaml-splice.ts';
+import { splice, type Removed } from './yaml-splice.ts';
 
 /** What the text of each node and edge reads as: a list of one item, or null when it is malformed. */
 export type ReadEntries = Map<string, unknown[] | null>;
@@ -95,20 +95,25 @@ function keepNumbersAsWritten(tree: Document): void {
 
 /**
  * The text that reads as `data` and differs least from the source: comments, quotes and spacing stay as they were
- * typed. Each candidate is read back, so an edit can cost formatting but never meaning.
+ * typed. Each candidate is read back, so an edit can cost formatting but never meaning. A series of edits shares `removed`.
  */
-export function rewrite(source: Source, data: Fields): Source {
+export function rewrite(source: Source, data: Fields, removed: Removed = new Map()): Source {
   if (isEqual(source.data, data)) return source;
   if (source.jsonIndent !== undefined)
     return { ...source, data, text: `${JSON.stringify(data, null, source.jsonIndent)}\n` };
   const { text, before, after, unfold } = foldEdit(source.text, source.outline, source.data ?? {}, data);
   const { tree } = parse(text);
   for (const cautious of [false, true]) {
-    const candidate = readSource(unfold(splice(text, tree, before, after, cautious)), source.entries);
+    const candidate = readSource(unfold(splice(text, tree, before, after, { cautious, removed })), source.entries);
     // The caller's objects are kept, so that what it did not touch is still the same by identity.
     if (isEqual(candidate.data, data)) return { ...candidate, data };
   }
   return readSource(printDocument(data));
+}
+
+/** The fields beside `nodes` and `edges`, without the cost of reading those. */
+export function headerOf(text: string): Fields {
+  return readPlainJson(text)?.data ?? parse(outlineOf(text).rest).data ?? {};
 }
 
 /** Where each node starts in the text. */

@@ -1,52 +1,39 @@
-import {
-  isAlias,
-  isMap,
-  isNode,
-  isPair,
-  isScalar,
-  isSeq,
-  visit,
-  type Document,
-  type Node,
-  type YAMLMap,
-  type YAMLSeq,
-} from 'yaml';
-import { fieldsOf, isEqual, isFields, listOf, stringsIn } from '../../graph/data.ts';
+import { isAlias, isMap, isSeq, visit, type Document, type Node } from 'yaml';
+import { fieldsOf, isEqual, isFields, stringsIn, textOf, type Fields } from '../../graph/data.ts';
+import { joinEntries, layoutOf, ownCommentsOf, type Entry, type Layout, type Span } from './yaml-entries.ts';
 import { printDocument, printItem, printPair, type PrintStyle } from './yaml-print.ts';
 
 // The yaml package can print an edited document, but it reformats every line as it does so. This walks the old tree
 // beside the new data instead, copies the text of all that is the same, and prints only what differs.
 
-interface Span {
-  start: number;
-  end: number;
+/**
+ * The fields that edits have removed, by their place in the document. Emptying a control removes its field, and the
+ * next key press must bring it back where it was, with its comments.
+ */
+export type Removed = Map<string, { entry: Entry; newLine: string; followers: string[] }>;
+
+interface Context extends PrintStyle {
+  /** Names the collection or entry, the same from one edit to the next. */
+  place: string;
+  removed: Removed;
 }
 
-/** One `key: value` or list item in the old text. */
-interface Entry extends Span {
-  node: unknown;
-  value: unknown;
-}
-
-/** One entry of the new collection, and the index of the old entry that it comes from, if any. */
+/** One entry of the new collection, and the old one that it comes from, if any. */
 interface Wanted {
   key?: string;
   value: unknown;
-  from: number | undefined;
+  old?: Entry;
 }
-
-type Collection = YAMLMap | YAMLSeq;
 
 export function splice(
   text: string,
   tree: Document,
   before: unknown,
   after: unknown,
-  cautious: boolean,
+  options: Pick<Context, 'cautious' | 'removed'>,
 ): string {
-  const root = tree.contents;
-  const style = { flow: false, json: /^\s*\{\s*"/.test(text), cautious };
-  const patch = patchCollection(text, root, before, after, style);
+  const context = { ...options, flow: false, json: /^\s*\{\s*"/.test(text), place: '' };
+  const patch = patchCollection({ text, node: tree.contents, value: before }, after, context);
   if (!patch) return printDocument(after);
   const spliced = text.slice(0, patch.start) + patch.text + text.slice(patch.end);
   return spliced.endsWith('\n') ? spliced : `${spliced}\n`;
@@ -54,126 +41,112 @@ export function splice(
 
 /** The new text of a collection's entries and the span it replaces, or null when it must be printed afresh. */
 function patchCollection(
-  text: string,
-  node: unknown,
-  before: unknown,
+  { text, node, value: before }: Pick<Entry, 'text' | 'node' | 'value'>,
   after: unknown,
-  outer: PrintStyle,
+  outer: Context,
 ): (Span & { text: string }) | null {
   if (!isMap(node) && !isSeq(node)) return null;
-  const wanted = isMap(node) ? alignKeys(node, before, after) : alignItems(before, after);
-  const entries = entriesOf(text, node, before);
-  const [first, last] = [entries[0], entries.at(-1)];
-  if (!wanted?.length || !first || !last) return null;
+  const layout = layoutOf(text, node, before, outer.place === '');
+  if (!layout) return null;
+  const context = { ...outer, flow: node.flow === true };
+  const wanted = isMap(node)
+    ? isFields(after) && alignKeys(layout, fieldsOf(before), after, context)
+    : Array.isArray(after) && alignItems(layout.entries, after);
+  if (!wanted || wanted.length === 0) return null;
 
-  const style = { ...outer, flow: node.flow === true };
-  const lineStart = text.lastIndexOf('\n', first.start - 1) + 1;
-  const newLine = `\n${' '.repeat(first.start - lineStart)}`;
-  const onePerLine = text.slice(lineStart, first.start).trim() === '';
-  const separator = style.flow ? `,${onePerLine ? newLine : ' '}` : newLine;
-
-  const parts = wanted.map(({ key, value, from }, index) => {
-    const old = from === undefined ? undefined : entries[from];
-    const previous = from === undefined ? undefined : entries[from - 1];
-    // What lay above an entry, such as its comment, travels with it.
-    const gap = old && previous ? text.slice(previous.end, old.start) : separator;
-    const lead = index === 0 ? gap.replace(/^[\s,]*/, '') : gap;
-    const kept = old && patchEntry(text, old, value, style);
-    if (kept) return lead + kept;
-
-    const printed = key === undefined ? printItem(value, style) : printPair(key, value, style);
-    const comment = old && !style.flow ? commentEnding(text, old) : '';
-    return lead + printed.replace(/$/m, () => comment).replaceAll(/\n(?!\n)/g, newLine);
-  });
-  return { start: first.start, end: last.end, text: parts.join('') };
+  const parts = wanted.map((item) =>
+    entryText(item, layout.newLine, { ...context, place: `${outer.place}/${nameOf(item)}` }),
+  );
+  return { ...layout, text: joinEntries(layout, wanted.map(({ old }) => old), parts) };
 }
 
-function patchEntry(text: string, entry: Entry, after: unknown, style: PrintStyle): string | null {
+function entryText({ key, value, old }: Wanted, newLine: string, context: Context): string {
+  const patched = old && patchEntry(old, value, context);
+  if (patched && old.key && key !== undefined && key !== old.key.name) {
+    const name = printPair(key, 0, context).replace(/: 0$/, '');
+    return patched.slice(0, old.key.start - old.start) + name + patched.slice(old.key.end - old.start);
+  }
+  if (patched) return patched;
+  const printed = key === undefined ? printItem(value, context) : printPair(key, value, context);
+  const { beside = '', under = '' } = old && !context.flow ? ownCommentsOf(old) : {};
+  return printed.replace(/$/m, () => beside).replaceAll(/\n(?!\n)/g, newLine) + under;
+}
+
+function patchEntry(entry: Entry, after: unknown, context: Context): string | null {
+  const { text, node } = entry;
+  const whole = text.slice(entry.start, entry.end);
   // An alias follows its anchor, which this very edit may change or remove.
-  const unchanged = isEqual(entry.value, after) && !(style.cautious && hasAlias(entry.node));
-  if (unchanged) return text.slice(entry.start, entry.end);
+  if (isEqual(entry.value, after) && !(context.cautious && hasAlias(node))) return whole;
 
-  const isInline = (isMap(entry.node) || isSeq(entry.node)) && entry.node.flow;
-  if (isInline && !style.flow && hasLineBreak(after) && !hasLineBreak(entry.value)) return null;
+  // Several lines read better as a block, unless that would cost the comments between the brackets.
+  const inline = (isMap(node) || isSeq(node)) && node.flow && text.slice(...(node.range ?? []).slice(0, 2));
+  const outgrows = inline && !context.flow && !/\s#/.test(inline);
+  if (outgrows && hasLineBreak(after) && !hasLineBreak(entry.value)) return null;
 
-  const patch = patchCollection(text, entry.node, entry.value, after, style);
+  const patch = patchCollection(entry, after, context);
   return patch && text.slice(entry.start, patch.start) + patch.text + text.slice(patch.end, entry.end);
 }
 
-function alignKeys(map: YAMLMap, before: unknown, after: unknown): Wanted[] | null {
-  const keys = map.items.map(({ key }) => (isScalar(key) ? String(key.value) : ''));
-  // With a merge key (`<<`) the entries in the text are not the entries of the data.
-  if (!isFields(after) || !keys.every((key) => key in fieldsOf(before))) return null;
-  return Object.entries(after).map(([key, value]) => {
-    const from = keys.indexOf(key);
-    return { key, value, from: from === -1 ? undefined : from };
+/** Keys that stay keep their order in the text. One that is renamed, or comes back, keeps its place too. */
+function alignKeys({ entries, newLine }: Layout, before: Fields, after: Fields, context: Context): Wanted[] {
+  const { removed, cautious } = context;
+  const written = entries.map(({ key }) => key?.name ?? '');
+  // A merge key stays for as long as reading back shows that it still gives the right fields.
+  const merges = !cautious && written.includes('<<');
+  const isMerged = (key: string): boolean => merges && key in before && isEqual(before[key], after[key]);
+  const added = new Set(Object.keys(after).filter((key) => !written.includes(key) && !isMerged(key)));
+  const recall = (key: string) => {
+    const found = removed.get(`${context.place}/${key}`);
+    return found?.newLine === newLine ? found : undefined;
+  };
+
+  const wanted = entries.flatMap((old, index): Wanted[] => {
+    const key = written[index] ?? '';
+    if (key === '<<' && merges) return [{ key, value: old.value, old }];
+    const isKept = Object.hasOwn(after, key);
+    const successor = isKept ? undefined : added.values().find((name) => isEqual(after[name], old.value));
+    if (successor !== undefined) {
+      added.delete(successor);
+      return [{ key: successor, value: after[successor], old }];
+    }
+    // Removing a mapping's last field leaves `{}`, which has no room for that field's comments.
+    const [wasEmpty, isEmpty] = [isEqual(old.value, {}), isEqual(after[key], {})];
+    if ((!isKept || isEmpty) && !wasEmpty)
+      removed.set(`${context.place}/${key}`, { entry: { ...old, heading: old.heading.some(Boolean) ? [] : old.heading }, newLine, followers: written.slice(index + 1) });
+    const filled = wasEmpty && !isEmpty ? recall(key)?.entry : undefined;
+    if (filled) Object.assign(old, { ...filled, heading: old.heading, above: old.above, beside: old.beside });
+    return isKept ? [{ key, value: after[key], old }] : [];
   });
+
+  const keys = Object.keys(after);
+  for (const key of added) {
+    const known = recall(key);
+    const followers = known?.followers ?? keys.slice(keys.indexOf(key) + 1);
+    const next = wanted.findIndex((item) => followers.includes(item.key ?? ''));
+    wanted.splice(next === -1 ? wanted.length : next, 0, { key, value: after[key], old: known?.entry });
+  }
+  return wanted;
 }
 
 /** Finds each item's old self: the very same value, else the one with its id, else the next one left over. */
-function alignItems(before: unknown, after: unknown): Wanted[] | null {
-  if (!Array.isArray(after)) return null;
-  const wanted: Wanted[] = after.map((value) => ({ value, from: undefined }));
-  const unclaimed = new Map(listOf(before).entries());
+function alignItems(entries: Entry[], after: unknown[]): Wanted[] {
+  const wanted: Wanted[] = after.map((value) => ({ value }));
+  const unclaimed = new Set(entries);
   const traits = [(item: unknown) => item, (item: unknown) => fieldsOf(item).id ?? item, () => null];
   for (const traitOf of traits) {
-    const candidates = Map.groupBy(unclaimed.keys(), (index) => traitOf(unclaimed.get(index)));
+    const candidates = Map.groupBy(unclaimed, ({ value }) => traitOf(value));
     for (const item of wanted) {
-      item.from ??= candidates.get(traitOf(item.value))?.shift();
-      if (item.from !== undefined) unclaimed.delete(item.from);
+      item.old ??= candidates.get(traitOf(item.value))?.shift();
+      if (item.old) unclaimed.delete(item.old);
     }
   }
   return wanted;
 }
 
-function entriesOf(text: string, collection: Collection, data: unknown): Entry[] {
-  let searchFrom = collection.range?.[0] ?? 0;
-  return collection.items.map((item, index) => {
-    const head = isPair(item) ? item.key : item;
-    const node = isPair(item) ? item.value : item;
-    const key = isPair(item) && isScalar(item.key) ? String(item.key.value) : '';
-    const start = isSeq(collection) && !collection.flow ? dashAfter(text, searchFrom) : rangeOf(head).start;
-    const valueEnd = Math.max(endOfValue(text, node), rangeOf(head).start);
-    const end = collection.flow ? valueEnd : endOfLine(text, valueEnd);
-    searchFrom = end;
-    return { start, end, node, value: isMap(collection) ? fieldsOf(data)[key] : listOf(data)[index] };
-  });
-}
-
-function rangeOf(node: unknown): Span {
-  const [start, end] = (isNode(node) && node.range) || [0, 0];
-  return { start, end };
-}
-
-/** Where a value's last character is. The parser's own ranges run on into the blank lines and comments below. */
-function endOfValue(text: string, node: unknown): number {
-  if ((isMap(node) || isSeq(node)) && !node.flow) {
-    const last = node.items.at(-1);
-    return endOfValue(text, isPair(last) ? (last.value ?? last.key) : last);
-  }
-  const { start, end } = rangeOf(node);
-  const keepsBlankLines = /^[|>]\d?\+/.test(text.slice(start, start + 3));
-  return keepsBlankLines ? end - 1 : start + text.slice(start, end).trimEnd().length;
-}
-
-function endOfLine(text: string, from: number): number {
-  const end = text.indexOf('\n', from);
-  return end === -1 ? text.length : end;
-}
-
-function dashAfter(text: string, from: number): number {
-  const blankAndComments = /(?:\s|#.*)*/y;
-  blankAndComments.lastIndex = from;
-  blankAndComments.test(text);
-  return blankAndComments.lastIndex;
-}
-
-/** The comment after a value on its last line, or after the `|` that opens a block. */
-function commentEnding(text: string, entry: Entry): string {
-  const { start } = rangeOf(entry.node);
-  const from = /[|>]/.test(text.charAt(start)) ? start : endOfValue(text, entry.node);
-  const comment = /\s*#.*/.exec(text.slice(from, endOfLine(text, from)))?.[0] ?? '';
-  return comment.startsWith('#') ? ` ${comment}` : comment;
+/** An item goes by what makes it that node, edge or branch, since its index changes with its neighbours. */
+function nameOf({ key, value }: Wanted): string {
+  const { id, from, to, label } = fieldsOf(value);
+  return key ?? [id ?? to ?? label, from].map(textOf).join(' ');
 }
 
 function hasLineBreak(value: unknown): boolean {
