@@ -1,8 +1,9 @@
 import './Dialog.css';
 import { Dialog as Base } from '@kobalte/core/dialog';
 import X from 'lucide-solid/icons/x';
-import { type JSX, Show } from 'solid-js';
+import { createComputed, createSignal, type JSX, on, onMount, Show } from 'solid-js';
 import { Button } from './Button.tsx';
+import { askBeforeLeaving } from './leaving.ts';
 import { ErrorNote } from './States.tsx';
 
 export interface DialogProps {
@@ -20,6 +21,8 @@ export interface DialogProps {
   danger?: boolean;
   pending?: boolean;
   error?: { message: string };
+  /** Stays in view above the buttons, as `error` does. */
+  notice?: JSX.Element;
   children?: JSX.Element;
 }
 
@@ -34,6 +37,37 @@ export function Drawer(props: DialogProps): JSX.Element {
 
 function Sheet(props: DialogProps & { class: string }): JSX.Element {
   const openedFrom = document.activeElement;
+  const [edited, setEdited] = createSignal(false);
+  const [asking, setAsking] = createSignal<{ returnTo: Element | null }>();
+  const hasUnsaved = (): boolean => edited() && props.onSubmit !== undefined;
+  createComputed(
+    on(
+      () => props.open,
+      () => {
+        setEdited(false);
+        setAsking(undefined);
+      },
+    ),
+  );
+
+  /** Escape and the cross can be slips, so they ask first. Cancel is a decision. */
+  function dismiss(): void {
+    if (asking()) keepEditing();
+    else if (hasUnsaved()) setAsking({ returnTo: document.activeElement });
+    else props.onClose();
+  }
+
+  function keepEditing(): void {
+    const field = asking()?.returnTo;
+    setAsking(undefined);
+    if (field instanceof HTMLElement) field.focus();
+  }
+
+  function onInput({ target }: Event): void {
+    if (target instanceof HTMLInputElement && target.type === 'search') return;
+    setEdited(true);
+    setAsking(undefined);
+  }
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -41,19 +75,19 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
   }
 
   return (
-    <Base open={props.open ?? true} onOpenChange={(open) => open || props.onClose()}>
+    <Base open={props.open ?? true} onOpenChange={(open) => open || dismiss()}>
       <Base.Portal>
         <Base.Overlay class="overlay" />
         <Base.Content
           class={`sheet ${props.class}`}
           data-size={props.size}
-          // A stray click must not throw away what was typed.
+          // A stray click never closes a form.
           onInteractOutside={(event) => props.onSubmit && event.preventDefault()}
           onCloseAutoFocus={() =>
             props.open === undefined && openedFrom instanceof HTMLElement && openedFrom.focus()
           }
         >
-          <form onSubmit={submit}>
+          <form onSubmit={submit} on:input={onInput}>
             <div class="sheet-header">
               <Base.Title>{props.title}</Base.Title>
               <Show when={props.description}>
@@ -62,9 +96,16 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
             </div>
             <div class="sheet-body stack">{props.children}</div>
             <div class="sheet-error">
+              {props.notice}
               <ErrorNote error={props.error} />
             </div>
-            <div class="sheet-footer">
+            <Show when={hasUnsaved()}>
+              <LeaveGuard />
+            </Show>
+            <Show when={asking()}>
+              <DiscardQuestion onDiscard={props.onClose} onKeep={keepEditing} />
+            </Show>
+            <div class="sheet-footer" hidden={asking() !== undefined}>
               {props.footer}
               <Show when={props.onSubmit}>
                 <Button onClick={() => props.onClose()}>Cancel</Button>
@@ -86,10 +127,30 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
             size="sm"
             icon={X}
             aria-label="Close"
-            onClick={() => props.onClose()}
+            onClick={dismiss}
           />
         </Base.Content>
       </Base.Portal>
     </Base>
   );
+}
+
+function DiscardQuestion(props: { onDiscard: () => void; onKeep: () => void }): JSX.Element {
+  const [bar, setBar] = createSignal<HTMLElement>();
+  onMount(() => bar()?.querySelector<HTMLElement>('button:last-child')?.focus());
+  return (
+    <div ref={setBar} class="sheet-footer" role="alert">
+      <strong class="grow">Discard your changes?</strong>
+      <Button variant="danger" onClick={() => props.onDiscard()}>
+        Discard
+      </Button>
+      <Button onClick={() => props.onKeep()}>Keep editing</Button>
+    </div>
+  );
+}
+
+/** Asks before a reload or Back. The page behind a dialog is out of reach, so any other move is the form's own. */
+function LeaveGuard(): JSX.Element {
+  askBeforeLeaving((move) => move === undefined || typeof move.to === 'number', 'Discard your changes?');
+  return null;
 }
