@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
 import type { Agent } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
+import { takeTurns } from '../platform/take-turns.ts';
 import { recordUsage, refuseIfUsed, type Resource, type ResourceKind } from '../platform/usage.ts';
 import type { Vault } from '../vault/vault.ts';
 import { idField, lineField, namesField, proseField } from './fields.ts';
@@ -31,7 +33,7 @@ export interface AgentStore {
   /** Throws `not_found`. */
   get(store: Store, id: string): Promise<Agent>;
   /** Creates or replaces it. */
-  save(tx: Store, input: AgentInput): Promise<Agent>;
+  save(tx: Store, input: AgentInput, precondition?: Precondition): Promise<Agent>;
   remove(tx: Store, id: string): Promise<void>;
 }
 
@@ -61,12 +63,15 @@ export function createAgentStore({
     get,
     exists: async (id, { prisma } = db) => (await prisma.agent.count({ where: { id } })) > 0,
 
-    async save(tx, input) {
+    async save(tx, input, precondition) {
       const { id, ...wanted } = parseOrRefuse(agentInput, input);
+      await takeTurns(tx, 'agents');
+      const old = await tx.prisma.agent.findUnique({ where: { id } });
+      refuseIfChanged(`agent "${id}"`, old?.etag, precondition);
       // Stored in full, so that a namesake added to another vault later is not granted by accident.
       const servers = new Set<string>();
       for (const name of wanted.servers ?? []) servers.add(await vault.qualify('server', name, tx));
-      const agent: Agent = {
+      const agent = {
         id,
         name: wanted.name ?? id,
         systemPrompt: wanted.systemPrompt ?? '',
@@ -92,6 +97,7 @@ export function createAgentStore({
     async remove(tx, id) {
       if (id === DEFAULT_AGENT)
         throw new AppError('in_use', 'The default agent can be edited but not deleted.');
+      await takeTurns(tx, 'agents');
       await get(tx, id);
       await refuseIfUsed(tx, { kind: 'agent', id });
       await recordUsage(tx, { kind: 'agent', id }, []);
@@ -101,7 +107,7 @@ export function createAgentStore({
   };
 }
 
-function resourcesOf(agent: Agent): Resource[] {
+function resourcesOf(agent: Omit<Agent, 'etag'>): Resource[] {
   const of = (kind: ResourceKind, ids: string[]): Resource[] => ids.map((id) => ({ kind, id }));
   return [
     ...of('model key', agent.modelKey ? [agent.modelKey] : []),

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { Store } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
 import type { Skill } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
+import { takeTurns } from '../platform/take-turns.ts';
 import { refuseIfUsed } from '../platform/usage.ts';
 import { idField, lineField, namesField, proseField } from './fields.ts';
 
@@ -22,7 +24,7 @@ export interface Skills {
   /** In the order asked for. Throws `not_found` for the first that is missing. */
   getMany(store: Store, ids: string[]): Promise<Skill[]>;
   /** Creates or replaces it. */
-  save(tx: Store, input: SkillInput): Promise<Skill>;
+  save(tx: Store, input: SkillInput, precondition?: Precondition): Promise<Skill>;
   remove(tx: Store, id: string): Promise<void>;
 }
 
@@ -43,13 +45,17 @@ export function createSkills({ feed }: Platform): Skills {
         return skill;
       });
     },
-    async save(tx, input) {
+    async save(tx, input, precondition) {
       const { id, name, instructions, emits } = parseOrRefuse(skillInput, input);
+      await takeTurns(tx, 'agents');
+      const old = await tx.prisma.skill.findUnique({ where: { id } });
+      refuseIfChanged(`skill "${id}"`, old?.etag, precondition);
       const fields = { name: name ?? id, instructions, emits: emits ?? [] };
       feed.publish(tx, 'agents', id);
       return tx.prisma.skill.upsert({ where: { id }, create: { id, ...fields }, update: fields });
     },
     async remove(tx, id) {
+      await takeTurns(tx, 'agents');
       await get(tx, id);
       await refuseIfUsed(tx, { kind: 'skill', id });
       await tx.prisma.skill.deleteMany({ where: { id } });

@@ -13,7 +13,7 @@ import { admitDue, createAdmission } from './admission.ts';
 import { type CheckedAutomation, checkNew, type CheckOptions } from './checking.ts';
 import { type Applied, type Control, control } from './controls.ts';
 import type { AutomationsDeps, Delivery, Deps } from './deps.ts';
-import { createAutomation, type Edit, insertAutomation, reviseAutomation } from './editing.ts';
+import { createAutomation, type Edit, type Revision, insertAutomation, reviseAutomation } from './editing.ts';
 import { emit } from './events.ts';
 import { automationsInFolders } from './filing.ts';
 import { firstBoot } from './first-boot.ts';
@@ -37,7 +37,7 @@ export type { AutomationsDeps };
 
 export interface Automations {
   create(actor: Actor, edit: Edit): Promise<Receipt<Applied>>;
-  revise(actor: Actor, edit: Edit & { id: string; expectedRevision?: number }): Promise<Receipt<Applied>>;
+  revise(actor: Actor, edit: Revision): Promise<Receipt<Applied>>;
   control(actor: Actor, request: { commandId: string; id: string; name: Control }): Promise<Receipt<Applied>>;
   runNow(actor: Actor, request: RunNow): Promise<Receipt<Applied>>;
   delete(actor: Actor, request: { commandId: string; id: string }): Promise<Receipt<string>>;

@@ -3,6 +3,7 @@ import type { Actor } from '../access/actor.ts';
 import type { Receipt } from '../platform/commands.ts';
 import type { Store } from '../platform/database.ts';
 import { failureOf } from '../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
 import { storableText } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { recordUsage } from '../platform/usage.ts';
@@ -67,7 +68,7 @@ export async function insertAutomation(
   return id;
 }
 
-type Revision = Edit & { id: string; expectedRevision?: number };
+export type Revision = Edit & Precondition & { id: string; expectedRevision?: number };
 
 /** An edit that expects no revision is laid over whichever other edit got in first. */
 export async function reviseAutomation(deps: Deps, actor: Actor, edit: Revision): Promise<Receipt<Applied>> {
@@ -97,6 +98,11 @@ function reviseCurrent(
       const { definition } = checked;
       const columns = await columnsOf(deps, tx, checked, edit.webhookSecret);
       await change(deps, tx, id, async (automation, changes) => {
+        const { etag } = await tx.prisma.automation.findUniqueOrThrow({
+          where: { id },
+          select: { etag: true },
+        });
+        refuseIfChanged(`automation "${id}"`, etag, edit);
         if (unarchived(automation).revision !== base) throw revisionConflict(automation);
         await tx.prisma.automation.updateMany({ where: { id }, data: { ...columns, revision: base + 1 } });
         await recordRevision(tx, actor, checked, base + 1);

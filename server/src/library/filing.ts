@@ -1,4 +1,3 @@
-import { isMap, isScalar, parseDocument } from 'yaml';
 import type { Actor } from '../access/actor.ts';
 import type { Store } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
@@ -9,6 +8,7 @@ import type { Platform } from '../platform/platform.ts';
 import type { WorkflowDocument } from './document.ts';
 import { folderSchema } from './folder-path.ts';
 import type { FolderContents } from './folders.ts';
+import { withFolder } from './with-folder.ts';
 import { storeVersion } from './workflows.ts';
 import { lockLibrary } from './writing.ts';
 
@@ -41,27 +41,4 @@ export function createFiling(deps: Pick<Platform, 'feed' | 'clock'>): Filing {
       },
     },
   };
-}
-
-/** Edits the text in place, since printing the document again would lose how its author laid it out. */
-export function withFolder(text: string, folder: string | undefined): string {
-  const top = parseDocument(text, { uniqueKeys: false }).contents;
-  if (!isMap(top)) return text;
-  const pair = top.items.find(({ key }) => isScalar(key) && key.value === 'folder');
-  const isPlain = !top.flow && /^(?!(true|false|null)$)[a-z][\w/-]*$/i.test(folder ?? '');
-  const entry = `${top.flow ? '"folder"' : 'folder'}: ${isPlain ? folder : JSON.stringify(folder ?? '')}`;
-  if (pair) {
-    const [start, end] = [pair.key.range[0], (pair.value ?? pair.key).range[1]];
-    const [before, after] = [
-      text.slice(0, start),
-      text.slice(start + text.slice(start, end).trimEnd().length),
-    ];
-    return folder || top.flow
-      ? before + entry + after
-      : before.replace(/ *$/, '') + after.replace(/^ *\r?\n/, '');
-  }
-  const next = top.items.find(({ key }) => isScalar(key) && key.value === 'nodes') ?? top.items[0];
-  const start = next?.key.range[0] ?? 0;
-  const lineBreak = /\r?\n[ \t]*$/.exec(text.slice(0, start))?.[0] ?? (top.flow ? ' ' : '\n');
-  return `${text.slice(0, start)}${entry}${top.flow ? ',' : ''}${lineBreak}${text.slice(start)}`;
 }

@@ -9,7 +9,7 @@ import type { Platform } from '../platform/platform.ts';
 import { refuseIfUsed } from '../platform/usage.ts';
 import { LANGUAGES } from '../ssh/languages.ts';
 import { libraryIdSchema, MAX_DOCUMENT_BYTES } from './document.ts';
-import { lockLibrary, refuseIfStale } from './writing.ts';
+import { lockLibrary, refuseIfStale, type VersionPrecondition } from './writing.ts';
 
 const textSchema = z
   .string()
@@ -22,31 +22,35 @@ export const scriptInputSchema = z.object({
     .refine((source) => source.trim() !== '', 'A script cannot be empty.')
     .refine((source) => Buffer.byteLength(source) <= MAX_DOCUMENT_BYTES, 'A script may be at most 1 MB.'),
   description: textSchema.max(2000).nullish(),
-  expectedVersion: z.int().nullish(),
 });
 
-/** A language or description that is left out stays as it is. With `expectedVersion: 0` the script must be new. */
+/** A language or description that is left out stays as it is. */
 export type ScriptInput = z.input<typeof scriptInputSchema>;
 
 export interface Scripts {
-  saveScript(tx: Store, actor: Actor, input: ScriptInput): Promise<Script>;
+  saveScript(
+    tx: Store,
+    actor: Actor,
+    input: ScriptInput,
+    precondition?: VersionPrecondition,
+  ): Promise<Script>;
   /** Saves an old version again, as the newest. */
   restoreScript(
     tx: Store,
     actor: Actor,
     id: string,
     version: number,
-    expectedVersion?: number | null,
+    precondition?: VersionPrecondition,
   ): Promise<Script>;
   deleteScript(tx: Store, id: string): Promise<void>;
 }
 
 export function createScripts({ feed, clock }: Pick<Platform, 'feed' | 'clock'>): Scripts {
-  const saveScript: Scripts['saveScript'] = async (tx, actor, input) => {
-    const { id, source, expectedVersion, ...given } = parseOrRefuse(scriptInputSchema, input);
+  const saveScript: Scripts['saveScript'] = async (tx, actor, input, precondition) => {
+    const { id, source, ...given } = parseOrRefuse(scriptInputSchema, input);
     await lockLibrary(tx);
     const old = await tx.prisma.script.findUnique({ where: { id } });
-    refuseIfStale('script', id, old?.version ?? 0, expectedVersion);
+    refuseIfStale('script', id, old, precondition);
     const head = {
       version: (old?.version ?? 0) + 1,
       versionId: uuid(),
@@ -65,10 +69,10 @@ export function createScripts({ feed, clock }: Pick<Platform, 'feed' | 'clock'>)
 
   return {
     saveScript,
-    async restoreScript(tx, actor, id, version, expectedVersion) {
+    async restoreScript(tx, actor, id, version, precondition) {
       const old = await tx.prisma.scriptVersion.findFirst({ where: { scriptId: id, version } });
       if (!old) throw notFound(`version ${version} of the script`, id);
-      return saveScript(tx, actor, { id, language: old.language, source: old.source, expectedVersion });
+      return saveScript(tx, actor, { id, language: old.language, source: old.source }, precondition);
     },
     async deleteScript(tx, id) {
       await lockLibrary(tx);

@@ -11,13 +11,12 @@ import { ensureFolder } from './folders.ts';
 import type { CatalogDeps } from './validation/catalog.ts';
 import { invalidWorkflow } from './validation/problems.ts';
 import { validateTogether, type Validation } from './validation/validate.ts';
-import { lockLibrary, refuseIfStale } from './writing.ts';
+import { withFolder } from './with-folder.ts';
+import { lockLibrary, refuseIfStale, type VersionPrecondition } from './writing.ts';
 
-export interface WorkflowInput {
+export interface WorkflowInput extends VersionPrecondition {
   /** YAML or JSON text. It is kept as written, comments included. */
   document: string;
-  /** With 0, the workflow must be new. */
-  expectedVersion?: number | null;
 }
 
 /** Things that do not exist yet, but will be saved together with the document. */
@@ -36,13 +35,13 @@ export interface Workflows {
   saveWorkflow(tx: Store, actor: Actor, input: WorkflowInput, unsaved?: Unsaved): Promise<Workflow>;
   /** Validates them as one change, so their order does not matter, and a child's inputs can change with its parents. */
   saveWorkflows(tx: Store, actor: Actor, inputs: WorkflowInput[], unsaved?: Unsaved): Promise<Workflow[]>;
-  /** Saves an old version again, as the newest. */
+  /** Saves an old version again, as the newest. The workflow stays in the folder that it is in now. */
   restoreWorkflow(
     tx: Store,
     actor: Actor,
     id: string,
     version: number,
-    expectedVersion?: number | null,
+    precondition?: VersionPrecondition,
   ): Promise<Workflow>;
   deleteWorkflow(tx: Store, id: string): Promise<void>;
 }
@@ -83,10 +82,15 @@ export function createWorkflows(deps: Deps): Workflows {
     validateAll,
     saveWorkflow,
     saveWorkflows,
-    async restoreWorkflow(tx, actor, id, version, expectedVersion) {
-      const old = await tx.prisma.workflowVersion.findFirst({ where: { workflowId: id, version } });
+    async restoreWorkflow(tx, actor, id, version, precondition) {
+      await lockLibrary(tx);
+      const old = await tx.prisma.workflowVersion.findFirst({
+        where: { workflowId: id, version },
+        include: { workflow: true },
+      });
       if (!old) throw notFound(`version ${version} of the workflow`, id);
-      return saveWorkflow(tx, actor, { document: old.document, expectedVersion });
+      const document = withFolder(old.document, old.workflow.folder ?? undefined);
+      return saveWorkflow(tx, actor, { ...precondition, document });
     },
     async deleteWorkflow(tx, id) {
       await lockLibrary(tx);
@@ -104,18 +108,18 @@ export async function storeVersion(
   { feed, clock }: Pick<Platform, 'feed' | 'clock'>,
   tx: Store,
   actor: Actor,
-  { document: text, expectedVersion }: WorkflowInput,
+  { document: text, ...precondition }: WorkflowInput,
   document: WorkflowDocument,
 ): Promise<Workflow> {
   const { id } = document;
-  const oldVersion = (await tx.prisma.workflow.findUnique({ where: { id } }))?.version ?? 0;
-  refuseIfStale('workflow', id, oldVersion, expectedVersion);
+  const old = await tx.prisma.workflow.findUnique({ where: { id } });
+  refuseIfStale('workflow', id, old, precondition);
   const head = {
     name: document.name,
     description: document.description ? storableText(document.description) : null,
     folder: await ensureFolder(feed, tx, document.folder),
     nodeCount: document.nodes.length,
-    version: oldVersion + 1,
+    version: (old?.version ?? 0) + 1,
     versionId: uuid(),
     updatedAt: clock.now(),
   };

@@ -1,5 +1,6 @@
 import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
 import { takeTurns } from '../platform/take-turns.ts';
 
 /**
@@ -10,13 +11,19 @@ export async function lockLibrary(tx: Sql): Promise<void> {
   await takeTurns(tx, 'watchbill library');
 }
 
-/** Something that does not exist is at version 0. */
+export interface VersionPrecondition extends Precondition {
+  /** With 0, it must be new. Numbers start again after a deletion, so this is a weaker check than an etag. */
+  expectedVersion?: number | null;
+}
+
 export function refuseIfStale(
   kind: 'workflow' | 'script',
   id: string,
-  currentVersion: number,
-  expectedVersion: number | null | undefined,
+  current: { version: number; versionId: string } | null,
+  { expectedEtag, expectedVersion }: VersionPrecondition = {},
 ): void {
+  refuseIfChanged(`${kind} "${id}"`, current?.versionId, { expectedEtag });
+  const currentVersion = current?.version ?? 0;
   if (expectedVersion == null || expectedVersion === currentVersion) return;
   const message =
     expectedVersion === 0

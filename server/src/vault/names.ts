@@ -66,15 +66,16 @@ export async function findEntry(
   return matches.find(({ vault }) => vault === nearVault) ?? onlyMatch(kind, reference, matches);
 }
 
-export async function refuseIfTaken(sql: Sql, kind: EntryKind, entry: Omit<Entry, 'id'>): Promise<void> {
-  const [name, vault] = [entry.name, entry.vault].map((part) => storableText(part.trim()));
-  const taken = await sql.query(`SELECT id FROM ${kind} WHERE name = $1 AND vault = $2`, [name, vault]);
-  if (taken.length > 0) {
-    throw new AppError(
-      'name_taken',
-      `The vault "${vault}" already has a ${kind} "${name}". Choose another name.`,
-    );
-  }
+export async function etagOf(
+  sql: Sql,
+  kind: EntryKind,
+  { name, vault }: Omit<Entry, 'id'>,
+): Promise<string | undefined> {
+  const [row] = await sql.query<{ etag: string }>(
+    `SELECT etag FROM ${kind} WHERE name = $1 AND vault = $2`,
+    [name, vault].map(storableText),
+  );
+  return row?.etag;
 }
 
 /** Saving into a vault that does not exist yet makes it. */

@@ -1,6 +1,7 @@
 import DataLoader from 'dataloader';
 import type { Sql, Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
 import type { Credential, Secret, Server } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -18,12 +19,12 @@ import type { Keyring } from './keyring.ts';
 import {
   DEFAULT_VAULT,
   ensureVault,
+  etagOf,
   type Entry,
   type EntryKind,
   findEntry,
   plainNameSchema,
   qualifiedName,
-  refuseIfTaken,
 } from './names.ts';
 import { revealSecret, saveSecret, type SecretInput } from './secrets.ts';
 import { saveServer, type ServerInput } from './servers.ts';
@@ -31,7 +32,7 @@ import { readServer, readServersTagged, readTarget, type ServerSummary, type Tar
 
 export type { ServerSummary };
 
-interface SaveOptions {
+interface SaveOptions extends Precondition {
   /** Refuses with `name_taken` rather than replace an entry, whose secrets could never be brought back. */
   mustBeNew?: boolean | null;
 }
@@ -81,7 +82,13 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
     work: (tx: Store) => Promise<T>,
   ): Promise<T> {
     return change(async (tx) => {
-      if (options?.mustBeNew) await refuseIfTaken(tx, kind, { vault: vault ?? DEFAULT_VAULT, name });
+      const entry = { vault: vault?.trim() ?? DEFAULT_VAULT, name: name.trim() };
+      const etag = await etagOf(tx, kind, entry);
+      if (etag && options?.mustBeNew) {
+        const message = `The vault "${entry.vault}" already has a ${kind} "${entry.name}". Choose another name.`;
+        throw new AppError('name_taken', message);
+      }
+      refuseIfChanged(`${kind} "${qualifiedName(entry)}"`, etag, options);
       return work(tx);
     });
   }

@@ -45,7 +45,8 @@ edges: # the wiring
 /** Applies the edits one after another, as the editor does. */
 function edited(text, ...changes) {
   const removed = new Map();
-  return changes.reduce((source, change) => rewrite(source, change(source.data), removed), readSource(text)).text;
+  return changes.reduce((source, change) => rewrite(source, change(source.data), removed), readSource(text))
+    .text;
 }
 const set = (id, path, value) => (data) => edits.setField(data, id, path, value);
 const change = (path, how) => (data) => withValue(data, path, how(valueAt(data, path)));
@@ -54,7 +55,9 @@ test.each([
   ['release', ['server'], 'db-1'],
   ['tell', ['args', 'title'], 'Done'],
 ])('clearing and retyping %s %j keeps its place and its comments', (id, path, old) => {
-  expect(edited(TEXT, set(id, path, undefined), set(id, path, 'x'), set(id, path, 'xy'))).toBe(TEXT.replace(old, 'xy'));
+  expect(edited(TEXT, set(id, path, undefined), set(id, path, 'x'), set(id, path, 'xy'))).toBe(
+    TEXT.replace(old, 'xy'),
+  );
 });
 
 test('a renamed variable keeps its comments and its quotes', () => {
@@ -75,7 +78,12 @@ test('deleting an entry leaves the heading above it, and the comment under the o
 
 test('branches take their comments along when they change places', () => {
   const [, bad, good] = /( {6}# Worst[^]*?)( {6}# Usual[^]*?quiet\n)/.exec(TEXT);
-  expect(edited(TEXT, change(['nodes', 1, 'branches'], (list) => list.toReversed()))).toBe(TEXT.replace(bad + good, good + bad));
+  expect(
+    edited(
+      TEXT,
+      change(['nodes', 1, 'branches'], (list) => list.toReversed()),
+    ),
+  ).toBe(TEXT.replace(bad + good, good + bad));
 });
 
 test('a merge key stays while the edit leaves its fields alone', () => {
@@ -91,7 +99,10 @@ const entries = fc.array(marks, { minLength: 1, maxLength: 3 });
 const shape = fc.constantFrom('block', 'flow');
 const documents = fc
   .tuple(
-    fc.array(fc.record({ own: marks, fields: entries, env: entries, list: entries, shape }), { minLength: 1, maxLength: 4 }),
+    fc.array(fc.record({ own: marks, fields: entries, env: entries, list: entries, shape }), {
+      minLength: 1,
+      maxLength: 4,
+    }),
     fc.constantFrom('', '  '),
   )
   .map(([nodes, indent]) => {
@@ -103,7 +114,8 @@ const documents = fc
     const lines = (pad, all, write) => all.map((each) => line(pad, each, write)).join('');
     const [field, inner] = [`${indent}  `, `${indent}    `];
     const texts = nodes.map(({ own, fields, env, list, shape: style }) => {
-      const [open, item, comma, close] = style === 'flow' ? [' [', '', ',', `${field}]\n`] : ['', '- ', '', ''];
+      const [open, item, comma, close] =
+        style === 'flow' ? [' [', '', ',', `${field}]\n`] : ['', '- ', '', ''];
       return (
         line(indent, own, (n) => `- id: v${n}`) +
         lines(field, fields, (n) => `k${n}: v${n}`) +
@@ -116,13 +128,19 @@ const documents = fc
 
 const numbersIn = (value) => new Set(JSON.stringify(value).match(/(?<=[kv])\d+/g));
 const pick = (list, n) => list[n % list.length];
-const swapped = (list, a, b) => list.with(a % list.length, pick(list, b)).with(b % list.length, pick(list, a));
-const fieldIn = (fields, n) => pick(Object.keys(fields).filter((key) => /^k\d/.test(key)), n) ?? 'absent';
+const swapped = (list, a, b) =>
+  list.with(a % list.length, pick(list, b)).with(b % list.length, pick(list, a));
+const fieldIn = (fields, n) =>
+  pick(
+    Object.keys(fields).filter((key) => /^k\d/.test(key)),
+    n,
+  ) ?? 'absent';
 
 /** Each gives the steps of one gesture on a node. */
 const GESTURES = {
   type: (node, at, n, text) => [(data) => withValue(data, [...at, fieldIn(node, n)], text)],
-  retype: (node, at, n, text) => [undefined, text].map((value) => (data) => withValue(data, [...at, fieldIn(node, n)], value)),
+  retype: (node, at, n, text) =>
+    [undefined, text].map((value) => (data) => withValue(data, [...at, fieldIn(node, n)], value)),
   retypeVariable: (node, at, n, text) =>
     [undefined, text].map((value) => (data) => withValue(data, [...at, 'env', fieldIn(node.env, n)], value)),
   clear: (node, at, n) => [(data) => withValue(data, [...at, fieldIn(node, n)], undefined)],
@@ -131,10 +149,14 @@ const GESTURES = {
     const name = fieldIn(node.env, n);
     return [change([...at, 'env'], (env) => withKeyRenamed(env, name, `${name}_renamed`))];
   },
-  removeVariable: (node, at, n) => [(data) => withValue(data, [...at, 'env', fieldIn(node.env, n)], undefined)],
+  removeVariable: (node, at, n) => [
+    (data) => withValue(data, [...at, 'env', fieldIn(node.env, n)], undefined),
+  ],
   removeBranch: (_node, at, n) => [change([...at, 'branches'], (list) => list.toSpliced(n % list.length, 1))],
   addBranch: (_node, at) => [change([...at, 'branches'], (list) => [...list, { label: 'fresh' }])],
-  swapBranches: (_node, at, n) => [change([...at, 'branches'], (list) => (list.length > 0 ? swapped(list, n, n + 1) : list))],
+  swapBranches: (_node, at, n) => [
+    change([...at, 'branches'], (list) => (list.length > 0 ? swapped(list, n, n + 1) : list)),
+  ],
   renameNode: (node) => [(data) => edits.renameNode(data, node.id, `${node.id}_renamed`)],
   removeNode: (node) => [(data) => (data.nodes.length > 1 ? edits.remove(data, [node.id]) : data)],
   addNode: () => [(data) => edits.addNode(data, { id: edits.freeId(data, 'fresh'), env: {}, branches: [] })],
@@ -165,7 +187,9 @@ test('after any edits, each comment is still with its entry, or is gone with it'
       expect(commentsIn(source.text).map(String).sort()).toEqual(due.map(String).sort());
       for (const [comment, n] of due) {
         const [entry, mark] = [`[kv]${n}(?!\\d)`, `${comment}\n`];
-        expect(source.text).toMatch(new RegExp(comment.includes('above') ? `${mark}.*${entry}` : `${entry}.*${mark}`));
+        expect(source.text).toMatch(
+          new RegExp(comment.includes('above') ? `${mark}.*${entry}` : `${entry}.*${mark}`),
+        );
       }
       expect(source.text).toMatch(/^# Top\n[^]*\n# End\n$/);
     }),

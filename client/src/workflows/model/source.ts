@@ -104,7 +104,10 @@ export function rewrite(source: Source, data: Fields, removed: Removed = new Map
   const { text, before, after, unfold } = foldEdit(source.text, source.outline, source.data ?? {}, data);
   const { tree } = parse(text);
   for (const cautious of [false, true]) {
-    const candidate = readSource(unfold(splice(text, tree, before, after, { cautious, removed })), source.entries);
+    const candidate = readSource(
+      unfold(splice(text, tree, before, after, { cautious, removed })),
+      source.entries,
+    );
     // The caller's objects are kept, so that what it did not touch is still the same by identity.
     if (isEqual(candidate.data, data)) return { ...candidate, data };
   }

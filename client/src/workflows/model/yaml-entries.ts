@@ -38,7 +38,12 @@ export interface Layout extends Span {
 }
 
 /** Null for an empty collection. The comments above the root's first entry are the document's, and are left out. */
-export function layoutOf(text: string, collection: Collection, data: unknown, isRoot: boolean): Layout | null {
+export function layoutOf(
+  text: string,
+  collection: Collection,
+  data: unknown,
+  isRoot: boolean,
+): Layout | null {
   const entries: Entry[] = [];
   let layout: Layout | null = null;
   for (const [index, item] of collection.items.entries()) {
@@ -56,16 +61,33 @@ export function layoutOf(text: string, collection: Collection, data: unknown, is
       end: start,
     };
     if (index === 0 && layout.startsLine) layout.start = startOfComments(text, lineStart);
-    const lines = text.slice(index === 0 ? layout.start : from, start).split('\n').slice(1, -1).map((line) => (line.trim() ? line : ''));
+    const lines = text
+      .slice(index === 0 ? layout.start : from, start)
+      .split('\n')
+      .slice(1, -1)
+      .map((line) => (line.trim() ? line : ''));
     const touching = lines.lastIndexOf('') + 1;
 
     const valueEnd = Math.max(endOfValue(text, node), start);
     const end = collection.flow ? valueEnd : endOfIndented(text, valueEnd, start - lineStart);
     const after = collection.flow ? matchAt(/(?:\s*,)?([ \t]+#.*)/y, text, end) : null;
-    const key = isPair(item) ? { ...rangeOf(head), name: isScalar(head) ? nameOf(head.value) : '' } : undefined;
+    const key = isPair(item)
+      ? { ...rangeOf(head), name: isScalar(head) ? nameOf(head.value) : '' }
+      : undefined;
     const value = key ? fieldsOf(data)[key.name] : listOf(data)[index];
     const [heading, above] = [lines.slice(0, touching), lines.slice(touching)];
-    entries.push({ text, start, end, key, node, value, heading, above, hasOwnLine, beside: after?.[1] ?? '' });
+    entries.push({
+      text,
+      start,
+      end,
+      key,
+      node,
+      value,
+      heading,
+      above,
+      hasOwnLine,
+      beside: after?.[1] ?? '',
+    });
     layout.end = end + (after?.[0].length ?? 0);
   }
   return layout;
@@ -83,12 +105,14 @@ export function joinEntries(layout: Layout, origins: (Entry | undefined)[], part
     const ending = (flow && !isLast ? ',' : '') + (old?.beside ?? '');
     if (index === 0 && !layout.startsLine)
       return lines.map((line) => line && line.trim() + newLine).join('') + part + ending;
-    const breaks = !flow || lines.length > 0 || origins[index - 1]?.beside || old?.hasOwnLine || entries[0]?.hasOwnLine;
+    const breaks =
+      !flow || lines.length > 0 || origins[index - 1]?.beside || old?.hasOwnLine || entries[0]?.hasOwnLine;
     return (breaks ? below(lines) + newLine : ' ') + part + ending;
   });
   const last = headings[parts.length] ?? [];
   // The closing bracket must not land in a comment.
-  const endsInComment = flow && (origins.at(-1)?.beside || last.length > 0) && entries[0]?.text[layout.end] !== '\n';
+  const endsInComment =
+    flow && (origins.at(-1)?.beside || last.length > 0) && entries[0]?.text[layout.end] !== '\n';
   return joined.join('') + below(last) + (endsInComment ? newLine : '');
 }
 
@@ -113,9 +137,19 @@ function headingsOf([first, ...others]: Entry[], origins: (Entry | undefined)[])
 export function ownCommentsOf({ text, end, key, node }: Entry): { beside: string; under: string } {
   const { start } = rangeOf(node);
   const valueEnd = endOfValue(text, node);
-  const places = [key && text.indexOf(':', key.end) + 1, isBlock(node) ? undefined : /[|>]/.test(text.charAt(start)) ? start : valueEnd];
-  const comments = new Set(places.map((at) => (at === undefined ? '' : (matchAt(/(?:[|>][-+\d]*)?([ \t]+#.*)/y, text, at)?.[1] ?? ''))));
-  return { beside: [...comments].join(''), under: isBlock(node) ? '' : text.slice(endOfLine(text, valueEnd), end) };
+  const places = [
+    key && text.indexOf(':', key.end) + 1,
+    isBlock(node) ? undefined : /[|>]/.test(text.charAt(start)) ? start : valueEnd,
+  ];
+  const comments = new Set(
+    places.map((at) =>
+      at === undefined ? '' : (matchAt(/(?:[|>][-+\d]*)?([ \t]+#.*)/y, text, at)?.[1] ?? ''),
+    ),
+  );
+  return {
+    beside: [...comments].join(''),
+    under: isBlock(node) ? '' : text.slice(endOfLine(text, valueEnd), end),
+  };
 }
 
 /** The parser reads a merge key as a symbol. */
@@ -146,13 +180,16 @@ function endOfValue(text: string, node: unknown): number {
 /** The end of this line, or of the comments below it that are indented past `column`. */
 function endOfIndented(text: string, from: number, column: number): number {
   const end = endOfLine(text, from);
-  return end + (matchAt(new RegExp(`(?:(?:\\n *)*\\n {${column + 1},}#.*)*`, 'y'), text, end)?.[0].length ?? 0);
+  return (
+    end + (matchAt(new RegExp(`(?:(?:\\n *)*\\n {${column + 1},}#.*)*`, 'y'), text, end)?.[0].length ?? 0)
+  );
 }
 
 /** The line break before the run of comments and blank lines that ends at this line. */
 function startOfComments(text: string, lineStart: number): number {
   let start = lineStart - 1;
-  while (start > 0 && /^\s*(#|$)/.test(text.slice(startOfLine(text, start), start))) start = startOfLine(text, start) - 1;
+  while (start > 0 && /^\s*(#|$)/.test(text.slice(startOfLine(text, start), start)))
+    start = startOfLine(text, start) - 1;
   return Math.max(start, 0);
 }
 

@@ -57,7 +57,14 @@ function patchCollection(
   const parts = wanted.map((item) =>
     entryText(item, layout.newLine, { ...context, place: `${outer.place}/${nameOf(item)}` }),
   );
-  return { ...layout, text: joinEntries(layout, wanted.map(({ old }) => old), parts) };
+  return {
+    ...layout,
+    text: joinEntries(
+      layout,
+      wanted.map(({ old }) => old),
+      parts,
+    ),
+  };
 }
 
 function entryText({ key, value, old }: Wanted, newLine: string, context: Context): string {
@@ -112,7 +119,11 @@ function alignKeys({ entries, newLine }: Layout, before: Fields, after: Fields, 
     // Removing a mapping's last field leaves `{}`, which has no room for that field's comments.
     const [wasEmpty, isEmpty] = [isEqual(old.value, {}), isEqual(after[key], {})];
     if ((!isKept || isEmpty) && !wasEmpty)
-      removed.set(`${context.place}/${key}`, { entry: { ...old, heading: old.heading.some(Boolean) ? [] : old.heading }, newLine, followers: written.slice(index + 1) });
+      removed.set(`${context.place}/${key}`, {
+        entry: { ...old, heading: old.heading.some(Boolean) ? [] : old.heading },
+        newLine,
+        followers: written.slice(index + 1),
+      });
     const filled = wasEmpty && !isEmpty ? recall(key)?.entry : undefined;
     if (filled) Object.assign(old, { ...filled, heading: old.heading, above: old.above, beside: old.beside });
     return isKept ? [{ key, value: after[key], old }] : [];

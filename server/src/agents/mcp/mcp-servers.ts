@@ -22,7 +22,7 @@ const serverInput = z.object({
   apiKey: tokenField.nullish(),
 });
 
-type SavedServer = Omit<McpServer, 'refreshedAt'>;
+type SavedServer = Omit<McpServer, 'refreshedAt' | 'etag'>;
 
 export interface McpServers {
   /** Saves a server only if its tools can be listed. */

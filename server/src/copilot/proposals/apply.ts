@@ -10,7 +10,8 @@ import { requireMode } from '../modes.ts';
 import { requireQuota } from '../quotas.ts';
 import { ThreadChange } from '../thread-change.ts';
 import { automationsAffectedBy } from './affected.ts';
-import { type Change, changesOf, documentsOf, saveChanges } from './changes.ts';
+import { applyChanges, type Change, changesOf, documentsOf } from './changes.ts';
+import { readerOfThread } from './seen-versions.ts';
 
 export interface Proposals {
   /** The result is the thread's id. With `rerun`, the thread has its new run or its secure form by then. */
@@ -73,7 +74,7 @@ export function createProposals(deps: CopilotDeps): Proposals {
         async (tx) => {
           const [change, proposal] = await openPending(tx, actor, proposalId);
           if (rerun) await requireRerunPossible(change, proposal);
-          await saveChanges(deps, tx, actor, changesOf(proposal));
+          await applyChanges(deps, tx, actor, readerOfThread(change.thread), changesOf(proposal));
           await tx.prisma.proposal.update({
             where: { id: proposalId },
             data: { status: 'APPLIED', rerunDue: rerun },

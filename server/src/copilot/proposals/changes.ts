@@ -10,6 +10,7 @@ import { AppError } from '../../platform/errors.ts';
 import type { Proposal } from '../../platform/generated/prisma/client.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { CopilotDeps } from '../deps.ts';
+import { noteSeen, type Reader } from './seen-versions.ts';
 
 export interface SecretUse {
   /** Such as `inputs.token` or `secrets.db-password`. */
@@ -75,6 +76,36 @@ function linesOf(text: string): string[] {
   return lines.map((line) => `${line.replaceAll(INVISIBLE, spelledOut)}\n`);
 }
 
+/** Those whose original is no longer the version that they were written against. */
+export async function staleChanges(store: Store, changes: Change[]): Promise<Change[]> {
+  const current = await Promise.all(changes.map((change) => currentVersionId(store, change)));
+  return changes.filter((change, index) => change.baseVersionId !== current[index]);
+}
+
+/** Saves a proposal, unless that would undo someone else's save. `author` is the model that wrote it. */
+export async function applyChanges(
+  deps: CopilotDeps,
+  tx: Store,
+  actor: Actor,
+  author: Reader,
+  changes: Change[],
+): Promise<void> {
+  await lockLibrary(tx);
+  const [stale] = await staleChanges(tx, changes);
+  if (stale) {
+    throw new AppError(
+      'proposal_stale',
+      `The ${nameOf(stale)} changed after the copilot read it, so nothing was saved. Ask it to propose the change again.`,
+    );
+  }
+  await saveChanges(deps, tx, actor, changes);
+  // The model knows what it wrote, and may go on from that without reading it back.
+  for (const change of changes) {
+    const versionId = await currentVersionId(tx, change);
+    if (versionId && change.kind !== 'automation') await noteSeen(tx, author, change, versionId);
+  }
+}
+
 /** Saves all the changes through the same functions as the editor, or throws. */
 export async function saveChanges(
   { library, automations }: CopilotDeps,
@@ -83,13 +114,6 @@ export async function saveChanges(
   changes: Change[],
 ): Promise<void> {
   await lockLibrary(tx);
-  for (const change of changes) {
-    if ((await currentVersionId(tx, change)) === change.baseVersionId) continue;
-    throw new AppError(
-      'proposal_stale',
-      `The ${nameOf(change)} changed after this was proposed, so nothing was saved. Ask the copilot to propose it again.`,
-    );
-  }
   for (const change of changes)
     if (change.kind === 'script') await library.saveScript(tx, actor, change.input);
   const documents = changes

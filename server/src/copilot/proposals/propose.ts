@@ -6,7 +6,7 @@ import type { Json } from '../../platform/json.ts';
 import type { ThreadChange } from '../thread-change.ts';
 import { type CopilotToolContext, toJson } from '../tools/copilot-tool.ts';
 import { automationsAffectedBy, reachOf } from './affected.ts';
-import { type Change, changesOf, documentsOf, nameOf, saveChanges } from './changes.ts';
+import { type Change, changesOf, documentsOf, nameOf, saveChanges, staleChanges } from './changes.ts';
 import { secretUsesOf } from './secret-uses.ts';
 
 const MAX_CHANGES = 50;
@@ -40,11 +40,16 @@ export async function propose(context: CopilotToolContext, added: Change): Promi
   await rehearse(context, changes);
   await turn.change((change) => store(change, turn.id, changes));
   const broken = await automationsBrokenBy(db, await documentsOf(context, changes));
+  const stale = (await staleChanges(db, changes)).map(nameOf);
   return toJson({
     status: 'proposed',
     changes: changes.map(nameOf),
     affected_automations: await automationsAffectedBy(db, changes),
     broken_automations: broken.length > 0 ? broken : undefined,
+    warning:
+      stale.length > 0
+        ? `Someone saved the ${stale.join(' and the ')} after you last read it, so applying will be refused with proposal_stale. Read it again, and propose your change on top of theirs.`
+        : undefined,
     link: turn.link,
     note: 'Nothing has changed yet. The person sees the diff, and decides whether to apply it.',
   });
@@ -52,7 +57,7 @@ export async function propose(context: CopilotToolContext, added: Change): Promi
 
 class Rehearsed extends Error {}
 
-/** Saves the changes and rolls back, so that a proposal passes exactly the checks that applying it will. */
+/** Saves the changes and rolls back, so that a proposal is validated exactly as applying it will be. */
 async function rehearse(context: CopilotToolContext, changes: Change[]): Promise<void> {
   await context.library
     .change(async (tx) => {

@@ -5,6 +5,7 @@ import { notFound } from '../../platform/errors.ts';
 import type { Automation, Script, Workflow } from '../../platform/generated/prisma/client.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { containing, inAnyOf } from '../../platform/search.ts';
+import { noteSeen, readerOfTurn } from '../proposals/seen-versions.ts';
 import { type CopilotTool, defineCopilotTool, toJson } from './copilot-tool.ts';
 
 // No tool here returns what a run printed, so calling them leaves a turn free to launch.
@@ -68,6 +69,12 @@ export const lookupTools: CopilotTool[] = [
     async execute({ workflow_id }, context) {
       const workflow = await currentWorkflow(context, workflow_id);
       if (!workflow) throw notFound('workflow', workflow_id);
+      await noteSeen(
+        context.db,
+        readerOfTurn(context.turn),
+        { kind: 'workflow', id: workflow_id },
+        workflow.versionId,
+      );
       return { workflow_id, version: workflow.version, document: workflow.document };
     },
   }),
@@ -94,6 +101,12 @@ export const lookupTools: CopilotTool[] = [
     async execute({ script_id }, context) {
       const script = await currentScript(context, script_id);
       if (!script) throw notFound('script', script_id);
+      await noteSeen(
+        context.db,
+        readerOfTurn(context.turn),
+        { kind: 'script', id: script_id },
+        script.versionId,
+      );
       return { script_id, version: script.version, language: script.language, source: script.source };
     },
   }),

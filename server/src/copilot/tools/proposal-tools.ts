@@ -7,8 +7,9 @@ import { AppError, notFound } from '../../platform/errors.ts';
 import { isJsonObject, type Json } from '../../platform/json.ts';
 import { LANGUAGES } from '../../ssh/languages.ts';
 import { MASK } from '../../vault/masker.ts';
-import { type Change, nameOf } from '../proposals/changes.ts';
+import { nameOf } from '../proposals/changes.ts';
 import { propose, proposedChanges, proposedWorkflow } from '../proposals/propose.ts';
+import { lastSeen, readerOfTurn } from '../proposals/seen-versions.ts';
 import { type CopilotTool, type CopilotToolContext, defineCopilotTool, toJson } from './copilot-tool.ts';
 import { currentScript, currentWorkflow } from './lookup-tools.ts';
 
@@ -16,20 +17,25 @@ type Intent = 'create' | 'update';
 
 const proposing = { mode: 'GENERATION', closesGate: 'proposed' } as const;
 
-/** Keeps a model that has mixed up its ids from overwriting one thing when it meant to make another. */
-async function checkIntent(
+/**
+ * The version that a change was written against, or null for something new. It keeps a model that has mixed up its ids
+ * from overwriting one thing when it meant to make another.
+ */
+async function baseOf(
   context: CopilotToolContext,
   intent: Intent,
-  subject: Pick<Change, 'kind' | 'id'>,
-  exists: boolean,
-): Promise<void> {
-  if (intent === 'create' && exists) {
+  subject: { kind: 'workflow' | 'script'; id: string },
+  current: { versionId: string } | null,
+): Promise<string | null> {
+  if (intent === 'create' && current) {
     const advice = `Choose another id, or use update_${subject.kind}.`;
     throw new AppError('already_exists', `There is already a ${nameOf(subject)}. ${advice}`);
   }
-  if (intent === 'create' || exists) return;
-  const isProposed = (await proposedChanges(context)).some((change) => nameOf(change) === nameOf(subject));
-  if (!isProposed) throw notFound(subject.kind, subject.id);
+  if (intent === 'create') return null;
+  const proposed = (await proposedChanges(context)).find((change) => nameOf(change) === nameOf(subject));
+  if (!current && proposed) return proposed.baseVersionId;
+  if (!current) throw notFound(subject.kind, subject.id);
+  return (await lastSeen(context.db, readerOfTurn(context.turn), subject)) ?? current.versionId;
 }
 
 const scriptParameters = z.strictObject({
@@ -50,7 +56,7 @@ async function proposeScript(
   context: CopilotToolContext,
 ): Promise<Json> {
   const old = await currentScript(context, id);
-  await checkIntent(context, intent, { kind: 'script', id }, old !== null);
+  const baseVersionId = await baseOf(context, intent, { kind: 'script', id }, old);
   const language = given.language ?? old?.language ?? 'bash';
   const description = given.description ?? old?.description ?? null;
   // The language and description are in the diff only when they change.
@@ -63,7 +69,7 @@ async function proposeScript(
   return propose(context, {
     kind: 'script',
     id,
-    baseVersionId: old?.versionId ?? null,
+    baseVersionId,
     before: old ? heading(1) + old.source : '',
     after: heading(2) + source,
     input: { id, source, language, description },
@@ -80,11 +86,11 @@ async function proposeWorkflow(intent: Intent, document: string, context: Copilo
   if (typeof id !== 'string')
     throw invalidWorkflow(undefined, (await context.library.validate(document)).problems);
   const old = await currentWorkflow(context, id);
-  await checkIntent(context, intent, { kind: 'workflow', id }, old !== null);
+  const baseVersionId = await baseOf(context, intent, { kind: 'workflow', id }, old);
   return propose(context, {
     kind: 'workflow',
     id,
-    baseVersionId: old?.versionId ?? null,
+    baseVersionId,
     before: old?.document ?? '',
     after: document,
   });

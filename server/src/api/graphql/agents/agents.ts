@@ -1,12 +1,15 @@
 import { jsonSchemaOf } from '../../../agents/executor.ts';
 import type { Tool } from '../../../agents/tool.ts';
+import { inAnyOf } from '../../../platform/search.ts';
 import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
+import { ETAG, EXPECTED_ETAG } from '../etag.ts';
 
 const AgentType = builder.prismaObject('Agent', {
   description: 'A system prompt with a model, tools and skills. `default` always exists.',
   fields: (t) => ({
     id: t.exposeID('id'),
+    etag: t.exposeString('etag', ETAG),
     name: t.exposeString('name'),
     systemPrompt: t.exposeString('systemPrompt'),
     modelKey: t.exposeString('modelKey', {
@@ -27,6 +30,7 @@ const SkillType = builder.prismaObject('Skill', {
   description: 'Named instructions for agents.',
   fields: (t) => ({
     id: t.exposeID('id'),
+    etag: t.exposeString('etag', ETAG),
     name: t.exposeString('name'),
     instructions: t.exposeString('instructions'),
     emits: t.exposeStringList('emits', { description: 'The event types that firing it emits.' }),
@@ -91,12 +95,23 @@ builder.queryFields((t) => ({
       cursor: 'id',
       description: 'The agents, by id.',
       authScopes: { role: 'VIEWER' },
-      resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.agent.findMany(seeking({ ...query, orderBy: { id: 'asc' } })),
+      args: { search: t.arg.string({ description: 'Part of an id or name.' }) },
+      resolve: (query, _root, { search }, { services }) =>
+        services.db.prisma.agent.findMany(
+          seeking({ ...query, where: { OR: inAnyOf(['id', 'name'], search) }, orderBy: { id: 'asc' } }),
+        ),
     },
     { name: 'AgentConnection' },
     { name: 'AgentEdge' },
   ),
+  skill: t.field({
+    type: SkillType,
+    nullable: true,
+    description: 'One skill.',
+    authScopes: { role: 'VIEWER' },
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (_root, { id }, { services }) => services.db.prisma.skill.findUnique({ where: { id } }),
+  }),
   skills: t.prismaConnection(
     {
       type: SkillType,
@@ -122,9 +137,9 @@ builder.mutationFields((t) => ({
     type: AgentType,
     description: 'Creates or replaces an agent.',
     authScopes: { role: 'OPERATOR' },
-    args: { input: t.arg({ type: AgentInput, required: true }) },
-    resolve: (_root, { input }, { services: { db, agents } }) =>
-      db.transaction((tx) => agents.save(tx, input)),
+    args: { input: t.arg({ type: AgentInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
+    resolve: (_root, { input, ...precondition }, { services: { db, agents } }) =>
+      db.transaction((tx) => agents.save(tx, input, precondition)),
   }),
   deleteAgent: t.id({
     description: 'Deletes an agent that nothing uses, and returns its id.',
@@ -137,9 +152,9 @@ builder.mutationFields((t) => ({
     type: SkillType,
     description: 'Creates or replaces a skill.',
     authScopes: { role: 'OPERATOR' },
-    args: { input: t.arg({ type: SkillInput, required: true }) },
-    resolve: (_root, { input }, { services: { db, agents } }) =>
-      db.transaction((tx) => agents.skills.save(tx, input)),
+    args: { input: t.arg({ type: SkillInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
+    resolve: (_root, { input, ...precondition }, { services: { db, agents } }) =>
+      db.transaction((tx) => agents.skills.save(tx, input, precondition)),
   }),
   deleteSkill: t.id({
     description: 'Deletes a skill that nothing uses, and returns its id.',

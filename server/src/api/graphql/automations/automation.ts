@@ -9,6 +9,7 @@ import { inAnyOf } from '../../../platform/search.ts';
 import { builder } from '../../builder.ts';
 import { seeking, sortedConnection } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
+import { ETAG } from '../etag.ts';
 import {
   AutomationInput,
   ContextModeEnum,
@@ -102,6 +103,7 @@ export const AutomationType = builder.prismaObject('Automation', {
     title: t.exposeString('title'),
     folder: t.exposeString('folder', optional),
     state: t.expose('state', { type: AutomationStateEnum }),
+    etag: t.exposeString('etag', ETAG),
     revision: t.exposeInt('revision'),
     createdAt: t.expose('createdAt', { type: 'DateTime' }),
     workflowId: t.exposeID('workflowId'),

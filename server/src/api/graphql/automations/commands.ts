@@ -1,6 +1,7 @@
 import type { Applied, Control } from '../../../automations/controls.ts';
 import type { Receipt } from '../../../platform/commands.ts';
 import { builder, objectArgument } from '../../builder.ts';
+import { EXPECTED_ETAG } from '../etag.ts';
 import { AutomationType } from './automation.ts';
 import { AutomationInput, editOf } from './input.ts';
 import { findOccurrence, OccurrenceType } from './occurrences.ts';
@@ -63,14 +64,16 @@ builder.mutationFields((t) => {
         commandId: requiredId(),
         id: requiredId(),
         input: t.arg({ type: AutomationInput, required: true }),
+        expectedEtag: t.arg.string(EXPECTED_ETAG),
         expectedRevision: t.arg.int({
           description: 'Refuses with `revision_conflict` unless it is current.',
         }),
       },
-      resolve: (_root, { commandId, id, input, expectedRevision }, { services, actor }) =>
+      resolve: (_root, { commandId, id, input, expectedEtag, expectedRevision }, { services, actor }) =>
         services.automations.revise(actor, {
           commandId,
           id,
+          expectedEtag,
           expectedRevision: expectedRevision ?? undefined,
           ...editOf(input),
         }),

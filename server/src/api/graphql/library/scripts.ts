@@ -3,7 +3,8 @@ import { usersOf } from '../../../platform/usage.ts';
 import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
-import { EXPECTED_VERSION, findAuthor, RESTORE_ARGS, UserType } from './shared.ts';
+import { ETAG } from '../etag.ts';
+import { findAuthor, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
 
 const ScriptVersionType = builder.prismaObject('ScriptVersion', {
   description: 'One save of a script. It never changes.',
@@ -28,6 +29,7 @@ const ScriptType = builder.prismaObject('Script', {
     description: t.exposeString('description', { nullable: true }),
     language: t.exposeString('language'),
     version: t.exposeInt('version'),
+    etag: t.exposeString('versionId', ETAG),
     updatedAt: t.expose('updatedAt', { type: 'DateTime' }),
     source: t.string({
       resolve: async ({ versionId }, _args, { services }) =>
@@ -108,18 +110,18 @@ builder.mutationFields((t) => ({
     authScopes: { role: 'OPERATOR' },
     args: {
       input: t.arg({ type: ScriptInputType, required: true }),
-      expectedVersion: t.arg.int({ description: EXPECTED_VERSION }),
+      ...PRECONDITION_ARGS,
     },
-    resolve: (_root, { input, expectedVersion }, { actor, services: { library } }) =>
-      library.change((tx) => library.saveScript(tx, actor, { ...input, expectedVersion })),
+    resolve: (_root, { input, ...precondition }, { actor, services: { library } }) =>
+      library.change((tx) => library.saveScript(tx, actor, input, precondition)),
   }),
   restoreScript: t.field({
     type: ScriptType,
     description: 'Saves an old version again, as the newest.',
     authScopes: { role: 'OPERATOR' },
     args: RESTORE_ARGS,
-    resolve: (_root, { id, version, expectedVersion }, { actor, services: { library } }) =>
-      library.change((tx) => library.restoreScript(tx, actor, id, version, expectedVersion)),
+    resolve: (_root, { id, version, ...precondition }, { actor, services: { library } }) =>
+      library.change((tx) => library.restoreScript(tx, actor, id, version, precondition)),
   }),
   deleteScript: t.boolean({
     description: 'Deletes a script and its versions; its runs stay. One that is in use gets `in_use`.',

@@ -2,6 +2,7 @@ import type { Person } from '../../../platform/generated/prisma/client.ts';
 import type { Resource } from '../../../platform/usage.ts';
 import { builder } from '../../builder.ts';
 import type { Context } from '../../context.ts';
+import { EXPECTED_ETAG } from '../etag.ts';
 
 export const UserType = builder.objectRef<Resource>('LibraryUser').implement({
   description: 'Something that uses a workflow or script, which therefore cannot be deleted.',
@@ -11,13 +12,18 @@ export const UserType = builder.objectRef<Resource>('LibraryUser').implement({
   }),
 });
 
-export const EXPECTED_VERSION =
-  'Refuse with `version_conflict` unless this is the current version. With 0, the id must be new.';
+export const PRECONDITION_ARGS = builder.args((t) => ({
+  expectedEtag: t.string(EXPECTED_ETAG),
+  expectedVersion: t.int({
+    description:
+      'Refuse with `version_conflict` unless this is the current version. With 0, the id must be new.',
+  }),
+}));
 
 export const RESTORE_ARGS = builder.args((t) => ({
   id: t.id({ required: true }),
   version: t.int({ required: true }),
-  expectedVersion: t.int({ description: EXPECTED_VERSION }),
+  ...PRECONDITION_ARGS,
 }));
 
 export function findAuthor(query: object, id: string, { services }: Context): Promise<Person | null> {

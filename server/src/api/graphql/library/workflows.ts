@@ -8,7 +8,8 @@ import { builder } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
-import { EXPECTED_VERSION, findAuthor, RESTORE_ARGS, UserType } from './shared.ts';
+import { ETAG } from '../etag.ts';
+import { findAuthor, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
 
 type InputNode = WorkflowNode & InputDeclaration;
 
@@ -57,6 +58,7 @@ export const WorkflowType = builder.prismaObject('Workflow', {
     folder: t.exposeString('folder', { nullable: true, description: 'Null at the top level.' }),
     version: t.exposeInt('version'),
     nodeCount: t.exposeInt('nodeCount'),
+    etag: t.exposeString('versionId', ETAG),
     updatedAt: t.expose('updatedAt', { type: 'DateTime' }),
     document: t.string({
       description: 'YAML or JSON, as it was saved.',
@@ -149,18 +151,18 @@ builder.mutationFields((t) => ({
     authScopes: { role: 'OPERATOR' },
     args: {
       document: t.arg.string({ required: true }),
-      expectedVersion: t.arg.int({ description: EXPECTED_VERSION }),
+      ...PRECONDITION_ARGS,
     },
     resolve: (_root, input, { actor, services: { library } }) =>
       library.change((tx) => library.saveWorkflow(tx, actor, input)),
   }),
   restoreWorkflow: t.field({
     type: WorkflowType,
-    description: 'Saves an old version again, as the newest.',
+    description: 'Saves an old version again, as the newest. The workflow stays in its present folder.',
     authScopes: { role: 'OPERATOR' },
     args: RESTORE_ARGS,
-    resolve: (_root, { id, version, expectedVersion }, { actor, services: { library } }) =>
-      library.change((tx) => library.restoreWorkflow(tx, actor, id, version, expectedVersion)),
+    resolve: (_root, { id, version, ...precondition }, { actor, services: { library } }) =>
+      library.change((tx) => library.restoreWorkflow(tx, actor, id, version, precondition)),
   }),
   moveWorkflow: t.field({
     type: WorkflowType,

@@ -1,7 +1,7 @@
 import { containing } from '../../../platform/search.ts';
 import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
-import { addEntryFields, BY_NAME, inVault, MUST_BE_NEW } from './entries.ts';
+import { addEntryFields, BY_NAME, inVault, KEY_ARGS, SAVE_ARGS } from './entries.ts';
 
 const CredentialType = builder.prismaObject('Credential', {
   description: 'A user name with a password or private key. Its secrets can be replaced but never read.',
@@ -52,12 +52,24 @@ builder.queryField('credentials', (t) =>
   ),
 );
 
+builder.queryField('credential', (t) =>
+  t.prismaField({
+    description: 'One credential.',
+    type: CredentialType,
+    nullable: true,
+    authScopes: { role: 'VIEWER' },
+    args: KEY_ARGS,
+    resolve: (query, _root, { vault, name }, { services }) =>
+      services.db.prisma.credential.findFirst({ ...query, where: { vault, name } }),
+  }),
+);
+
 builder.mutationField('saveCredential', (t) =>
   t.field({
     description: 'Adds a credential, or changes the one with this vault and name.',
     type: CredentialType,
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: CredentialInput, required: true }), mustBeNew: t.arg.boolean(MUST_BE_NEW) },
+    args: { input: t.arg({ type: CredentialInput, required: true }), ...SAVE_ARGS },
     resolve: (_root, { input, ...options }, { services }) => services.vault.saveCredential(input, options),
   }),
 );

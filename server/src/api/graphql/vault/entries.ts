@@ -1,24 +1,36 @@
 import { storableText } from '../../../platform/json.ts';
 import { usersOf } from '../../../platform/usage.ts';
-import { type EntryKind, qualifiedName } from '../../../vault/names.ts';
+import { DEFAULT_VAULT, type EntryKind, qualifiedName } from '../../../vault/names.ts';
 import { builder } from '../../builder.ts';
+import { ETAG, EXPECTED_ETAG } from '../etag.ts';
 
 interface VaultEntry {
   id: string;
+  etag: string;
   vault: string;
   name: string;
   updatedAt: Date;
 }
 
 export const NAME_HELP = '`name` when that is unique, or `vault/name`.';
-export const MUST_BE_NEW = { description: 'Refuse with `name_taken` if it exists.' };
 export const BY_NAME = [{ name: 'asc' as const }, { vault: 'asc' as const }];
+
+export const SAVE_ARGS = builder.args((t) => ({
+  expectedEtag: t.string(EXPECTED_ETAG),
+  mustBeNew: t.boolean({ description: 'Refuse with `name_taken` if it exists.' }),
+}));
+
+export const KEY_ARGS = builder.args((t) => ({
+  vault: t.string({ required: true, defaultValue: DEFAULT_VAULT }),
+  name: t.string({ required: true }),
+}));
 
 /** Gives a server, credential or secret the fields that all three have, and its delete mutation. */
 export function addEntryFields(model: 'Server' | 'Credential' | 'Secret'): void {
   const kind = model.toLowerCase() as EntryKind;
   builder.prismaObjectFields(model, (t) => ({
     id: t.id({ resolve: (entry: VaultEntry) => entry.id }),
+    etag: t.string({ ...ETAG, resolve: (entry: VaultEntry) => entry.etag }),
     vault: t.string({ resolve: (entry: VaultEntry) => entry.vault }),
     name: t.string({ resolve: (entry: VaultEntry) => entry.name }),
     qualifiedName: t.string({ description: '`vault/name`.', resolve: qualifiedName }),

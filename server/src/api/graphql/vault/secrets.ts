@@ -1,7 +1,7 @@
 import { containing } from '../../../platform/search.ts';
 import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
-import { addEntryFields, BY_NAME, inVault, MUST_BE_NEW } from './entries.ts';
+import { addEntryFields, BY_NAME, inVault, KEY_ARGS, SAVE_ARGS } from './entries.ts';
 
 const SecretType = builder.prismaObject('Secret', {
   description: 'A value that workflows use as `{{ secrets.<name> }}`. It can be replaced but never read.',
@@ -39,12 +39,24 @@ builder.queryField('secrets', (t) =>
   ),
 );
 
+builder.queryField('secret', (t) =>
+  t.prismaField({
+    description: 'One secret.',
+    type: SecretType,
+    nullable: true,
+    authScopes: { role: 'VIEWER' },
+    args: KEY_ARGS,
+    resolve: (query, _root, { vault, name }, { services }) =>
+      services.db.prisma.secret.findFirst({ ...query, where: { vault, name } }),
+  }),
+);
+
 builder.mutationField('saveSecret', (t) =>
   t.field({
     description: 'Adds a secret, or replaces the value of the one with this vault and name.',
     type: SecretType,
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: SecretInput, required: true }), mustBeNew: t.arg.boolean(MUST_BE_NEW) },
+    args: { input: t.arg({ type: SecretInput, required: true }), ...SAVE_ARGS },
     resolve: (_root, { input, ...options }, { services }) => services.vault.saveSecret(input, options),
   }),
 );

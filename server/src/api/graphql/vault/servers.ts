@@ -3,7 +3,7 @@ import { inAnyOf } from '../../../platform/search.ts';
 import type { ServerTest, UntrustedHostKey } from '../../../ssh/test-server.ts';
 import { builder, FailureType } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
-import { addEntryFields, BY_NAME, inVault, MUST_BE_NEW, NAME_HELP } from './entries.ts';
+import { addEntryFields, BY_NAME, inVault, KEY_ARGS, NAME_HELP, SAVE_ARGS } from './entries.ts';
 
 const ServerType = builder.prismaObject('Server', {
   description: 'A machine that scripts run on, over SSH.',
@@ -112,12 +112,24 @@ builder.queryFields((t) => ({
   }),
 }));
 
+builder.queryField('server', (t) =>
+  t.prismaField({
+    description: 'One server.',
+    type: ServerType,
+    nullable: true,
+    authScopes: { role: 'VIEWER' },
+    args: KEY_ARGS,
+    resolve: (query, _root, { vault, name }, { services }) =>
+      services.db.prisma.server.findFirst({ ...query, where: { vault, name } }),
+  }),
+);
+
 builder.mutationFields((t) => ({
   saveServer: t.field({
     description: 'Adds a server, or changes the one with this vault and name.',
     type: ServerType,
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: ServerInput, required: true }), mustBeNew: t.arg.boolean(MUST_BE_NEW) },
+    args: { input: t.arg({ type: ServerInput, required: true }), ...SAVE_ARGS },
     resolve: (_root, { input, ...options }, { services }) => services.vault.saveServer(input, options),
   }),
   testServer: t.field({

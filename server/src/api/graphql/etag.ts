@@ -1,0 +1,9 @@
+/** The options of every `etag` field, and of the argument that takes it back. */
+export const ETAG = {
+  description: 'Changes with each edit, and is never used again. Send it back as `expectedEtag`.',
+};
+
+export const EXPECTED_ETAG = {
+  description:
+    'Refuse with `version_conflict` unless this is the current `etag`. With `new`, it must not exist yet.',
+};

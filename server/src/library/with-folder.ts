@@ -1,0 +1,27 @@
+import { isMap, isScalar, parseDocument } from 'yaml';
+
+// The editor imports this file too.
+
+/** A workflow's text, filed in another folder. It is edited in place, since printing the document again would lose how its author laid it out. */
+export function withFolder(text: string, folder: string | undefined): string {
+  const top = parseDocument(text, { uniqueKeys: false }).contents;
+  if (!isMap(top)) return text;
+  const pair = top.items.find(({ key }) => isScalar(key) && key.value === 'folder');
+  if (((isScalar(pair?.value) && pair.value.value) || undefined) === folder) return text;
+  const isPlain = !top.flow && /^(?!(true|false|null)$)[a-z][\w/-]*$/i.test(folder ?? '');
+  const entry = `${top.flow ? '"folder"' : 'folder'}: ${isPlain ? folder : JSON.stringify(folder ?? '')}`;
+  if (pair) {
+    const [start, end] = [pair.key.range[0], (pair.value ?? pair.key).range[1]];
+    const [before, after] = [
+      text.slice(0, start),
+      text.slice(start + text.slice(start, end).trimEnd().length),
+    ];
+    return folder || top.flow
+      ? before + entry + after
+      : before.replace(/ *$/, '') + after.replace(/^ *\r?\n/, '');
+  }
+  const next = top.items.find(({ key }) => isScalar(key) && key.value === 'nodes') ?? top.items[0];
+  const start = next?.key.range[0] ?? 0;
+  const lineBreak = /\r?\n[ \t]*$/.exec(text.slice(0, start))?.[0] ?? (top.flow ? ' ' : '\n');
+  return `${text.slice(0, start)}${entry}${top.flow ? ',' : ''}${lineBreak}${text.slice(start)}`;
+}
