@@ -21,7 +21,7 @@ ALTER TABLE automation ADD COLUMN etag text NOT NULL DEFAULT gen_random_uuid();
 
 CREATE TRIGGER renew_etag BEFORE UPDATE ON agent FOR EACH ROW EXECUTE FUNCTION renew_etag();
 CREATE TRIGGER renew_etag BEFORE UPDATE ON skill FOR EACH ROW EXECUTE FUNCTION renew_etag();
-CREATE TRIGGER renew_etag BEFORE UPDATE ON server FOR EACH ROW EXECUTE FUNCTION renew_etag('updated_at');
+CREATE TRIGGER renew_etag BEFORE UPDATE ON server FOR EACH ROW EXECUTE FUNCTION renew_etag('updated_at', 'host_key_type');
 CREATE TRIGGER renew_etag BEFORE UPDATE ON credential FOR EACH ROW EXECUTE FUNCTION renew_etag('updated_at');
 CREATE TRIGGER renew_etag BEFORE UPDATE ON secret FOR EACH ROW EXECUTE FUNCTION renew_etag('updated_at');
 CREATE TRIGGER renew_etag BEFORE UPDATE ON model_key FOR EACH ROW EXECUTE FUNCTION renew_etag();

@@ -1,4 +1,5 @@
 import type { Background } from '../platform/background.ts';
+import type { Precondition } from '../platform/etag.ts';
 import type { Platform } from '../platform/platform.ts';
 import { OWNER_ACTOR } from './actor.ts';
 import { type Audit, createAudit } from './audit.ts';
@@ -13,12 +14,12 @@ import { createTokens, type Tokens } from './tokens.ts';
 export interface Access extends People, Invitations, Sessions, Tokens {
   authenticate: Authenticate;
   audit: Audit;
-  setRetention(days: number | null): Promise<number | null>;
+  setRetention(days: number | null, precondition?: Precondition): Promise<number | null>;
   background: Background[];
 }
 
 export async function createAccess(platform: Platform): Promise<Access> {
-  const { db, feed } = platform;
+  const { db } = platform;
   // Not a valid address, so no invitation or sign-in can ever name this row.
   await db.prisma.person.createMany({ data: { ...OWNER_ACTOR, email: '' }, skipDuplicates: true });
   return {
@@ -28,11 +29,7 @@ export async function createAccess(platform: Platform): Promise<Access> {
     ...createTokens(platform),
     authenticate: createAuthenticate(platform),
     audit: createAudit(platform),
-    async setRetention(days) {
-      await retention.write(db, days);
-      feed.publish(db, 'settings', 'retention');
-      return days;
-    },
+    setRetention: (days, precondition) => retention.change(platform, () => days, precondition),
     background: [createPruning(platform)],
   };
 }

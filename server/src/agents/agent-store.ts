@@ -13,6 +13,7 @@ import { SHARED } from './model/model-keys.ts';
 import type { ToolRegistry } from './tool.ts';
 
 const DEFAULT_AGENT = 'default';
+const MAX_TOOLS = 128;
 
 const agentInput = z.object({
   id: idField,
@@ -20,7 +21,12 @@ const agentInput = z.object({
   systemPrompt: proseField.nullish(),
   modelKey: lineField.nullish(),
   model: lineField.nullish(),
-  tools: namesField.nullish(),
+  tools: namesField
+    .refine(
+      (tools) => tools.length <= MAX_TOOLS,
+      `An agent has at most ${MAX_TOOLS} tools, since OpenAI refuses a request with more. Remove some.`,
+    )
+    .nullish(),
   skills: namesField.nullish(),
   scripts: namesField.nullish(),
   servers: namesField.nullish(),

@@ -3,7 +3,7 @@
 // A thing's etag changes with each edit, and is never used again, not even for something that is deleted and made
 // anew under the same name. An editor sends back the etag that it read, and its save is refused if that is no longer
 // the current one. A workflow's or script's etag is the id of its version. Other tables have an `etag` column, which
-// the trigger `renew_etag` keeps, so that no writer can forget to.
+// the trigger `renew_etag` keeps, so that no writer can forget to. A setting's is a hash of its value.
 import { AppError } from './errors.ts';
 
 /** The etag of something that does not exist. */

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Store } from '../../platform/database.ts';
 import { notFound } from '../../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../../platform/etag.ts';
 import type { McpServer, McpTool } from '../../platform/generated/prisma/client.ts';
 import { storableText } from '../../platform/json.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import type { Platform } from '../../platform/platform.ts';
+import { takeTurns } from '../../platform/take-turns.ts';
 import { refuseIfUsed } from '../../platform/usage.ts';
 import type { Keyring } from '../../vault/keyring.ts';
 import { endpointField, sameOrigin, sealEdit, tokenField } from '../fields.ts';
@@ -26,7 +28,7 @@ type SavedServer = Omit<McpServer, 'refreshedAt' | 'etag'>;
 
 export interface McpServers {
   /** Saves a server only if its tools can be listed. */
-  save(input: z.input<typeof serverInput>): Promise<McpServer>;
+  save(input: z.input<typeof serverInput>, precondition?: Precondition): Promise<McpServer>;
   /** Lists its tools again. */
   refresh(name: string): Promise<McpServer>;
   remove(name: string): Promise<void>;
@@ -61,10 +63,10 @@ export function createMcpServers({
   }
 
   async function storeWithTools(
-    server: SavedServer,
-    { keepTrust }: { keepTrust: boolean },
+    { name: serverName, url, sealedToken }: SavedServer,
+    { keepTrust, ...precondition }: { keepTrust: boolean } & Precondition,
   ): Promise<McpServer> {
-    const serverName = server.name;
+    const server = { name: serverName, url, sealedToken };
     const listed = (await listRemoteTools(endpointOf(server))).map((remote) => {
       const { $schema: _dialect, ...schema } = remote.inputSchema;
       return {
@@ -76,8 +78,12 @@ export function createMcpServers({
       };
     });
     return db.transaction(async (tx) => {
+      await takeTurns(tx, 'mcp servers');
+      const where = { name: serverName };
+      const old = await tx.prisma.mcpServer.findUnique({ where });
+      refuseIfChanged(`MCP server "${serverName}"`, old?.etag, precondition);
       const row = { ...server, refreshedAt: clock.now() };
-      await tx.prisma.mcpServer.upsert({ where: { name: serverName }, create: row, update: row });
+      const saved = await tx.prisma.mcpServer.upsert({ where, create: row, update: row });
       const kept = keepTrust
         ? await tx.prisma.mcpTool.findMany({ where: { serverName, trusted: true } })
         : [];
@@ -87,12 +93,12 @@ export function createMcpServers({
         skipDuplicates: true,
       });
       feed.publish(tx, 'agents', serverName);
-      return row;
+      return saved;
     });
   }
 
   return {
-    async save(input) {
+    async save(input, precondition) {
       const { name, url, apiKey } = parseOrRefuse(serverInput, input);
       const old = await db.prisma.mcpServer.findUnique({ where: { name } });
       const moved = !sameOrigin(url, old?.url ?? url);
@@ -103,13 +109,18 @@ export function createMcpServers({
         moved,
       });
       // Trust was given to the tools at the old address.
-      return storeWithTools({ name, url, sealedToken }, { keepTrust: url === old?.url });
+      return storeWithTools({ name, url, sealedToken }, { ...precondition, keepTrust: url === old?.url });
     },
 
-    refresh: async (name) => storeWithTools(await get(db, name), { keepTrust: true }),
+    async refresh(name) {
+      const server = await get(db, name);
+      // Listing takes a while, and must not bring back an address that was edited or deleted meanwhile.
+      return storeWithTools(server, { keepTrust: true, expectedEtag: server.etag });
+    },
 
     remove: (name) =>
       db.transaction(async (tx) => {
+        await takeTurns(tx, 'mcp servers');
         await get(tx, name);
         for (const tool of await tx.prisma.mcpTool.findMany({ where: { serverName: name } })) {
           await refuseIfUsed(tx, { kind: 'tool', id: tool.name });

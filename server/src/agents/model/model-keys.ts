@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Actor, hasRole, requireRole } from '../../access/actor.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../../platform/etag.ts';
 import type { ModelKey } from '../../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import type { Platform } from '../../platform/platform.ts';
@@ -34,7 +35,7 @@ export interface ModelKeys {
   /** The person's own keys and the shared ones. */
   list(personId: string): Promise<ModelKey[]>;
   /** Replaces the same owner's key of the same name. An owner's first key becomes their default. */
-  save(actor: Actor, input: ModelKeyInput): Promise<ModelKey>;
+  save(actor: Actor, input: ModelKeyInput, precondition?: Precondition): Promise<ModelKey>;
   remove(actor: Actor, id: string): Promise<void>;
   check(actor: Actor, id: string): Promise<ModelCheck>;
   hasOwn(personId: string): Promise<boolean>;
@@ -85,13 +86,14 @@ export function createModelKeys({
     list: (personId) =>
       db.prisma.modelKey.findMany({ where: { owner: { in: [personId, SHARED] } }, orderBy: { name: 'asc' } }),
 
-    async save(actor, input) {
+    async save(actor, input, precondition) {
       const { name, model, apiKey, shared, ...wanted } = parseOrRefuse(modelKeyInput, input);
       if (shared) requireRole(actor, 'ADMIN');
       const owner = shared ? SHARED : actor.id;
       return changeKeysOf(owner, async ({ prisma }) => {
         const keys = await prisma.modelKey.findMany({ where: { owner } });
         const old = keys.find((key) => key.name === name);
+        refuseIfChanged(`model key "${name}"`, old?.etag, precondition);
         const baseUrl = wanted.baseUrl ?? old?.baseUrl ?? OPENAI_URL;
         const isDefault = wanted.isDefault ?? old?.isDefault ?? keys.length === 0;
         const sealedApiKey = sealEdit(keyring, {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Precondition } from '../../platform/etag.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { defineSetting } from '../../platform/settings.ts';
 import { parseRule } from './address-guard.ts';
@@ -17,16 +18,13 @@ const setting = defineSetting('allow list', z.array(allowedHostSchema).max(1000)
 /** The private hosts that an admin lets outgoing HTTP reach, beside those of WATCHBILL_ALLOW_HOSTS. */
 export interface AllowList {
   read(): Promise<string[]>;
-  save(hosts: string[]): Promise<string[]>;
+  save(hosts: string[], precondition?: Precondition): Promise<string[]>;
 }
 
-export function createAllowList({ db, feed }: Platform): AllowList {
+export function createAllowList(platform: Platform): AllowList {
   return {
-    read: () => setting.read(db),
-    async save(hosts) {
-      const saved = await setting.write(db, [...new Set(hosts.filter((host) => host.trim()))]);
-      feed.publish(db, 'settings', 'allow list');
-      return saved;
-    },
+    read: () => setting.read(platform.db),
+    save: (hosts, precondition) =>
+      setting.change(platform, () => [...new Set(hosts.filter((host) => host.trim()))], precondition),
   };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AppError } from '../../platform/errors.ts';
+import type { Precondition } from '../../platform/etag.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { defineSetting } from '../../platform/settings.ts';
@@ -42,7 +43,7 @@ const setting = defineSetting<EmailSettings | null>('email', storedSettings.null
 
 export interface Email {
   settings(): Promise<EmailSettings | null>;
-  save(input: z.input<typeof settingsInput>): Promise<EmailSettings>;
+  save(input: z.input<typeof settingsInput>, precondition?: Precondition): Promise<EmailSettings>;
   remove(): Promise<void>;
   /** Gives the recipients that the server turned down. Throws `email_not_configured` or `email_failed`. */
   send(mail: Mail, beforeSending?: () => Promise<void>): Promise<Rejection[]>;
@@ -51,12 +52,6 @@ export interface Email {
 }
 
 export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring }): Email {
-  async function store<Value extends EmailSettings | null>(value: Value): Promise<Value> {
-    await setting.write(db, value);
-    feed.publish(db, 'settings', 'email');
-    return value;
-  }
-
   async function send(mail: Mail, beforeSending?: () => Promise<void>): Promise<Rejection[]> {
     const smtp = await setting.read(db);
     if (!smtp) {
@@ -70,22 +65,28 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
   return {
     settings: () => setting.read(db),
 
-    async save(input) {
+    async save(input, precondition) {
       const { host, from, username, password, ...wanted } = parseOrRefuse(settingsInput, input);
       const security = wanted.security ?? (wanted.port === USUAL_PORTS.TLS ? 'TLS' : 'STARTTLS');
       const port = wanted.port ?? USUAL_PORTS[security];
-      const old = await setting.read(db);
-      const sealedPassword = sealEdit(keyring, {
-        what: 'password',
-        typed: username ? password : '',
-        stored: old?.sealedPassword,
-        moved: old?.host !== host || old.port !== port || old.security !== security,
+      const edit = (old: EmailSettings | null): EmailSettings => ({
+        host,
+        port,
+        security,
+        from,
+        username: username || null,
+        sealedPassword: sealEdit(keyring, {
+          what: 'password',
+          typed: username ? password : '',
+          stored: old?.sealedPassword,
+          moved: old?.host !== host || old.port !== port || old.security !== security,
+        }),
       });
-      return store({ host, port, security, from, username: username || null, sealedPassword });
+      return setting.change({ db, feed }, edit, precondition);
     },
 
     async remove() {
-      await store(null);
+      await setting.change({ db, feed }, () => null);
     },
 
     send,

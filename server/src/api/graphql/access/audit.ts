@@ -1,7 +1,9 @@
 import { auditEntriesMatching } from '../../../access/audit.ts';
 import { retention } from '../../../access/retention.ts';
+import { etagOfSetting } from '../../../platform/settings.ts';
 import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
+import { EXPECTED_ETAG, SETTING_ETAG } from '../etag.ts';
 
 const AuditEntryType = builder.prismaObject('AuditEntry', {
   description: 'One mutation: who sent it, when and from where. It never holds a value that could be secret.',
@@ -21,6 +23,14 @@ const AuditEntryType = builder.prismaObject('AuditEntry', {
       nullable: true,
       description: 'Set when it was refused or failed.',
     }),
+  }),
+});
+
+const RetentionType = builder.objectRef<{ days: number | null }>('Retention').implement({
+  description: 'How long history is kept.',
+  fields: (t) => ({
+    days: t.exposeInt('days', { nullable: true, description: 'Null keeps it for good.' }),
+    etag: t.string({ ...SETTING_ETAG, resolve: ({ days }) => etagOfSetting(days) }),
   }),
 });
 
@@ -46,6 +56,12 @@ builder.queryFields((t) => ({
     { name: 'AuditEntryConnection' },
     { name: 'AuditEntryEdge' },
   ),
+  retention: t.field({
+    type: RetentionType,
+    description: '`retentionDays`, with its etag.',
+    authScopes: { role: 'VIEWER' },
+    resolve: async (_root, _args, { services }) => ({ days: await retention.read(services.db) }),
+  }),
   retentionDays: t.int({
     description: 'For how many days history is kept. Null keeps it for good.',
     nullable: true,
@@ -59,7 +75,8 @@ builder.mutationField('setRetention', (t) =>
     description: 'Older history is deleted in the background, for good. Null or no `days` keeps it all.',
     nullable: true,
     authScopes: { role: 'ADMIN' },
-    args: { days: t.arg.int() },
-    resolve: (_root, { days }, { services }) => services.access.setRetention(days ?? null),
+    args: { days: t.arg.int(), expectedEtag: t.arg.string(EXPECTED_ETAG) },
+    resolve: (_root, { days, ...precondition }, { services }) =>
+      services.access.setRetention(days ?? null, precondition),
   }),
 );

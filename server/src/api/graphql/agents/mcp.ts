@@ -1,4 +1,5 @@
 import { builder } from '../../builder.ts';
+import { ETAG, EXPECTED_ETAG } from '../etag.ts';
 
 const McpToolType = builder.prismaObject('McpTool', {
   description: 'A tool as its MCP server last listed it.',
@@ -15,6 +16,7 @@ const McpServerType = builder.prismaObject('McpServer', {
   description: 'An MCP server whose tools are in the registry.',
   fields: (t) => ({
     name: t.exposeString('name'),
+    etag: t.exposeString('etag', ETAG),
     url: t.exposeString('url'),
     hasApiKey: t.boolean({ resolve: (server) => server.sealedToken !== null }),
     refreshedAt: t.expose('refreshedAt', {
@@ -51,8 +53,12 @@ builder.mutationFields((t) => ({
     type: McpServerType,
     description: 'Connects to an MCP server and adds its tools. Nothing is saved if that fails.',
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: McpServerInput, required: true }) },
-    resolve: (_root, { input }, { services }) => services.agents.mcpServers.save(input),
+    args: {
+      input: t.arg({ type: McpServerInput, required: true }),
+      expectedEtag: t.arg.string(EXPECTED_ETAG),
+    },
+    resolve: (_root, { input, ...precondition }, { services }) =>
+      services.agents.mcpServers.save(input, precondition),
   }),
   refreshMcpServer: t.field({
     type: McpServerType,

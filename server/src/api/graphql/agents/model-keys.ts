@@ -1,11 +1,13 @@
 import type { ModelCheck } from '../../../agents/model/check-model.ts';
 import { SHARED } from '../../../agents/model/model-keys.ts';
 import { builder, FailureType } from '../../builder.ts';
+import { ETAG, EXPECTED_ETAG } from '../etag.ts';
 
 const ModelKeyType = builder.prismaObject('ModelKey', {
   description: 'How to reach a model at an OpenAI-compatible provider. The API key itself cannot be read.',
   fields: (t) => ({
     id: t.exposeID('id'),
+    etag: t.exposeString('etag', ETAG),
     name: t.exposeString('name'),
     baseUrl: t.exposeString('baseUrl'),
     model: t.exposeString('model'),
@@ -54,8 +56,12 @@ builder.mutationFields((t) => ({
     type: ModelKeyType,
     description: 'Adds a personal or shared model key, or replaces the one with that name.',
     authScopes: { role: 'OPERATOR' },
-    args: { input: t.arg({ type: ModelKeyInput, required: true }) },
-    resolve: (_root, { input }, { actor, services }) => services.agents.modelKeys.save(actor, input),
+    args: {
+      input: t.arg({ type: ModelKeyInput, required: true }),
+      expectedEtag: t.arg.string(EXPECTED_ETAG),
+    },
+    resolve: (_root, { input, ...precondition }, { actor, services }) =>
+      services.agents.modelKeys.save(actor, input, precondition),
   }),
   deleteModelKey: t.id({
     description:

@@ -1,10 +1,13 @@
 import type { EmailSettings } from '../../../agents/outgoing/email.ts';
 import { SMTP_SECURITIES } from '../../../agents/outgoing/smtp.ts';
+import { etagOfSetting } from '../../../platform/settings.ts';
 import { builder } from '../../builder.ts';
+import { EXPECTED_ETAG, SETTING_ETAG } from '../etag.ts';
 
 const AllowListType = builder.objectRef<string[]>('AllowList').implement({
   description: 'The loopback, private and link-local hosts that outgoing HTTP may reach.',
   fields: (t) => ({
+    etag: t.string({ ...SETTING_ETAG, resolve: etagOfSetting }),
     hosts: t.stringList({ description: 'Those that an admin saved.', resolve: (hosts) => hosts }),
     fromEnvironment: t.stringList({
       description: "Those in this server's WATCHBILL_ALLOW_HOSTS.",
@@ -21,6 +24,7 @@ const SmtpSecurityEnum = builder.enumType('SmtpSecurity', {
 const EmailSettingsType = builder.objectRef<EmailSettings>('EmailSettings').implement({
   description: 'The SMTP server behind `send_email` and email channels.',
   fields: (t) => ({
+    etag: t.string({ ...SETTING_ETAG, resolve: etagOfSetting }),
     host: t.exposeString('host'),
     port: t.exposeInt('port'),
     security: t.expose('security', { type: SmtpSecurityEnum }),
@@ -64,19 +68,25 @@ builder.mutationFields((t) => ({
     description: 'Replaces the allow list.',
     authScopes: { role: 'ADMIN' },
     args: {
+      expectedEtag: t.arg.string(EXPECTED_ETAG),
       hosts: t.arg.stringList({
         required: true,
         description: 'Names, `*.domain`, addresses or CIDR ranges. All but ranges may have a `:port`.',
       }),
     },
-    resolve: (_root, { hosts }, { services }) => services.agents.allowList.save(hosts),
+    resolve: (_root, { hosts, ...precondition }, { services }) =>
+      services.agents.allowList.save(hosts, precondition),
   }),
   saveEmailSettings: t.field({
     type: EmailSettingsType,
     description: 'Sets the mail server.',
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: EmailSettingsInput, required: true }) },
-    resolve: (_root, { input }, { services }) => services.agents.email.save(input),
+    args: {
+      input: t.arg({ type: EmailSettingsInput, required: true }),
+      expectedEtag: t.arg.string(EXPECTED_ETAG),
+    },
+    resolve: (_root, { input, ...precondition }, { services }) =>
+      services.agents.email.save(input, precondition),
   }),
   deleteEmailSettings: t.boolean({
     description: 'Forgets the mail server and its password.',
