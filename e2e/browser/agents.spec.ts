@@ -41,7 +41,9 @@ test('an admin adds a key, an MCP server, a skill and an agent, and the agent wo
   await screenshots(page, 'model-key-dialog');
   model.reply(call('confirm_connection', { word: 'ready' }), 'I cannot call tools.');
   await press(dialog, 'Save and test');
-  await expect(page.getByText('Connected, and the model can call tools.')).toBeVisible();
+  await expect(
+    page.getByText('Connected. The model reads a long request whole, and can call tools.'),
+  ).toBeVisible();
   await chooseFromMenu(page, 'Actions for Ollama', 'Test connection');
   await expect(page.getByText('did not call the test tool')).toBeVisible();
   await checkPage(page, 'model-keys');

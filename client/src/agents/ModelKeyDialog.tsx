@@ -16,6 +16,7 @@ export const ModelKeyFields = graphql(`
     name
     baseUrl
     model
+    contextSize
     shared
     isDefault
     hasApiKey
@@ -47,6 +48,7 @@ export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
     name: old?.name ?? '',
     baseUrl: old?.baseUrl ?? OPENAI.baseUrl,
     model: old?.model ?? '',
+    contextSize: String(old?.contextSize ?? ''),
     apiKey: '',
     shared: old?.shared ?? false,
   });
@@ -70,7 +72,14 @@ export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
   }
 
   async function save(): Promise<void> {
-    const saved = await saving.run({ input: { ...form, name: name(), apiKey: form.apiKey || undefined } });
+    const saved = await saving.run({
+      input: {
+        ...form,
+        name: name(),
+        contextSize: Number(form.contextSize),
+        apiKey: form.apiKey || undefined,
+      },
+    });
     if (!saved) return;
     props.onSaved(saved.saveModelKey.id);
     props.onClose();
@@ -121,6 +130,19 @@ export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
         hint="It must support tool calling."
         value={form.model}
         onChange={(model) => setForm({ model })}
+      />
+      <TextField
+        label="Context size"
+        type="number"
+        required={provider().contextSetting !== undefined}
+        placeholder={provider().contextSetting ? '16384' : 'Left to the provider'}
+        hint={
+          provider().contextSetting
+            ? `In tokens, as the server's ${provider().contextSetting} has it. The copilot needs 16000.`
+            : 'In tokens. Earlier turns are left out to fit it.'
+        }
+        value={form.contextSize}
+        onChange={(contextSize) => setForm({ contextSize })}
       />
       <SecretField
         label="API key"

@@ -72,7 +72,8 @@ export default function ModelKeySettings(): JSX.Element {
     setVerdicts(id, { tone: 'neutral', text: 'Testing the connection…' });
     const check = (await testing.run({ id }))?.testModelKey;
     const failedTone = check?.connected ? 'warning' : 'danger';
-    const text = check?.error?.message ?? 'Connected, and the model can call tools.';
+    const text =
+      check?.error?.message ?? 'Connected. The model reads a long request whole, and can call tools.';
     setVerdicts(id, check && { tone: check.error ? failedTone : 'success', text });
   }
 

@@ -4,6 +4,8 @@ export interface Provider {
   /** Shows the form of a model's name. It is not filled in, because providers retire models. */
   modelExample: string;
   needsKey: boolean;
+  /** What sets the context size of a server that you run yourself. */
+  contextSetting?: string;
 }
 
 export const OPENAI: Provider = {
@@ -29,9 +31,27 @@ export const PROVIDERS: Provider[] = [
     modelExample: 'gemini-3.8-flash',
     needsKey: true,
   },
-  { label: 'Ollama', baseUrl: 'http://localhost:11434/v1', modelExample: 'qwen3:8b', needsKey: false },
-  { label: 'vLLM', baseUrl: 'http://localhost:8000/v1', modelExample: 'Qwen/Qwen3-8B', needsKey: false },
-  { label: 'llama.cpp', baseUrl: 'http://localhost:8080/v1', modelExample: 'default', needsKey: false },
+  {
+    label: 'Ollama',
+    baseUrl: 'http://localhost:11434/v1',
+    modelExample: 'qwen3:8b',
+    needsKey: false,
+    contextSetting: 'OLLAMA_CONTEXT_LENGTH',
+  },
+  {
+    label: 'vLLM',
+    baseUrl: 'http://localhost:8000/v1',
+    modelExample: 'Qwen/Qwen3-8B',
+    needsKey: false,
+    contextSetting: '--max-model-len',
+  },
+  {
+    label: 'llama.cpp',
+    baseUrl: 'http://localhost:8080/v1',
+    modelExample: 'default',
+    needsKey: false,
+    contextSetting: '--ctx-size',
+  },
   OTHER,
 ];
 

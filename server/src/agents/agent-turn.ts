@@ -51,14 +51,14 @@ export async function runAgentTurn(
   ];
   const spent: Tokens = { input: 0, output: 0 };
 
-  const transcript: Message[] = [
-    ...task.earlierTurns.flatMap(({ prompt, answer }): Message[] => [
-      { role: 'user', text: masker.text(prompt) },
-      { role: 'assistant', text: masker.text(answer) || '(no answer)' },
-    ]),
-    // The system prompt may hold the whole task, and some providers reject an empty message.
-    { role: 'user', text: masker.text(task.prompt) || 'Begin.' },
-  ];
+  const earlierTurns = task.earlierTurns.map(({ prompt, answer }): Message[] => [
+    { role: 'user', text: masker.text(prompt) },
+    { role: 'assistant', text: masker.text(answer) || '(no answer)' },
+  ]);
+  // The system prompt may hold the whole task, and some providers reject an empty message.
+  const transcript: Message[] = [{ role: 'user', text: masker.text(task.prompt) || 'Begin.' }];
+  // At about four characters to a token, one result takes at most a quarter of the context.
+  const resultChars = Math.min(MAX_RESULT_CHARS, model.contextSize);
 
   function needsApproval(call: ToolCall): boolean {
     const tool = tools.find(({ name }) => name === call.name);
@@ -70,8 +70,9 @@ export async function runAgentTurn(
   const answer = await runToolLoop<ToolContext, Tool>({
     model,
     system: systemPromptOf(equipped, masker, structured?.instruction),
+    earlierTurns,
     transcript,
-    tools: tools.map(fittedForModel),
+    tools: tools.map((tool) => fittedForModel(tool, resultChars)),
     allow(tool, args, callContext) {
       refuseMasks(tool, args as JsonObject);
       return markEffect(tool, args, callContext);
@@ -87,6 +88,8 @@ export async function runAgentTurn(
     },
     review: structured?.review,
     onText: (delta) => context.log('stdout', delta),
+    onRetry: ({ message }, pauseMs) =>
+      context.log('stderr', `${message}\nAsking again in ${Math.ceil(pauseMs / 1000)} s.\n`),
     onMessage: (message) => logMessage(message, context),
     onReply({ tokens }) {
       if (!tokens) return;
@@ -130,7 +133,7 @@ function refuseMasks(tool: Tool, args: JsonObject): void {
   }
 }
 
-function fittedForModel(tool: Tool): Tool {
+function fittedForModel(tool: Tool, resultChars: number): Tool {
   return {
     ...tool,
     async execute(args, context) {
@@ -141,7 +144,7 @@ function fittedForModel(tool: Tool): Tool {
       });
       // Masked before it is cut, because half a secret would not be recognised.
       const text = asText(context.masker.value(result));
-      return text ? clipped(text, MAX_RESULT_CHARS) : result;
+      return text ? clipped(text, resultChars) : result;
     },
   };
 }

@@ -4,6 +4,8 @@ import { compileJsonSchema } from './json-schema.ts';
 
 const MAX_CORRECTIONS = 2;
 const CODE_FENCE = /^```(?:json)?([^]*)```$/i;
+/** When a chat template opens the block of reasoning itself, the reply has only its end. */
+const UNOPENED_THOUGHTS = /^(?!\s*[{["`])[^]*?<\/think>/;
 
 /** Holds a model to a JSON Schema through its prompt, which works with every provider and beside tool calls. */
 interface StructuredAnswer {
@@ -15,7 +17,8 @@ interface StructuredAnswer {
 
 /** Reads JSON as models write it, which is often inside a code fence. Throws when it is not JSON. */
 export function parseAnswer(answer: string): Json {
-  return parseJson(CODE_FENCE.exec(answer.trim())?.[1] ?? answer);
+  const text = answer.replace(UNOPENED_THOUGHTS, '').trim();
+  return parseJson(CODE_FENCE.exec(text)?.[1] ?? text);
 }
 
 export function structuredAnswer(schema: JsonObject): StructuredAnswer {

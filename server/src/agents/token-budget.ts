@@ -1,12 +1,16 @@
 /** How much history a model is given, in a growing automation and in a thread. */
 const HISTORY_TOKENS = 50_000;
 
-/** Counts whole turns against that. */
+/** Counts whole turns against a number of tokens. */
 export class TokenBudget {
-  #left = HISTORY_TOKENS;
+  #left: number;
   /** A token is at least a byte, so a short history fits without being counted. */
   readonly #uncounted: string[] = [];
   #uncountedBytes = 0;
+
+  constructor(tokens = HISTORY_TOKENS) {
+    this.#left = tokens;
+  }
 
   /** Spends the text's tokens if all of them fit. */
   async take(text: string): Promise<boolean> {

@@ -1,8 +1,9 @@
-import { AppError } from '../platform/errors.ts';
+import { AppError, failureOf } from '../platform/errors.ts';
 import type { JsonObject } from '../platform/json.ts';
 import { type Callable, executeCall, type Toolset } from './executor.ts';
 import type { Journal } from './journal.ts';
-import type { Model } from './model/model.ts';
+import { turnsThatFit } from './model/context-size.ts';
+import type { Model, ModelRequest } from './model/model.ts';
 import {
   type AssistantMessage,
   type Message,
@@ -16,7 +17,9 @@ const MAX_ROUNDS = 25;
 interface ToolLoop<Context, T extends Callable<Context> = Callable<Context>> extends Toolset<Context, T> {
   model: Model;
   system: string;
-  /** The conversation so far, ending with what is to be answered. */
+  /** Oldest first. As many of the newest are sent as the model's context holds. */
+  earlierTurns: Message[][];
+  /** This turn so far, from what is to be answered. It is always sent whole. */
   transcript: readonly Message[];
   signal: AbortSignal;
   /** Each reply and each call is one of its steps. */
@@ -30,7 +33,8 @@ interface ToolLoop<Context, T extends Callable<Context> = Callable<Context>> ext
   beforeCalls?(calls: ToolCall[], round: number): Promise<void>;
   /** Judges a reply that has no calls. Text that it returns goes to the model, which then tries again. */
   review?(answer: string): string | undefined;
-  onText?(delta: string): void | Promise<void>;
+  onText?: ModelRequest['onText'];
+  onRetry?: ModelRequest['onRetry'];
   /** Awaited with each new message before the loop goes on. The journal's replays are not reported. */
   onMessage?(message: AssistantMessage | ToolMessage): void | Promise<void>;
   /** Called with every reply, replayed or new, for adding up tokens. */
@@ -41,17 +45,25 @@ interface ToolLoop<Context, T extends Callable<Context> = Callable<Context>> ext
 export async function runToolLoop<Context, T extends Callable<Context> = Callable<Context>>(
   loop: ToolLoop<Context, T>,
 ): Promise<string> {
-  const { model, system, tools, signal, journal, onText } = loop;
+  const { model, system, tools, signal, journal, onText, onRetry } = loop;
   const transcript = [...loop.transcript];
+  let { earlierTurns } = loop;
+
+  async function replyWithinContext(): Promise<AssistantMessage> {
+    earlierTurns = await turnsThatFit(model, { system, tools, messages: transcript }, earlierTurns);
+    const messages = repairTranscript([...earlierTurns.flat(), ...transcript]);
+    try {
+      return await model.reply({ system, messages, tools, signal, onText, onRetry });
+    } catch (error) {
+      // The key gave no context size, or too large a one.
+      if (failureOf(error).code !== 'model_context_exceeded' || earlierTurns.length === 0) throw error;
+      earlierTurns = earlierTurns.slice(Math.ceil(earlierTurns.length / 2));
+      return replyWithinContext();
+    }
+  }
 
   async function ask(): Promise<AssistantMessage> {
-    const reply = await model.reply({
-      system,
-      messages: repairTranscript(transcript),
-      tools,
-      signal,
-      onText,
-    });
+    const reply = await replyWithinContext();
     if (loop.scrub) for (const call of reply.calls ?? []) call.arguments = await loop.scrub(call);
     return recorded(reply);
   }

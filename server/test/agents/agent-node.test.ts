@@ -489,20 +489,17 @@ describe('a provider that', () => {
     expect(await ask()).toMatchObject({ status: 'SUCCEEDED', output: expect.stringMatching(/^a\uFFFDb.$/) });
   });
 
-  test.each([
-    [400, 'API key not valid.', 'model_auth_failed'],
-    [429, 'You exceeded your current quota.', 'model_quota_exceeded'],
-  ])('answers %i "%s" with no code', async (status, message, expected) => {
-    model.otherwise({ status, error: { message } });
-    expect((await ask({ retries: 1 })).error.code).toBe(expected);
+  test('answers 400 "API key not valid." with no code', async () => {
+    model.otherwise({ status: 400, error: { message: 'API key not valid.' } });
+    expect((await ask({ retries: 1 })).error.code).toBe('model_auth_failed');
   });
 
   test.each([
     [401, 'invalid_api_key', 'model_auth_failed', 1],
     [402, 'payment_required', 'model_quota_exceeded', 1],
     [429, 'insufficient_quota', 'model_quota_exceeded', 1],
-    [429, 'rate_limit_exceeded', 'model_rate_limited', 2],
-    [500, 'server_error', 'model_error', 2],
+    [429, 'rate_limit_exceeded', 'model_rate_limited', 8],
+    [404, 'model_not_found', 'model_error', 2],
   ])(
     'answers %i %s gives %s after %i requests with `retries: 1`',
     async (status, code, expected, requests) => {

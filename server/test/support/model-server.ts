@@ -40,6 +40,7 @@ function hasWholePairs(messages) {
  * - `{ chunks }`, raw stream chunks for a provider's quirks. A promise among them is awaited, which holds the stream
  *   open, and `cut: true` drops the connection after the last;
  * - `{ events }`, the same for a request to the Responses API;
+ * - `{ status, body, headers }`, an error exactly as a provider words it;
  * - a function from the request to any of these, which may be async.
  */
 export async function startModelServer() {
@@ -54,7 +55,7 @@ export async function startModelServer() {
   async function nextReply(body) {
     if (!hasWholePairs(body.messages ?? []))
       return { status: 400, error: { message: 'Unpaired tool message.' } };
-    const next = script.shift() ?? fallback ?? { status: 500, error: { message: 'The script has run out.' } };
+    const next = script.shift() ?? fallback ?? { status: 400, error: { message: 'The script has run out.' } };
     return fixtureFor(typeof next === 'function' ? await next(body) : next);
   }
 
@@ -85,8 +86,12 @@ export async function startModelServer() {
   async function handle(request, response) {
     const body = await json(request);
     requests.push(body);
-    headers.push(request.headers);
+    headers.push({ ...request.headers, ':path': request.url });
     const reply = await nextReply(body);
+    if (reply.body) {
+      response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers });
+      return void response.end(JSON.stringify(reply.body));
+    }
     await (reply.chunks || reply.events ? streamRaw(reply, response) : streamFromMock(reply, body, response));
   }
 
@@ -100,7 +105,7 @@ export async function startModelServer() {
     url,
     /** The body of every request, oldest first. */
     requests,
-    /** The headers of every request. */
+    /** The headers of every request, with its `:path`. */
     headers,
     /** Adds replies to the script. */
     reply: (...replies) => void script.push(...replies),

@@ -13,7 +13,9 @@ import type { Keyring } from '../../vault/keyring.ts';
 import { endpointField, lineField, sameOrigin, sealEdit, tokenField } from '../fields.ts';
 import type { OutgoingHttp } from '../outgoing/http.ts';
 import { checkModel, type ModelCheck } from './check-model.ts';
+import { contextSizeOf } from './context-size.ts';
 import { connectModel, type Model } from './model.ts';
+import { withoutCompletionsPath } from './provider-address.ts';
 
 /** The owner of the keys that an admin shared. */
 export const SHARED = 'shared';
@@ -22,8 +24,12 @@ const OPENAI_URL = 'https://api.openai.com/v1';
 const modelKeyInput = z.object({
   name: lineField,
   model: lineField,
-  // People often paste the whole endpoint, to which the client would add the same path again.
-  baseUrl: endpointField.transform((url) => url.replace(/(\/chat\/completions)?\/*$/, '')).nullish(),
+  baseUrl: endpointField.transform(withoutCompletionsPath).nullish(),
+  contextSize: z
+    .int()
+    .max(100_000_000)
+    .refine((tokens) => tokens === 0 || tokens >= 1024, 'Give it in tokens, such as 16384.')
+    .nullish(),
   apiKey: tokenField.nullish(),
   shared: z.boolean().nullish(),
   isDefault: z.boolean().nullish(),
@@ -58,6 +64,7 @@ export function createModelKeys({
       shared: key.owner === SHARED,
       baseUrl: key.baseUrl,
       model: model ?? key.model,
+      contextSize: contextSizeOf(key),
       apiKey: key.sealedApiKey && keyring.open(key.sealedApiKey),
       fetch: http.fetcher({ trusted: key.savedByAdmin, carriesSecrets: true, keepsMethod: true }),
     });
@@ -103,7 +110,15 @@ export function createModelKeys({
           moved: !sameOrigin(baseUrl, old?.baseUrl ?? baseUrl),
         });
         if (isDefault) await prisma.modelKey.updateMany({ where: { owner }, data: { isDefault: false } });
-        const fields = { baseUrl, model, sealedApiKey, isDefault, savedByAdmin: hasRole(actor, 'ADMIN') };
+        const contextSize = (wanted.contextSize ?? old?.contextSize) || null;
+        const fields = {
+          baseUrl,
+          model,
+          contextSize,
+          sealedApiKey,
+          isDefault,
+          savedByAdmin: hasRole(actor, 'ADMIN'),
+        };
         const { id } = await prisma.modelKey.upsert({
           where: { owner_name: { owner, name } },
           create: { id: uuid(), owner, name, ...fields },

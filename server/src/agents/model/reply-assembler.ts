@@ -44,6 +44,13 @@ interface PartialCall {
 
 const MAX_REPLY_CHARS = 4 * 1024 * 1024;
 
+/** The ways of saying that a reply is whole. */
+const WHOLE = /^(stop|end_turn|stop_sequence|eos|eos_token|complete)$/i;
+const CUT_SHORT =
+  /length|max_?tokens|filter|safety|recitation|prohibited|block|malformed|error|abort|insufficient/i;
+/** Reasoning that a server left in the text. It is no part of the answer. */
+const LEADING_THOUGHTS = /^\s*<(think|thinking|thought)>[^]*?(<\/\1>\s*|$)/;
+
 /** Where each type of reasoning detail that comes in pieces has its words. */
 const REASONING_WORDS = new Map<Json | undefined, string>([
   ['reasoning.text', 'text'],
@@ -61,6 +68,10 @@ export class ReplyAssembler {
   readonly #items: JsonObject[] = [];
   readonly #extra: JsonObject = {};
   readonly #calls: PartialCall[] = [];
+
+  get hasBegun(): boolean {
+    return this.#text !== '' || this.#calls.length > 0;
+  }
 
   /** Returns the text that the chunk adds. */
   add({ choices, usage }: Chunk): string {
@@ -92,8 +103,13 @@ export class ReplyAssembler {
     if (this.#finishReason === undefined) {
       throw new AppError('model_error', "The model's stream ended before its reply was complete.");
     }
-    if (['length', 'content_filter', 'error'].includes(this.#finishReason)) {
+    if (CUT_SHORT.test(this.#finishReason)) {
       throw new AppError('model_error', `The provider cut the model's reply short (${this.#finishReason}).`);
+    }
+    const text = this.#text.replace(LEADING_THOUGHTS, '');
+    // Silence can be an answer, as in "say nothing unless something is wrong", but only if the model meant it.
+    if (!text.trim() && this.#calls.length === 0 && !WHOLE.test(this.#finishReason)) {
+      throw new AppError('model_error', `The model ended with no reply (${this.#finishReason}).`);
     }
     const extra = {
       ...this.#extra,
@@ -103,7 +119,7 @@ export class ReplyAssembler {
     const takenIds = new Set<string>();
     return {
       role: 'assistant',
-      text: this.#text,
+      text,
       calls: this.#calls.map((call) => completeCall(call, takenIds)),
       ...(Object.keys(extra).length > 0 && { extra }),
       ...(this.#calls.length > 0 && this.#items.length > 0 && { items: this.#items }),

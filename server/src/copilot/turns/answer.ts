@@ -9,7 +9,7 @@ import { spendQuota } from '../quotas.ts';
 import type { CopilotTool, CopilotToolContext, TurnScope } from '../tools/copilot-tool.ts';
 import { scrubCall } from '../tools/scrub.ts';
 import { toolsetFor } from '../tools/toolset.ts';
-import { earlierMessages } from './context.ts';
+import { earlierTurns } from './context.ts';
 import { forgetPasswords, maskedMessages } from './forget.ts';
 import { LaunchGate } from './launch-gate.ts';
 import { messagesOf } from './messages.ts';
@@ -47,7 +47,8 @@ export async function answerTurn(deps: CopilotDeps, held: HeldTurn): Promise<voi
       reply: (request) => model.reply({ ...request, messages: maskedMessages(request.messages, masker) }),
     },
     system: await systemPrompt(deps, thread, scope.actor),
-    transcript: [...(await earlierMessages(deps, thread, turn)), ...messages],
+    earlierTurns: await earlierTurns(deps, thread, turn),
+    transcript: messages,
     signal,
     journal: transientJournal(deps.db),
     contextFor: () => context,

@@ -18,7 +18,7 @@ const OUTPUT_STUB = JSON.stringify({
  * What the model is told of the time before this turn: the newest whole turns that fit. A turn that can launch
  * must start with no run's words in its context, so logs are stubs and a discussion's history has to be looked up.
  */
-export async function earlierMessages(deps: CopilotDeps, thread: Thread, turn: Turn): Promise<Message[]> {
+export async function earlierTurns(deps: CopilotDeps, thread: Thread, turn: Turn): Promise<Message[][]> {
   const rows = await deps.db.prisma.turn.findMany({
     where: { threadId: thread.id, position: { lt: turn.position } },
     orderBy: { position: 'desc' },
@@ -27,7 +27,7 @@ export async function earlierMessages(deps: CopilotDeps, thread: Thread, turn: T
   });
   const own = rows.reverse().map((row) => messagesOf(row).map(asRemembered));
   const discussed = thread.mode === 'EXECUTION' ? [] : await discussedTurns(deps, thread);
-  return (await newestThatFit([...discussed, ...own])).flat();
+  return newestThatFit([...discussed, ...own]);
 }
 
 /** No turn is cut, and the newest is always kept. */

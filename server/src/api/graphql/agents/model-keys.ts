@@ -11,6 +11,10 @@ const ModelKeyType = builder.prismaObject('ModelKey', {
     name: t.exposeString('name'),
     baseUrl: t.exposeString('baseUrl'),
     model: t.exposeString('model'),
+    contextSize: t.exposeInt('contextSize', {
+      nullable: true,
+      description: 'How many tokens the model can read. History is fitted to it.',
+    }),
     shared: t.boolean({ resolve: (key) => key.owner === SHARED }),
     isDefault: t.exposeBoolean('isDefault', {
       description: 'Whether it is the one in use among your own keys, or among the shared ones.',
@@ -37,6 +41,7 @@ const ModelKeyInput = builder.inputType('ModelKeyInput', {
     baseUrl: t.string({ description: "OpenAI's by default." }),
     apiKey: t.string({ description: 'Empty text removes it.' }),
     model: t.string({ required: true }),
+    contextSize: t.int({ description: 'In tokens. Zero removes it.' }),
     shared: t.boolean({ description: 'Only an admin can share a key.' }),
     isDefault: t.boolean({ description: 'The first personal key and the first shared key become defaults.' }),
   }),
@@ -74,7 +79,7 @@ builder.mutationFields((t) => ({
   testModelKey: t.field({
     type: ModelCheckType,
     description:
-      'Makes one small request with the key, to see that it works and that the model can call tools.',
+      'Makes one long request with the key, to see that it works, that the model reads all of it and that it can call tools.',
     authScopes: { role: 'OPERATOR' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { actor, services }) => services.agents.modelKeys.check(actor, id),

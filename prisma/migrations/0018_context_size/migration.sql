@@ -1,0 +1,1 @@
+ALTER TABLE model_key ADD COLUMN context_size integer;
