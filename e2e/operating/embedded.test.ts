@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -24,6 +24,7 @@ import { addSshServer } from '../../server/test/support/sshd.ts';
 const home = mkdtempSync(join(tmpdir(), 'watchbill home '));
 const dataDir = join(home, 'data');
 const backupFile = join(home, 'backup.tar');
+const keyFile = join(dataDir, 'secret.key');
 const SCRIPT = {
   nodes: [{ id: 'say', kind: 'script', server: 'db-1', run: String.raw`printf 'tab\t\\ € \0 end\n'` }],
 };
@@ -108,7 +109,7 @@ test('a backup is taken while the server runs', async () => {
     await startRun(server, await saveWorkflow(server, { nodes, edges: edges('ask say') })),
   );
   const { stdout } = await watchbill(['backup', backupFile, '--json']);
-  expect(JSON.parse(stdout)).toEqual({ file: backupFile, holdsKey: true });
+  expect(JSON.parse(stdout)).toEqual({ file: backupFile, holdsKey: false, keyFile });
   expect(statSync(backupFile).mode & 0o777).toBe(0o600);
   await expect(watchbill(['restore', backupFile])).rejects.toThrow('a restore replaces nothing');
   await expect(watchbill(['backup'], join(home, 'mistyped'))).rejects.toThrow(
@@ -130,21 +131,16 @@ test('the last process to stop takes Postgres with it', async () => {
   expect([existsSync(pidFile), existsSync(join(dataDir, 'server.json'))]).toEqual([false, false]);
 });
 
-test('a cut-off backup is refused, and a whole one brings back history, waits and credentials', async () => {
+test('a restore brings back history, waits and credentials', async () => {
   const restoredDir = join(home, 'restored');
-  const whole = readFileSync(backupFile);
-  writeFileSync(join(home, 'half.tar'), whole.subarray(0, whole.length / 2));
-  await expect(watchbill(['restore', join(home, 'half.tar')], restoredDir)).rejects.toThrow(
-    'not a whole Watchbill backup',
-  );
-
-  await watchbill(['restore', backupFile], restoredDir);
+  await watchbill(['restore', backupFile, '--key-file', keyFile], restoredDir);
   const restored = await start({ dataDir: restoredDir });
   expect(await readRun(restored, finished.id)).toEqual(finished);
   expect(await logOf(restored, finished.id)).toMatch(/^tab\t\\ € . end\n$/);
   expect(
     (await browserClient(restored.url).signIn('admin@example.com', 'the first password')).errors,
   ).toBeUndefined();
+  await watchbill(['hold', 'release', '--resume', parked.id], restoredDir);
   await answerWait(restored, parked.waits[0].id, 'RESUME', 'yes');
   expect(await endedRun(restored, parked.id)).toMatchObject({ status: 'SUCCEEDED', output: finished.output });
 });

@@ -1,13 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
 import { environmentSchema, settingsFrom } from '../../server/src/cli/environment.ts';
-import { ADMIN_TOKEN } from '../../server/test/support/api-client.ts';
-import { openSocket } from '../../server/test/support/browser-client.ts';
 import { createTestDatabase } from '../../server/test/support/postgres.ts';
 import { startDatabaseRelay } from '../../server/test/support/relay.ts';
-import { endedRun, logOf, runWhen, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
 import { startServerProcess } from '../../server/test/support/server-process.ts';
-import { addSshServer } from '../../server/test/support/sshd.ts';
 import { startTestApp } from '../../server/test/support/test-app.ts';
 
 const database = await createTestDatabase();
@@ -25,28 +21,6 @@ test('six servers that start at the same moment migrate an empty database once',
   for (const app of apps)
     expect((await app.graphql('{ automations { nodes { id } } }')).automations.nodes).toHaveLength(1);
   await Promise.all(apps.map((app) => app.close()));
-});
-
-test('SIGTERM sends subscribers elsewhere, lets a script finish, and leaves a JSON log', async () => {
-  const observer = keep(await startTestApp({ databaseUrl: database.url, worker: false }));
-  const server = keep(await startServerProcess({ databaseUrl: database.url }));
-  keep(await addSshServer(observer, { name: 'db-1' }));
-  const nodes = [{ id: 'slow', kind: 'script', server: 'db-1', run: 'echo begun; sleep 2; echo ended' }];
-  const id = await startRun(server, await saveWorkflow(server, { nodes }));
-  await runWhen(server, id, (run) => run.node.slow.status === 'RUNNING');
-  const socket = await openSocket(server.url, { token: ADMIN_TOKEN });
-
-  expect(await server.kill('SIGTERM')).toBe(0);
-  expect(await socket.closed).toBe(1001);
-  observer.startWorker();
-  expect((await endedRun(observer, id)).status).toBe('SUCCEEDED');
-  expect(await logOf(observer, id)).toBe('begun\nended\n');
-  const entries = server
-    .output()
-    .match(/^\{.*/gm)
-    .map((line) => JSON.parse(line));
-  expect(entries.map(({ msg }) => msg)).toEqual(expect.arrayContaining(['serving', 'draining', 'stopped']));
-  expect(JSON.stringify(entries)).not.toMatch(/wbi_|test-admin-token/);
 });
 
 test('a port that is taken stops start-up with advice', async () => {

@@ -8,7 +8,9 @@ import { createCopilot } from './copilot/copilot.ts';
 import { createLibrary } from './library/library.ts';
 import { createCommands } from './platform/commands.ts';
 import type { Config } from './platform/config.ts';
+import { openHoldGate } from './platform/hold.ts';
 import { openPlatform, type Platform, type PlatformOverrides } from './platform/platform.ts';
+import { createHolds } from './restoring/hold.ts';
 import { nodeKinds } from './runs/nodes/registry.ts';
 import type { RunListener } from './runs/run-request.ts';
 import { createScriptTools } from './runs/run-script-tool.ts';
@@ -18,8 +20,10 @@ import { openKeyring } from './vault/keyring.ts';
 import { createVault } from './vault/vault.ts';
 
 export interface App extends Services {
-  /** Makes this process a worker. */
+  /** Makes this process a worker: at once, or when the hold after a restore is released. */
   startWorker(): void;
+  /** Takes no more work, and resolves once the nodes in progress have ended. The API can go on answering. */
+  drain(): Promise<void>;
   /** Drains the worker, then lets go of every connection. */
   close(): Promise<void>;
 }
@@ -27,17 +31,24 @@ export interface App extends Services {
 /** The composition root. */
 export async function openApp(config: Config, overrides: PlatformOverrides = {}): Promise<App> {
   const { close: closePlatform, ...platform } = await openPlatform(config, overrides);
-  const services = await wire(platform).catch(async (error: unknown) => {
-    await closePlatform();
-    throw error;
-  });
+  const [services, gate] = await Promise.all([wire(platform), openHoldGate(platform)]).catch(
+    async (error: unknown) => {
+      await closePlatform();
+      throw error;
+    },
+  );
   const { access, agents, runs, automations, copilot, ssh } = services;
   const background = [access, runs, automations, copilot].flatMap((part) => part.background);
+  async function drain(): Promise<void> {
+    await gate.stop();
+    await Promise.all(background.map((work) => work.stop()));
+  }
   return {
     ...services,
-    startWorker: () => background.forEach((work) => work.start()),
+    startWorker: () => gate.start(background),
+    drain,
     async close() {
-      await Promise.all(background.map((work) => work.stop()));
+      await drain();
       await Promise.all([ssh.close(), agents.close()]);
       await closePlatform();
     },
@@ -76,5 +87,11 @@ async function wire(platform: Platform): Promise<Services> {
   tools.add(...agents.tools, ...createScriptTools(belowRuns), ...automations.tools);
   listeners.push(automations.runListener, copilot.runListener);
   await automations.firstBoot();
-  return { ...belowRuns, runs, automations, copilot };
+  return {
+    ...belowRuns,
+    runs,
+    automations,
+    copilot,
+    holds: createHolds({ ...platform, automations, copilot }),
+  };
 }

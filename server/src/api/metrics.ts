@@ -9,7 +9,7 @@ export interface Metrics {
   route: Route;
 }
 
-export function createMetrics({ db }: Services): Metrics {
+export function createMetrics({ db, holds }: Services): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
@@ -44,6 +44,16 @@ export function createMetrics({ db }: Services): Metrics {
      FROM pgboss.queue
      LEFT JOIN pgboss.job ON job.name = queue.name AND job.state < 'active' AND job.start_after <= now()
      GROUP BY queue.name`,
+  );
+  registry.registerMetric(
+    new Gauge({
+      name: 'watchbill_on_hold',
+      help: '1 from a restore until an admin releases the hold. Nothing fires or goes on meanwhile.',
+      registers: [],
+      async collect() {
+        this.set((await holds.read()) ? 1 : 0);
+      },
+    }),
   );
   registry.registerMetric(
     new Gauge({

@@ -20,6 +20,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   queue_full: 429,
   internal_error: 500,
   unavailable: 503,
+  secret_lost: 503,
 };
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => void;

@@ -29,6 +29,7 @@ import './graphql/library/folders.ts';
 import './graphql/library/scripts.ts';
 import './graphql/library/shared.ts';
 import './graphql/library/workflows.ts';
+import './graphql/restoring/hold.ts';
 import './graphql/runs/commands.ts';
 import './graphql/runs/events.ts';
 import './graphql/runs/nodes.ts';

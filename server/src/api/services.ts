@@ -6,6 +6,7 @@ import type { Copilot } from '../copilot/copilot.ts';
 import type { Library } from '../library/library.ts';
 import type { Commands } from '../platform/commands.ts';
 import type { Platform } from '../platform/platform.ts';
+import type { Holds } from '../restoring/hold.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Keyring } from '../vault/keyring.ts';
@@ -24,4 +25,5 @@ export interface Services extends Platform {
   runs: Runs;
   automations: Automations;
   copilot: Copilot;
+  holds: Holds;
 }

@@ -17,6 +17,7 @@ import { createAutomation, type Edit, type Revision, insertAutomation, reviseAut
 import { emit } from './events.ts';
 import { automationsInFolders } from './filing.ts';
 import { firstBoot } from './first-boot.ts';
+import { type Cancelling, cancelHeld, type HeldWork, readHeldWork } from './held-work.ts';
 import { readTurns, type Turn, turnsBefore, turnsWithinBudget } from './history.ts';
 import { type ChannelInput, deleteChannel, saveChannel } from './notices/channels.ts';
 import { createDelivery, testChannel } from './notices/delivery.ts';
@@ -62,6 +63,9 @@ export interface Automations {
   turns(automationId: string, upTo: number, limit: number): Promise<Turn[]>;
   /** The newest of those that fit the token budget, oldest first. The newest is always kept. */
   turnsWithinBudget(automationId: string, upTo: number): Promise<Turn[]>;
+  /** What a restore's hold keeps back, of all that was there at the time `since`. */
+  heldWork(since: Date): Promise<HeldWork[]>;
+  cancelHeld(tx: Store, work: HeldWork, how: Cancelling): Promise<void>;
   earlierTurns(occurrenceId: string): Promise<EarlierTurn[]>;
   watch(id: string | null): Promise<AsyncIterableIterator<string>>;
 
@@ -103,6 +107,8 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     insert: (tx, actor, checked, options) => insertAutomation(deps, tx, actor, checked, options),
     turns: (automationId, upTo, limit) => readTurns(db, automationId, upTo, limit),
     turnsWithinBudget: (automationId, upTo) => turnsWithinBudget(db, automationId, upTo),
+    heldWork: (since) => readHeldWork(deps, since),
+    cancelHeld: (tx, work, how) => cancelHeld(deps, tx, work, how),
     earlierTurns: (occurrenceId) => turnsBefore(db, occurrenceId),
     watch: (id) => watchAutomations(deps, id),
     inbox: createInbox(deps),

@@ -7,6 +7,7 @@ import { type Deps, TOPICS } from './deps.ts';
 import { type NewNotice, postNotices } from './notices/post.ts';
 import {
   cancelQueued,
+  type Dropping,
   insertOccurrences,
   insertSuppressions,
   type NewOccurrence,
@@ -54,16 +55,16 @@ export class Changes {
   }
 
   dropExpired(automation: Automation): Promise<Automation> {
-    return this.#drop(automation, EXPIRED, true);
+    return this.#drop(automation, { reason: EXPIRED, onlyExpired: true });
   }
 
-  dropQueue(automation: Automation, reason: Failure): Promise<Automation> {
-    return this.#drop(automation, reason, false);
+  dropQueue(automation: Automation, reason: Failure, createdBy?: Date): Promise<Automation> {
+    return this.#drop(automation, { reason, createdBy });
   }
 
-  async #drop(automation: Automation, reason: Failure, onlyExpired: boolean): Promise<Automation> {
+  async #drop(automation: Automation, which: Dropping): Promise<Automation> {
     if (automation.queued === 0) return automation;
-    const dropped = await cancelQueued(this.tx, automation.id, { reason, now: this.now, onlyExpired });
+    const dropped = await cancelQueued(this.tx, automation.id, this.now, which);
     return { ...automation, queued: automation.queued - dropped };
   }
 

@@ -100,16 +100,25 @@ export async function readQueueHeads(
   return new Map(rows.map(({ automationId, ...firing }) => [automationId, firing]));
 }
 
-/** Cancels an automation's queued occurrences, or only those that have expired, and says how many. */
+export interface Dropping {
+  reason: Failure;
+  onlyExpired?: boolean;
+  /** Spares those that were created after this time. */
+  createdBy?: Date;
+}
+
+/** Cancels an automation's queued occurrences, and says how many. */
 export async function cancelQueued(
   tx: Sql,
   automationId: string,
-  { reason, now, onlyExpired }: { reason: Failure; now: Date; onlyExpired: boolean },
+  now: Date,
+  { reason, onlyExpired = false, createdBy }: Dropping,
 ): Promise<number> {
   const rows = await tx.query(
     `UPDATE occurrence SET status = 'CANCELLED', finished_at = $2, error_code = $3, error_message = $4
-     WHERE automation_id = $1 AND status = 'QUEUED' AND (NOT $5 OR expires_at <= $2) RETURNING 1`,
-    [automationId, now, reason.code, reason.message, onlyExpired],
+     WHERE automation_id = $1 AND status = 'QUEUED' AND (NOT $5 OR expires_at <= $2)
+       AND coalesce(created_at <= $6, true) RETURNING 1`,
+    [automationId, now, reason.code, reason.message, onlyExpired, createdBy ?? null],
   );
   return rows.length;
 }

@@ -9,17 +9,19 @@ import { AppError, messageOf } from '../platform/errors.ts';
 import type { Settings } from './environment.ts';
 import { createCommandLog } from './log.ts';
 
-/** The Postgres that DATABASE_URL names, or else the embedded one in the data folder. */
-export async function reachPostgres(
-  { databaseUrl, dataDir }: Settings,
-  log?: Logger,
-): Promise<RunningPostgres> {
+export async function makeDataDir({ dataDir }: Settings): Promise<void> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
     throw new AppError(
       'invalid_setting',
       `Cannot make the data folder (${messageOf(error)}). Check WATCHBILL_DATA_DIR.`,
     );
   });
+}
+
+/** The Postgres that DATABASE_URL names, or else the embedded one in the data folder. */
+export async function reachPostgres(settings: Settings, log?: Logger): Promise<RunningPostgres> {
+  const { databaseUrl, dataDir } = settings;
+  await makeDataDir(settings);
   if (!databaseUrl) return startEmbeddedPostgres(dataDir, log);
   try {
     const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 30_000 });

@@ -34,7 +34,7 @@ export const environmentSchema = z.object({
     .pipe(z.array(allowedHostSchema)),
   WATCHBILL_RATE_LIMIT: whole(1, 1_000_000).optional(),
   WATCHBILL_WORKER_SLOTS: whole(1, 100_000).default(1000),
-  WATCHBILL_DRAIN_SECONDS: whole(1, 86_400).default(60),
+  WATCHBILL_DRAIN_SECONDS: whole(1, 86_400).optional(),
   WATCHBILL_NOTIFY: flag.default(true),
   WATCHBILL_POLL_INTERVAL_MS: whole(10, 60_000).default(1000),
   WATCHBILL_LOG_LEVEL: z
@@ -47,7 +47,8 @@ export const environmentSchema = z.object({
 export interface Settings extends Omit<Config, 'databaseUrl'> {
   /** Left out to use the embedded Postgres. */
   databaseUrl?: string;
-  drainSeconds: number;
+  /** Left out to wait for as long as the nodes in progress take. */
+  drainSeconds?: number;
 }
 
 export function settingsFrom(env: NodeJS.ProcessEnv): Settings {

@@ -7,7 +7,7 @@ import type { ServeOptions } from './serve.ts';
 
 // Not in Node's default place, the shared temporary folder, where another account could plant code.
 enableCompileCache(join(packageRoot, 'node_modules/.cache/compiled'));
-const { Command } = await import('commander');
+const { Command, Option } = await import('commander');
 const { registerClientCommands } = await import('./client/commands.ts');
 
 // Each command imports its own code when it runs, so that the client commands never load the server.
@@ -34,18 +34,21 @@ program
 
 program
   .command('backup')
-  .description('save the database and the master key file, also while the server runs')
+  .description('save the database, without its master key, also while the server runs')
   .argument('[file]', 'where to write it (default: watchbill-<time>.tar)')
-  .option('--no-key', 'leave the master key out')
+  // What every backup now does. Scripts that were written for 0.2.0 pass it.
+  .addOption(new Option('--no-key').hideHelp())
   .option('--json', 'print the result as JSON')
   .action(async (file?: string, options = {}) => (await import('./backup.ts')).backup(file, options));
 
 program
   .command('restore')
-  .description('load a backup into an empty data folder or database')
+  .description('load a backup into an empty data folder or database, on hold')
   .argument('<file>', 'a file that `backup` wrote')
+  .option('--key-file <file>', "its master key (default: WATCHBILL_SECRET_KEY, else the data folder's)")
+  .option('--without-key', 'if that key is lost, restore everything but the secrets')
   .option('--json', 'print the result as JSON')
-  .action(async (file: string, options = {}) => (await import('./backup.ts')).restore(file, options));
+  .action(async (file: string, options = {}) => (await import('./restore.ts')).restore(file, options));
 
 program
   .command('reset-password')

@@ -6,7 +6,7 @@ import { AppError } from '../platform/errors.ts';
 import { openPlatform } from '../platform/platform.ts';
 import { reachPostgres, refuseWithoutData } from './database.ts';
 import { settingsFrom } from './environment.ts';
-import { readLocalServer } from './local-server.ts';
+import { findLocalServers } from './local-server.ts';
 import { createCommandLog } from './log.ts';
 
 /** Goes straight to the database, so being able to reach that is all the proof it needs. */
@@ -33,7 +33,7 @@ export async function resetPassword(email: string | undefined): Promise<void> {
     target,
   })();
 
-  const running = await readLocalServer(settings.dataDir);
+  const [running] = await findLocalServers(settings.dataDir);
   const origin = settings.publicUrl ?? running?.url ?? `http://127.0.0.1:${settings.port}`;
   console.log(`This one-time link sets a new password for ${target}:\n\n  ${origin}${path}`);
 }

@@ -1,16 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { flushCompileCache } from 'node:module';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { newSecret } from '../access/secrets.ts';
 import { SAFE_TOKEN_LENGTH } from '../access/token-guesses.ts';
 import { type App, openApp } from '../app.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
+import { watchbillCommand } from '../platform/own-command.ts';
+import { takeTurns } from '../platform/take-turns.ts';
 import { reachPostgres } from './database.ts';
 import { type Settings, settingsFrom } from './environment.ts';
 import { announceLocalServer } from './local-server.ts';
 import { createServerLog } from './log.ts';
-
-const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
+import { drainOnSignal, listenForStop } from './stopping.ts';
 
 export interface ServeOptions {
   worker: boolean;
@@ -27,7 +27,11 @@ export async function serve({ worker, config }: ServeOptions): Promise<void> {
     const { startApiServer } = await loadingApi;
     const server = await startApiServer(app);
     stack.defer(server.close);
-    stack.defer(await announceLocalServer(settings.dataDir, { url: server.url, token: localToken }));
+    const withdraw = await app.db.transaction(async (tx) => {
+      await takeTurns(tx, 'watchbill local servers');
+      return announceLocalServer(settings.dataDir, { url: server.url, token: localToken });
+    });
+    stack.defer(withdraw);
     if (worker) app.startWorker();
     if (settings.adminToken && settings.adminToken.length < SAFE_TOKEN_LENGTH) {
       app.log.warn(
@@ -58,35 +62,38 @@ function readFirstBoot(path: string): Promise<string> {
   });
 }
 
-/** Opens the app, waits for a signal, then closes everything in the reverse of the order that it opened in. */
+/** Opens the app, waits for a signal, drains, then closes everything in the reverse of the order that it opened in. */
 async function runUntilStopped(
   settings: Settings,
   start: (app: App, stack: AsyncDisposableStack) => Promise<void>,
 ): Promise<void> {
   const log = createServerLog(settings.logLevel);
-  // The listeners stay, since npm and a terminal each pass on the same Ctrl-C, and the second must not cut the drain short.
-  const stopRequested = new Promise((resolve) =>
-    STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)),
-  );
+  const stop = listenForStop();
   const postgres = await reachPostgres(settings, log);
   const stack = new AsyncDisposableStack();
+  let app: App;
   try {
-    const app = await openApp({ ...settings, databaseUrl: postgres.url }, { log });
+    app = await openApp({ ...settings, databaseUrl: postgres.url }, { log });
     stack.defer(app.close);
     await start(app, stack);
-    // Node would write it only on a clean exit.
-    flushCompileCache();
-    log.info({ signal: await stopRequested, seconds: settings.drainSeconds }, 'draining');
+    await tellOfHold(app);
   } catch (error) {
     await stack.disposeAsync().finally(postgres.stop);
     throw error;
   }
-  const drained = await Promise.race([
-    stack.disposeAsync().then(() => true),
-    sleep(settings.drainSeconds * 1000, false),
-  ]);
-  if (drained) log.info('stopped');
-  else log.warn('stopped with work in hand, which is recovered as after a crash');
+  // Node would write it only on a clean exit.
+  flushCompileCache();
+
+  const drained = await drainOnSignal(app, stop, settings.drainSeconds, () => stack.disposeAsync());
   await postgres.stop();
   process.exit(drained ? 0 : 1);
+}
+
+async function tellOfHold({ holds, log }: App): Promise<void> {
+  const hold = await holds.read();
+  if (!hold) return;
+  log.warn(hold, 'on hold after a restore: nothing fires or goes on until an admin releases it');
+  console.error(
+    `It is on hold after a restore, so nothing fires or goes on. Release it in the app, or with \`${watchbillCommand()} hold release\`.`,
+  );
 }

@@ -1,6 +1,7 @@
 import type { Actor } from '../access/actor.ts';
 import type { Background } from '../platform/background.ts';
 import type { Receipt } from '../platform/commands.ts';
+import type { Store } from '../platform/database.ts';
 import type { ThreadMode } from '../platform/generated/prisma/enums.ts';
 import type { Job } from '../platform/jobs.ts';
 import type { RunListener } from '../runs/run-request.ts';
@@ -16,6 +17,7 @@ import { type Quota, type QuotaLimits, quotaLimits, type QuotaUse, quotaUse } fr
 import { createPruning } from './retention.ts';
 import { createThreads, type Threads } from './threads.ts';
 import { holdTurn } from './turns/hold.ts';
+import { endWorkFromBefore } from './turns/restored.ts';
 
 export interface Copilot extends Threads, Proposals, Intents {
   /** Starts a thread on an automation's history up to a finished occurrence. The result is its id. */
@@ -26,6 +28,8 @@ export interface Copilot extends Threads, Proposals, Intents {
   setQuotas(limits: QuotaLimits): Promise<QuotaLimits>;
   mcp: McpCalls;
   runListener: RunListener;
+  /** Ends the turns and re-runs that a backup caught unfinished, since each could launch a run a second time. */
+  endWorkFromBefore(tx: Store, time: Date): Promise<void>;
   background: Background[];
 }
 
@@ -48,6 +52,7 @@ export async function createCopilot(parts: LowerParts): Promise<Copilot> {
       feed.publish(db, 'settings', 'quotas');
       return saved;
     },
+    endWorkFromBefore: (tx, time) => endWorkFromBefore(deps, tx, time),
     mcp: createMcpCalls(deps),
     runListener: createRunListener(deps),
     background: [

@@ -13,12 +13,15 @@ import type { NodeKind, NodeServices } from './node-kind.ts';
 import { createPlans } from './plans.ts';
 import { createPruning } from './pruning.ts';
 import type { RunListener, RunRequest } from './run-request.ts';
+import type { RunInProgress } from './worker/in-progress.ts';
 import { createSweep } from './worker/sweep.ts';
 import { createWorker } from './worker/worker.ts';
 
 export interface Runs extends Launcher, Inbox, History {
   preview(request: RunRequest): Promise<RunPreview>;
   follow: Followers['follow'];
+  /** What this process's worker holds. */
+  inProgress(): RunInProgress[];
   background: Background[];
 }
 
@@ -47,16 +50,14 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
   };
   const followers = createFollowers(deps);
   const history = createHistory(deps);
+  const worker = createWorker({ ...deps, engine, flush: createFlush({ ...deps, followers }) });
   return {
     ...createLauncher(deps),
     ...createInbox(deps),
     ...history,
     preview: (request) => previewOf(deps, request),
     follow: followers.follow,
-    background: [
-      createWorker({ ...deps, engine, flush: createFlush({ ...deps, followers }) }),
-      createSweep(deps),
-      createPruning({ ...deps, history }),
-    ],
+    inProgress: worker.inProgress,
+    background: [worker, createSweep(deps), createPruning({ ...deps, history })],
   };
 }

@@ -4,7 +4,7 @@ import type { Store } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import type { Credential } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
-import type { Keyring } from './keyring.ts';
+import { isLost, type Keyring } from './keyring.ts';
 import { ensureVault, nameSchema, vaultNameSchema } from './names.ts';
 import { readPrivateKey, type UsableKey } from './private-key.ts';
 
@@ -46,7 +46,7 @@ export async function saveCredential(
   const { vault, name, username, ...given } = parseOrRefuse(credentialSchema, input);
   const where = { name_vault: { name, vault } };
   const existing = await tx.prisma.credential.findUnique({ where });
-  const secrets = existing ? openCredential(keyring, existing.sealed) : {};
+  const secrets = existing && !isLost(existing.sealed) ? openCredential(keyring, existing.sealed) : {};
 
   if (given.password !== undefined) secrets.password = given.password || undefined;
   if (given.sudoPassword !== undefined) secrets.sudoPassword = given.sudoPassword || undefined;

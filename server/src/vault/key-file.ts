@@ -30,15 +30,14 @@ export class KeyFile {
     return readKey(this.#stagedPath);
   }
 
-  async create(): Promise<string> {
-    const key = await this.stage();
+  async create(key: string = newMasterKey()): Promise<string> {
+    await this.stage(key);
     await this.promote();
     return key;
   }
 
   /** Writes a new key beside the current one. */
-  async stage(): Promise<string> {
-    const key = randomBytes(32).toString('base64url');
+  async stage(key: string = newMasterKey()): Promise<string> {
     await mkdir(dirname(this.path), { recursive: true, mode: 0o700 });
     await writeFile(this.#stagedPath, `${key}\n`, { mode: 0o600, flush: true });
     return key;
@@ -58,6 +57,10 @@ export class KeyFile {
     await rename(this.path, retired);
     return retired;
   }
+}
+
+export function newMasterKey(): string {
+  return randomBytes(32).toString('base64url');
 }
 
 async function readKey(path: string): Promise<string | undefined> {

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
 import type { Config } from '../platform/config.ts';
-import type { Database, Store } from '../platform/database.ts';
+import type { Database, Sql, Store } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import { takeTurns } from '../platform/take-turns.ts';
 import { KeyFile } from './key-file.ts';
@@ -11,6 +11,7 @@ import { KeyFile } from './key-file.ts';
 /** Encryption at rest, for every part. What it seals stays readable after the master key is rotated. */
 export interface Keyring {
   seal(plain: string): string;
+  /** Throws `secret_lost` for what was sealed before a restore that went on without the master key. */
   open(sealed: string): string;
   /** A keyed hash that survives rotation. */
   digest(text: string): string;
@@ -24,6 +25,13 @@ interface KeyringDeps {
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
+/** Stands in for a sealed value that nobody can open any more, and is followed by what that was. Base64 has no colon. */
+export const LOST_MARK = 'lost:';
+
+export function isLost(sealed: string): boolean {
+  return sealed.startsWith(LOST_MARK);
+}
+
 export async function openKeyring(deps: KeyringDeps): Promise<Keyring> {
   const dataKey = await withKeyringLock(deps.db, async (tx) => {
     const row = await tx.prisma.keyring.findFirst();
@@ -33,9 +41,35 @@ export async function openKeyring(deps: KeyringDeps): Promise<Keyring> {
   const digestKey = derive(dataKey, 'digest');
   return {
     seal: (plain) => encrypt(sealingKey, plain),
-    open: (sealed) => decrypt(sealingKey, sealed),
+    open(sealed) {
+      try {
+        return decrypt(sealingKey, sealed);
+      } catch {
+        throw lostError(sealed);
+      }
+    },
     digest: (text) => createHmac('sha256', digestKey).update(text).digest('base64url'),
   };
+}
+
+function lostError(sealed: string): AppError {
+  const cause = 'a backup was restored without its master key';
+  return new AppError(
+    'secret_lost',
+    isLost(sealed)
+      ? `The ${sealed.slice(LOST_MARK.length)} was lost when ${cause}. Enter it again.`
+      : `A secret value of this run cannot be opened, as happens once ${cause}. Start a new run.`,
+  );
+}
+
+/** Whether a key opens the `wrapped_key` of a keyring's row. */
+export function isMasterKeyOf(wrapped: string, masterKey: string): boolean {
+  return Boolean(unwrap(wrapped, masterKey));
+}
+
+/** Gives up on all that is sealed so far. */
+export async function replaceDataKey(tx: Sql, masterKey: string): Promise<void> {
+  await tx.query('UPDATE keyring SET wrapped_key = $1', [wrap(newDataKey(), masterKey)]);
 }
 
 interface Rotation {
@@ -78,7 +112,7 @@ function withKeyringLock<T>(db: Database, work: (tx: Store) => Promise<T>): Prom
 async function createDataKey(tx: Store, config: KeyringDeps['config']): Promise<string> {
   const file = new KeyFile(config.dataDir);
   const masterKey = config.secretKey ?? (await file.read()) ?? (await file.create());
-  const dataKey = randomBytes(32).toString('base64');
+  const dataKey = newDataKey();
   await tx.prisma.keyring.create({ data: { id: 1, wrappedKey: wrap(dataKey, masterKey) } });
   return dataKey;
 }
@@ -106,6 +140,10 @@ async function unwrapDataKey(wrapped: string, config: KeyringDeps['config']): Pr
     'master_key_wrong',
     `The master key in ${source} is not the one that this database is encrypted with. Restore the right key.`,
   );
+}
+
+function newDataKey(): string {
+  return randomBytes(32).toString('base64');
 }
 
 function wrap(dataKey: string, masterKey: string): string {

@@ -6,6 +6,7 @@ import { type Channel, ChannelKind } from '../../platform/generated/prisma/clien
 import { parseOrRefuse } from '../../platform/parse.ts';
 import { takeTurns } from '../../platform/take-turns.ts';
 import { refuseIfUsed } from '../../platform/usage.ts';
+import { isLost } from '../../vault/keyring.ts';
 import type { Deps } from '../deps.ts';
 import { NOTICES_LOCK, requeue } from './delivery-queue.ts';
 
@@ -35,6 +36,7 @@ export function recipientsOf({ kind, target }: Channel): string[] {
 }
 
 export function hasSecret(deps: Pick<Deps, 'keyring'>, channel: Channel): boolean {
+  if (isLost(channel.sealedSettings)) return false;
   const settings = settingsOf(deps, channel);
   return settings.kind === 'WEBHOOK' && settings.sealedSecret !== null;
 }
@@ -46,7 +48,8 @@ export function saveChannel(deps: Deps, input: ChannelInput): Promise<Channel> {
   return db.transaction(async (tx) => {
     await takeTurns(tx, NOTICES_LOCK);
     const old = await tx.prisma.channel.findUnique({ where: { id } });
-    const settings = merged(deps, asked, old?.kind === asked.kind ? settingsOf(deps, old) : undefined);
+    const isKept = old?.kind === asked.kind && !isLost(old.sealedSettings);
+    const settings = merged(deps, asked, isKept ? settingsOf(deps, old) : undefined);
     const data = {
       kind: settings.kind,
       isDefault: isDefault ?? old?.isDefault ?? true,

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { AppError, messageOf } from '../../platform/errors.ts';
 import { isJsonObject } from '../../platform/json.ts';
 import { dataDirOf } from '../data-dir.ts';
-import { readLocalServer } from '../local-server.ts';
+import { findLocalServers } from '../local-server.ts';
 import { usageError } from './exit-codes.ts';
 
 export interface Address {
@@ -19,11 +19,11 @@ const DEFAULT_URL = 'http://127.0.0.1:4700';
 /** Options come first, then the `--config` file, the environment, and last the server on this machine. */
 export async function findAddress(options: ConnectionOptions, env: NodeJS.ProcessEnv): Promise<Address> {
   const file = options.config ? await readConfig(options.config) : {};
-  const local = await readLocalServer(dataDirOf(env));
+  const local = await findLocalServers(dataDirOf(env));
   const given = options.url || file.url || env.WATCHBILL_URL?.trim();
-  const url = originOf(given || local?.url || DEFAULT_URL);
+  const url = originOf(given || local[0]?.url || DEFAULT_URL);
   // This machine's token has an admin's rights, so it goes to no other address.
-  const localToken = local && originOf(local.url) === url ? local.token : undefined;
+  const localToken = local.find((server) => originOf(server.url) === url)?.token;
   const token = (options.token || file.token || env.WATCHBILL_TOKEN || localToken)?.trim();
   if (token && /^[!-~]+$/.test(token)) return { url, token };
   if (token) throw usageError('The token holds spaces or other characters that no token has. Copy it again.');

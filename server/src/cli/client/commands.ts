@@ -41,6 +41,7 @@ export function registerClientCommands(program: Command): void {
     program.command('automations').description('list, open, answer and control automations'),
   );
   addRunCommands(program.command('runs').description('list, open, answer, cancel and re-run runs'));
+  addHoldCommands(program.command('hold').description('see and release the hold that follows a restore'));
   asClient(
     program
       .command('logs <run>')
@@ -148,6 +149,25 @@ function addAutomationCommands(group: Command): void {
       return (session, id: string) => controlAutomation(session, control as Control, id);
     });
   }
+}
+
+function addHoldCommands(group: Command): void {
+  asClient(
+    group
+      .command('show', { isDefault: true })
+      .description('list what is held, and the secrets to enter again'),
+    async () => (await import('./hold.ts')).showHold,
+  );
+  asClient(
+    group
+      .command('release')
+      .description('end the hold; at a terminal, it asks what resumes')
+      .option('--resume <ids...>', 'held work that goes on')
+      .option('--cancel <ids...>', 'held work that does not')
+      .addOption(choiceOption('--others <choice>', 'for all that is not named', ['resume', 'cancel']))
+      .option('--run-cleanup', 'let cancelled runs run their cleanup nodes'),
+    async () => (await import('./hold.ts')).releaseHold,
+  );
 }
 
 function addRunCommands(group: Command): void {

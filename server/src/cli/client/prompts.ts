@@ -31,18 +31,27 @@ export async function choose<const Value extends string>(
   choices: Choice<Value>[],
   signal?: AbortSignal,
 ): Promise<Value> {
-  const options = choices.map(({ value, label, hint }) => ({
-    value,
-    label: plain(label),
-    hint: hint && plain(hint),
-  }));
+  const options = choices.map(shown);
   const { select } = await clack();
   return answered(
     await select<string>({ message: plain(message), options, signal, maxItems: 12, output }),
   ) as Value;
 }
 
-function answered(answer: string | symbol): string {
+/** Any number of them, none to begin with. */
+export async function chooseSome(message: string, choices: Choice<string>[]): Promise<string[]> {
+  const { multiselect } = await clack();
+  const options = choices.map(shown);
+  return answered(
+    await multiselect({ message: plain(message), options, required: false, maxItems: 12, output }),
+  );
+}
+
+function shown({ value, label, hint }: Choice<string>): Choice<string> {
+  return { value, label: plain(label), hint: hint && plain(hint) };
+}
+
+function answered<Answer>(answer: Answer): Exclude<Answer, symbol> {
   if (typeof answer === 'symbol') throw new AppError('interrupted', 'Stopped.');
-  return answer;
+  return answer as Exclude<Answer, symbol>;
 }

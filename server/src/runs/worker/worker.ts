@@ -10,12 +10,15 @@ import { Ledger, RunLostError } from '../ledger/ledger.ts';
 import { selectLastSeq } from '../ledger/read-sql.ts';
 import { TOPICS } from '../topics.ts';
 import { type ClaimedRun, claimRuns } from './claim.ts';
+import { inProgressOf, type RunInProgress } from './in-progress.ts';
 import { type RestoreDeps, restoreRun } from './restore.ts';
 
 type RunJob = Job<{ runId: string }>;
 
 /** Takes run jobs, and holds each run until it ends or can only wait. */
-export function createWorker(deps: Platform & RestoreDeps & { queue: Queue<{ runId: string }> }): Background {
+export function createWorker(
+  deps: Platform & RestoreDeps & { queue: Queue<{ runId: string }> },
+): Background & { inProgress(): RunInProgress[] } {
   const { config, db, feed, log, queue } = deps;
   const held = new Map<string, Execution>();
   let draining = false;
@@ -86,6 +89,7 @@ export function createWorker(deps: Platform & RestoreDeps & { queue: Queue<{ run
   });
 
   return {
+    inProgress: () => [...held.values()].map(inProgressOf),
     start() {
       consumer.start();
       watchingInboxes.start();

@@ -1,42 +1,25 @@
-// `backups/0.1.0.tar` was written by that version's `watchbill backup`. Every later version must carry on from it.
-import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { threadAt } from '../../server/test/copilot/support.ts';
+import { SECRET_KEY } from '../../server/test/support/api-client.ts';
 import { afterOccurrences } from '../../server/test/support/automations.ts';
 import { startModelServer } from '../../server/test/support/model-server.ts';
-import { createTestDatabase } from '../../server/test/support/postgres.ts';
 import { answerWait, endedRun, readRun, rerun } from '../../server/test/support/runs.ts';
-import { CLI_PATH, cleanEnvironment } from '../../server/test/support/server-process.ts';
 import { startTestApp } from '../../server/test/support/test-app.ts';
+import { newestRunOf, releasedBackup, releaseHold, useResources } from './support.ts';
 
-const cleanup = new AsyncDisposableStack();
+const { keep, emptyPlace } = useResources();
 let app, model;
 
 beforeAll(async () => {
-  const database = cleanup.adopt(await createTestDatabase(), ({ drop }) => drop());
-  const dataDir = cleanup.adopt(mkdtempSync(join(tmpdir(), 'watchbill-')), (folder) =>
-    rmSync(folder, { recursive: true }),
-  );
-  const env = { ...cleanEnvironment(), DATABASE_URL: database.url, WATCHBILL_DATA_DIR: dataDir };
-  await promisify(execFile)(
-    process.execPath,
-    [CLI_PATH, 'restore', join(import.meta.dirname, 'backups/0.1.0.tar')],
-    { env },
-  );
-  app = cleanup.adopt(await startTestApp({ databaseUrl: database.url }), ({ close }) => close());
-  model = cleanup.adopt(await startModelServer(), ({ close }) => close());
+  const { cli, databaseUrl } = await emptyPlace();
+  await cli.json(['restore', releasedBackup('0.1.0')], { env: { WATCHBILL_SECRET_KEY: SECRET_KEY } });
+  app = keep(await startTestApp({ databaseUrl }));
+  await releaseHold(app, { others: 'RESUME' });
+  model = keep(await startModelServer());
   await model.saveKey(app, { name: 'shared', shared: true });
 });
-afterAll(() => cleanup.disposeAsync());
 
-async function runOf(workflowId) {
-  const { runs } = await app.graphql(`{ runs(workflowId: "${workflowId}") { nodes { id } } }`);
-  return readRun(app, runs.nodes[0].id);
-}
+const runOf = async (workflowId) => readRun(app, await newestRunOf(app, workflowId));
 
 test('an agent that was waiting goes on from its checkpoints', async () => {
   const run = await runOf('asking');
