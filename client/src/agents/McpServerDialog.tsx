@@ -8,8 +8,8 @@ import { SecretField } from '../ui/SecretField.tsx';
 import { KEPT_SECRET_HINT, takenError } from './forms.ts';
 
 const SaveMcpServer = graphql(`
-  mutation SaveMcpServer($input: McpServerInput!) {
-    saveMcpServer(input: $input) {
+  mutation SaveMcpServer($input: McpServerInput!, $force: Boolean) {
+    saveMcpServer(input: $input, force: $force) {
       name
     }
   }

@@ -36,8 +36,8 @@ const McpServers = graphql(`
 `);
 
 const RefreshMcpServer = graphql(`
-  mutation RefreshMcpServer($name: String!) {
-    refreshMcpServer(name: $name) {
+  mutation RefreshMcpServer($name: String!, $force: Boolean) {
+    refreshMcpServer(name: $name, force: $force) {
       name
     }
   }

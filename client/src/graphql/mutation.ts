@@ -2,12 +2,16 @@ import type { AnyVariables, TypedDocumentNode } from '@urql/core';
 import { createSignal } from 'solid-js';
 // Unlike crypto.randomUUID, this also works on a page served over plain HTTP.
 import { v7 as newCommandId } from 'uuid';
+import { confirm } from '../ui/confirm.tsx';
 import { toast } from '../ui/toast.ts';
 import { mutate } from './client.ts';
 import { type ApiError, asApiError } from './errors.ts';
 
 export interface Mutation<Data, Variables> {
-  /** Never throws: a refusal resolves to undefined and sets `error`. `$commandId` is filled in. */
+  /**
+   * Never throws: a refusal resolves to undefined and sets `error`. `$commandId` is filled in, and so is `$force`
+   * once the person has agreed to break the automations that the server names.
+   */
   run(variables: Omit<Variables, 'commandId'>): Promise<Data | undefined>;
   readonly pending: boolean;
   readonly error: ApiError | undefined;
@@ -39,8 +43,14 @@ export function createMutation<Data, Variables extends AnyVariables>(
       setInFlight((count) => count + 1);
       try {
         // urql leaves out any variable that the document does not declare.
-        const data = await mutate(document, { commandId, ...variables } as unknown as Variables);
-        if (success) toast.success(success);
+        const send = (force?: true) =>
+          mutate(document, { commandId, force, ...variables } as unknown as Variables);
+        const data = await send().catch(async (thrown: unknown) => {
+          const refusal = asApiError(thrown);
+          if (refusal.code !== 'would_break') throw refusal;
+          return (await confirmBreaking(refusal)) ? send(true) : undefined;
+        });
+        if (data && success) toast.success(success);
         return data;
       } catch (thrown) {
         const refusal = asApiError(thrown);
@@ -60,4 +70,14 @@ export function createMutation<Data, Variables extends AnyVariables>(
     },
     reset: () => setError(undefined),
   };
+}
+
+/** The refusal's first line is for programs, and each of the others names an automation. */
+function confirmBreaking({ message }: ApiError): Promise<boolean> {
+  return confirm({
+    title: 'This would break live automations',
+    items: message.split('\n').slice(1),
+    confirmLabel: 'Go ahead anyway',
+    danger: true,
+  });
 }

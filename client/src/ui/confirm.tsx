@@ -1,9 +1,12 @@
-import { createSignal, type JSX, Show } from 'solid-js';
+import { createSignal, For, type JSX, Show } from 'solid-js';
 import { Dialog } from './Dialog.tsx';
+import { Callout } from './States.tsx';
 
 interface Question {
   title: string;
   message?: string;
+  /** What it would affect. */
+  items?: string[];
   /** Name the action, such as "Delete server". */
   confirmLabel: string;
   danger?: boolean;
@@ -33,7 +36,7 @@ export function confirmDelete(name: string, consequence: string, confirmLabel = 
 export function ConfirmDialog(): JSX.Element {
   return (
     <Show when={asked()} keyed>
-      {({ title, message, confirmLabel, danger, answer }) => (
+      {({ title, message, items, confirmLabel, danger, answer }) => (
         <Dialog
           size="sm"
           title={title}
@@ -42,7 +45,13 @@ export function ConfirmDialog(): JSX.Element {
           danger={danger}
           onSubmit={() => answer(true)}
           onClose={() => answer(false)}
-        />
+        >
+          {items && (
+            <Callout tone="warning">
+              <For each={items}>{(item) => <p>{item}</p>}</For>
+            </Callout>
+          )}
+        </Dialog>
       )}
     </Show>
   );

@@ -52,6 +52,20 @@ export function usedThrough(tx: Store, user: Resource, except?: Resource): Promi
   );
 }
 
+/** These things themselves, and all that uses them through any depth of agents and subgraphs. */
+export function reachOf(tx: Store, resources: Resource[]): Promise<Resource[]> {
+  return tx.query<Resource>(
+    `WITH RECURSIVE reached (kind, id) AS (
+       SELECT * FROM unnest($1::text[], $2::text[])
+       UNION
+       SELECT user_kind, user_id FROM usage JOIN reached ON (used_kind, used_id) = (kind, id)
+       WHERE kind <> 'automation'
+     )
+     SELECT kind, id FROM reached`,
+    [resources.map(({ kind }) => kind), resources.map(({ id }) => id)],
+  );
+}
+
 export async function refuseIfUsed(tx: Store, used: Resource): Promise<void> {
   const users = await usersOf(tx, used);
   if (users.length === 0) return;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refuseIfBreaking } from '../../platform/breakage.ts';
 import type { Store } from '../../platform/database.ts';
 import { notFound } from '../../platform/errors.ts';
 import { type Precondition, refuseIfChanged } from '../../platform/etag.ts';
@@ -13,7 +14,7 @@ import { endpointField, sameOrigin, sealEdit, tokenField } from '../fields.ts';
 import type { OutgoingHttp } from '../outgoing/http.ts';
 import type { Tool, ToolSource } from '../tool.ts';
 import { listRemoteTools, type McpEndpoint } from './mcp-client.ts';
-import { mcpTool, registryName } from './mcp-tool.ts';
+import { harmsOfRelisting, mcpTool, registryName } from './mcp-tool.ts';
 
 const serverInput = z.object({
   name: z
@@ -26,11 +27,14 @@ const serverInput = z.object({
 
 type SavedServer = Omit<McpServer, 'refreshedAt' | 'etag'>;
 
+/** Without `force`, a list of tools that would break a live automation is refused. */
+type Forced = { force?: boolean | null };
+
 export interface McpServers {
   /** Saves a server only if its tools can be listed. */
-  save(input: z.input<typeof serverInput>, precondition?: Precondition): Promise<McpServer>;
+  save(input: z.input<typeof serverInput>, options?: Precondition & Forced): Promise<McpServer>;
   /** Lists its tools again. */
-  refresh(name: string): Promise<McpServer>;
+  refresh(name: string, options?: Forced): Promise<McpServer>;
   remove(name: string): Promise<void>;
   setTrusted(toolName: string, trusted: boolean): Promise<McpTool>;
   /** Reads the database each time, so every process sees a change at once. */
@@ -64,7 +68,7 @@ export function createMcpServers({
 
   async function storeWithTools(
     { name: serverName, url, sealedToken }: SavedServer,
-    { keepTrust, ...precondition }: { keepTrust: boolean } & Precondition,
+    { keepTrust, force, ...precondition }: { keepTrust: boolean } & Precondition & Forced,
   ): Promise<McpServer> {
     const server = { name: serverName, url, sealedToken };
     const listed = (await listRemoteTools(endpointOf(server))).map((remote) => {
@@ -84,21 +88,19 @@ export function createMcpServers({
       refuseIfChanged(`MCP server "${serverName}"`, old?.etag, precondition);
       const row = { ...server, refreshedAt: clock.now() };
       const saved = await tx.prisma.mcpServer.upsert({ where, create: row, update: row });
-      const kept = keepTrust
-        ? await tx.prisma.mcpTool.findMany({ where: { serverName, trusted: true } })
-        : [];
+      const before = await tx.prisma.mcpTool.findMany({ where: { serverName } });
+      const trusted = new Set(before.flatMap((tool) => (keepTrust && tool.trusted ? tool.name : [])));
+      const after = listed.map((tool) => ({ ...tool, trusted: trusted.has(tool.name) }));
+      await refuseIfBreaking(tx, harmsOfRelisting(before, after), force);
       await tx.prisma.mcpTool.deleteMany({ where: { serverName } });
-      await tx.prisma.mcpTool.createMany({
-        data: listed.map((tool) => ({ ...tool, trusted: kept.some(({ name }) => name === tool.name) })),
-        skipDuplicates: true,
-      });
+      await tx.prisma.mcpTool.createMany({ data: after, skipDuplicates: true });
       feed.publish(tx, 'agents', serverName);
       return saved;
     });
   }
 
   return {
-    async save(input, precondition) {
+    async save(input, options) {
       const { name, url, apiKey } = parseOrRefuse(serverInput, input);
       const old = await db.prisma.mcpServer.findUnique({ where: { name } });
       const moved = !sameOrigin(url, old?.url ?? url);
@@ -109,13 +111,13 @@ export function createMcpServers({
         moved,
       });
       // Trust was given to the tools at the old address.
-      return storeWithTools({ name, url, sealedToken }, { ...precondition, keepTrust: url === old?.url });
+      return storeWithTools({ name, url, sealedToken }, { ...options, keepTrust: url === old?.url });
     },
 
-    async refresh(name) {
+    async refresh(name, options) {
       const server = await get(db, name);
       // Listing takes a while, and must not bring back an address that was edited or deleted meanwhile.
-      return storeWithTools(server, { keepTrust: true, expectedEtag: server.etag });
+      return storeWithTools(server, { ...options, keepTrust: true, expectedEtag: server.etag });
     },
 
     remove: (name) =>

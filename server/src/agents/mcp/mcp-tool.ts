@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import type { Harm } from '../../platform/breakage.ts';
 import type { McpTool } from '../../platform/generated/prisma/client.ts';
-import type { JsonObject } from '../../platform/json.ts';
+import { asText, type JsonObject } from '../../platform/json.ts';
 import { compileJsonSchema, type SchemaProblem } from '../json-schema.ts';
 import { defineTool, type Tool } from '../tool.ts';
 import { callRemoteTool, type McpEndpoint } from './mcp-client.ts';
@@ -35,6 +36,35 @@ export function mcpTool(row: McpTool, endpoint: () => McpEndpoint): Tool {
     beginsOwnEffect: true,
     execute: (args, context) => callRemoteTool(endpoint(), row.remoteName, args as JsonObject, context),
   });
+}
+
+/** The ways in which a call that works with the tools as they were may not work with them as they are. */
+export function harmsOfRelisting(before: McpTool[], after: McpTool[]): Harm[] {
+  const listed = new Map(after.map((tool) => [tool.name, tool]));
+  return before.flatMap((old) => {
+    const change = harmfulChange(old, listed.get(old.name));
+    return change ? { resource: { kind: 'tool', id: old.name }, why: `The tool ${old.name} ${change}.` } : [];
+  });
+}
+
+function harmfulChange(old: McpTool, now: McpTool | undefined): string | undefined {
+  if (!now) return 'is gone';
+  const [was, is] = [argumentsOf(old), argumentsOf(now)];
+  const needed = is.required.find((name) => !was.required.includes(name));
+  if (needed) return `now needs the argument "${needed}"`;
+  const dropped = was.names.find((name) => !is.names.includes(name));
+  if (dropped) return `no longer takes "${dropped}"`;
+  return old.trusted && !now.trusted
+    ? 'is no longer trusted, so each call will wait for a person'
+    : undefined;
+}
+
+function argumentsOf({ inputSchema }: McpTool): { names: string[]; required: string[] } {
+  const { properties, required } = JSON.parse(inputSchema) as JsonObject;
+  return {
+    names: Object.keys(properties ?? {}),
+    required: Array.isArray(required) ? required.map(asText) : [],
+  };
 }
 
 function problemsOf(schema: JsonObject, args: unknown): SchemaProblem[] {

@@ -9,3 +9,6 @@ export const EXPECTED_ETAG = {
   description:
     'Refuse with `version_conflict` unless this is the current `etag`. With `new`, it must not exist yet.',
 };
+
+/** The options of the argument that overrules `would_break`. */
+export const FORCE = { description: 'Make the change even if it breaks live automations.' };

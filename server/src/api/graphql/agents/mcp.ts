@@ -1,5 +1,5 @@
 import { builder } from '../../builder.ts';
-import { ETAG, EXPECTED_ETAG } from '../etag.ts';
+import { ETAG, EXPECTED_ETAG, FORCE } from '../etag.ts';
 
 const McpToolType = builder.prismaObject('McpTool', {
   description: 'A tool as its MCP server last listed it.',
@@ -56,16 +56,16 @@ builder.mutationFields((t) => ({
     args: {
       input: t.arg({ type: McpServerInput, required: true }),
       expectedEtag: t.arg.string(EXPECTED_ETAG),
+      force: t.arg.boolean(FORCE),
     },
-    resolve: (_root, { input, ...precondition }, { services }) =>
-      services.agents.mcpServers.save(input, precondition),
+    resolve: (_root, { input, ...options }, { services }) => services.agents.mcpServers.save(input, options),
   }),
   refreshMcpServer: t.field({
     type: McpServerType,
     description: "Lists an MCP server's tools again. New tools start untrusted.",
     authScopes: { role: 'ADMIN' },
-    args: { name: t.arg.string({ required: true }) },
-    resolve: (_root, { name }, { services }) => services.agents.mcpServers.refresh(name),
+    args: { name: t.arg.string({ required: true }), force: t.arg.boolean(FORCE) },
+    resolve: (_root, { name, force }, { services }) => services.agents.mcpServers.refresh(name, { force }),
   }),
   deleteMcpServer: t.string({
     description: 'Deletes an MCP server whose tools nothing uses, and returns its name.',
