@@ -62,7 +62,7 @@ export interface Automations {
   /** The finished occurrences numbered `upTo` or lower, newest first. */
   turns(automationId: string, upTo: number, limit: number): Promise<Turn[]>;
   /** The newest of those that fit the token budget, oldest first. The newest is always kept. */
-  turnsWithinBudget(automationId: string, upTo: number): Promise<Turn[]>;
+  turnsWithinBudget(automationId: string, upTo: number): Promise<EarlierTurn[]>;
   /** What a restore's hold keeps back, of all that was there at the time `since`. */
   heldWork(since: Date): Promise<HeldWork[]>;
   cancelHeld(tx: Store, work: HeldWork, how: Cancelling): Promise<void>;

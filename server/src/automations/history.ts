@@ -2,22 +2,25 @@ import { TokenBudget } from '../agents/token-budget.ts';
 import type { Sql } from '../platform/database.ts';
 import type { RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { EarlierTurn } from '../runs/node-kind.ts';
+import { findResults } from '../runs/result.ts';
 import { promptOf } from './occurrences.ts';
 
 const PAGE_SIZE = 50;
 
 /** A finished occurrence that got as far as starting, as a chat turn. */
-export interface Turn extends EarlierTurn {
+export interface Turn {
   id: string;
   number: number;
   status: RunStatus;
   runId: string | null;
+  prompt: string;
+  /** It can be megabytes, so it is read only when asked for. */
+  readAnswer(): Promise<string>;
 }
 
-interface TurnRow extends Omit<Turn, 'prompt' | 'answer'> {
+interface TurnRow extends Omit<Turn, 'prompt' | 'readAnswer'> {
   cause: string;
   instruction: string | null;
-  response: string | null;
   error: string | null;
 }
 
@@ -29,35 +32,43 @@ export async function readTurns(
   limit: number,
 ): Promise<Turn[]> {
   const rows = await sql.query<TurnRow>(
-    `SELECT o.id, o.number, o.status::text, o.run_id AS "runId", o.cause, o.instruction, o.error_message AS error,
-       (SELECT response FROM run WHERE id = o.run_id)
+    `SELECT o.id, o.number, o.status::text, o.run_id AS "runId", o.cause, o.instruction, o.error_message AS error
      FROM occurrence o
      WHERE o.automation_id = $1 AND o.number <= $2 AND o.started_at IS NOT NULL AND o.finished_at IS NOT NULL
      ORDER BY o.number DESC LIMIT $3`,
     [automationId, upTo, limit],
   );
-  return rows.map(({ cause, instruction, response, error, ...turn }) => ({
+  const results = await findResults(
+    sql,
+    rows.flatMap(({ runId }) => runId ?? []),
+  );
+  return rows.map(({ cause, instruction, error, ...turn }) => ({
     ...turn,
     prompt: promptOf({ cause, instruction }),
-    answer:
+    readAnswer: async () =>
       turn.status === 'SUCCEEDED'
-        ? response || '[No answer]'
+        ? (await results.get(turn.runId ?? '')?.read())?.response || '[No answer]'
         : `[${turn.status === 'FAILED' ? 'Failed' : 'Stopped'}] ${error ?? ''}`.trim(),
   }));
 }
 
 /** The newest whole turns, numbered `upTo` or lower, that fit the budget; oldest first. The newest is always kept. */
-export async function turnsWithinBudget(sql: Sql, automationId: string, upTo: number): Promise<Turn[]> {
+export async function turnsWithinBudget(
+  sql: Sql,
+  automationId: string,
+  upTo: number,
+): Promise<EarlierTurn[]> {
   const budget = new TokenBudget();
-  const kept: Turn[] = [];
-  for (let more = true; more;) {
-    const page = await readTurns(sql, automationId, (kept.at(-1)?.number ?? upTo + 1) - 1, PAGE_SIZE);
-    for (const turn of page) {
-      if (!(await budget.take(`${turn.prompt}\n${turn.answer}`)))
-        return kept.length > 0 ? kept.reverse() : [turn];
+  const kept: EarlierTurn[] = [];
+  for (let newest: number | undefined = upTo; newest !== undefined;) {
+    const page = await readTurns(sql, automationId, newest, PAGE_SIZE);
+    for (const { prompt, readAnswer } of page) {
+      const turn = { prompt, answer: await readAnswer() };
+      if (!(await budget.take(`${prompt}\n${turn.answer}`))) return kept.length > 0 ? kept.reverse() : [turn];
       kept.push(turn);
     }
-    more = page.length === PAGE_SIZE;
+    const last = page[PAGE_SIZE - 1];
+    newest = last && last.number - 1;
   }
   return kept.reverse();
 }
@@ -68,6 +79,5 @@ export async function turnsBefore(sql: Sql, occurrenceId: string): Promise<Earli
     [occurrenceId],
   );
   if (!occurrence) return [];
-  const turns = await turnsWithinBudget(sql, occurrence.automationId, occurrence.number - 1);
-  return turns.map(({ prompt, answer }) => ({ prompt, answer }));
+  return turnsWithinBudget(sql, occurrence.automationId, occurrence.number - 1);
 }

@@ -1,6 +1,7 @@
 import type { Sql } from '../platform/database.ts';
 import type { Failure } from '../platform/errors.ts';
 import type { Occurrence, RunStatus, Suppression } from '../platform/generated/prisma/client.ts';
+import { eraseTypedOutputs } from '../runs/ledger/write-sql.ts';
 import { recordsetOf } from './text.ts';
 
 /** What fired an occurrence. */
@@ -39,6 +40,7 @@ export interface RunOutcome {
   failedPath: string | null;
   /** Only when it might carry `notify`: most outputs need not leave the database. */
   output: string | null;
+  sinks: string | null;
 }
 
 export async function insertOccurrences(tx: Sql, rows: NewOccurrence[]): Promise<void> {
@@ -60,7 +62,8 @@ export async function insertOccurrences(tx: Sql, rows: NewOccurrence[]): Promise
 export async function updateOccurrences(tx: Sql, updates: OccurrenceUpdate[]): Promise<void> {
   if (updates.length === 0) return;
   await tx.query(
-    `UPDATE occurrence o SET status = n.status, revision = coalesce(n.revision, o.revision),
+    `WITH secrets AS (${eraseTypedOutputs('ANY($3::text[])')})
+     UPDATE occurrence o SET status = n.status, revision = coalesce(n.revision, o.revision),
        instruction = CASE WHEN n.revision IS NULL THEN o.instruction ELSE n.instruction END,
        attempts = coalesce(n.attempts, o.attempts), run_id = coalesce(n."runId", o.run_id),
        started_at = coalesce(n."startedAt", o.started_at), finished_at = n."finishedAt",
@@ -69,7 +72,11 @@ export async function updateOccurrences(tx: Sql, updates: OccurrenceUpdate[]): P
      FROM json_to_recordset($1::text::json) AS n(id text, status run_status, revision int, instruction text,
        attempts int, "runId" text, "startedAt" timestamptz, "finishedAt" timestamptz, error json)
      WHERE o.id = n.id AND o.id = ANY($2::text[])`,
-    [recordsetOf(updates), updates.map(({ id }) => id)],
+    [
+      recordsetOf(updates),
+      updates.map(({ id }) => id),
+      updates.flatMap(({ id, finishedAt }) => (finishedAt ? id : [])),
+    ],
   );
 }
 
@@ -152,7 +159,7 @@ export async function readOutcomes(sql: Sql, runIds: string[]): Promise<Map<stri
   if (runIds.length === 0) return new Map();
   const rows = await sql.query<RunOutcome>(
     `SELECT id, status::text, repeatable, error_code AS "errorCode", error_message AS "errorMessage",
-       failed_path AS "failedPath", CASE WHEN output LIKE '%notify%' THEN output END AS output
+       failed_path AS "failedPath", CASE WHEN output LIKE '%notify%' THEN output END AS output, sinks
      FROM run WHERE id = ANY($1::text[])`,
     [runIds],
   );

@@ -114,10 +114,12 @@ export function end(changes: Changes, automation: Automation, ending: Ending): A
   changes.update({ id: occurrenceId, status: ending.status, error: ending.error, finishedAt: now });
   const { notices, failuresTold } = noticesOnEnd(automation, ending, now);
   changes.notices.push(...notices);
+  // Only a success replaces it, so one that cannot be read would fail every occurrence from now on.
+  const isPreviousUsable = ending.error?.code !== 'previous_erased';
   return {
     ...idle(automation, now),
     failuresTold,
     lastOccurrenceId: occurrenceId,
-    previousRunId: ending.status === 'SUCCEEDED' ? runId : previousRunId,
+    previousRunId: ending.status === 'SUCCEEDED' ? runId : isPreviousUsable ? previousRunId : null,
   };
 }

@@ -45,8 +45,9 @@ async function deleteSomeHistory({ runs }: Deps, tx: Store, id: string): Promise
     throw new AppError('automation_busy', `"${id}" is still running. Let it finish, or use Stop current.`);
   await refuseIfUsed(tx, { kind: 'automation', id });
 
+  // Newest first, because a run cannot go before the re-runs that kept its outputs.
   const ended = await tx.query<{ id: string }>(
-    'SELECT id FROM run WHERE automation_id = $1 AND finished_at IS NOT NULL LIMIT $2',
+    'SELECT id FROM run WHERE automation_id = $1 AND finished_at IS NOT NULL ORDER BY id DESC LIMIT $2',
     [id, BATCH_SIZE],
   );
   await runs.delete(

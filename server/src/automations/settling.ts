@@ -1,5 +1,6 @@
 import type { Sql } from '../platform/database.ts';
 import { parseJson } from '../platform/json.ts';
+import { sinksThatMayNotify } from '../runs/result.ts';
 import { lockAutomations } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { parseDefinition } from './definition.ts';
@@ -33,7 +34,7 @@ export async function settle(deps: Deps, tx: Sql, automationIds: string[]): Prom
   );
   const spoken = await readSpoken(
     tx,
-    occurrencesWhere((run) => Boolean(run?.output)),
+    occurrencesWhere((run) => Boolean(run?.output ?? run?.sinks)),
   );
   const unfinished = new Map<string, Automation>();
 
@@ -54,7 +55,12 @@ export async function settle(deps: Deps, tx: Sql, automationIds: string[]): Prom
       changes.save({ ...automation, retryAt });
       continue;
     }
-    const requests = run?.output ? await readNoticeRequests(tx, parseJson(run.output)) : [];
+    const outputs = run?.sinks
+      ? sinksThatMayNotify(tx, run.sinks)
+      : run?.output
+        ? [parseJson(run.output)]
+        : [];
+    const requests = await readNoticeRequests(tx, outputs);
     const hasSpoken = spoken.has(automation.occurrenceId ?? '');
     changes.save(
       end(changes, automation, { status, error, failedPath: run?.failedPath, requests, hasSpoken }),

@@ -48,13 +48,3 @@ export async function statusOf(
   const run = await prisma.run.findUnique({ where: { id: runId }, select: { status: true } });
   return run?.status === 'WAITING' ? 'WAITING' : status;
 }
-
-export async function answerOf(
-  { prisma }: Database,
-  { finishedAt, runId }: Pick<Occurrence, 'finishedAt' | 'runId'>,
-): Promise<string | null> {
-  if (finishedAt === null || runId === null) return null;
-  return (
-    (await prisma.run.findUnique({ where: { id: runId }, select: { response: true } }))?.response ?? null
-  );
-}

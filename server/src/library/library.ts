@@ -9,6 +9,7 @@ import type { NodeBody } from './document.ts';
 import { createFiling, type Filing } from './filing.ts';
 import { createFolders, type Folders } from './folders.ts';
 import { describeKind, type NodeKindDescription, workflowJsonSchema } from './json-schema.ts';
+import type { Reference } from './liquid/compile.ts';
 import type { FieldPath, NodeShape } from './node-shape.ts';
 import { createPlanner, type Planner } from './planner.ts';
 import { createScripts, type Scripts } from './scripts.ts';
@@ -24,6 +25,8 @@ interface NodeReads {
   nodes: { name: string | null; field: FieldPath }[];
   secrets: { name: string; field: FieldPath }[];
   previous: boolean;
+  /** Every path that starts with `nodes` or `previous`. */
+  results: Reference['path'][];
 }
 
 export interface Library extends Planner, Workflows, Scripts, Folders, Pick<Filing, 'moveWorkflow'> {
@@ -68,6 +71,7 @@ export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Lib
         nodes: named('nodes'),
         secrets: under('secrets').map(({ path, field }) => ({ name: String(path[1]), field })),
         previous: under('previous').length > 0,
+        results: [...under('nodes'), ...under('previous')].map(({ path }) => path),
       };
     },
   };

@@ -1,13 +1,22 @@
 import type { NodeBody, WorkflowDocument } from '../library/document.ts';
+import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
 import { type Failure, notFound } from '../platform/errors.ts';
-import type { Json } from '../platform/json.ts';
+import { type Json, parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
-import { type EventRow, type LogStream, type NodeStatus, nodeStateIn } from './ledger/events.ts';
+import {
+  type EventRow,
+  type LogStream,
+  type NodeState,
+  type NodeStatus,
+  nodeStateIn,
+} from './ledger/events.ts';
 import { NodeRecord } from './ledger/node-record.ts';
-import { selectKeyedPaths, selectLogPage, selectNodeEvents, selectOutput } from './ledger/read-sql.ts';
+import { type OutputRef, readOutputs } from './ledger/outputs.ts';
+import { selectKeyedPaths, selectLogPage, selectEventData, selectNodeEvents } from './ledger/read-sql.ts';
 import { childPath, documentAt, nodeAt, segmentsOf } from './paths.ts';
 import type { Plans } from './plans.ts';
+import { findResults, type ResultRef } from './result.ts';
 import { TOPICS } from './topics.ts';
 
 export interface NodeRun {
@@ -19,6 +28,7 @@ export interface NodeRun {
   status: NodeStatus;
   /** A long one is read only when asked for. */
   readOutput(): Json | Promise<Json>;
+  readInputs(): Promise<Json | undefined>;
   exitCode: number | null;
   error: Failure | null;
   record: NodeRecord;
@@ -33,17 +43,30 @@ export interface History {
   node(run: RunRef, path: string): Promise<NodeRun | null>;
   /** The workflow as the run had it: its own, or that of the subgraph node at `path`. */
   graph(run: RunRef, path?: string): Promise<{ version: number; document: WorkflowDocument } | null>;
+  /** Undefined when there is no such run. */
+  result(runId: string): Promise<ResultRef | undefined>;
   /** About a megabyte of the log under `path`, oldest first: the part after `after`, or the last before `before`. */
   logPage(runId: string, where: { path?: string; after?: number; before?: number }): Promise<EventRow[]>;
   /** The last `chars` characters of each stream of the node at `path` and of the nodes inside it. */
   logTail(runId: string, path: string, chars: number): Promise<Record<LogStream, string>>;
-  /** Deletes those of the runs that have ended, with all that they own. */
+  /** Deletes those of the runs that have ended, with all that they own. One whose outputs a surviving re-run kept stays. */
   delete(tx: Sql, runIds: string[]): Promise<void>;
 }
 
 export const END_OF_LEDGER: number = 2 ** 31 - 1;
 
 export function createHistory({ db, feed, plans }: Platform & { plans: Plans }): History {
+  const readStored = createBatcher<OutputRef, Json>((refs) => readOutputs(db, refs));
+  const result = createBatcher<string, ResultRef | undefined>(async (runIds) => {
+    const results = await findResults(db, runIds);
+    return runIds.map((id) => results.get(id));
+  });
+
+  async function inputsOf({ inputs, inputsAt }: NodeState): Promise<Json | undefined> {
+    const data = inputsAt && (await selectEventData(db, inputsAt.runId, inputsAt.seq));
+    return data ? parseJson<NodeState>(data).inputs : inputs;
+  }
+
   async function load(run: RunRef) {
     const row =
       typeof run === 'string'
@@ -58,22 +81,20 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
     nodes: { path: string; node: NodeBody | undefined }[],
   ): Promise<NodeRun[]> {
     const records = new Map(nodes.map(({ path }) => [path, new NodeRecord()]));
-    const withLongOutput = new Set<number>();
     for (const row of await selectNodeEvents(db, runId, [...records.keys()])) {
-      records.get(row.path)?.apply(nodeStateIn(row), row.seq, row.at);
-      if (row.output === null) withLongOutput.add(row.seq);
+      records.get(row.path)?.apply(nodeStateIn(runId, row), row.seq, row.at);
     }
     return nodes.flatMap(({ path, node }) => {
       const record = records.get(path);
       if (!node || !record) return [];
-      const { status, output = null, exitCode = null, error = null } = record.state;
+      const { status, output = null, stored, exitCode = null, error = null } = record.state;
       const nodeId =
         segmentsOf(path)
           .at(-1)
           ?.replace(/^\[|\]$/g, '') ?? '';
-      const readOutput = () =>
-        withLongOutput.has(record.seq) ? selectOutput(db, runId, record.seq) : output;
-      return { nodeId, path, kind: node.kind, node, status, readOutput, exitCode, error, record };
+      const readOutput = () => (stored ? readStored({ stored }) : output);
+      const readInputs = () => inputsOf(record.state);
+      return { nodeId, path, kind: node.kind, node, status, readOutput, readInputs, exitCode, error, record };
     });
   }
 
@@ -111,6 +132,7 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
       const document = documentAt(plan, path);
       return Object.values(plan.workflows).find((workflow) => workflow.document === document) ?? null;
     },
+    result,
     logPage: (runId, where) => selectLogPage(db, runId, where),
     logTail: async (runId, path, chars) => ({
       stdout: await tailOf(runId, path, 'stdout', chars),
@@ -118,7 +140,13 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
     }),
     async delete(tx, runIds) {
       await tx.query(
-        `WITH deleted AS (DELETE FROM run WHERE id = ANY($1::text[]) AND finished_at IS NOT NULL RETURNING id)
+        `WITH RECURSIVE lender AS (
+           SELECT lender_id AS id FROM run_loan WHERE lender_id = ANY($1::text[]) AND run_id <> ALL($1::text[])
+           UNION SELECT lender_id FROM run_loan JOIN lender ON run_id = lender.id
+         ), deleted AS (
+           DELETE FROM run WHERE id = ANY($1::text[]) AND finished_at IS NOT NULL AND id NOT IN (SELECT id FROM lender)
+           RETURNING id
+         )
          DELETE FROM run_event WHERE run_id = ANY(ARRAY(SELECT id FROM deleted))`,
         [runIds],
       );

@@ -8,12 +8,16 @@ import type { RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { Queue } from '../platform/jobs.ts';
 import { parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
+import type { Keyring } from '../vault/keyring.ts';
 import { type Cancel, hasEnded } from './ledger/events.ts';
 import { TOPICS } from './topics.ts';
 
 export type InboxMessage =
   | ({ type: 'cancel' } & Cancel)
-  | { type: 'answer'; waitId: string; path: string; answer: WaitAnswer & { at: number } };
+  | { type: 'answer'; waitId: string; path: string; answer: StoredAnswer };
+
+/** A person may type a secret, which only the run's holder could tell. So the text travels sealed, as JSON. */
+export type StoredAnswer = WaitAnswer & { at: number; sealedValue?: string };
 
 interface Answer {
   waitId: string;
@@ -41,8 +45,10 @@ export interface Inbox {
   answer(actor: Actor, commandId: string, answer: Answer): Promise<Receipt<string>>;
 }
 
-export function createInbox(deps: Platform & { commands: Commands; queue: Queue<{ runId: string }> }): Inbox {
-  const { feed, commands, queue } = deps;
+export function createInbox(
+  deps: Platform & { commands: Commands; keyring: Keyring; queue: Queue<{ runId: string }> },
+): Inbox {
+  const { feed, commands, keyring, queue } = deps;
 
   /** Parking takes this lock too, so the status cannot change under the sender. */
   async function lockRun(tx: Sql, runId: string): Promise<RunStatus> {
@@ -100,11 +106,12 @@ export function createInbox(deps: Platform & { commands: Commands; queue: Queue<
       throw new AppError('wait_closed', 'This wait was already answered or withdrawn.');
     }
     const answeredBy = { id: actor.id, name: actor.name };
+    const sealedValue = value === null ? undefined : keyring.seal(JSON.stringify(value));
     await send(tx, runId, status, {
       type: 'answer',
       waitId,
       path,
-      answer: { decision, value, answeredBy, at: closedAt.getTime() },
+      answer: { decision, value: null, sealedValue, answeredBy, at: closedAt.getTime() },
     });
     feed.publish(tx, TOPICS.waits, runId);
     return runId;

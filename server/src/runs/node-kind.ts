@@ -1,7 +1,7 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Agents } from '../agents/agents.ts';
 import type { Journal } from '../agents/journal.ts';
-import type { ToolContext, ToolRegistry } from '../agents/tool.ts';
+import type { Destination, ToolContext, ToolRegistry } from '../agents/tool.ts';
 import type { NodeBody } from '../library/document.ts';
 import type { NodeShape } from '../library/node-shape.ts';
 import type { Plan } from '../library/plan.ts';
@@ -10,6 +10,7 @@ import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { ServerSummary, Vault } from '../vault/vault.ts';
 import type { DropReason } from './dropped-output.ts';
+import type { OutputRef } from './ledger/outputs.ts';
 import type { RunSetting } from './run-request.ts';
 
 /** One occurrence of a growing automation, as a chat turn. */
@@ -40,6 +41,8 @@ export interface FanOut {
   childAt(index: number): FanOutChild;
   concurrency: number;
   maxFailures: number;
+  /** The output is an object by the children's keys, and not a list. */
+  isKeyed?: boolean;
 }
 
 /** What the engine offers one attempt of one node. */
@@ -56,9 +59,8 @@ export interface NodeContext {
   readonly masker: Masker;
   /** The values of the enclosing workflow's inputs, with passwords as `*****`. */
   readonly inputs: JsonObject;
-  /** Passwords and secrets come out as `*****`. */
-  render(value: Json): Json;
-  renderWithSecrets(value: Json): Json;
+  /** Renders the templates in a value. Without a destination, a secret in the data fails the node. */
+  render(value: Json, destination?: Destination): Json;
   test(condition: string): boolean;
   /** Masks, limits and streams text. Await it: it waits while the ledger is behind. It never rejects. */
   log(stream: 'stdout' | 'stderr', text: string): Promise<void>;
@@ -68,13 +70,25 @@ export interface NodeContext {
   toolContext(): ToolContext;
   /** A tag's servers, fixed at the first call so that a resumed node has the same ones. */
   serversTagged(tag: string): Promise<ServerSummary[]>;
+  /** Says that its output is made from masked text, so that no machine takes a `*****` in it for data. */
+  noteMasks(): void;
   /** Runs children, and gives their outputs in order, with nil for tolerated failures. */
-  fanOut(fanOut: FanOut): Promise<Json[]>;
-  runSubgraph(workflowId: string, inputs: JsonObject, input: string | null): Promise<Json>;
+  fanOut(fanOut: FanOut): Promise<Gathered>;
+  /** `inputs` and `input` are templates. */
+  runSubgraph(workflowId: string, inputs: JsonObject, input: string | undefined): Promise<Gathered>;
+}
+
+/** The output of a node's children, for the node to return as its own. It is not loaded. */
+export class Gathered {
+  readonly output: OutputRef;
+
+  constructor(output: OutputRef) {
+    this.output = output;
+  }
 }
 
 export interface NodeDetails {
-  /** What the node was given, after rendering, for people to inspect. */
+  /** What the node was given, after rendering, for people to inspect. The engine masks it. */
   inputs?: Json;
   exitCode?: number;
   /** The output was not kept, so nodes that read it fail. */
@@ -83,6 +97,12 @@ export interface NodeDetails {
   branch?: string | null;
   tokens?: { input: number; output: number };
 }
+
+/** The `secret` field of the kinds that can fetch one. The engine does what it says. */
+export const secretOption = z
+  .boolean()
+  .optional()
+  .describe('Its whole output is a secret of the run, and its stdout stays out of the log.');
 
 export const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 /** It counts only the time that a node works, and not the time that it waits. */
@@ -97,7 +117,7 @@ export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<No
   /** Whether it may do something that is unsafe to repeat, as far as can be told before it runs. */
   hasOutsideEffect?(node: Node, services: NodeServices): boolean | Promise<boolean>;
   /** Gives the node's output, or throws an AppError. With `details.final` set, that error is never retried. */
-  execute(node: Node, context: NodeContext): Promise<Json>;
+  execute(node: Node, context: NodeContext): Promise<Json | Gathered>;
 }
 
 /** Keeps the exact type of the schema, so that a map can name the kinds that its body may have. */

@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
+import type { NodeBody } from '../library/document.ts';
 import type { Library } from '../library/library.ts';
 import type { Plan } from '../library/plan.ts';
 import { secretReferenceIn } from '../library/templates.ts';
 import type { Database, Sql } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
 import { asText, parseJson } from '../platform/json.ts';
+import type { Engine } from './interpreter/execution.ts';
 import { inputsOf } from './launch/inputs.ts';
 
 /** What a holder must fetch before it interprets a plan. */
@@ -18,12 +20,14 @@ export interface Plans {
   load(planId: string): Promise<Plan>;
   store(tx: Sql, plans: Plan[]): Promise<void>;
   needsOf(plan: Plan): PlanNeeds;
+  outputsReadBy: Engine['outputsReadBy'];
 }
 
 const CACHE_CHARACTERS = 32_000_000;
 
 export function createPlans(db: Database, library: Library): Plans {
   const needs = new WeakMap<Plan, PlanNeeds>();
+  const reads = new WeakMap<NodeBody, ReturnType<Plans['outputsReadBy']>>();
   /** Only plans that are known to be in the database. */
   const stored = new LRUCache<string, Plan>({
     maxSize: CACHE_CHARACTERS,
@@ -46,6 +50,11 @@ export function createPlans(db: Database, library: Library): Plans {
         [fresh.map((plan) => plan.id), fresh.map((plan) => JSON.stringify(plan))],
       );
       tx.afterCommit(() => fresh.forEach((plan) => stored.set(plan.id, plan)));
+    },
+    outputsReadBy(node) {
+      let found = reads.get(node);
+      if (!found) reads.set(node, (found = library.readsOf(node).results));
+      return found;
     },
     needsOf(plan) {
       let found = needs.get(plan);

@@ -44,8 +44,10 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
   };
   const engine = {
     db,
+    keyring: given.keyring,
     kinds,
     services: given,
+    outputsReadBy: deps.plans.outputsReadBy,
     reportBug: (err: unknown) => log.error({ err }, 'a node failed unexpectedly'),
   };
   const followers = createFollowers(deps);

@@ -19,7 +19,7 @@ export interface OpenWait {
 }
 
 const MAX_TITLE_LENGTH = 300;
-const MAX_BODY_LENGTH = 20_000;
+export const MAX_BODY_LENGTH = 20_000;
 
 /** Stores those that are new and queues their deliveries. Call it last: it holds a lock until `tx` commits. */
 export async function postNotices(deps: Deps, tx: Sql, notices: NewNotice[], now: Date): Promise<void> {

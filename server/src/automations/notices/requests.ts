@@ -3,6 +3,7 @@
 import { parseAnswer } from '../../agents/structured-answer.ts';
 import type { Sql } from '../../platform/database.ts';
 import { asText, isJsonObject, type Json, storableText } from '../../platform/json.ts';
+import { MAX_BODY_LENGTH } from './post.ts';
 
 export interface NoticeRequest {
   /** Empty for the automation's own title. */
@@ -26,8 +27,16 @@ const MAX_DEPTH = 20;
  * Looks in each sink's output, in each item of a map, and under each server of a tagged script. Other objects are not
  * entered, because data such as an API's reply may have a `notify` field of its own. All the servers share one notice.
  */
-export async function readNoticeRequests(sql: Sql, output: Json): Promise<NoticeRequest[]> {
-  const found = requestsIn(output, 0);
+export async function readNoticeRequests(
+  sql: Sql,
+  outputs: Json[] | AsyncIterable<Json>,
+): Promise<NoticeRequest[]> {
+  const found: Found[] = [];
+  for await (const output of outputs) {
+    // A copy, because a slice would keep its whole output in memory.
+    for (const request of requestsIn(output, 0))
+      found.push({ ...request, body: structuredClone(request.body.slice(0, MAX_BODY_LENGTH + 1)) });
+  }
   const servers = await serversAmong(
     sql,
     found.flatMap(({ server }) => server ?? []),

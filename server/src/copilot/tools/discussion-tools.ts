@@ -30,13 +30,12 @@ export const discussionTools: CopilotTool[] = [
         limit,
       );
       const share = Math.floor((2 * PAGE_CHARS) / limit);
-      return turns.map(({ number, status, runId, prompt, answer }) => ({
-        number,
-        status,
-        run_id: runId,
-        prompt: clipped(prompt, share),
-        answer: clipped(answer, share),
-      }));
+      const reports = [];
+      for (const { number, status, runId, prompt, readAnswer } of turns) {
+        const answer = clipped(await readAnswer(), share);
+        reports.push({ number, status, run_id: runId, prompt: clipped(prompt, share), answer });
+      }
+      return reports;
     },
   }),
   defineCopilotTool({

@@ -14,8 +14,11 @@ const MAX_NODES = 100;
 const runId = z.string().describe("The run's id.");
 
 /** Looking into a failed run makes it the one that the thread's next proposal can offer to re-run. */
-async function lookInto(id: string, { db, turn }: CopilotToolContext): Promise<Run> {
-  const run = await db.prisma.run.findUnique({ where: { id } });
+async function lookInto(
+  id: string,
+  { db, turn }: CopilotToolContext,
+): Promise<Omit<Run, 'output' | 'response'>> {
+  const run = await db.prisma.run.findUnique({ where: { id }, omit: { output: true, response: true } });
   if (!run) throw notFound('run', id);
   if (run.status === 'FAILED' && !turn.link) await turn.change((change) => change.set({ failedRunId: id }));
   return run;
@@ -36,6 +39,10 @@ async function nodeReport({ path, kind, status, exitCode, error, readOutput }: N
 async function runReport({ run_id }: { run_id: string }, context: CopilotToolContext): Promise<Json> {
   const run = await lookInto(run_id, context);
   const nodes = await context.runs.nodes(run, '', { offset: 0, limit: MAX_NODES + 1 });
+  const { response = null } = (await (await context.runs.result(run_id))?.read()) ?? {};
+  // One at a time, since each output may be megabytes before it is clipped.
+  const reports = [];
+  for (const node of nodes.slice(0, MAX_NODES)) reports.push(await nodeReport(node));
   const failed = run.failedPath === null ? null : await context.runs.node(run, run.failedPath);
   return toJson({
     run_id,
@@ -52,9 +59,9 @@ async function runReport({ run_id }: { run_id: string }, context: CopilotToolCon
       ? { code: run.errorCode, message: clipped(run.errorMessage ?? '', 2000) }
       : undefined,
     failed_node: failed ? await nodeReport(failed) : undefined,
-    nodes: await Promise.all(nodes.slice(0, MAX_NODES).map(nodeReport)),
+    nodes: reports,
     more_nodes: nodes.length > MAX_NODES || undefined,
-    response: run.response === null ? undefined : clipped(run.response, LOG_TAIL_CHARS),
+    response: response === null ? undefined : clipped(response, LOG_TAIL_CHARS),
   });
 }
 

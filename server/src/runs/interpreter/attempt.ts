@@ -1,16 +1,16 @@
 import type { Journal } from '../../agents/journal.ts';
-import type { ToolContext } from '../../agents/tool.ts';
-import { evaluateCondition, render, type SecretFiller } from '../../library/templates.ts';
+import type { Destination, ToolContext } from '../../agents/tool.ts';
 import { durationMs } from '../../platform/duration.ts';
 import { AppError } from '../../platform/errors.ts';
 import type { Json, JsonObject } from '../../platform/json.ts';
 import { throughOutages } from '../../platform/outage.ts';
-import { MASK, type Masker } from '../../vault/masker.ts';
+import type { Masker } from '../../vault/masker.ts';
 import type { ServerSummary } from '../../vault/vault.ts';
 import type { LogStream } from '../ledger/events.ts';
 import {
   DEFAULT_TIMEOUT,
   type FanOut,
+  Gathered,
   type NodeContext,
   type NodeDetails,
   type NodeKind,
@@ -21,7 +21,9 @@ import { subgraphFrame } from './frame.ts';
 import { type Result, runGraph } from './graph.ts';
 import { NodeJournal } from './journal.ts';
 import { NodeLog } from './node-log.ts';
-import { Scope } from './scope.ts';
+import { dropped, type NewOutput } from './outputs.ts';
+import { Renderer } from './renderer.ts';
+import { CANCELLED, Scope } from './scope.ts';
 import type { Place, RunTask, Task } from './task.ts';
 
 const DEFAULT_TIMEOUT_MS = durationMs(DEFAULT_TIMEOUT);
@@ -34,14 +36,13 @@ export class Attempt implements NodeContext {
   readonly scope: Scope;
   readonly details: NodeDetails = {};
   timedOut = false;
-  /** Its output is then made of theirs, which are masked already, and of keys such as server names. */
-  ranChildren = false;
   /** An outside effect has begun, and the step that holds it has not finished. */
   isInEffect = false;
   readonly #runTask: RunTask;
+  readonly #renderer: Renderer;
   #journal: NodeJournal | undefined;
   #log: NodeLog | undefined;
-  #filledSecrets = false;
+  #sawMasks = false;
   #childrenHadEffect = false;
   #workLeftMs = DEFAULT_TIMEOUT_MS;
   #workingSince = 0;
@@ -51,11 +52,13 @@ export class Attempt implements NodeContext {
     this.task = task;
     this.scope = new Scope(task.scope);
     this.#runTask = runTask;
+    this.#renderer = new Renderer(task);
   }
 
-  async execute(kind: NodeKind, timeout: string | undefined): Promise<Json> {
+  /** With `isOneOfMany`, so many nodes are starting at once that it must take its turn. */
+  async execute(kind: NodeKind, timeout: string | undefined, isOneOfMany: boolean): Promise<Json | Gathered> {
     const { execution, node, record } = this.task;
-    const outcome = Promise.withResolvers<Json>();
+    const outcome = Promise.withResolvers<Json | Gathered>();
     let clearDeadline: (() => void) | undefined;
     let graceTimer: NodeJS.Timeout | undefined;
     if (timeout !== undefined) {
@@ -72,13 +75,14 @@ export class Attempt implements NodeContext {
     };
     this.#startWorkClock();
     try {
-      if (execution.progress.checkpoints.size > 0) this.#ownJournal.refuseIfOutcomeUnknown();
+      if (execution.progress.checkpoints.hasAnyOf(record.startSeq)) this.#ownJournal.refuseIfOutcomeUnknown();
       // A node that lost the database starts again from its journal, unless it was in the middle of an effect.
       const mayRepeat = () => !this.isInEffect && !this.scope.abortReason;
-      throughOutages(execution.engine.db, mayRepeat, () => kind.execute(node, this)).then(
-        outcome.resolve,
-        outcome.reject,
-      );
+      const work = () =>
+        isOneOfMany || this.#renderer.hasOutputsToLoad
+          ? execution.outputs.inTurn(() => this.#loadOutputs()).then(() => kind.execute(node, this))
+          : kind.execute(node, this);
+      throughOutages(execution.engine.db, mayRepeat, work).then(outcome.resolve, outcome.reject);
       return await outcome.promise;
     } finally {
       clearDeadline?.();
@@ -87,6 +91,12 @@ export class Attempt implements NodeContext {
       this.scope.close();
       this.#log?.close();
     }
+  }
+
+  async #loadOutputs(): Promise<void> {
+    // Only a node with children goes on after a cancel, so that they can clean up.
+    if (this.scope.abortReason === CANCELLED && !this.task.record.children) throw CANCELLED;
+    if (this.#renderer.hasOutputsToLoad) await this.#renderer.load();
   }
 
   /** Awaits something that needs no worker. The default timeout does not count this time. */
@@ -160,32 +170,43 @@ export class Attempt implements NodeContext {
     return this.task.frame.shownInputs;
   }
 
-  render(value: Json): Json {
-    const { templates, passwords } = this.task.frame;
-    return render(value, templates, (group, name) =>
-      group === 'secrets' || passwords.has(name) ? MASK : undefined,
-    );
-  }
-
-  renderWithSecrets(value: Json): Json {
-    const { execution, frame } = this.task;
-    const fill: SecretFiller = (group, name) => {
-      if (group === 'inputs' && !frame.passwords.has(name)) return undefined;
-      const secret = group === 'secrets' ? execution.secret(name) : frame.passwords.get(name);
-      if (secret === undefined)
-        throw new AppError('password_required', `The password "${name}" was not supplied.`);
-      this.#filledSecrets = true;
-      return secret;
-    };
-    return render(value, frame.templates, fill);
+  render(value: Json, destination?: Destination): Json {
+    return this.#renderer.render(value, destination);
   }
 
   test(condition: string): boolean {
-    return evaluateCondition(condition, this.task.frame.templates);
+    return this.#renderer.test(condition);
   }
 
   readonly log = (stream: LogStream, text: string): Promise<void> =>
-    (this.#log ??= new NodeLog(this.task.execution.ledger, this.path, this.masker)).write(stream, text);
+    (this.#log ??= new NodeLog(this.task.execution.ledger, this.path, this.masker, this.#isSecret)).write(
+      stream,
+      text,
+    );
+
+  get readsStoredOutputs(): boolean {
+    return this.#renderer.hasOutputsToLoad;
+  }
+
+  get #isSecret(): boolean {
+    return 'secret' in this.task.node && this.task.node.secret === true;
+  }
+
+  noteMasks(): void {
+    this.#sawMasks = true;
+  }
+
+  /** What its kind returned, made ready for the ledger. */
+  outputOf(result: Json | Gathered): NewOutput {
+    const { outputs } = this.task.execution;
+    if (this.details.outputDropped) return dropped(this.details.outputDropped);
+    if (result instanceof Gathered) return outputs.gather(result.output);
+    return outputs.prepare(result ?? null, {
+      isSecret: this.#isSecret,
+      sawMasks: this.#sawMasks || this.#renderer.carried.masks === true,
+      stdout: this.#log?.stdout,
+    });
+  }
 
   report(details: NodeDetails): void {
     Object.assign(this.details, details);
@@ -206,7 +227,7 @@ export class Attempt implements NodeContext {
       run: { id: run.id, path, automationId, occurrenceId, lineage, scripts: run.plan.scripts },
       workspace: workspaceId ? { id: workspaceId } : null,
       grants: null,
-      carriesSecrets: this.#filledSecrets,
+      carriesSecrets: this.#renderer.sentSecrets,
     };
   }
 
@@ -218,25 +239,26 @@ export class Attempt implements NodeContext {
     return execution.remember(key, await this.services.vault.serversTagged(tag));
   }
 
-  fanOut(fanOut: FanOut): Promise<Json[]> {
-    return this.#outputOf(runFanOut(this.#inside, this.task.frame, fanOut, this.#runTask));
+  fanOut(fanOut: FanOut): Promise<Gathered> {
+    const { frame, carried } = this.#renderer;
+    const marks = carried.secret || carried.masks ? new Map(frame.marks).set('item', carried) : frame.marks;
+    return this.#gather(runFanOut(this.#inside, { ...frame, marks }, fanOut, this.#runTask));
   }
 
-  async runSubgraph(workflowId: string, inputs: JsonObject, input: string | null): Promise<Json> {
+  async runSubgraph(workflowId: string, inputs: JsonObject, input: string | undefined): Promise<Gathered> {
     const document = documentIn(this.run.plan, workflowId);
-    const frame = subgraphFrame(this.task, document, inputs, input);
-    return this.#outputOf(runGraph(this.#inside, frame, document, this.#runTask));
+    const frame = subgraphFrame(this.task, this.#renderer, document, { inputs, input });
+    return this.#gather(runGraph(this.#inside, frame, document, this.#runTask));
   }
 
   get #inside(): Place {
     return { ...this.task, scope: this.scope };
   }
 
-  async #outputOf<Output extends Json>(children: Promise<Result<Output>>): Promise<Output> {
+  async #gather(children: Promise<Result>): Promise<Gathered> {
     const { output, outputDropped, hadEffect } = await this.idleDuring(children);
-    this.ranChildren = true;
     this.#childrenHadEffect = hadEffect;
     if (outputDropped) this.report({ outputDropped });
-    return output;
+    return new Gathered(output);
   }
 }

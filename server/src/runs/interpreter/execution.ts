@@ -1,26 +1,42 @@
 import type { WaitAnswer } from '../../agents/journal.ts';
+import type { NodeBody } from '../../library/document.ts';
+import type { Reference } from '../../library/liquid/compile.ts';
 import type { Database } from '../../platform/database.ts';
-import { type Json, parseJson } from '../../platform/json.ts';
+import { AppError } from '../../platform/errors.ts';
+import { parseJson } from '../../platform/json.ts';
+import type { Keyring } from '../../vault/keyring.ts';
 import type { Masker } from '../../vault/masker.ts';
-import type { InboxMessage } from '../inbox.ts';
-import { type Cancel, type NodeState, storedFormOf } from '../ledger/events.ts';
+import type { InboxMessage, StoredAnswer } from '../inbox.ts';
+import {
+  type Cancel,
+  hasEnded,
+  MAX_INLINE_LENGTH,
+  type NodeState,
+  storedFormOf,
+  withoutInputs,
+} from '../ledger/events.ts';
 import type { Ledger, Release } from '../ledger/ledger.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
-import { MAX_OUTPUT_BYTES, type NodeContext, type NodeKind, type NodeServices } from '../node-kind.ts';
+import type { NodeContext, NodeKind, NodeServices } from '../node-kind.ts';
 import { Activity } from './activity.ts';
+import type { Checkpoints } from './checkpoints.ts';
+import { type NewOutput, Outputs } from './outputs.ts';
 import { CANCELLED, Scope } from './scope.ts';
 
 export interface Engine {
   db: Database;
+  keyring: Keyring;
   services: NodeServices;
   kinds: Map<string, NodeKind>;
+  /** The paths by which a node's templates, and its body's, read `nodes` and `previous`. */
+  outputsReadBy(node: NodeBody): Reference['path'][];
   reportBug(error: unknown): void;
 }
 
 /** What earlier holders left in the database. */
 export interface Progress {
   root: NodeRecord;
-  checkpoints: Map<string, string>;
+  checkpoints: Checkpoints;
   startedNodes: number;
   /** The seqs of the first and newest cancel events, or 0. */
   firstCancelSeq: number;
@@ -41,6 +57,8 @@ export interface ExecutionParts {
 
 export type TimedAnswer = WaitAnswer & { at: number };
 
+export const SECRETS_KEY = 'secrets';
+
 /** Resuming a run replays its nodes, so parking for less than this, plus a millisecond for each node, is a loss. */
 const SHORTEST_PARK_MS = 500;
 
@@ -51,6 +69,7 @@ export class Execution {
   readonly ledger: Ledger;
   readonly progress: Progress;
   readonly masker: Masker;
+  readonly outputs: Outputs;
   readonly secret: (name: string) => string;
   readonly activity: Activity = new Activity((wakeAt) => this.#parkIfWorthIt(wakeAt));
   /** Who to tell when a wait is answered or closed, by its id. */
@@ -65,6 +84,7 @@ export class Execution {
   draining = false;
   readonly #releasing = Promise.withResolvers<void>();
   readonly #readMessageIds = new Set<string>();
+  readonly #restoredSecrets: number;
   #isReleased = false;
 
   constructor({ engine, run, ledger, progress, masker, secret }: ExecutionParts) {
@@ -73,6 +93,8 @@ export class Execution {
     this.ledger = ledger;
     this.progress = progress;
     this.masker = masker;
+    this.outputs = new Outputs(engine, ledger, masker);
+    this.#restoredSecrets = masker.secrets.length;
     this.secret = secret;
     this.released = this.#releasing.promise;
     if (progress.firstCancelSeq > 0) this.scope.abort(CANCELLED);
@@ -82,13 +104,13 @@ export class Execution {
     };
   }
 
-  /** Writes a node's new state. It must be masked already. */
-  record(record: NodeRecord, path: string, state: NodeState): void {
-    const { data, output } = storedFormOf(state);
-    if (output && output.length > MAX_OUTPUT_BYTES / 3 && outputBytes(state.output) > MAX_OUTPUT_BYTES)
-      return this.record(record, path, { ...state, output: null, outputDropped: 'too_large' });
+  /** Writes a node's new state, which must be masked already, with the output that it has just made. */
+  record(record: NodeRecord, path: string, state: NodeState, made?: NewOutput): void {
+    if (made) Object.assign(state, this.outputs.store(made, this.ledger.lastSeq + 1));
+    const { data, output } = storedFormOf(state, made?.text);
     const { seq, at } = this.ledger.appendText('node', path, data, output);
-    record.apply(state, seq, at);
+    const isLong = data.length > MAX_INLINE_LENGTH;
+    record.apply(isLong ? withoutInputs(state, { runId: this.run.id, seq }) : state, seq, at);
   }
 
   /** Stores a checkpoint, and returns the value as a later pass would read it. */
@@ -99,17 +121,18 @@ export class Execution {
     return parseJson<T>(text);
   }
 
-  masked<T>(value: T): T {
-    return this.masker.value((value ?? null) as Json) as T;
-  }
-
   recall<T>(key: string): T | undefined {
     const text = this.progress.checkpoints.get(key);
     return text === undefined ? undefined : parseJson<T>(text);
   }
 
   answerTo(waitId: string): TimedAnswer | undefined {
-    return this.recall(`answer ${waitId}`);
+    const stored = this.recall<StoredAnswer>(`answer ${waitId}`);
+    if (stored?.sealedValue === undefined) return stored;
+    const { sealedValue, ...answer } = stored;
+    const value = this.outputs.open<string>(sealedValue);
+    if (value === undefined) throw new AppError('secret_lost', 'The answer was lost with the master key.');
+    return { ...answer, value };
   }
 
   /** A message leaves the inbox in the commit that records it, and can be read again until then. */
@@ -119,11 +142,10 @@ export class Execution {
     this.ledger.batch.readMessageIds.push(id);
     if (message.type === 'answer') {
       const { waitId, path, answer } = message;
-      const { at: _at, ...masked } = this.remember(`answer ${waitId}`, {
-        ...answer,
-        value: this.masked(answer.value),
-      });
-      this.ledger.append('answer', path, { waitId, ...masked });
+      const { at: _at, sealedValue, ...shown } = this.remember(`answer ${waitId}`, answer);
+      const value =
+        sealedValue === undefined ? shown.value : (this.outputs.open<string>(sealedValue) ?? null);
+      this.ledger.append('answer', path, { waitId, ...shown, value: value && this.masker.text(value) });
       this.waiters.get(waitId)?.();
     } else this.#cancel({ by: message.by, withoutCleanup: message.withoutCleanup });
   }
@@ -155,8 +177,15 @@ export class Execution {
 
   release(release: Release): void {
     if (this.#isReleased) return;
+    if (!hasEnded(release.status)) this.#passSecretsOn();
     this.#releasing.resolve(this.ledger.release(release));
     this.#unwind();
+  }
+
+  /** The next holder must mask what this one has met on the way, such as a server's password. */
+  #passSecretsOn(): void {
+    const met = this.masker.secrets.slice(this.#restoredSecrets);
+    if (met.length > 0) this.remember(`${SECRETS_KEY} ${this.ledger.hold.epoch}`, this.outputs.seal(met));
   }
 
   /** Ends what is still in memory, with its timers and connections. None of that reaches the ledger. */
@@ -172,8 +201,4 @@ export class Execution {
       this.release({ status: 'WAITING', wakeAt });
     }
   }
-}
-
-export function outputBytes(output: Json | undefined): number {
-  return Buffer.byteLength(typeof output === 'string' ? output : JSON.stringify(output ?? null));
 }

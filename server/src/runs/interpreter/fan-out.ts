@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
-import { canonicalJson, type Json } from '../../platform/json.ts';
+import { canonicalJson } from '../../platform/json.ts';
 import type { DropReason } from '../dropped-output.ts';
 import { hasEnded, type NodeState } from '../ledger/events.ts';
+import { bytesOf, type Part, wholeOf } from '../ledger/outputs.ts';
 import { type FanOut, type FanOutChild, MAX_OUTPUT_BYTES } from '../node-kind.ts';
 import { childPath } from '../paths.ts';
-import { outputBytes } from './execution.ts';
 import type { Result } from './graph.ts';
 import { Scope } from './scope.ts';
 import {
@@ -27,11 +27,11 @@ export async function runFanOut(
   frame: Frame,
   fanOut: FanOut,
   runTask: RunTask,
-): Promise<Result<Json[]>> {
+): Promise<Result> {
   const { execution, record } = place;
   const { count, childAt, concurrency, maxFailures } = fanOut;
   const scope = new Scope(place.scope);
-  const outputs = Array.from<Json>({ length: count }).fill(null);
+  const outputs = Array.from<Part>({ length: count }).fill({});
   let failures = 0;
   let firstFailed: Task | undefined;
   let hasFailed = false;
@@ -60,14 +60,14 @@ export async function runFanOut(
   }
 
   function collect(task: Task, index: number): void {
-    const { status, output = null, outputDropped, blocked, tolerated } = task.record.state;
+    const { status, outputDropped, blocked, tolerated } = task.record.state;
     if (status === 'FAILED') countFailure(task);
     wasCutShort ||= status === 'CANCELLED' || blocked === true;
     hadEffect ||= task.record.state.unsafeToRepeat === true;
     if (status !== 'SUCCEEDED') return void (unsafeToRepeat ||= task.record.state.unsafeToRepeat === true);
-    bytes += outputBytes(output);
+    bytes += bytesOf(task.record.state);
     dropped ??= outputDropped ?? (bytes > MAX_OUTPUT_BYTES ? 'too_large' : undefined);
-    if (!dropped) outputs[index] = output;
+    if (!dropped) outputs[index] = task.record.state;
     // Nothing reads these again, and 100,000 of them would fill the memory.
     else task.record.state = { status, tolerated, outputDropped: dropped };
     if (!tolerated) task.record.children = undefined;
@@ -108,7 +108,8 @@ export async function runFanOut(
 
   if (firstFailed && hasFailed) throw new InnerFailure(firstFailed.record, firstFailed.path, unsafeToRepeat);
   if (wasCutShort) throw new Interrupted(unsafeToRepeat);
-  return { output: outputs, outputDropped: dropped, hadEffect };
+  const keys = fanOut.isKeyed ? outputs.map((_, index) => childAt(index).key) : undefined;
+  return { output: wholeOf(outputs, keys), outputDropped: dropped, hadEffect };
 }
 
 function fingerprintOf({ key, element }: FanOutChild): string {

@@ -1,18 +1,21 @@
-import type { WorkflowDocument } from '../../library/document.ts';
+import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
 import { secretReferenceIn, type TemplateScope } from '../../library/templates.ts';
 import { AppError } from '../../platform/errors.ts';
-import type { Json, JsonObject } from '../../platform/json.ts';
+import { asText, type Json, type JsonObject } from '../../platform/json.ts';
 import { MASK } from '../../vault/masker.ts';
 import { droppedOutputError } from '../dropped-output.ts';
 import { inputsOf, resolveInputs } from '../launch/inputs.ts';
 import type { NodeState } from '../ledger/events.ts';
+import type { NodeRecord } from '../ledger/node-record.ts';
 import type { RunTrigger } from '../run-request.ts';
+import type { Marks } from './outputs.ts';
+import type { Renderer } from './renderer.ts';
 import type { Frame, Place, Task } from './task.ts';
 
 type NodeView = TemplateScope['nodes'][string];
 
 /** What templates see as `nodes.<id>`. */
-export function templateViewOf(nodeId: string, state: NodeState): NodeView {
+function templateViewOf(nodeId: string, state: NodeState): NodeView {
   const view: NodeView = {
     output: state.output ?? null,
     status: state.status.toLowerCase(),
@@ -28,12 +31,29 @@ export function templateViewOf(nodeId: string, state: NodeState): NodeView {
   });
 }
 
+/** Lets the frame's templates read a node that has settled. An input is there from the start. */
+export function showToTemplates(frame: Frame, { id, kind }: WorkflowNode, state: NodeState): void {
+  if (kind === 'input') return;
+  frame.templates.nodes[id] = templateViewOf(id, state);
+  if (state.stored) frame.stored.set(`nodes.${id}.output`, state);
+}
+
+function storedIn(previous: NodeRecord | undefined): Frame['stored'] {
+  const stored: Frame['stored'] = new Map();
+  if (!previous) return stored;
+  if (previous.state.stored || 'parts' in previous.state) stored.set('previous.output', previous.state);
+  for (const [id, { state }] of previous.children ?? [])
+    if (state.stored) stored.set(`previous.nodes.${id}.output`, state);
+  return stored;
+}
+
 /** `values` has each password input's secret reference, or `*****` when `typed` has its value or nobody does. */
 export function createFrame(
   { execution, previous }: Place,
   document: WorkflowDocument,
   { values, typed }: { values: JsonObject; typed: Record<string, string> },
   trigger: RunTrigger,
+  marks: Frame['marks'],
 ): Frame {
   const frame: Frame = {
     templates: {
@@ -51,6 +71,8 @@ export function createFrame(
     },
     shownInputs: {},
     passwords: new Map(),
+    stored: storedIn(previous),
+    marks,
   };
   for (const { id, type } of inputsOf(document)) {
     const value: Json = values[id] ?? null;
@@ -67,15 +89,27 @@ export function createFrame(
   return frame;
 }
 
+/** `templates` are the subgraph node's fields. Each value takes the marks of what it was made from. */
 export function subgraphFrame(
   task: Task,
+  renderer: Renderer,
   document: WorkflowDocument,
-  supplied: JsonObject,
-  input: string | null,
+  templates: { inputs: JsonObject; input: string | undefined },
 ): Frame {
+  const supplied = renderer.render(templates.inputs, 'run') as JsonObject;
   // Passwords arrive filled in. One that merely looks like a reference is data, and is not expanded again.
   const inputs = resolveInputs(document, supplied, { references: false });
   const [problem] = inputs.problems;
   if (problem) throw new AppError(problem.code, problem.message);
-  return createFrame(task, document, inputs, { ...task.frame.templates.trigger, input });
+  const input = templates.input === undefined ? null : asText(renderer.render(templates.input, 'run'));
+
+  const marks = new Map([...task.frame.marks].filter(([name]) => name === 'trigger.payload'));
+  const mark = (name: string, own: Marks) => (own.secret || own.masks) && marks.set(name, own);
+  mark('trigger.input', renderer.marksOf(templates.input ?? null));
+  for (const [id, template] of Object.entries(templates.inputs)) {
+    const own = renderer.marksOf(template);
+    mark(`inputs.${id}`, own);
+    mark(`nodes.${id}.output`, own);
+  }
+  return createFrame(task, document, inputs, { ...task.frame.templates.trigger, input }, marks);
 }

@@ -1,9 +1,9 @@
 import type { WorkflowDocument } from '../../library/document.ts';
-import type { Json } from '../../platform/json.ts';
 import type { DropReason } from '../dropped-output.ts';
 import { hasEnded, type NodeState } from '../ledger/events.ts';
+import { type OutputRef, outputOfSinks } from '../ledger/outputs.ts';
 import { childPath } from '../paths.ts';
-import { templateViewOf } from './frame.ts';
+import { showToTemplates } from './frame.ts';
 import {
   decide,
   isCleanup,
@@ -24,8 +24,8 @@ import {
   type RunTask,
 } from './task.ts';
 
-export interface Result<Output extends Json = Json> {
-  output: Output;
+export interface Result {
+  output: OutputRef;
   outputDropped: DropReason | undefined;
   /** Something inside did what must not be repeated. */
   hadEffect: boolean;
@@ -49,7 +49,7 @@ export async function runGraph(
 
   /** Returns the children that are now ready. */
   function settle(vertex: Vertex): Vertex[] {
-    frame.templates.nodes[vertex.node.id] = templateViewOf(vertex.node.id, stateOf(vertex.node.id));
+    showToTemplates(frame, vertex.node, stateOf(vertex.node.id));
     if (hasFailed(vertex)) scope.halt();
     if (--unsettled === 0) allSettled.resolve();
     return releaseChildren(vertex, unsettledParents);
@@ -100,10 +100,9 @@ export async function runGraph(
     if (vertices.some(wasCutShort)) throw new Interrupted(unsafe);
   }
   const sinks = sinksOf(vertices, stateOf);
-  const outputs = sinks.map((sink) => sink.output ?? null);
   return {
     sinks,
-    output: outputs.length > 1 ? outputs : (outputs[0] ?? null),
+    output: outputOfSinks(sinks),
     outputDropped: sinks.find((sink) => sink.outputDropped)?.outputDropped,
     hadEffect: vertices.some(({ node }) => stateOf(node.id).unsafeToRepeat),
   };

@@ -1,17 +1,16 @@
 import { AppError, failureOf } from '../../platform/errors.ts';
-import { asText, type JsonObject } from '../../platform/json.ts';
-import { droppedOutputNote } from '../dropped-output.ts';
-import type { NodeState } from '../ledger/events.ts';
+import type { JsonObject } from '../../platform/json.ts';
 import type { Release } from '../ledger/ledger.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
 import { documentIn } from '../paths.ts';
+import { storedResultOf } from '../result.ts';
 import type { RunTrigger } from '../run-request.ts';
 import type { Execution } from './execution.ts';
 import { createFrame } from './frame.ts';
 import { runGraph } from './graph.ts';
 import { runTask } from './run-task.ts';
 import { shortfallsOf } from './shortfalls.ts';
-import { InnerFailure, Interrupted, type Place } from './task.ts';
+import { type Frame, InnerFailure, Interrupted, type Place } from './task.ts';
 
 export interface RunArguments {
   values: JsonObject;
@@ -40,9 +39,9 @@ async function outcomeOf(execution: Execution, given: RunArguments): Promise<Rel
   };
   const document = documentIn(run.plan);
   try {
-    const frame = createFrame(place, document, given, given.trigger);
-    const { output, sinks } = await runGraph(place, frame, document, runTask);
-    return { status: 'SUCCEEDED', output: JSON.stringify(output), response: responseOf(sinks) };
+    const frame = createFrame(place, document, given, given.trigger, marksOf(given.trigger));
+    const { sinks } = await runGraph(place, frame, document, runTask);
+    return { status: 'SUCCEEDED', ...storedResultOf(sinks) };
   } catch (error) {
     if (error instanceof Interrupted) return { status: 'CANCELLED' };
     if (!(error instanceof AppError)) execution.engine.reportBug(error);
@@ -58,9 +57,7 @@ async function outcomeOf(execution: Execution, given: RunArguments): Promise<Rel
   }
 }
 
-function responseOf(sinks: NodeState[]): string {
-  return sinks
-    .filter((sink) => sink.outputDropped || sink.output != null)
-    .map((sink) => (sink.outputDropped ? `[${droppedOutputNote(sink.outputDropped)}]` : asText(sink.output)))
-    .join('\n\n');
+/** Another run masked an event's payload before it sent it. */
+function marksOf({ kind }: RunTrigger): Frame['marks'] {
+  return new Map(kind === 'event' || kind === 'skill' ? [['trigger.payload', { masks: true }]] : []);
 }

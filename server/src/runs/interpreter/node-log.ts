@@ -1,6 +1,15 @@
 import type { Masker, MaskingStream } from '../../vault/masker.ts';
+import { learnSecret, MAX_SECRET_OUTPUT_BYTES } from '../../vault/secret-values.ts';
 import type { LogStream } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { MAX_OUTPUT_BYTES } from '../node-kind.ts';
+
+/** All that a node printed, and where in the ledger that is. */
+export interface Stdout {
+  path: string;
+  after: number;
+  text: string;
+}
 
 const MEGABYTE = 1024 * 1024;
 const MAX_LOG_BYTES = 100 * MEGABYTE;
@@ -9,26 +18,43 @@ const TAIL_BYTES = MEGABYTE;
 /** One attempt's log: masked, and past the limit cut down to its start and its last megabyte. */
 export class NodeLog {
   readonly #ledger: Ledger;
+  readonly #masker: Masker;
   readonly #path: string;
   readonly #streams: Record<LogStream, MaskingStream>;
   readonly #tail: { stream: LogStream; text: string; bytes: number }[] = [];
+  readonly #after: number;
+  /** For a `secret: true` node: what it has printed, none of which can be masked until its stdout is known. */
+  readonly #withheld: Record<LogStream, string> | undefined;
+  /** Undefined once it is too long to be an output, or the log may not hold it exactly. */
+  #stdout: string | undefined = '';
   #totalBytes = 0;
   #tailBytes = 0;
   #droppedBytes = 0;
   #closed = false;
 
-  constructor(ledger: Ledger, path: string, masker: Masker) {
+  constructor(ledger: Ledger, path: string, masker: Masker, isSecret: boolean) {
     this.#ledger = ledger;
+    this.#masker = masker;
+    this.#after = ledger.lastSeq;
+    this.#withheld = isSecret ? { stdout: '', stderr: '' } : undefined;
     this.#path = path;
     this.#streams = { stdout: masker.stream(), stderr: masker.stream() };
   }
 
   async write(stream: LogStream, text: string): Promise<void> {
-    if (!this.#closed) await this.#keep(stream, this.#streams[stream].push(text));
+    if (this.#closed) return;
+    if (!this.#withheld) await this.#keep(stream, this.#streams[stream].push(text));
+    else if (this.#withheld[stream].length <= MEGABYTE) this.#withheld[stream] += text;
+  }
+
+  /** As the log has it. */
+  get stdout(): Stdout | undefined {
+    return this.#stdout ? { path: this.#path, after: this.#after, text: this.#stdout } : undefined;
   }
 
   close(): void {
     this.#closed = true;
+    if (this.#withheld) return this.#logWithheld(this.#withheld);
     for (const stream of ['stdout', 'stderr'] as const) void this.#keep(stream, this.#streams[stream].end());
     if (this.#droppedBytes > 0) {
       const marker = `\n[The log passed its limit of 100 MB. ${this.#droppedBytes} bytes are left out here.]\n`;
@@ -37,8 +63,21 @@ export class NodeLog {
     for (const { stream, text } of this.#tail) void this.#ledger.log(stream, this.#path, text);
   }
 
+  /** Stdout is a secret whether or not the node succeeded. Stderr can be shown only if all of that can be masked. */
+  #logWithheld({ stdout, stderr }: Record<LogStream, string>): void {
+    if (stdout.length > MAX_SECRET_OUTPUT_BYTES) return;
+    learnSecret(this.#masker, stdout);
+    void this.#keep('stderr', this.#masker.message(stderr));
+    if (stderr.length > MEGABYTE) void this.#keep('stderr', '\n[With `secret: true`, the log keeps 1 MB.]\n');
+  }
+
   #keep(stream: LogStream, text: string): Promise<void> | undefined {
     if (text === '') return undefined;
+    if (stream === 'stdout' && this.#stdout !== undefined) {
+      const isFaithful =
+        this.#stdout.length <= MAX_OUTPUT_BYTES && !text.includes('\0') && text.isWellFormed();
+      this.#stdout = isFaithful && this.#totalBytes < MAX_LOG_BYTES / 2 ? this.#stdout + text : undefined;
+    }
     const bytes = Buffer.byteLength(text);
     this.#totalBytes += bytes;
     if (this.#totalBytes <= MAX_LOG_BYTES - TAIL_BYTES) return this.#ledger.log(stream, this.#path, text);

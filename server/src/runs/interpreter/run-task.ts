@@ -1,10 +1,11 @@
 import { durationMs } from '../../platform/duration.ts';
 import { AppError, failureOf } from '../../platform/errors.ts';
-import type { Json } from '../../platform/json.ts';
+import { type Json, parseJson } from '../../platform/json.ts';
 import { hasEnded, type NodeState } from '../ledger/events.ts';
-import type { NodeKind } from '../node-kind.ts';
+import { Gathered, type NodeKind } from '../node-kind.ts';
 import { childPath, isKey } from '../paths.ts';
 import { Attempt } from './attempt.ts';
+import { type NewOutput, NODES_PER_TURN } from './outputs.ts';
 import { CANCELLED, Scope } from './scope.ts';
 import { toleratedInside } from './shortfalls.ts';
 import { InnerFailure, Interrupted, type Task } from './task.ts';
@@ -29,15 +30,16 @@ export async function runTask(task: Task): Promise<void> {
       }
     }
     execution.activity.begin();
-    const { final, ...state } = await runAttempt(task, kind, timeout);
+    const { final, made, ...state } = await runAttempt(task, kind, timeout);
     withdrawOpenWait(task);
+    execution.progress.checkpoints.forget(record.startSeq);
     if (state.status === 'FAILED' && !final && record.attempt <= retries && !task.scope.halted) {
       execution.record(record, path, {
         ...state,
         status: 'WAITING',
         retryAt: Date.now() + durationMs(retryDelay),
       });
-    } else execution.record(record, path, state);
+    } else execution.record(record, path, state, made);
     execution.activity.end();
   }
 }
@@ -45,6 +47,7 @@ export async function runTask(task: Task): Promise<void> {
 async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefined): Promise<Ending> {
   const { execution, record, path } = task;
   const attempt = new Attempt(task, runTask);
+  let isOneOfMany = false;
   try {
     if (record.attempt === 0 || record.state.retryAt !== undefined) {
       if (record.attempt > 0) forgetChildrenForRetry(task);
@@ -52,15 +55,22 @@ async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefine
       if (++execution.progress.startedNodes > MAX_NODES) {
         throw new AppError('too_many_nodes', 'A run executes at most 1,000,000 nodes.', { final: true });
       }
+      isOneOfMany = ++execution.ledger.batch.starts > NODES_PER_TURN;
       // This commit also holds the results of the node's parents.
       await execution.ledger.committed();
       if (attempt.scope.abortReason) throw attempt.scope.abortReason;
     }
-    const output = await attempt.execute(kind, timeout);
+    const result = await attempt.execute(kind, timeout, isOneOfMany);
+    // First, because an output that is a secret must be known by the time that the node's inputs are masked.
+    const made = attempt.outputOf(result);
     const state = endingOf(attempt, 'SUCCEEDED');
-    if (attempt.ranChildren) state.tolerated = toleratedInside(record);
-    if (state.outputDropped) state.output = null;
-    else state.output = attempt.ranChildren ? output : execution.masked(output);
+    if (attempt.readsStoredOutputs) {
+      // V8 keeps a whole text alive for as long as any slice of it is, and these two stay in memory.
+      state.inputs &&= parseJson(JSON.stringify(state.inputs));
+      if (made.state?.output && made.text) made.state.output = parseJson(made.text);
+    }
+    state.made = made;
+    if (result instanceof Gathered) state.tolerated = toleratedInside(record);
     return state;
   } catch (error) {
     attempt.scope.close();
@@ -68,11 +78,11 @@ async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefine
   }
 }
 
-type Ending = NodeState & { final?: boolean };
+type Ending = NodeState & { final?: boolean; made?: NewOutput };
 
 function endingOf({ task, details, hadEffect }: Attempt, status: NodeState['status']): Ending {
   const state: Ending = { status, ...details };
-  if (details.inputs !== undefined) state.inputs = shortened(task.execution.masked(details.inputs));
+  if (details.inputs !== undefined) state.inputs = shortened(task.execution.masker.value(details.inputs));
   if (hadEffect) state.unsafeToRepeat = true;
   if (task.item !== undefined) state.item = task.item;
   return state;
@@ -90,7 +100,7 @@ function failedEnding(attempt: Attempt, thrown: unknown): Ending {
   const state = endingOf(attempt, wasStopped ? 'CANCELLED' : 'FAILED');
   if (!wasStopped) {
     const { code, message } = failureOf(error);
-    state.error = { code, message: masker.text(message).slice(0, MAX_SHOWN_LENGTH) };
+    state.error = { code, message: masker.message(message).slice(0, MAX_SHOWN_LENGTH) };
   }
   if (error instanceof InnerFailure) state.failedPath = error.failedPath;
   state.final = error instanceof AppError && (error.details.final === true || error.code === 'rejected');

@@ -3,8 +3,10 @@ import type { TemplateScope } from '../../library/templates.ts';
 import { AppError, type Failure } from '../../platform/errors.ts';
 import type { JsonObject } from '../../platform/json.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
+import type { OutputRef } from '../ledger/outputs.ts';
 import { childPath } from '../paths.ts';
 import type { Execution } from './execution.ts';
+import type { Marks } from './outputs.ts';
 import type { Scope } from './scope.ts';
 
 /** What a workflow's nodes can see. */
@@ -14,6 +16,10 @@ export interface Frame {
   shownInputs: JsonObject;
   /** A password input's value is undefined when a re-run was not given it. */
   passwords: Map<string, string | undefined>;
+  /** The outputs that `templates` lacks until a node loads them, by names such as `nodes.a.output`. */
+  stored: Map<string, OutputRef>;
+  /** What is known of the values in `templates` that need care, by the same names. */
+  marks: ReadonlyMap<string, Marks>;
 }
 
 /** A place in the run's tree. */

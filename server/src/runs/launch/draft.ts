@@ -9,8 +9,7 @@ import { ENV_NAME } from '../../ssh/program.ts';
 import { MASK } from '../../vault/masker.ts';
 import type { Vault } from '../../vault/vault.ts';
 import { hasEnded } from '../ledger/events.ts';
-import { NodeRecord } from '../ledger/node-record.ts';
-import { selectProgress } from '../ledger/read-sql.ts';
+import { loadRecords } from '../ledger/records.ts';
 import type { ScriptNode } from '../nodes/script.ts';
 import { documentIn } from '../paths.ts';
 import type { Plans } from '../plans.ts';
@@ -125,7 +124,10 @@ async function draftScript({ db, library, vault }: DraftDeps, request: ScriptReq
 }
 
 async function draftRerun({ db, library, plans }: DraftDeps, request: RerunRequest): Promise<Draft> {
-  const old = await db.prisma.run.findUnique({ where: { id: request.rerunOf } });
+  const old = await db.prisma.run.findUnique({
+    where: { id: request.rerunOf },
+    omit: { output: true, response: true },
+  });
   if (!old) throw notFound('run', request.rerunOf);
   if (request.fromFailure && !hasEnded(old.status)) {
     throw new AppError('run_not_finished', 'That run is still going. Wait for it to end, or cancel it.');
@@ -140,7 +142,7 @@ async function draftRerun({ db, library, plans }: DraftDeps, request: RerunReque
 
   let carryover: Carryover | undefined;
   if (request.fromFailure) {
-    const root = NodeRecord.of(await selectProgress(db, old.id, 'all'));
+    const { root } = await loadRecords(db, old.id);
     const { settled } = (carryover = carryoverOf({
       before: { runId: old.id, plan: oldPlan, inputs: oldInputs, root },
       after: { plan, inputs: inputs.values },

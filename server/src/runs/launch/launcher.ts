@@ -59,7 +59,8 @@ export function createLauncher(deps: LauncherDeps): Launcher {
     );
     await insertRuns(tx, runs, keyring);
     for (const { id, draft } of runs) {
-      if (draft.carryover) await insertKeptNodes(tx, id, draft.carryover.kept);
+      const { carryover, rerunOf } = draft;
+      if (carryover && rerunOf) await insertKeptNodes(tx, { runId: id, rerunOf }, carryover.kept);
     }
     // A run's first job has the run's own id.
     await queue.add(

@@ -1,8 +1,10 @@
 import type { WaitAnswer, WaitRequest } from '../../agents/journal.ts';
 import type { Failure } from '../../platform/errors.ts';
 import type { RunStatus } from '../../platform/generated/prisma/enums.ts';
-import { type Json, parseJson } from '../../platform/json.ts';
+import { parseJson } from '../../platform/json.ts';
+import { MASK } from '../../vault/masker.ts';
 import type { NodeDetails } from '../node-kind.ts';
+import type { EventRef, Part } from './outputs.ts';
 
 export const NODE_STATUSES = [
   'PENDING',
@@ -32,11 +34,12 @@ export interface Cancel {
 }
 
 /** The newest of these is all there is to know about a node. PENDING forgets the node and all inside it. */
-export interface NodeState extends NodeDetails {
+export interface NodeState extends NodeDetails, Part {
   status: NodeStatus;
   /** Only on the event that starts an attempt. */
   attempt?: number;
-  output?: Json;
+  /** The event that has its `inputs`, when they are too long to carry about. */
+  inputsAt?: EventRef;
   error?: Failure;
   /** Where the error arose, when that is inside this node. */
   failedPath?: string;
@@ -84,14 +87,37 @@ export interface EventRow {
   output?: string | null;
 }
 
-export function nodeStateIn({ data, output }: EventRow): NodeState {
-  const state = parseJson<NodeState>(data);
-  if (output) state.output = parseJson(output);
-  return state;
+/** A node event as it is read back. Its `output` is null when it was too long to send unasked. */
+export interface NodeRow extends EventRow {
+  outputBytes: number;
 }
 
-export function storedFormOf({ output, ...state }: NodeState): Pick<EventRow, 'data' | 'output'> {
-  return { data: JSON.stringify(state), output: JSON.stringify(output) };
+/** In characters of JSON. Anything longer is left in the database until it is needed. */
+export const MAX_INLINE_LENGTH = 2048;
+
+export function nodeStateIn(runId: string, { seq, data, output, outputBytes }: NodeRow): NodeState {
+  const state = parseJson<NodeState>(data);
+  if (state.stored) return state;
+  // The oldest events have their output inside their data.
+  const text = state.output === undefined ? output : JSON.stringify(state.output);
+  if (text === '') return state;
+  if (text && text.length <= MAX_INLINE_LENGTH && !text.includes(MASK))
+    return { ...state, output: parseJson(text) };
+  // Only version 0.2 left a long or masked output without a reference.
+  const bytes = text ? Buffer.byteLength(text) : outputBytes;
+  return { ...state, output: undefined, stored: { runId, seq, bytes, masks: 'lost', mayNotify: true } };
+}
+
+export function withoutInputs(state: NodeState, inputsAt: EventRef): NodeState {
+  return state.inputs === undefined ? state : { ...state, inputs: undefined, inputsAt };
+}
+
+/** `text` is for the event's own column, where that is known already. */
+export function storedFormOf(
+  { output, ...state }: NodeState,
+  text?: string,
+): Pick<EventRow, 'data' | 'output'> {
+  return { data: JSON.stringify(state), output: text ?? JSON.stringify(output) };
 }
 
 export type RunEvent = {

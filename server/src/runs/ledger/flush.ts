@@ -8,7 +8,7 @@ import { TOPICS } from '../topics.ts';
 import { hasEnded } from './events.ts';
 import type { Followers } from './follow.ts';
 import { type Batch, type Hold, RunLostError } from './ledger.ts';
-import { appendFenced, endRuns, parkRuns, updateWaitsAndInboxes } from './write-sql.ts';
+import { appendFenced, endRuns, insertSealedOutputs, parkRuns, updateWaitsAndInboxes } from './write-sql.ts';
 
 interface FlushDeps extends Platform {
   queue: Queue<{ runId: string }>;
@@ -16,8 +16,12 @@ interface FlushDeps extends Platform {
   followers: Followers;
 }
 
+/** Many runs with long outputs would otherwise make one statement of gigabytes. */
+const MAX_FLUSH_LENGTH = 16 * 1024 * 1024;
+
 const touchesWaits = (batch: Batch) =>
   batch.openedWaits.length + batch.withdrawnWaitIds.length + batch.readMessageIds.length > 0;
+const hasSealedOutputs = (batch: Batch) => batch.sealedOutputs.length > 0;
 const runIdOf = (batch: Batch) => batch.ledger.hold.runId;
 
 function changeOf(
@@ -36,6 +40,8 @@ export function createFlush({
   followers,
 }: FlushDeps): (batch: Batch) => Promise<void> {
   async function writeBesideEvents(tx: Sql, held: Batch[]): Promise<void> {
+    const withSecrets = held.filter(hasSealedOutputs);
+    if (withSecrets.length > 0) await insertSealedOutputs(tx, withSecrets);
     const withWaits = held.filter(touchesWaits);
     if (withWaits.length > 0) await updateWaitsAndInboxes(tx, withWaits);
 
@@ -66,7 +72,7 @@ export function createFlush({
   }
 
   function write(batches: Batch[], isRepeat: boolean): Promise<Batch[]> {
-    if (!batches.some((batch) => batch.release || touchesWaits(batch)))
+    if (!batches.some((batch) => batch.release || touchesWaits(batch) || hasSealedOutputs(batch)))
       return appendFenced(db, batches, isRepeat);
     return db.sqlTransaction(async (tx) => {
       const held = await appendFenced(tx, batches, isRepeat);
@@ -91,6 +97,7 @@ export function createFlush({
   }
 
   // While Postgres commits one lane, this process works on the other's runs. A run keeps to one lane, and so to order.
-  const [even, odd] = [createBatcher(flush), createBatcher(flush)];
+  const lane = () => createBatcher(flush, undefined, { of: (batch) => batch.length, most: MAX_FLUSH_LENGTH });
+  const [even, odd] = [lane(), lane()];
   return (batch) => (parseInt(runIdOf(batch).slice(-1), 16) % 2 === 0 ? even : odd)(batch);
 }

@@ -22,6 +22,8 @@ export interface Release {
   /** JSON text. */
   output?: string;
   response?: string;
+  /** In place of those two: see `result.ts`. */
+  sinks?: string;
   error?: Failure;
   failedPath?: string;
   repeatable?: boolean;
@@ -33,18 +35,29 @@ export interface OpenedWait extends WaitRequest {
   path: string;
 }
 
+export interface SealedRow {
+  seq: number;
+  sealed: string;
+  /** The run or occurrence at whose end it is erased, because it holds a password that was typed for that alone. */
+  erasedWith: string | null;
+}
+
 /** What one run writes in one commit. */
 export class Batch {
   readonly ledger: Ledger;
   readonly events: EventRow[] = [];
   readonly checkpoints: [key: string, value: string][] = [];
+  readonly sealedOutputs: SealedRow[] = [];
   readonly openedWaits: OpenedWait[] = [];
   readonly withdrawnWaitIds: string[] = [];
   readonly readMessageIds: string[] = [];
   release: Release | undefined;
   /** Set when its flush begins. Later writes go in the next batch. */
   sealed = false;
-  logLength = 0;
+  /** The characters of its events and sealed outputs. */
+  length = 0;
+  /** How many nodes start with it. */
+  starts = 0;
 
   constructor(ledger: Ledger) {
     this.ledger = ledger;
@@ -58,8 +71,8 @@ export class RunLostError extends Error {
 }
 
 const MAX_LOG_EVENT_LENGTH = 64 * 1024;
-/** A run whose unsent log passes this must wait for the database. */
-const MAX_UNSENT_LOG_LENGTH = 1024 * 1024;
+/** A run whose unsent text passes this must wait for the database. */
+const MAX_UNSENT_LENGTH = 1024 * 1024;
 
 /** The holder's end of a run's ledger. Writing is synchronous; `committed` tells when it is durable. */
 export class Ledger {
@@ -101,15 +114,32 @@ export class Ledger {
 
   appendText(type: EventType, path: string, data: string, output?: EventRow['output']): EventRow {
     const row = { seq: ++this.#seq, at: Date.now(), type, path, data, output };
-    this.batch.events.push(row);
+    const { batch } = this;
+    batch.events.push(row);
+    batch.length += data.length + (output?.length ?? 0);
     return row;
+  }
+
+  addSealedOutput(row: SealedRow): void {
+    this.batch.sealedOutputs.push(row);
+    this.batch.length += row.sealed.length;
+  }
+
+  get lastSeq(): number {
+    return this.#seq;
+  }
+
+  /** A promise only when writers should slow down. It never rejects. */
+  get backlog(): Promise<void> | undefined {
+    return this.#batch && this.#batch.length > MAX_UNSENT_LENGTH
+      ? this.#committed.catch(() => {})
+      : undefined;
   }
 
   /** Returns a promise only when the caller should slow down. */
   log(stream: LogStream, path: string, text: string): Promise<void> | undefined {
     const { batch } = this;
     let rest = storableText(text).toWellFormed();
-    batch.logLength += rest.length;
     const last = batch.events.at(-1);
     if (
       last?.type === stream &&
@@ -117,6 +147,7 @@ export class Ledger {
       last.data.length + rest.length <= MAX_LOG_EVENT_LENGTH
     ) {
       last.data += rest;
+      batch.length += rest.length;
       rest = '';
     }
     while (rest) {
@@ -125,7 +156,7 @@ export class Ledger {
       this.appendText(stream, path, rest.slice(0, end));
       rest = rest.slice(end);
     }
-    return batch.logLength > MAX_UNSENT_LOG_LENGTH ? this.#committed.catch(() => {}) : undefined;
+    return this.backlog;
   }
 
   /** Resolves once all that was written so far is durable. */

@@ -1,6 +1,6 @@
 import type { Failure } from '../../platform/errors.ts';
 import { segmentsOf } from '../paths.ts';
-import { type EventRow, type NodeState, nodeStateIn } from './events.ts';
+import type { NodeState } from './events.ts';
 
 const PENDING: NodeState = { status: 'PENDING' };
 
@@ -17,14 +17,6 @@ export class NodeRecord {
   earlierAttempts: { startedAt: number; finishedAt: number; error: Failure }[] | undefined;
   /** By path segment. */
   children: Map<string, NodeRecord> | undefined;
-
-  /** Builds the tree from a run's events, oldest first. */
-  static of(rows: EventRow[]): NodeRecord {
-    const root = new NodeRecord();
-    for (const row of rows)
-      if (row.type === 'node') root.descend(row.path).apply(nodeStateIn(row), row.seq, row.at);
-    return root;
-  }
 
   apply(state: NodeState, seq: number, at: number): void {
     this.state = state;
@@ -46,6 +38,14 @@ export class NodeRecord {
     let child = this.children?.get(segment);
     if (!child) (this.children ??= new Map()).set(segment, (child = new NodeRecord()));
     return child;
+  }
+
+  /** All the records inside it, at any depth. */
+  *descendants(): Generator<NodeRecord> {
+    for (const child of this.children?.values() ?? []) {
+      yield child;
+      yield* child.descendants();
+    }
   }
 
   descend(path: string): NodeRecord {

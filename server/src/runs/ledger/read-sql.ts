@@ -1,12 +1,12 @@
 import type { Sql } from '../../platform/database.ts';
 import type { RunStatus } from '../../platform/generated/prisma/enums.ts';
-import { type Json, parseJson } from '../../platform/json.ts';
-import type { EventRow, LogStream } from './events.ts';
+import type { EventRow, LogStream, NodeRow } from './events.ts';
 
 const AT = `(extract(epoch FROM at) * 1000)::float8 AS at`;
 const COLUMNS = `seq, ${AT}, type, path, data`;
-/** An output that is too long to send unasked comes as null, and `selectOutput` has it. */
-const SHORT_OUTPUT = 'CASE WHEN octet_length(output) <= 16384 THEN output END AS output';
+/** An output that is too long to send unasked comes as null, and `selectOutputs` has it. */
+const SHORT_OUTPUT =
+  'CASE WHEN octet_length(output) <= 8192 THEN output END AS output, octet_length(output) AS "outputBytes"';
 const PAGE_ROWS = 1000;
 const PAGE_BYTES = 1024 * 1024;
 
@@ -14,8 +14,8 @@ const PAGE_BYTES = 1024 * 1024;
 const UNDER_PATH = `($2 = '' OR path = $2 OR starts_with(path, $2 || '/') OR starts_with(path, $2 || '['))`;
 
 /** Rows of about a megabyte in all, so that a reader's memory stays bounded whatever the ledger holds. */
-const firstMegabyte = (select: string, order: string) => `
-  SELECT ${COLUMNS} FROM (
+const firstMegabyte = (select: string, order: string, columns = COLUMNS) => `
+  SELECT ${columns} FROM (
     SELECT *, sum(octet_length(data)) OVER (ORDER BY ${order}) - octet_length(data) AS bytes_before
     FROM (${select} ORDER BY ${order} LIMIT ${PAGE_ROWS}) AS rows
   ) AS page WHERE bytes_before < ${PAGE_BYTES}`;
@@ -37,13 +37,13 @@ export async function selectEventPage(
     [runId, after, withLogs],
   );
   const found = rows.filter((row) => row.seq !== null);
-  const bytes = found.reduce((sum, { data }) => sum + Buffer.byteLength(data), 0);
+  return rows[0] && { status: rows[0].status, rows: found, isFull: isFull(found) };
+}
+
+function isFull(rows: EventRow[]): boolean {
   return (
-    rows[0] && {
-      status: rows[0].status,
-      rows: found,
-      isFull: found.length === PAGE_ROWS || bytes >= PAGE_BYTES,
-    }
+    rows.length === PAGE_ROWS ||
+    rows.reduce((sum, { data }) => sum + Buffer.byteLength(data), 0) >= PAGE_BYTES
   );
 }
 
@@ -70,16 +70,21 @@ export function selectLogPage(
   ]);
 }
 
-/** Every node and cancel event. */
-export function selectProgress(sql: Sql, runId: string, outputs: 'all' | 'short'): Promise<EventRow[]> {
-  return sql.query(
-    `SELECT ${COLUMNS}, ${outputs === 'all' ? 'output' : SHORT_OUTPUT} FROM run_event
-     WHERE run_id = $1 AND type IN ('node', 'cancel') ORDER BY seq`,
-    [runId],
+/** The next node and cancel events. */
+export async function selectProgressPage(
+  sql: Sql,
+  runId: string,
+  after: number,
+): Promise<{ rows: NodeRow[]; isFull: boolean }> {
+  const events = `SELECT * FROM run_event WHERE run_id = $1 AND seq > $2 AND type IN ('node', 'cancel')`;
+  const rows = await sql.query<NodeRow>(
+    `${firstMegabyte(events, 'seq', `${COLUMNS}, ${SHORT_OUTPUT}`)} ORDER BY seq`,
+    [runId, after],
   );
+  return { rows, isFull: isFull(rows) };
 }
 
-export function selectNodeEvents(sql: Sql, runId: string, paths: string[]): Promise<EventRow[]> {
+export function selectNodeEvents(sql: Sql, runId: string, paths: string[]): Promise<NodeRow[]> {
   return sql.query(
     `SELECT ${COLUMNS}, ${SHORT_OUTPUT} FROM run_event
      WHERE run_id = $1 AND type = 'node' AND path IN (SELECT unnest($2::text[])) ORDER BY seq`,
@@ -87,12 +92,54 @@ export function selectNodeEvents(sql: Sql, runId: string, paths: string[]): Prom
   );
 }
 
-export async function selectOutput(sql: Sql, runId: string, seq: number): Promise<Json> {
-  const [row] = await sql.query<{ output: string }>(
-    'SELECT output FROM run_event WHERE run_id = $1 AND seq = $2',
+/** `data` comes only with an event that has nothing in its own column. */
+export function selectOutputs(
+  sql: Sql,
+  runId: string,
+  seqs: number[],
+): Promise<{ seq: number; output: string; data: string }[]> {
+  return sql.query(
+    `SELECT seq, output, CASE WHEN output = '' THEN data ELSE '' END AS data FROM run_event
+     WHERE run_id = $1 AND seq = ANY($2::int[])`,
+    [runId, seqs],
+  );
+}
+
+export async function selectEventData(sql: Sql, runId: string, seq: number): Promise<string | undefined> {
+  const [row] = await sql.query<{ data: string }>(
+    'SELECT data FROM run_event WHERE run_id = $1 AND seq = $2',
     [runId, seq],
   );
-  return parseJson(row?.output ?? 'null');
+  return row?.data;
+}
+
+/** All that one node printed between two seqs. */
+export async function selectStdout(
+  sql: Sql,
+  runId: string,
+  { path, after }: { path: string; after: number },
+  before: number,
+): Promise<string> {
+  const rows = await sql.query<{ data: string }>(
+    `SELECT data FROM run_event
+     WHERE run_id = $1 AND path = $2 AND type = 'stdout' AND seq > $3 AND seq < $4 ORDER BY seq`,
+    [runId, path, after, before],
+  );
+  return rows.map(({ data }) => data).join('');
+}
+
+/** By seq, those that have not been erased. */
+export async function selectSealedOutputs(
+  sql: Sql,
+  runId: string,
+  seqs: number[],
+): Promise<Map<number, string>> {
+  if (seqs.length === 0) return new Map();
+  const rows = await sql.query<{ seq: number; sealed: string }>(
+    'SELECT seq, sealed FROM run_secret WHERE run_id = $1 AND seq = ANY($2::int[])',
+    [runId, seqs],
+  );
+  return new Map(rows.map(({ seq, sealed }) => [seq, sealed]));
 }
 
 /** The paths of a map's items or a script's servers: numbers in their order, then names in theirs. */
@@ -122,10 +169,15 @@ export async function selectLastSeq(sql: Sql, runId: string): Promise<number> {
   return row?.seq ?? 0;
 }
 
-export async function selectCheckpoints(sql: Sql, runId: string): Promise<Map<string, string>> {
-  const rows = await sql.query<{ key: string; value: string }>(
-    'SELECT key, value FROM run_checkpoint WHERE run_id = $1',
-    [runId],
+/** The run's own, and those of the attempts that started at these seqs. */
+export function selectCheckpoints(
+  sql: Sql,
+  runId: string,
+  startSeqs: number[],
+): Promise<{ key: string; value: string }[]> {
+  return sql.query(
+    `SELECT key, value FROM run_checkpoint
+     WHERE run_id = $1 AND (key !~ '^[0-9]' OR substring(key FROM '^[0-9]+')::int IN (SELECT unnest($2::int[])))`,
+    [runId, startSeqs],
   );
-  return new Map(rows.map(({ key, value }) => [key, value]));
 }

@@ -54,12 +54,33 @@ export async function appendFenced(sql: Sql, batches: Batch[], isRepeat: boolean
   return batches.filter(({ ledger }) => !lost.has(ledger.hold.runId));
 }
 
-/** For a run that is being created, and so has no holder yet. */
+export async function insertSealedOutputs(tx: Sql, batches: Batch[]): Promise<void> {
+  const rows = batches.flatMap(({ ledger, sealedOutputs }) =>
+    sealedOutputs.map((row) => ({ ...row, runId: ledger.hold.runId })),
+  );
+  await tx.query(
+    `INSERT INTO run_secret (run_id, seq, sealed, erased_with)
+     SELECT * FROM unnest($1::text[], $2::int[], $3::text[], $4::text[]) ON CONFLICT DO NOTHING`,
+    [
+      rows.map((row) => row.runId),
+      rows.map((row) => row.seq),
+      textArray(rows.map((row) => row.sealed)),
+      rows.map((row) => row.erasedWith),
+    ],
+  );
+}
+
+/** Erases the true values that hold a password typed for one of these runs or occurrences, which have ended. */
+export const eraseTypedOutputs = (ids: string): string => `DELETE FROM run_secret WHERE erased_with = ${ids}`;
+
+/** For a re-run that is being created, and so has no holder yet. Stored outputs stay with the run that it repeats. */
 export async function insertKeptNodes(
   sql: Sql,
-  runId: string,
+  { runId, rerunOf }: { runId: string; rerunOf: string },
   kept: { path: string; state: NodeState }[],
 ): Promise<void> {
+  if (kept.some(({ state }) => state.stored ?? state.inputsAt))
+    await sql.query('INSERT INTO run_loan (run_id, lender_id) VALUES ($1, $2)', [runId, rerunOf]);
   const rows = kept.map(({ path, state }) => ({ path, ...storedFormOf(state) }));
   await sql.query(
     `INSERT INTO run_event (run_id, seq, at, type, path, data, output)
@@ -122,14 +143,15 @@ export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
   const text = (value: string | undefined) => value && storableText(value);
   await tx.query(
     `WITH checkpoints AS (DELETE FROM run_checkpoint WHERE run_id = ${ANY_ENDED}),
-          messages AS (DELETE FROM run_inbox WHERE run_id = ${ANY_ENDED})
-     UPDATE run SET status = ended.status, output = ended.output, response = ended.response,
+          messages AS (DELETE FROM run_inbox WHERE run_id = ${ANY_ENDED}),
+          secrets AS (${eraseTypedOutputs(ANY_ENDED)})
+     UPDATE run SET status = ended.status, output = ended.output, response = ended.response, sinks = ended.sinks,
        error_code = ended.code, error_message = ended.message, failed_path = ended.path, repeatable = ended.repeatable,
        tolerated_failures = ended.tolerated, tolerated_out_of = ended.out_of, failed_cleanups = ended.cleanups,
        finished_at = now(), epoch = epoch + 1, job_id = NULL, sealed_passwords = NULL
      FROM unnest($1::text[], $2::run_status[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::bool[],
-       $9::int[], $10::int[], $11::text[])
-       AS ended(id, status, output, response, code, message, path, repeatable, tolerated, out_of, cleanups)
+       $9::int[], $10::int[], $11::text[], $12::text[])
+       AS ended(id, status, output, response, code, message, path, repeatable, tolerated, out_of, cleanups, sinks)
      WHERE run.id = ended.id AND run.id = ${ANY_ENDED}`,
     [
       runs.map(({ hold }) => hold.runId),
@@ -145,6 +167,7 @@ export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
       runs.map(({ release: { shortfalls } }) =>
         shortfalls?.failedCleanups.length ? JSON.stringify(shortfalls.failedCleanups) : null,
       ),
+      runs.map(({ release }) => release.sinks),
     ],
   );
 }

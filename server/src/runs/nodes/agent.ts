@@ -35,7 +35,8 @@ export const agentNode = defineNodeKind({
     const { agents, earlierTurns } = context.services;
     const { ownerId, occurrenceId, setting } = context.run;
     const turnId = occurrenceId ?? setting.repeatsOccurrenceId;
-    const prompt = asText(context.render(node.prompt));
+    const prompt = asText(context.render(node.prompt, 'people'));
+    context.noteMasks();
     context.report({ inputs: { agent: node.agent, prompt } });
     const agent = await agents.equip(node.agent, ownerId, setting.skills);
     return runAgentTurn(

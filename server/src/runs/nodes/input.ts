@@ -17,5 +17,8 @@ export const inputNode = defineNodeKind({
     })
     .describe('A value that is supplied when the run starts.'),
   survey: (node, survey) => survey.input(node),
-  execute: async (_node, { inputs, nodeId = '' }) => inputs[nodeId] ?? null,
+  async execute(node, context) {
+    if (node.type === 'password') context.noteMasks();
+    return context.inputs[context.nodeId ?? ''] ?? null;
+  },
 });

@@ -25,8 +25,8 @@ export const interruptNode = defineNodeKind({
     survey.template(['payload'], node.payload);
   },
   async execute(node, context) {
-    const message = asText(context.render(node.message));
-    const payload = context.masker.value(context.render(node.payload ?? null));
+    const message = asText(context.render(node.message, 'people'));
+    const payload = context.render(node.payload ?? null, 'people');
     context.report({ inputs: { message, payload } });
     const request = { kind: 'INTERRUPT', message, payload, approval: node.approval } as const;
     const { decision, value, answeredBy } = await context.journal.wait('answer', request);
@@ -36,7 +36,8 @@ export const interruptNode = defineNodeKind({
       });
     }
     if (decision === 'SKIP') return '';
-    if (value === null) return message;
-    return node.strategy === 'append' ? `${message}\n\n${value}` : value;
+    if (value !== null && node.strategy === 'replace') return value;
+    const trueMessage = asText(context.render(node.message, 'run'));
+    return value === null ? trueMessage : `${trueMessage}\n\n${value}`;
   },
 });

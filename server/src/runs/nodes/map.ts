@@ -68,9 +68,9 @@ export const mapNode = defineNodeKind({
 
 async function itemsOf({ tag, items }: MapNode, context: NodeContext): Promise<Json[]> {
   if (tag) return (await context.serversTagged(tag)).map((server) => server.displayName);
-  const list = context.render(items ?? null);
+  const list = context.render(items ?? null, 'run');
   if (!Array.isArray(list)) {
-    const found = JSON.stringify(list).slice(0, 80);
+    const found = JSON.stringify(context.masker.value(list)).slice(0, 80);
     throw new AppError(
       'invalid_items',
       `\`items\` must give a list, but gave ${found}. A script can set \`parse\`.`,

@@ -7,8 +7,9 @@ import { anyJson } from '../../platform/parse.ts';
 import { lastDrawing } from '../../platform/terminal-text.ts';
 import { LANGUAGES } from '../../ssh/languages.ts';
 import { ENV_NAME, ENV_NAME_ADVICE } from '../../ssh/program.ts';
+import { MASK } from '../../vault/masker.ts';
 import type { Target } from '../../vault/targets.ts';
-import { defineNodeKind, type NodeContext } from '../node-kind.ts';
+import { defineNodeKind, type Gathered, type NodeContext, secretOption } from '../node-kind.ts';
 import { disconnection, executeScript, type ScriptResult, wasDisconnected } from '../script-execution.ts';
 
 const DEFAULT_CONCURRENCY = 5;
@@ -43,6 +44,7 @@ const schema = z
       .optional()
       .meta({ description: 'A templated server must have this tag.', picker: 'tag' }),
     expectDisconnect: z.boolean().default(false).describe('A lost connection is a success, as for a reboot.'),
+    secret: secretOption,
     ...nodeOptions,
   })
   .describe('Runs a script over SSH.');
@@ -87,7 +89,7 @@ export const scriptNode = defineNodeKind({
     node.tag === undefined ? runOnServer(node, context) : runOnTag(node, node.tag, context),
 });
 
-async function runOnTag(node: ScriptNode, tag: string, context: NodeContext): Promise<Json> {
+async function runOnTag(node: ScriptNode, tag: string, context: NodeContext): Promise<Gathered> {
   const servers = await context.serversTagged(tag);
   // What says when the node runs, and what its failure means, stays with the whole.
   const { tag: _tag, concurrency, maxFailures, always, undoes, onError, name, position, ...each } = node;
@@ -95,13 +97,13 @@ async function runOnTag(node: ScriptNode, tag: string, context: NodeContext): Pr
     key: displayName,
     node: { ...each, server: qualifiedName },
   }));
-  const outputs = await context.fanOut({
+  return context.fanOut({
     count: children.length,
     childAt: (index) => children[index] as (typeof children)[number],
     concurrency: concurrency ?? DEFAULT_CONCURRENCY,
     maxFailures: maxFailures ?? 0,
+    isKeyed: true,
   });
-  return Object.fromEntries(children.map(({ key }, index) => [key, outputs[index] ?? null]));
 }
 
 async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json> {
@@ -124,13 +126,13 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
     inputs: {
       server: target.displayName,
       credential: target.login?.credential ?? null,
-      env: envOf(context.render(node.env)),
-      ...(node.stdin !== undefined && { stdin: asText(context.render(node.stdin)) }),
+      env: envOf(context.render(node.env, 'people')),
+      ...(node.stdin !== undefined && { stdin: asText(context.render(node.stdin, 'people')) }),
     },
   });
 
-  const env = envOf(context.renderWithSecrets(node.env));
-  const stdin = asText(context.renderWithSecrets(node.stdin ?? ''));
+  const env = envOf(context.render(node.env, 'machine'));
+  const stdin = asText(context.render(node.stdin ?? '', 'machine'));
   const { sudo, expectDisconnect } = node;
   const result = await executeScript(ssh, { ...script, env, stdin, target, sudo, expectDisconnect }, context);
   if (result.exitCode !== null) context.report({ exitCode: result.exitCode });
@@ -138,7 +140,7 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
     if (!expectDisconnect) throw disconnection(target);
   } else if (result.exitCode !== 0) throw failure(result, target);
 
-  if (!result.outputDropped) return parseOutput(result.stdout, node.parse, context);
+  if (!result.outputDropped) return parseOutput(result.stdout, node, context);
   context.report({ outputDropped: result.outputDropped });
   return null;
 }
@@ -161,14 +163,14 @@ function failure({ exitCode, signal, stderrTail }: ScriptResult, { displayName }
   );
 }
 
-function parseOutput(stdout: string, parse: ScriptNode['parse'], { masker }: NodeContext): Json {
+function parseOutput(stdout: string, { parse, secret }: ScriptNode, { masker }: NodeContext): Json {
   if (parse === undefined) return stdout;
   if (parse === 'lines') return stdout === '' ? [] : stdout.split(/\r?\n/);
   try {
     return parseJson(stdout.trim());
   } catch {
     // JSON.parse's own message quotes a few characters, which could be part of a secret.
-    const start = JSON.stringify(masker.text(stdout).slice(0, 120));
+    const start = JSON.stringify(secret ? MASK : masker.text(stdout).slice(0, 120));
     throw new AppError(
       'invalid_output',
       `With \`parse: json\`, stdout must be one JSON value, but it starts ${start}.`,

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { nodeOptions } from '../../library/document.ts';
-import { asText, type JsonObject } from '../../platform/json.ts';
 import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
@@ -20,8 +19,7 @@ export const subgraphNode = defineNodeKind({
     survey.template(['input'], node.input);
   },
   execute(node, context) {
-    context.report({ inputs: context.render(node.inputs) });
-    const input = node.input === undefined ? null : asText(context.render(node.input));
-    return context.runSubgraph(node.workflow, context.renderWithSecrets(node.inputs) as JsonObject, input);
+    context.report({ inputs: context.render(node.inputs, 'people') });
+    return context.runSubgraph(node.workflow, node.inputs, node.input);
   },
 });

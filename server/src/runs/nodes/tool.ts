@@ -5,7 +5,7 @@ import { markEffect, type Tool, type ToolContext } from '../../agents/tool.ts';
 import { nodeOptions } from '../../library/document.ts';
 import { asText, isJsonObject, type Json, type JsonObject } from '../../platform/json.ts';
 import { anyJson } from '../../platform/parse.ts';
-import { defineNodeKind } from '../node-kind.ts';
+import { defineNodeKind, secretOption } from '../node-kind.ts';
 
 export const toolNode = defineNodeKind({
   kind: 'tool',
@@ -14,6 +14,7 @@ export const toolNode = defineNodeKind({
       kind: z.literal('tool'),
       tool: z.string().meta({ description: "The tool's name.", picker: 'tool' }),
       args: z.record(z.string(), anyJson).default({}).meta({ description: 'Its arguments.', template: true }),
+      secret: secretOption,
       ...nodeOptions,
     })
     .describe('Calls one tool. No model is involved.'),
@@ -22,19 +23,19 @@ export const toolNode = defineNodeKind({
     (await tools.find(node.tool))?.isRepeatable(node.args) === false,
   async execute(node, context) {
     const tool = await context.services.tools.get(node.tool);
-    const secretNames = tool.secretArguments?.(node.args);
-    const shown: JsonObject = {};
+    const destinations = tool.destinations?.(node.args) ?? {};
+    const args: JsonObject = {};
     for (const [name, template] of Object.entries(node.args)) {
-      const value = context.render(template);
+      const value = context.render(
+        template,
+        Object.hasOwn(destinations, name) ? destinations[name] : undefined,
+      );
       // A lone `{{ … }}` keeps its value's type, yet a number or a list is meant as text in an email's body.
       const retyped = typeof template === 'string' && typeof value !== 'string';
-      shown[name] = retyped && takesText(tool, name) ? asText(value) : value;
+      args[name] = retyped && takesText(tool, name) ? asText(value) : value;
     }
-    context.report({ inputs: shown });
-    const args = secretNames ? { ...shown } : shown;
-    for (const name of secretNames ?? []) {
-      if (name in args) args[name] = context.renderWithSecrets(node.args[name] as Json);
-    }
+    context.report({ inputs: args });
+    if (tool.givesMasks) context.noteMasks();
     // Made last, because it notes whether a secret was filled in.
     return callFromNode(tool, args, context.toolContext(), context.run.setting.toolApproval);
   },

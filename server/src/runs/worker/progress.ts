@@ -1,60 +1,73 @@
 import type { Database, Sql } from '../../platform/database.ts';
 import { parseJson } from '../../platform/json.ts';
-import { outputBytes, type Progress } from '../interpreter/execution.ts';
+import type { Keyring } from '../../vault/keyring.ts';
+import type { Masker, Secret } from '../../vault/masker.ts';
+import { Checkpoints } from '../interpreter/checkpoints.ts';
+import { type Progress, SECRETS_KEY } from '../interpreter/execution.ts';
+import { sinksOf, verticesOf } from '../interpreter/graph-rules.ts';
+import { type SealedOutput, unseal } from '../interpreter/outputs.ts';
 import { type Cancel, hasEnded } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
-import { selectCheckpoints, selectOutput, selectProgress } from '../ledger/read-sql.ts';
-import { MAX_OUTPUT_BYTES } from '../node-kind.ts';
-import { isKey } from '../paths.ts';
+import { outputOfSinks } from '../ledger/outputs.ts';
+import { selectCheckpoints, selectSealedOutputs } from '../ledger/read-sql.ts';
+import { loadRecords } from '../ledger/records.ts';
+import { documentIn } from '../paths.ts';
+import type { Plans } from '../plans.ts';
 
 export function noProgress(): Progress {
   return {
     root: new NodeRecord(),
-    checkpoints: new Map(),
+    checkpoints: new Checkpoints(),
     startedNodes: 0,
     firstCancelSeq: 0,
     lastCancelSeq: 0,
   };
 }
 
-/** What a run's earlier holders did. */
-export async function loadProgress(sql: Sql, runId: string): Promise<Progress> {
-  const rows = await selectProgress(sql, runId, 'short');
-  const cancels = rows.filter((row) => row.type === 'cancel');
-  const withLongOutput = new Set(rows.flatMap(({ seq, output }) => (output === null ? [seq] : [])));
+/** What a run's earlier holders did. The masker learns the secrets that they met. */
+export async function loadProgress(
+  sql: Sql,
+  runId: string,
+  keyring: Keyring,
+  masker: Masker,
+): Promise<Progress> {
+  const { root, cancels } = await loadRecords(sql, runId);
+  const records = [...root.descendants()];
 
-  // A fleet's outputs can add up to gigabytes, so only those that a node can still read are fetched.
-  async function fetchOutputsInside(parent: NodeRecord): Promise<void> {
-    let bytes = 0;
-    for (const [segment, child] of parent.children ?? []) {
-      const { state, seq } = child;
-      if (!hasEnded(state.status)) await fetchOutputsInside(child);
-      if (!withLongOutput.has(seq)) continue;
-      // A kept item may yet move or leave, if its list was edited.
-      const isSummed = isKey(segment) && state.keptFrom === undefined;
-      if (isSummed && bytes > MAX_OUTPUT_BYTES) state.outputDropped = 'too_large';
-      else state.output = await selectOutput(sql, runId, seq);
-      if (isSummed) bytes += outputBytes(state.output);
-    }
+  const checkpoints = new Checkpoints();
+  const unfinished = records.flatMap(({ state, startSeq }) => (hasEnded(state.status) ? [] : startSeq));
+  for (const { key, value } of await selectCheckpoints(sql, runId, unfinished)) {
+    if (key.startsWith(SECRETS_KEY)) masker.addAll(unseal<Secret[]>(keyring, parseJson<string>(value)) ?? []);
+    else checkpoints.set(key, value);
+  }
+  // A `secret: true` output is masked in all that follows it, whether or not that reads it.
+  const secrets = records.flatMap(({ state: { stored } }) => (stored?.sealed === 'whole' ? stored : []));
+  for (const [ownerId, stored] of Map.groupBy(secrets, (secret) => secret.runId)) {
+    const seqs = stored.map(({ seq }) => seq);
+    for (const sealed of (await selectSealedOutputs(sql, ownerId, seqs)).values())
+      masker.addAll(unseal<SealedOutput>(keyring, sealed)?.secrets ?? []);
   }
 
-  const root = NodeRecord.of(rows);
-  await fetchOutputsInside(root);
   return {
     root,
-    checkpoints: await selectCheckpoints(sql, runId),
-    startedNodes: new Set(rows.flatMap(({ type, path }) => (type === 'node' ? [path] : []))).size,
+    checkpoints,
+    startedNodes: records.filter(({ seq }) => seq > 0).length,
     firstCancelSeq: cancels[0]?.seq ?? 0,
     lastCancelSeq: cancels.at(-1)?.seq ?? 0,
     withoutCleanup: cancels.some(({ data }) => (JSON.parse(data) as Cancel).withoutCleanup),
   };
 }
 
-/** What templates see as `previous`. */
-export async function loadPrevious(db: Database, runId: string): Promise<NodeRecord | undefined> {
-  const run = await db.prisma.run.findUnique({ where: { id: runId }, select: { output: true } });
+/** What templates see as `previous`. The root's state has the run's output. */
+export async function loadPrevious(
+  db: Database,
+  plans: Plans,
+  runId: string,
+): Promise<NodeRecord | undefined> {
+  const run = await db.prisma.run.findUnique({ where: { id: runId }, select: { planId: true } });
   if (!run) return undefined;
-  const root = NodeRecord.of(await selectProgress(db, runId, 'all'));
-  root.state = { status: 'SUCCEEDED', output: parseJson(run.output ?? 'null') };
+  const { root } = await loadRecords(db, runId);
+  const vertices = verticesOf(documentIn(await plans.load(run.planId)));
+  root.state = { status: 'SUCCEEDED', ...outputOfSinks(sinksOf(vertices, (id) => root.child(id).state)) };
   return root;
 }

@@ -56,7 +56,7 @@ export async function restoreRun(
     engine,
     run: { id, ownerId, occurrenceId, plan, setting },
     ledger: new Ledger(hold, run.hasHistory ? await selectLastSeq(db, id) : 0, flush),
-    progress: run.hasHistory ? await loadProgress(db, id) : noProgress(),
+    progress: run.hasHistory ? await loadProgress(db, id, keyring, masker) : noProgress(),
     masker,
     secret(name) {
       const secret = secrets.get(name) ?? notFound('secret', name);
@@ -69,8 +69,10 @@ export async function restoreRun(
     typed: run.sealedPasswords ? parseJson<Record<string, string>>(keyring.open(run.sealedPasswords)) : {},
     trigger: parseJson<RunTrigger>(run.trigger),
     previous:
-      needs.previous && setting.previousRunId ? await loadPrevious(db, setting.previousRunId) : undefined,
+      needs.previous && setting.previousRunId
+        ? await loadPrevious(db, plans, setting.previousRunId)
+        : undefined,
   };
-  for (const password of Object.values(given.typed)) masker.add(password);
+  for (const password of Object.values(given.typed)) masker.add(password, { typed: true });
   return { execution, given };
 }

@@ -1,5 +1,5 @@
 import { promptOf } from '../../../automations/occurrences.ts';
-import { answerOf, statusOf } from '../../../automations/summaries.ts';
+import { statusOf } from '../../../automations/summaries.ts';
 import { shortened } from '../../../automations/text.ts';
 import { type Occurrence, SuppressionReason } from '../../../platform/generated/prisma/client.ts';
 import { parseJson } from '../../../platform/json.ts';
@@ -7,7 +7,7 @@ import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
 import { AutomationType } from './automation.ts';
-import { RunStatusEnum, RunType } from '../runs/runs.ts';
+import { resultOf, RunStatusEnum, RunType } from '../runs/runs.ts';
 
 export const OccurrenceType = builder.prismaObject('Occurrence', {
   description: 'One firing of an automation, and one turn of its conversation.',
@@ -49,8 +49,8 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
       nullable: true,
       description: "The last attempt's response, once the occurrence has ended.",
       args: { maxLength: t.arg.int({ description: 'Cuts it to this many characters.' }) },
-      async resolve(occurrence, { maxLength }, { services }) {
-        const answer = await answerOf(services.db, occurrence);
+      async resolve({ finishedAt, runId }, { maxLength }, context) {
+        const answer = finishedAt && runId ? (await resultOf(runId, context))?.response : null;
         return answer && maxLength ? shortened(answer, maxLength) : answer;
       },
     }),

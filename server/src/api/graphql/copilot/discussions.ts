@@ -13,7 +13,7 @@ const DiscussedTurnType = builder.objectRef<Turn>('DiscussedTurn').implement({
     status: t.expose('status', { type: RunStatusEnum }),
     runId: t.exposeID('runId', { nullable: true, description: 'Its last attempt.' }),
     prompt: t.exposeString('prompt'),
-    answer: t.exposeString('answer'),
+    answer: t.string({ resolve: (turn) => turn.readAnswer() }),
   }),
 });
 

@@ -37,7 +37,7 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
       type: 'JSON',
       nullable: true,
       description: 'What it was given after rendering, masked and cut at 16 KB.',
-      resolve: ({ record }) => record.state.inputs,
+      resolve: (node) => node.readInputs(),
     }),
     output: t.field({ type: 'JSON', nullable: true, resolve: (node) => node.readOutput() }),
     outputTooLarge: t.boolean({ resolve: ({ record }) => record.state.outputDropped === 'too_large' }),

@@ -4,6 +4,7 @@ import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/
 import { parseJson } from '../../../platform/json.ts';
 import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
+import type { RunResult } from '../../../runs/result.ts';
 import { runsMatching } from '../../../runs/run-filter.ts';
 import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
@@ -23,6 +24,10 @@ export const WaitDecisionEnum = builder.enumType('WaitDecision', {
 const RunSourceEnum = builder.enumType('RunSource', { values: Object.values(RunSource) });
 
 const parsed = (text: string | null) => parseJson(text ?? 'null');
+
+export async function resultOf(runId: string, { services }: Context): Promise<RunResult | undefined> {
+  return (await services.runs.result(runId))?.read();
+}
 
 function findPerson(query: object, id: string | null, { services }: Context) {
   return id === null ? null : services.db.prisma.person.findUnique({ ...query, where: { id } });
@@ -71,10 +76,18 @@ export const RunType = builder.prismaObject('Run', {
       type: 'JSON',
       nullable: true,
       description: "The one sink's output, or the list of them.",
-      select: { output: true },
-      resolve: (run) => parsed(run.output),
+      resolve: async ({ id }, _args, context) => (await resultOf(id, context))?.output,
     }),
-    response: t.exposeString('response', { nullable: true, description: "The sinks' outputs as text." }),
+    response: t.string({
+      nullable: true,
+      description: "The sinks' outputs as text.",
+      resolve: async ({ id }, _args, context) => (await resultOf(id, context))?.response,
+    }),
+    outputTooLarge: t.boolean({
+      description:
+        "The sinks' outputs pass 8 MB together, so `output` is null. Read each with `node(path:)`.",
+      resolve: async ({ id }, _args, { services }) => (await services.runs.result(id))?.isTooLarge ?? false,
+    }),
     error: t.field({
       type: FailureType,
       nullable: true,
