@@ -113,8 +113,8 @@ async function relayOutput(
   }
 
   let deadline = Infinity;
-  while (!session.drained && Date.now() < deadline) {
-    const chunk = await session.read(Math.min(deadline - Date.now(), NO_DEADLINE_MS));
+  while (!session.drained && performance.now() < deadline) {
+    const chunk = await session.read(Math.min(deadline - performance.now(), NO_DEADLINE_MS));
     if (chunk) await relay(chunk);
     // A flood would otherwise be worked off in long stretches, while other runs wait for the event loop.
     if (chunk && chunk.data.length > FLOOD_CHUNK_BYTES) await nextTurn();
@@ -122,8 +122,8 @@ async function relayOutput(
     // sshd may send the exit status ahead of the last output, so only the markers prove that none is missing.
     const finished = session.exit && decoders.stdout.sawMarker && decoders.stderr.sawMarker;
     const wasKilled = session.exit && 'signal' in session.exit;
-    if (finished) deadline = Math.min(deadline, Date.now() + LINGER_MS);
-    else if (signal.aborted || wasKilled) deadline = Math.min(deadline, Date.now() + STOP_TIMEOUT_MS);
+    if (finished) deadline = Math.min(deadline, performance.now() + LINGER_MS);
+    else if (signal.aborted || wasKilled) deadline = Math.min(deadline, performance.now() + STOP_TIMEOUT_MS);
   }
   for (const chunk of session.takeUnread()) await relay(chunk);
   for (const stream of ['stdout', 'stderr'] as const) {

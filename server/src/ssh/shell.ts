@@ -59,20 +59,20 @@ async function untilReady(
   { target, sudo, masker, signal }: ShellRequest,
 ): Promise<void> {
   const printed = { stdout: '', stderr: '' };
-  const deadline = Date.now() + START_TIMEOUT_MS;
+  const deadline = performance.now() + START_TIMEOUT_MS;
   let answered = false;
 
   while (!Object.values(printed).every((text) => text.includes(`${markers.ready}\n`))) {
     signal.throwIfAborted();
     const noise = printed.stdout + printed.stderr;
-    if (session.drained || Date.now() >= deadline || noise.length > MAX_NOISE_CHARS) {
+    if (session.drained || performance.now() >= deadline || noise.length > MAX_NOISE_CHARS) {
       if (session.lost.aborted) throw hungUpEarly(target);
       const said = masker.text(noise).replaceAll(markers.prompt, '').trim().slice(-300) || 'no answer';
       throw sudo
         ? new AppError('sudo_failed', `sudo failed on ${target.displayName}: ${said}`)
         : new AppError('shell_failed', `Cannot start a shell on ${target.displayName}: ${said}`);
     }
-    const chunk = await session.read(deadline - Date.now());
+    const chunk = await session.read(deadline - performance.now());
     if (chunk) printed[chunk.stream] += chunk.data.toString();
 
     // The password is sent only in answer to sudo's prompt, so no other program can ever read it.

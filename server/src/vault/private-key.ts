@@ -13,11 +13,19 @@ export interface UsableKey {
 const PEM_BLOCK = /-----BEGIN ([A-Z ]*PRIVATE KEY)-----(.*?)-----END \1-----/s;
 const PEM_HEADER = /(?:Proc-Type|DEK-Info): *\S+/g;
 const PUBLIC_KEY = /^\s*(ssh|ecdsa|sk)-\S+ AAAA|BEGIN [A-Z0-9 ]*(PUBLIC KEY|CERTIFICATE)/;
+const CERTIFICATE = /-cert-v\d+@openssh\.com|BEGIN [A-Z0-9 ]*CERTIFICATE/;
 
 /** Reads an OpenSSH, PKCS#1, SEC 1 or PKCS#8 key, or refuses it with advice. No message quotes the key. */
 export function readPrivateKey(text: string, passphrase: string | undefined): UsableKey {
   const [, label, content] = PEM_BLOCK.exec(text) ?? [];
   if (!label || !content) throw refusal(adviceFor(text));
+  if (CERTIFICATE.test(text)) {
+    throw refusal(
+      "This key comes with a certificate, which Watchbill cannot sign in with. Paste the private key alone, and add its public key to the server's authorized_keys.",
+    );
+  }
+  if (PEM_BLOCK.test(text.replace(PEM_BLOCK, '')))
+    throw refusal('That is several private keys. Paste one of them.');
   const pem = tidyPem(label, content);
 
   let privateKey: string;

@@ -1,3 +1,4 @@
+import { endsOfQuoted, escapedOpenings, quotedHeadPattern } from './shell-quoting.ts';
 import type { Spelling } from './spellings.ts';
 
 /** A match. Its `end` is null when the text ran out while it still matched. */
@@ -17,11 +18,17 @@ const HEAD_SPAN = HEAD_LENGTH + 2;
 /** One regular expression finds the first characters of any spelling at native speed; the rest is compared by hand. */
 export class SecretFinder {
   readonly #heads: RegExp;
-  readonly #byFirstCharacter: Map<string, Spelling[]>;
+  readonly #byFirstCharacter = new Map<string, Set<Spelling>>();
 
   constructor(spellings: Spelling[]) {
     this.#heads = new RegExp([...new Set(spellings.map(headPattern))].join('|'), 'g');
-    this.#byFirstCharacter = Map.groupBy(spellings, ({ text }) => text.charAt(0));
+    for (const spelling of spellings) {
+      const { text, mayBe } = spelling;
+      for (const opening of [text, ...(mayBe === 'quoted' ? escapedOpenings(text) : [])]) {
+        const first = opening.charAt(0);
+        this.#byFirstCharacter.set(first, (this.#byFirstCharacter.get(first) ?? new Set()).add(spelling));
+      }
+    }
   }
 
   /** Every match that starts at `from` or later, overlapping ones too, in order of their starts. */
@@ -34,8 +41,7 @@ export class SecretFinder {
         start = Math.min(this.#heads.exec(text)?.index ?? tail, tail);
       }
       for (const spelling of this.#byFirstCharacter.get(text.charAt(start)) ?? []) {
-        const end = endOfMatch(text, start, spelling);
-        if (end !== undefined) yield { start, end, spelling };
+        for (const end of endsOfMatch(text, start, spelling)) yield { start, end, spelling };
       }
     }
   }
@@ -53,19 +59,22 @@ export class SecretFinder {
   }
 }
 
-function headPattern({ text, wraps }: Spelling): string {
-  const units = text.slice(0, HEAD_LENGTH).split('');
-  return units.map((unit) => RegExp.escape(unit)).join(wraps ? '\\r?\\n?' : '');
+function headPattern({ text, mayBe }: Spelling): string {
+  const head = text.slice(0, HEAD_LENGTH);
+  if (mayBe === 'quoted') return quotedHeadPattern(head);
+  const units = head.split('');
+  return units.map((unit) => RegExp.escape(unit)).join(mayBe === 'wrapped' ? '\\r?\\n?' : '');
 }
 
-function endOfMatch(text: string, start: number, spelling: Spelling): number | null | undefined {
+function endsOfMatch(text: string, start: number, spelling: Spelling): Sighting['end'][] {
+  if (spelling.mayBe === 'quoted') return endsOfQuoted(text, start, spelling.text);
   let position = start;
   for (let index = 0; index < spelling.text.length; index++, position++) {
-    if (spelling.wraps) position = skipWrap(text, position);
-    if (position === text.length) return null;
-    if (text.charCodeAt(position) !== spelling.text.charCodeAt(index)) return undefined;
+    if (spelling.mayBe === 'wrapped') position = skipWrap(text, position);
+    if (position === text.length) return [null];
+    if (text.charCodeAt(position) !== spelling.text.charCodeAt(index)) return [];
   }
-  return position;
+  return [position];
 }
 
 function skipWrap(text: string, position: number): number {

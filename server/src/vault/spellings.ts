@@ -1,8 +1,8 @@
 /** One way that a secret may appear in text. */
 export interface Spelling {
   text: string;
-  /** Base64 tools break their output into lines, at any point of the secret. */
-  wraps: boolean;
+  /** What else may be done to it: a shell's quoting, or the line breaks that base64 tools put anywhere. */
+  mayBe?: 'quoted' | 'wrapped';
 }
 
 /** A shorter line of a secret, such as `},`, says nothing alone, and masking it would damage harmless text. */
@@ -27,17 +27,13 @@ export function spellingsOf(secret: string): Spelling[] {
     .map((line) => line.trim())
     .filter((line) => line.length >= MIN_LINE_LENGTH && /[\p{L}\p{N}]/u.test(line));
 
-  const plain = new Set([
-    ...forms,
-    ...tellingLines,
-    ...forms.flatMap(jsonEscaped),
-    ...forms.map(shellQuoted),
-    ...forms.flatMap(urlEncoded),
-  ]);
+  const plain = new Set([...forms, ...tellingLines]);
+  const escaped = new Set([...forms.flatMap(jsonEscaped), ...forms.flatMap(urlEncoded)]).difference(plain);
   const base64 = new Set(forms.flatMap(base64Encoded));
   return [
-    ...Array.from(plain, (text) => ({ text, wraps: false })),
-    ...Array.from(base64, (text) => ({ text, wraps: true })),
+    ...Array.from(plain, (text): Spelling => ({ text, mayBe: 'quoted' })),
+    ...Array.from(escaped, (text) => ({ text })),
+    ...Array.from(base64, (text): Spelling => ({ text, mayBe: 'wrapped' })),
   ];
 }
 
@@ -47,11 +43,6 @@ function compactJson(text: string): string {
   } catch {
     return text;
   }
-}
-
-/** As `set -x` prints it. */
-function shellQuoted(text: string): string {
-  return text.replaceAll("'", `'\\''`);
 }
 
 /** As JavaScript, Python, PHP and Go write it. */
