@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { newThread } from '../../server/test/copilot/support.ts';
+import { tool } from '../../server/test/support/automations.ts';
 import { call, startModelServer } from '../../server/test/support/model-server.ts';
-import { edges, saveWorkflow } from '../../server/test/support/runs.ts';
+import { edges, runToEnd, saveWorkflow } from '../../server/test/support/runs.ts';
 import { KEYS } from './drive.ts';
 
 const { enter, down, interrupt } = KEYS;
@@ -119,6 +121,43 @@ export function describeInteractiveCommands(setting) {
       expect((await terminal.done).code).toBe(0);
       expect((await server.graphql('{ script(id: "tidy") { source } }')).script.source).toBe('echo tidy\n');
       expect(JSON.stringify(model.requests)).not.toContain(PASSWORD);
+    });
+
+    test('a thread that was left with a secure form asks for that first, and Ctrl-C cancels it', async () => {
+      model.reply(call('run_workflow', { workflow_id: 'login' }), 'It needs a password.');
+      const thread = await newThread(server, 'EXECUTION');
+      await thread.say();
+      const terminal = cli.terminal(['chat', '--thread', thread.id]);
+      await terminal.answer('◆  Registry token', interrupt);
+      await terminal.see('You cancelled the secure form.');
+      await terminal.answer('◆  You', '/automations zebra', enter);
+      await terminal.see('No automation matches "zebra".');
+      await terminal.answer('◆  You', '/exit', enter);
+      await terminal.done;
+    });
+
+    test('chat names the run that a fix would re-run, and offers that only in Execution mode', async () => {
+      const nodes = [
+        { id: 'version', kind: 'input', default: '1.0' },
+        tool('deploy', 'fail', { message: 'No.' }),
+      ];
+      const failed = await runToEnd(server, { id: 'shop', nodes });
+      const fix = (value) => [
+        [call('get_workflow_run', { run_id: failed.id }), call('read_workflow', { workflow_id: 'shop' })],
+        call('update_workflow', {
+          document: JSON.stringify({ id: 'shop', nodes: [nodes[0], tool('deploy', 'set', { value })] }),
+        }),
+        'Here it is.',
+      ];
+      model.reply(...fix('a'), ...fix('b'));
+      const generating = cli.terminal(['chat', '--mode', 'generation', 'Fix it.']);
+      await generating.answer('Discard', enter);
+      expect((await generating.done).stdout).not.toContain('re-run');
+
+      const executing = cli.terminal(['chat', '--mode', 'execution', 'Fix it.']);
+      await executing.see(`(${failed.id}), with version = 1.0.`);
+      await executing.answer('Discard', down, down, enter);
+      expect(await executing.done).toMatchObject({ code: 0, stdout: expect.stringContaining('succeeded') });
     });
   });
 }

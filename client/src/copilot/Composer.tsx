@@ -2,7 +2,7 @@ import { useNavigate } from '@solidjs/router';
 import ArrowUp from 'lucide-solid/icons/arrow-up';
 import CalendarClock from 'lucide-solid/icons/calendar-clock';
 import Square from 'lucide-solid/icons/square';
-import { createEffect, createSignal, For, type JSX, on, Show } from 'solid-js';
+import { createEffect, createSignal, For, type JSX, on, onMount, Show } from 'solid-js';
 import { can } from '../graphql/viewer.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Segmented } from '../ui/Choice.tsx';
@@ -25,10 +25,11 @@ const COMMANDS = [
   },
   {
     name: '/automations',
-    argument: '',
+    argument: '[search]',
     hint: 'Open your automations',
     role: 'VIEWER',
-    url: () => '/automations',
+    url: (search: string) =>
+      search ? `/automations?${new URLSearchParams({ search }).toString()}` : '/automations',
   },
 ] as const;
 
@@ -38,6 +39,10 @@ interface ComposerProps {
   modes: Mode[];
   hasKey: boolean;
   busy?: boolean;
+  /** A secure form is open above it. */
+  awaitsPassword?: boolean;
+  /** Someone typed before it appeared, and perhaps not a message. */
+  wasTypedAhead?: boolean;
   error?: { message: string };
   /** What "Schedule this conversation" schedules. */
   lastQuestion?: string;
@@ -52,10 +57,11 @@ export function Composer(props: ComposerProps): JSX.Element {
   const [isSending, setSending] = createSignal(false);
   let box: HTMLTextAreaElement | undefined;
   const { draft } = props;
-  // On a phone, focusing on arrival would cover the thread with the keyboard.
-  createEffect(
-    on(draft.fills, (fills) => (fills > 0 || matchMedia('(pointer: fine)').matches) && box?.focus()),
-  );
+  onMount(() => {
+    // On a phone, focusing on arrival would cover the thread with the keyboard.
+    if (!props.awaitsPassword && !props.wasTypedAhead && matchMedia('(pointer: fine)').matches) box?.focus();
+  });
+  createEffect(on(draft.fills, () => box?.focus(), { defer: true }));
 
   const commands = () => COMMANDS.filter(({ role }) => can(role));
   const completions = () =>
@@ -114,7 +120,11 @@ export function Composer(props: ComposerProps): JSX.Element {
         <textarea
           ref={(element) => (box = element)}
           aria-label="Message"
-          placeholder="Ask the copilot, or type / for commands"
+          placeholder={
+            props.awaitsPassword
+              ? 'The copilot reads this box. Passwords go in the form above.'
+              : 'Ask the copilot, or type / for commands'
+          }
           rows={2}
           value={draft.text()}
           onInput={(event) => draft.set(event.currentTarget.value)}

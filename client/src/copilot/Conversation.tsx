@@ -1,6 +1,6 @@
 import ArrowDown from 'lucide-solid/icons/arrow-down';
 import Plug from 'lucide-solid/icons/plug';
-import { For, type JSX, Match, Show, Switch } from 'solid-js';
+import { For, type JSX, Match, onCleanup, Show, Switch } from 'solid-js';
 import { createMutation } from '../graphql/mutation.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -16,6 +16,7 @@ import { createLiveThread } from './live-thread.ts';
 import { SendMessage, SetMode, StopTurn } from './mutations.ts';
 import { SecureForm } from './SecureForm.tsx';
 import { createStickyScroll } from './sticky-scroll.ts';
+import { ThreadFiles } from './ThreadFiles.tsx';
 import { ThreadMenu } from './ThreadMenu.tsx';
 import { createDraft } from './unsent-text.ts';
 
@@ -44,6 +45,12 @@ export function Conversation(props: ConversationProps): JSX.Element {
     }
   });
 
+  // After a reload, someone may be typing a password for a form that turns out to have gone.
+  let wasTypedAhead = false;
+  const noteTyping = ({ key }: KeyboardEvent) => (wasTypedAhead ||= key.length === 1);
+  document.addEventListener('keydown', noteTyping);
+  onCleanup(() => document.removeEventListener('keydown', noteTyping));
+
   async function say(text: string): Promise<boolean> {
     scroll.toEnd();
     return (await send.run({ threadId, text })) !== undefined;
@@ -70,6 +77,9 @@ export function Conversation(props: ConversationProps): JSX.Element {
     <ChatContext.Provider value={chat}>
       <ChatHeader title={state.thread?.title ?? 'Thread'} onShowList={props.onShowList}>
         <Show when={state.thread?.mcpTokenName}>{(name) => <Badge icon={Plug}>MCP · {name()}</Badge>}</Show>
+        <Show when={state.thread?.automation}>
+          <ThreadFiles threadId={threadId} />
+        </Show>
         <Show when={state.thread}>{(thread) => <ThreadMenu thread={thread()} />}</Show>
       </ChatHeader>
       <Switch fallback={<Loading />}>
@@ -112,6 +122,8 @@ export function Conversation(props: ConversationProps): JSX.Element {
                   modes={props.modes}
                   hasKey={props.hasKey || thread().mcpTokenName !== null}
                   busy={thread().busy}
+                  awaitsPassword={thread().pendingIntent !== null}
+                  wasTypedAhead={wasTypedAhead}
                   error={send.error}
                   lastQuestion={lastQuestion()}
                   onMode={(mode) => {

@@ -30,20 +30,23 @@ const DismissRunIntent = graphql(`
 
 const MOST_SERVERS_NAMED = 5;
 
-/** What is typed here goes straight to the engine. It never enters the thread, so the model cannot see it. */
+/** Posts straight to the engine. The model can read a run's plain inputs later, but never its passwords. */
 export function SecureForm(props: { intent: NonNullable<Thread['pendingIntent']> }): JSX.Element {
   const { id: intentId, preview } = props.intent;
   const form = createInputsForm(() => preview.fields);
   const submit = createMutation(SubmitRunIntent, { inlineError: true });
   const dismiss = createMutation(DismissRunIntent);
   const servers = [...new Set(preview.targets.flatMap((target) => target.servers))];
+  const hasPlainFields = preview.fields.some(({ type }) => type !== 'password');
   let element: HTMLFormElement | undefined;
 
-  // Someone who has been asked for a password must not find themselves typing it into the composer.
+  // The form always takes the focus, so that a password is never typed into the composer. The rest of a sentence
+  // that someone was writing must not become the password either, so in that case no field gets it.
   onMount(() => {
-    const isWriting =
-      document.activeElement instanceof HTMLTextAreaElement && document.activeElement.value !== '';
-    if (!isWriting) element?.querySelector<HTMLElement>('input[type=password]')?.focus();
+    const focused = document.activeElement;
+    const wasWriting = focused instanceof HTMLTextAreaElement && focused.value !== '';
+    const password = element?.querySelector<HTMLElement>('input[type=password]:enabled');
+    (password && !wasWriting ? password : element)?.focus();
   });
 
   // This clock may be wrong, so it only informs. The server decides when the form has expired.
@@ -64,6 +67,7 @@ export function SecureForm(props: { intent: NonNullable<Thread['pendingIntent']>
       ref={(created) => (element = created)}
       class={`${styles.card} ${styles.secure}`}
       aria-label="Secure form"
+      tabIndex={-1}
       onSubmit={onSubmit}
     >
       <div class={styles.head}>
@@ -102,11 +106,20 @@ export function SecureForm(props: { intent: NonNullable<Thread['pendingIntent']>
             </For>
           </div>
         </Show>
+      </div>
+      <div class={styles.refusal}>
         <ErrorNote error={submit.error} />
       </div>
       <div class={styles.foot}>
-        <span class="grow muted">Goes straight to the server. The copilot never sees it.</span>
-        <Button size="sm" variant="ghost" onClick={() => void dismiss.run({ intentId })}>
+        <span class="grow muted">
+          The copilot never sees a password.{hasPlainFields && ' It can read the other fields.'}
+        </span>
+        <Button
+          size="sm"
+          variant="ghost"
+          loading={dismiss.pending}
+          onClick={() => void dismiss.run({ intentId })}
+        >
           Cancel
         </Button>
         <Button

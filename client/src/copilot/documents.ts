@@ -57,7 +57,12 @@ const EntryFields = graphql(
         proposal {
           id
           status
-          fixesRunId
+          fixesRun {
+            id
+            name
+            createdAt
+            inputs
+          }
           changes {
             kind
             subjectId: id

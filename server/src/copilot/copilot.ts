@@ -6,8 +6,9 @@ import type { ThreadMode } from '../platform/generated/prisma/enums.ts';
 import type { Job } from '../platform/jobs.ts';
 import type { RunListener } from '../runs/run-request.ts';
 import type { CopilotDeps, CopilotJob, LowerParts } from './deps.ts';
-import { discuss } from './discussions.ts';
+import { discuss, readThreadFile } from './discussions.ts';
 import { createFollowThread, type FollowThread } from './follow.ts';
+import { onIntentExpired } from './launches/intent-endings.ts';
 import { createIntents, type Intents } from './launches/intents.ts';
 import { createRunListener, onRunEnded } from './launches/run-ended.ts';
 import { createMcpCalls, type McpCalls } from './mcp-calls.ts';
@@ -20,8 +21,9 @@ import { holdTurn } from './turns/hold.ts';
 import { endWorkFromBefore } from './turns/restored.ts';
 
 export interface Copilot extends Threads, Proposals, Intents {
-  /** Starts a thread on an automation's history up to a finished occurrence. The result is its id. */
+  /** Starts or finds the person's thread on an automation's history up to a finished occurrence. The result is its id. */
   discuss(actor: Actor, commandId: string, occurrenceId: string): Promise<Receipt<string>>;
+  readFile(actor: Actor, threadId: string, path: string): Promise<Buffer>;
   follow: FollowThread;
   modesOpenTo(actor: Actor): Promise<ThreadMode[]>;
   quotaUse(actor: Actor, quota: Quota): Promise<QuotaUse>;
@@ -44,6 +46,7 @@ export async function createCopilot(parts: LowerParts): Promise<Copilot> {
     ...createProposals(deps),
     ...createIntents(deps),
     discuss: (actor, commandId, occurrenceId) => discuss(deps, actor, commandId, occurrenceId),
+    readFile: (actor, threadId, path) => readThreadFile(deps, actor, threadId, path),
     follow: createFollowThread(deps),
     modesOpenTo: (actor) => modesOpenTo(deps, actor),
     quotaUse: (actor, quota) => quotaUse(db, clock.now(), actor.id, quota),
@@ -70,6 +73,7 @@ async function handleJob(deps: CopilotDeps, job: Job<CopilotJob>, stopping: Abor
   const { task, id } = job.data;
   if (task === 'turn') await holdTurn(deps, job, stopping);
   else if (task === 'runEnded') await onRunEnded(deps, id);
+  else if (task === 'intentExpired') await onIntentExpired(deps, id);
   else await startDueRerun(deps, id);
   await deps.queue.complete(deps.db, [job]);
 }

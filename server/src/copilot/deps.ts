@@ -2,9 +2,9 @@ import type { ToolRegistry } from '../agents/tool.ts';
 import type { Automations, AutomationsDeps } from '../automations/automations.ts';
 import type { Queue } from '../platform/jobs.ts';
 
-/** `id` names a turn, a run that has ended, or a proposal whose re-run is due. */
+/** `id` names a turn, a run that has ended, a proposal whose re-run is due, or an intent whose time is up. */
 export interface CopilotJob {
-  task: 'turn' | 'runEnded' | 'rerun';
+  task: 'turn' | 'runEnded' | 'rerun' | 'intentExpired';
   id: string;
 }
 

@@ -2,7 +2,7 @@ import { v7 as uuid } from 'uuid';
 import type { Actor } from '../access/actor.ts';
 import type { Message } from '../agents/transcript.ts';
 import { parseDefinition, workspaceIdOf } from '../automations/definition.ts';
-import type { Workspace } from '../automations/workspaces.ts';
+import { readFile, type Workspace } from '../automations/workspaces.ts';
 import type { Receipt } from '../platform/commands.ts';
 import { AppError, notFound } from '../platform/errors.ts';
 import type { Thread } from '../platform/generated/prisma/client.ts';
@@ -11,7 +11,10 @@ import { ThreadChange } from './thread-change.ts';
 
 type Discussion = Pick<Thread, 'id' | 'automationId' | 'throughNumber'>;
 
-/** A finished occurrence never changes, so a discussion points at the history and copies none of it. */
+/**
+ * Opens the person's one discussion of an occurrence. A finished occurrence never changes, so the thread points at
+ * the history and copies none of it.
+ */
 export function discuss(
   deps: CopilotDeps,
   actor: Actor,
@@ -31,13 +34,25 @@ export function discuss(
         'That occurrence is still going. Discuss it once it has ended.',
       );
     }
-    const { thread } = await ThreadChange.create(deps, tx, {
-      id: uuid(),
+    const subject = {
       ownerId: actor.id,
-      mode: 'RESEARCH',
-      title: `${occurrence.automation.title} #${occurrence.number}`,
       automationId: occurrence.automationId,
       throughNumber: occurrence.number,
+    };
+    await tx.query('SELECT 1 FROM pg_advisory_xact_lock(hashtext($1))', [
+      `discuss ${actor.id} ${occurrenceId}`,
+    ]);
+    const begun = await tx.prisma.thread.findFirst({
+      // Ids sort by time. A thread from before the occurrence was about a deleted automation with the same id.
+      where: { ...subject, id: { gt: occurrenceId } },
+      orderBy: { updatedAt: 'desc' },
+    });
+    if (begun) return begun.id;
+    const { thread } = await ThreadChange.create(deps, tx, {
+      ...subject,
+      id: uuid(),
+      mode: 'RESEARCH',
+      title: `${occurrence.automation.title} #${occurrence.number}`,
     });
     return thread.id;
   });
@@ -55,6 +70,17 @@ export async function discussedTurns({ automations }: CopilotDeps, thread: Discu
 
 export function threadWorkspaceId(threadId: string): string {
   return `thread:${threadId}`;
+}
+
+/** A file that the copilot wrote in one of the person's own threads. */
+export async function readThreadFile(
+  { db }: CopilotDeps,
+  actor: Actor,
+  id: string,
+  path: string,
+): Promise<Buffer> {
+  if (!(await db.prisma.thread.findFirst({ where: { id, ownerId: actor.id } }))) throw notFound('thread', id);
+  return readFile(db, { id: threadWorkspaceId(id) }, path);
 }
 
 export async function workspaceOf({ db }: CopilotDeps, thread: Discussion): Promise<Workspace> {

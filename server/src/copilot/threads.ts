@@ -7,7 +7,7 @@ import type { ThreadMode } from '../platform/generated/prisma/enums.ts';
 import { storableText } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { CopilotDeps } from './deps.ts';
-import { closeIntents } from './launches/launch.ts';
+import { withdrawIntent } from './launches/intent-endings.ts';
 import { requireMode } from './modes.ts';
 import { requireQuota } from './quotas.ts';
 import { deleteThreads } from './retention.ts';
@@ -86,7 +86,7 @@ export function createThreads(deps: CopilotDeps): Threads {
       await requireMode(deps, actor, mode);
       await changeOwn(actor, threadId, async (change) => {
         await change.set({ mode });
-        if (mode !== 'EXECUTION') await closeIntents(change);
+        if (mode !== 'EXECUTION') await withdrawIntent(change, 'leftExecution');
       });
     },
 

@@ -11,7 +11,7 @@ import { hrefOf } from '../../shell/hrefs.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { DiffView } from '../../ui/DiffView.tsx';
-import { plural } from '../../ui/format.ts';
+import { formatDateTime, plural } from '../../ui/format.ts';
 import { Callout, ErrorNote } from '../../ui/States.tsx';
 import { useChat } from '../chat-context.ts';
 import type { EntryOf } from '../documents.ts';
@@ -49,7 +49,10 @@ export function ProposalCard(props: { proposal: Proposal }): JSX.Element {
   const discard = createMutation(DiscardProposal);
   const isPending = () => props.proposal.status === 'PENDING';
   const isLocked = () => chat.busy || apply.pending || discard.pending;
-  const canRerun = () => props.proposal.fixesRunId !== null && chat.mode === 'EXECUTION';
+  // A run from outside the thread can overtake the failure without this card hearing of it.
+  const failure = () =>
+    (isPending() && apply.error?.code !== 'nothing_to_rerun' && props.proposal.fixesRun) || null;
+  const canRerun = () => failure() !== null && chat.mode === 'EXECUTION';
   const decide = (rerun: boolean) => void apply.run({ proposalId: props.proposal.id, rerun });
 
   return (
@@ -64,7 +67,7 @@ export function ProposalCard(props: { proposal: Proposal }): JSX.Element {
         <Show when={isPending() && can('OPERATOR')}>
           <span class="grow muted">
             Nothing is saved yet.
-            {props.proposal.fixesRunId !== null && !canRerun() && ' In Execution mode you can also re-run.'}
+            {failure() && !canRerun() && ' In Execution mode you can also re-run.'}
           </span>
           <Button
             size="sm"
@@ -116,8 +119,31 @@ export function ProposalCard(props: { proposal: Proposal }): JSX.Element {
         </Callout>
       </Show>
       <BrokenAutomations automations={props.proposal.brokenAutomations} />
-      <ErrorNote error={apply.error} />
+      <Show when={canRerun() && failure()}>{(run) => <RunToRepeat run={run()} />}</Show>
+      <ErrorNote error={isPending() ? apply.error : undefined} />
     </ChatCard>
+  );
+}
+
+function RunToRepeat(props: { run: NonNullable<Proposal['fixesRun']> }): JSX.Element {
+  const inputs = () => Object.entries(props.run.inputs ?? {});
+  return (
+    <div class="row wrap" role="group" aria-label="What would be re-run">
+      <span>
+        A re-run goes on with the failed run of{' '}
+        <a class={styles.link} href={`/runs/${props.run.id}`}>
+          {props.run.name}, {formatDateTime(props.run.createdAt)}
+        </a>
+        {inputs().length > 0 ? ', and its inputs:' : '.'}
+      </span>
+      <For each={inputs()}>
+        {([id, value]) => (
+          <code class={styles.chip}>
+            {id} = {JSON.stringify(value)}
+          </code>
+        )}
+      </For>
+    </div>
   );
 }
 

@@ -21,7 +21,7 @@ interface ChatOptions {
 }
 
 const HELP =
-  '/mode research|generation|execution, /schedule [task], /automations, /exit. Ctrl-C stops a reply.';
+  '/mode research|generation|execution, /schedule [task], /automations [search], /exit. Ctrl-C stops a reply.';
 
 /** With a message, or with one piped in, it takes one turn. Otherwise it goes on until the person leaves. */
 export async function chat(session: Session, words: string[], options: ChatOptions): Promise<void> {
@@ -37,6 +37,7 @@ export async function chat(session: Session, words: string[], options: ChatOptio
   }
 
   err.line(err.paint('dim', HELP));
+  if (options.thread) await conversation.resume().catch(reportRefusal);
   for (;;) {
     const line = (await askText('You').catch(() => '/exit')).trim();
     const [, command, rest = ''] = /^\/(\w+)(?:\s+(.*))?$/s.exec(line) ?? [];
@@ -44,15 +45,19 @@ export async function chat(session: Session, words: string[], options: ChatOptio
     try {
       if (command === undefined) await conversation.send(line);
       else if (command === 'schedule') await schedule(session, rest, {});
-      else if (command === 'automations') await listAutomations(session, {});
+      else if (command === 'automations') await listAutomations(session, { search: rest });
       else if (command === 'mode' && /^(research|generation|execution)$/i.test(rest)) {
         err.line(`Now in ${(await setMode(session.api, thread.id, rest)).mode.toLowerCase()} mode.`);
       } else err.line(HELP);
     } catch (error) {
-      if (!(error instanceof AppError)) throw error;
-      err.line(err.paint('red', error.message));
+      reportRefusal(error);
     }
   }
+}
+
+function reportRefusal(error: unknown): void {
+  if (!(error instanceof AppError)) throw error;
+  err.line(err.paint('red', error.message));
 }
 
 async function openThread(api: Api, { thread: id, mode }: ChatOptions): Promise<Thread> {

@@ -1,15 +1,24 @@
-import { notFound } from '../../platform/errors.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
+import { asText, type JsonObject } from '../../platform/json.ts';
 import { EXIT } from './exit-codes.ts';
 import { exitCodeFor, watchRun } from './follow.ts';
 import { completeInputs, type InputField } from './inputs.ts';
 import { choose } from './prompts.ts';
 import type { Session } from './session.ts';
-import { err, isInteractive, out } from './terminal.ts';
+import { err, isInteractive, out, timeText } from './terminal.ts';
 import { type Entry, ENTRY_FIELDS, Transcript } from './transcript.ts';
 
+interface FailedRun {
+  id: string;
+  name: string;
+  createdAt: string;
+  inputs: JsonObject;
+}
+
 interface ThreadState {
+  mode: string;
   busy: boolean;
-  pendingProposal: { id: string; fixesRunId: string | null } | null;
+  pendingProposal: { id: string; fixesRun: FailedRun | null } | null;
   pendingIntent: {
     id: string;
     preview: { name: string; fields: (InputField & { destinations: string[] })[] };
@@ -21,8 +30,9 @@ const UPDATES = `subscription ($threadId: ID!, $after: Int) {
     revision
     entries { ${ENTRY_FIELDS} }
     thread {
+      mode
       busy
-      pendingProposal { id fixesRunId }
+      pendingProposal { id fixesRun { id name createdAt inputs } }
       pendingIntent { id preview { name fields { id type label missing destinations } } }
     }
   }
@@ -56,6 +66,13 @@ export class Conversation {
       { threadId: this.#threadId, text },
     );
     while (await this.#takeNextStep(await this.#untilIdle()));
+  }
+
+  /** A secure form that the thread was left with comes first, or its password would be typed as a message. */
+  async resume(): Promise<void> {
+    let state = await this.#untilIdle();
+    if (!state.pendingIntent) return;
+    while (await this.#takeNextStep(state)) state = await this.#untilIdle();
   }
 
   async #untilIdle(): Promise<ThreadState> {
@@ -104,38 +121,57 @@ export class Conversation {
   }
 
   /** False when the thread needs nothing more. */
-  async #takeNextStep({ pendingIntent, pendingProposal }: ThreadState): Promise<boolean> {
+  async #takeNextStep({ mode, pendingIntent, pendingProposal }: ThreadState): Promise<boolean> {
     const [runId] = this.#liveRuns;
     const next = [runId, pendingIntent?.id, pendingProposal?.id].find((id) => id && !this.#handled.has(id));
     if (!next) return false;
     this.#handled.add(next);
     if (next === runId) await watchRun(this.#session.api, runId);
     else if (next === pendingIntent?.id) await this.#submit(pendingIntent);
-    else if (pendingProposal) await this.#decide(pendingProposal);
+    else if (pendingProposal)
+      await this.#decide(pendingProposal.id, mode === 'EXECUTION' ? pendingProposal.fixesRun : null);
     return true;
   }
 
   /** Passwords go straight to the server, and never into the thread. */
   async #submit({ id: intentId, preview }: NonNullable<ThreadState['pendingIntent']>): Promise<void> {
     const { api } = this.#session;
-    err.line(`${preview.name} needs more to run. The copilot will not see what you give.`);
+    err.line(
+      `${preview.name} needs more to run. The copilot never sees a password, but can read the other inputs.`,
+    );
     for (const { label, destinations } of preview.fields) {
       if (destinations.length > 0) err.line(err.paint('dim', `${label} goes to ${destinations.join(', ')}`));
     }
-    await api.command(
-      `mutation ($commandId: ID!, $intentId: ID!, $inputs: JSON!) {
-        submitRunIntent(commandId: $commandId, intentId: $intentId, inputs: $inputs) { duplicate }
-      }`,
-      { intentId, inputs: await completeInputs(api.url, {}, preview.fields) },
-    );
+    // The form stays until it is used or cancelled, so that the prompt for a message never follows a password's.
+    for (;;) {
+      try {
+        await api.command(
+          `mutation ($commandId: ID!, $intentId: ID!, $inputs: JSON!) {
+            submitRunIntent(commandId: $commandId, intentId: $intentId, inputs: $inputs) { duplicate }
+          }`,
+          { intentId, inputs: await completeInputs(api.url, {}, preview.fields) },
+        );
+        return;
+      } catch (error) {
+        if (!isInteractive || !(error instanceof AppError)) throw error;
+        if (error.code === 'interrupted') break;
+        if (error.code !== 'invalid_input' && error.code !== 'unreachable') throw error;
+        err.line(err.paint('red', error.message));
+      }
+    }
+    this.outcome = EXIT.interrupted;
+    await api.request(`mutation ($intentId: ID!) { dismissRunIntent(intentId: $intentId) { id } }`, {
+      intentId,
+    });
   }
 
-  async #decide({ id: proposalId, fixesRunId }: NonNullable<ThreadState['pendingProposal']>): Promise<void> {
+  async #decide(proposalId: string, toRerun: FailedRun | null): Promise<void> {
     const { api } = this.#session;
+    if (toRerun) err.line(describeRerun(toRerun));
     const choices = [
       { value: 'later', label: 'Decide later' },
       { value: 'apply', label: 'Apply' },
-      ...(fixesRunId ? [{ value: 'rerun', label: 'Apply and re-run' }] : []),
+      ...(toRerun ? [{ value: 'rerun', label: 'Apply and re-run' }] : []),
       { value: 'discard', label: 'Discard' },
     ];
     const choice = isInteractive
@@ -155,4 +191,10 @@ export class Conversation {
       );
     }
   }
+}
+
+function describeRerun({ id, name, createdAt, inputs }: FailedRun): string {
+  const values = Object.entries(inputs).map(([input, value]) => `${input} = ${asText(value)}`);
+  const given = values.length > 0 ? `, with ${values.join(', ')}` : '';
+  return `A re-run would go on with ${name} of ${timeText(createdAt)} (${id})${given}.`;
 }

@@ -9,7 +9,8 @@ import type { CopilotDeps } from '../deps.ts';
 import { requireMode } from '../modes.ts';
 import { ThreadChange } from '../thread-change.ts';
 import { addFinishedTurn } from '../turns/lifecycle.ts';
-import { checkLaunch, closeIntents, commitLaunch, type Launch } from './launch.ts';
+import { withdrawIntent } from './intent-endings.ts';
+import { checkLaunch, commitLaunch, type Launch } from './launch.ts';
 
 /** The side channel: passwords go from the secure form to the engine, and past the thread and the model. */
 export interface Intents {
@@ -71,7 +72,7 @@ export function createIntents(deps: CopilotDeps): Intents {
         async (tx, checked) => {
           const change = await ThreadChange.open(deps, tx, { id: checked.launch.threadId });
           await usableIntent(tx, actor, intentId);
-          await closeIntents(change);
+          await tx.prisma.runIntent.update({ where: { id: intentId }, data: { closed: true } });
           const outcome = await commitLaunch(deps, change, checked);
           if (outcome.status === 'needs_password') throw new Error('A submitted form asked for another.');
           return outcome.runId;
@@ -82,12 +83,7 @@ export function createIntents(deps: CopilotDeps): Intents {
       db.transaction(async (tx) => {
         const { threadId } = await ownIntent(tx, actor, intentId);
         const change = await ThreadChange.open(deps, tx, { id: threadId });
-        const { count } = await tx.prisma.runIntent.updateMany({
-          where: { id: intentId, closed: false },
-          data: { closed: true },
-        });
-        if (count > 0) {
-          await change.show({ kind: 'NOTE', text: 'You cancelled the secure form. Nothing was run.' });
+        if (await withdrawIntent(change, 'cancelled', intentId)) {
           await addFinishedTurn(
             change,
             '[Watchbill] The person cancelled the secure form.',

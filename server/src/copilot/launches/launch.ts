@@ -7,6 +7,8 @@ import type { RunPreview } from '../../runs/launch/preview.ts';
 import type { CopilotDeps } from '../deps.ts';
 import { requireQuota, spendQuota } from '../quotas.ts';
 import type { ThreadChange } from '../thread-change.ts';
+import { withdrawIntent } from './intent-endings.ts';
+import { refreshFixes, requireOpenFailure } from './open-failure.ts';
 
 const INTENT_LIFETIME_MS = 5 * 60_000;
 
@@ -46,11 +48,12 @@ export function requestOf({ ownerId, threadId, target }: Omit<Launch, 'triesFix'
 
 /** Writes nothing. `secureInputs` are what the secure form posted. */
 export async function checkLaunch(
-  { runs, keyring }: CopilotDeps,
+  { db, runs, keyring }: CopilotDeps,
   launch: Launch,
   secureInputs?: JsonObject,
 ): Promise<CheckedLaunch> {
   const { ownerId, target } = launch;
+  if (launch.triesFix && 'rerunOf' in target) await requireOpenFailure(db, target.rerunOf);
   const request = { ...requestOf(launch), secureInputs };
   const preview = await runs.preview(request);
   const canAsk = !secureInputs && preview.blockers.some(({ code }) => code === 'password_required');
@@ -96,6 +99,7 @@ export async function commitLaunch(
   await spendQuota(deps, tx, launch.ownerId, 'launches');
   await deps.runs.insertRerun(tx, run);
   await change.show({ kind: 'RUN', subjectId: run.id });
+  await refreshFixes(change);
   return { status: 'started', runId: run.id };
 }
 
@@ -103,7 +107,7 @@ async function openIntent(deps: CopilotDeps, change: ThreadChange, checked: Chec
   const { tx, thread } = change;
   // Nobody should type a password for a run that the quota is going to refuse.
   await requireQuota(tx, thread.updatedAt, thread.ownerId, 'launches');
-  await closeIntents(change);
+  await withdrawIntent(change, 'replaced');
   const { id } = await tx.prisma.runIntent.create({
     data: {
       id: uuid(),
@@ -113,13 +117,7 @@ async function openIntent(deps: CopilotDeps, change: ThreadChange, checked: Chec
       expiresAt: new Date(deps.clock.now().getTime() + INTENT_LIFETIME_MS),
     },
   });
+  const startAfter = new Date(Date.now() + INTENT_LIFETIME_MS);
+  await deps.queue.add(tx, [{ data: { task: 'intentExpired', id }, startAfter }]);
   return id;
-}
-
-/** A thread shows one secure form at a time. */
-export async function closeIntents({ tx, thread }: ThreadChange): Promise<void> {
-  await tx.prisma.runIntent.updateMany({
-    where: { threadId: thread.id, closed: false },
-    data: { closed: true },
-  });
 }

@@ -3,6 +3,7 @@ import type { RunListener } from '../../runs/run-request.ts';
 import type { CopilotDeps } from '../deps.ts';
 import { ThreadChange } from '../thread-change.ts';
 import { addFinishedTurn, queueTurn } from '../turns/lifecycle.ts';
+import { refreshFixes } from './open-failure.ts';
 
 /** This runs inside the commit that ends every run, so it only queues jobs. */
 export function createRunListener({ queue }: CopilotDeps): RunListener {
@@ -36,6 +37,7 @@ export async function onRunEnded(deps: CopilotDeps, runId: string): Promise<void
     });
     if (count === 0) return;
     await change.refreshCards(runId);
+    await refreshFixes(change);
     if (where === null || change.thread.mode !== 'EXECUTION' || change.thread.mcpTokenName !== null) return;
     await change.set({ failedRunId: runId });
 

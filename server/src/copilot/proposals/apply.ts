@@ -6,6 +6,7 @@ import { AppError, notFound } from '../../platform/errors.ts';
 import type { Proposal } from '../../platform/generated/prisma/client.ts';
 import type { CopilotDeps } from '../deps.ts';
 import { checkLaunch, commitLaunch } from '../launches/launch.ts';
+import { requireOpenFailure } from '../launches/open-failure.ts';
 import { requireMode } from '../modes.ts';
 import { requireQuota } from '../quotas.ts';
 import { ThreadChange } from '../thread-change.ts';
@@ -54,12 +55,7 @@ export function createProposals(deps: CopilotDeps): Proposals {
   }
 
   async function requireRerunPossible({ tx, thread }: ThreadChange, proposal: Proposal): Promise<void> {
-    if (proposal.fixesRunId === null) {
-      throw new AppError(
-        'nothing_to_rerun',
-        'This proposal does not fix a failed run. Apply it without a re-run.',
-      );
-    }
+    await requireOpenFailure(tx, proposal.fixesRunId);
     if (thread.mode !== 'EXECUTION') {
       throw new AppError('tool_not_allowed', 'Switch the thread to Execution mode to re-run, or only apply.');
     }

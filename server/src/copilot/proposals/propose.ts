@@ -3,6 +3,7 @@ import { automationsBrokenBy } from '../../automations/input-fit.ts';
 import type { WorkflowDocument } from '../../library/document.ts';
 import { AppError } from '../../platform/errors.ts';
 import type { Json } from '../../platform/json.ts';
+import { openFailure } from '../launches/open-failure.ts';
 import type { ThreadChange } from '../thread-change.ts';
 import { type CopilotToolContext, toJson } from '../tools/copilot-tool.ts';
 import { automationsAffectedBy, reachOf } from './affected.ts';
@@ -90,17 +91,14 @@ async function store(change: ThreadChange, turnId: string, changes: Change[]): P
   }
 }
 
-/** The failed run that the thread last looked into, if these changes reach what it ran. */
+/** The failure that the thread last looked into, if it is still open and these changes reach what it ran. */
 async function runFixedBy({ tx, thread }: ThreadChange, changes: Change[]): Promise<string | null> {
-  if (thread.failedRunId === null) return null;
-  const run = await tx.prisma.run.findUnique({
-    where: { id: thread.failedRunId },
-    select: { id: true, workflowId: true, scriptId: true },
-  });
+  const run = await openFailure(tx, thread.failedRunId);
+  if (!run) return null;
   const reach = await reachOf(tx, changes);
   const isReached = reach.some(
     ({ kind, id }) =>
-      (kind === 'workflow' && id === run?.workflowId) || (kind === 'script' && id === run?.scriptId),
+      (kind === 'workflow' && id === run.workflowId) || (kind === 'script' && id === run.scriptId),
   );
-  return isReached ? thread.failedRunId : null;
+  return isReached ? run.id : null;
 }

@@ -70,9 +70,10 @@ export const discussionTools: CopilotTool[] = [
     async execute({ content, ...file }, context) {
       requireRole(context.turn.actor, 'OPERATOR');
       const workspace = await workspaceOf(context, context.turn.thread);
-      const written = await context.turn.change(({ tx }) =>
-        writeFile(tx, workspace, { ...file, content: Buffer.from(content) }),
-      );
+      const written = await context.turn.change(({ tx }) => {
+        context.feed.publish(tx, 'workspaces', workspace.id);
+        return writeFile(tx, workspace, { ...file, content: Buffer.from(content) });
+      });
       return { path: written.path, size: written.size };
     },
   }),

@@ -5,6 +5,7 @@ import type { Run } from '../../platform/generated/prisma/client.ts';
 import { RunStatus } from '../../platform/generated/prisma/enums.ts';
 import { asText, type Json } from '../../platform/json.ts';
 import type { NodeRun } from '../../runs/history.ts';
+import { openFailure } from '../launches/open-failure.ts';
 import { type CopilotTool, type CopilotToolContext, defineCopilotTool, toJson } from './copilot-tool.ts';
 
 const LOG_TAIL_CHARS = 6000;
@@ -13,14 +14,15 @@ const MAX_NODES = 100;
 
 const runId = z.string().describe("The run's id.");
 
-/** Looking into a failed run makes it the one that the thread's next proposal can offer to re-run. */
+/** Looking into an open failure makes it the one that the thread's next proposal can offer to re-run. */
 async function lookInto(
   id: string,
   { db, turn }: CopilotToolContext,
 ): Promise<Omit<Run, 'output' | 'response'>> {
   const run = await db.prisma.run.findUnique({ where: { id }, omit: { output: true, response: true } });
   if (!run) throw notFound('run', id);
-  if (run.status === 'FAILED' && !turn.link) await turn.change((change) => change.set({ failedRunId: id }));
+  if (!turn.link && (await openFailure(db, id)))
+    await turn.change((change) => change.set({ failedRunId: id }));
   return run;
 }
 

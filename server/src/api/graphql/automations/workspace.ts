@@ -3,8 +3,9 @@ import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 import { AutomationType, definitionOf } from './automation.ts';
 
-const WorkspaceFileType = builder.prismaObject('WorkspaceFile', {
-  description: 'A file that runs share. Download it from `/automations/<id>/file?path=<path>`.',
+export const WorkspaceFileType = builder.prismaObject('WorkspaceFile', {
+  description:
+    'A file of an automation or a discussion. Download it from `/automations/<id>/file?path=<path>` or `/chat/<id>/file?path=<path>`.',
   select: { path: true },
   fields: (t) => ({
     path: t.exposeString('path'),

@@ -1,7 +1,10 @@
 import { type ResolveCursorConnectionArgs, resolveCursorConnection } from '@pothos/plugin-relay';
 import type { Turn } from '../../../automations/history.ts';
+import { threadWorkspaceId } from '../../../copilot/discussions.ts';
 import { builder, DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../builder.ts';
+import { seeking } from '../../paging.ts';
 import { AutomationType } from '../automations/automation.ts';
+import { WorkspaceFileType } from '../automations/workspace.ts';
 import { ThreadReceiptType, ThreadType } from './threads.ts';
 import { RunStatusEnum } from '../runs/runs.ts';
 
@@ -47,12 +50,30 @@ builder.prismaObjectFields(ThreadType, (t) => ({
     { name: 'DiscussedTurnConnection' },
     { name: 'DiscussedTurnEdge' },
   ),
+  files: t.prismaConnection(
+    {
+      type: WorkspaceFileType,
+      cursor: 'workspaceId_path',
+      description: 'The files that the copilot wrote in this discussion, by path.',
+      resolve: (query, thread, _args, { services }) =>
+        services.db.prisma.workspaceFile.findMany(
+          seeking({
+            ...query,
+            where: { workspaceId: threadWorkspaceId(thread.id) },
+            orderBy: { path: 'asc' },
+          }),
+        ),
+    },
+    { name: 'ThreadFileConnection' },
+    { name: 'ThreadFileEdge' },
+  ),
 }));
 
 builder.mutationField('discussOccurrence', (t) =>
   t.field({
     type: ThreadReceiptType,
-    description: "Starts a thread that holds an automation's history up to a finished occurrence.",
+    description:
+      "Gives your thread that holds an automation's history up to a finished occurrence, and starts it if you have none.",
     authScopes: { role: 'VIEWER' },
     args: { commandId: t.arg.id({ required: true }), occurrenceId: t.arg.id({ required: true }) },
     resolve: (_root, { commandId, occurrenceId }, { services, actor }) =>

@@ -1,8 +1,12 @@
+import { openFailure } from '../../../copilot/launches/open-failure.ts';
 import { type Change, changesOf, diffOf, type SecretUse } from '../../../copilot/proposals/changes.ts';
+import type { Proposal } from '../../../platform/generated/prisma/client.ts';
 import { ProposalStatus } from '../../../platform/generated/prisma/enums.ts';
 import { builder } from '../../builder.ts';
+import type { Context } from '../../context.ts';
 import { BrokenAutomationType } from '../automations/broken.ts';
 import { AutomationType } from '../automations/automation.ts';
+import { RunType } from '../runs/runs.ts';
 import { ownThread, ThreadReceiptType, ThreadType } from './threads.ts';
 
 const ProposalStatusEnum = builder.enumType('ProposalStatus', {
@@ -29,6 +33,10 @@ const ProposedChangeType = builder.objectRef<Change>('ProposedChange').implement
   }),
 });
 
+async function fixedRunId({ status, fixesRunId }: Proposal, { services }: Context): Promise<string | null> {
+  return status !== 'PENDING' || (await openFailure(services.db, fixesRunId)) ? fixesRunId : null;
+}
+
 export const ProposalType = builder.prismaObject('Proposal', {
   description: 'All that the copilot wrote in one turn. Nothing live changes until it is applied.',
   fields: (t) => ({
@@ -39,9 +47,20 @@ export const ProposalType = builder.prismaObject('Proposal', {
       resolve: (proposal) => diffOf(changesOf(proposal)),
     }),
     changes: t.field({ type: [ProposedChangeType], resolve: changesOf }),
-    fixesRunId: t.exposeID('fixesRunId', {
+    fixesRunId: t.id({
       nullable: true,
-      description: 'The failed run that `applyProposal(rerun: true)` would re-run.',
+      description: 'The id of `fixesRun`.',
+      resolve: (proposal, _args, context) => fixedRunId(proposal, context),
+    }),
+    fixesRun: t.prismaField({
+      type: RunType,
+      nullable: true,
+      description:
+        'The failed run that `applyProposal(rerun: true)` would re-run. A pending proposal loses it once a later run has overtaken it.',
+      async resolve(query, proposal, _args, context) {
+        const id = await fixedRunId(proposal, context);
+        return id === null ? null : context.services.db.prisma.run.findUnique({ ...query, where: { id } });
+      },
     }),
     affectedAutomations: t.prismaField({
       type: [AutomationType],
@@ -71,7 +90,10 @@ builder.mutationFields((t) => ({
     args: {
       commandId: t.arg.id({ required: true }),
       proposalId: t.arg.id({ required: true }),
-      rerun: t.arg.boolean({ description: 'Then re-run the failed run once, from its failed node.' }),
+      rerun: t.arg.boolean({
+        description:
+          'Then re-run `fixesRun` once, from its failed node. With none, it gets `nothing_to_rerun`.',
+      }),
     },
     resolve: (_root, { commandId, proposalId, rerun }, { services, actor }) =>
       services.copilot.applyProposal(actor, commandId, proposalId, rerun ?? false),

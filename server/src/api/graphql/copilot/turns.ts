@@ -62,7 +62,7 @@ builder.mutationFields((t) => {
     submitRunIntent: t.field({
       type: RunReceiptType,
       description:
-        'Starts the run that an intent waits for. The inputs go to the engine, and never to the thread.',
+        'Starts the run that an intent waits for. Passwords go to the engine alone; the copilot can read the other inputs in the run.',
       authScopes: { role: 'OPERATOR' },
       args: {
         commandId: requiredId(),
