@@ -6,7 +6,7 @@ import { createMutation } from '../graphql/mutation.ts';
 import { MarkSeen } from '../notices/notices.ts';
 import { NotFound } from '../shell/PageBoundary.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
-import { Loaded } from '../ui/States.tsx';
+import { Callout, Loaded } from '../ui/States.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { BrokenAutomations } from './BrokenAutomations.tsx';
 import { CONTROLS } from './control-looks.ts';
@@ -15,7 +15,7 @@ import { AutomationDefinition } from './definition.ts';
 import { DetailsTab } from './DetailsTab.tsx';
 import { OccurrencesTab } from './OccurrencesTab.tsx';
 import { NextRun, StateBadges } from './StateBadges.tsx';
-import { AutomationSummary, SUMMARY_TOPICS } from './summary.ts';
+import { AutomationSummary, cadenceInOwnZone, SUMMARY_TOPICS } from './summary.ts';
 import { SuppressedTab } from './SuppressedTab.tsx';
 import { WorkspaceTab } from './WorkspaceTab.tsx';
 
@@ -77,7 +77,7 @@ export default function AutomationPage(): JSX.Element {
                 badge={<StateBadges automation={automation()} />}
                 description={
                   <>
-                    {automation().cadence}
+                    {cadenceInOwnZone(automation())}
                     <Show when={automation().nextRunAt}>
                       {' '}
                       · Next run: <NextRun automation={automation()} />
@@ -86,6 +86,11 @@ export default function AutomationPage(): JSX.Element {
                 }
                 actions={<Controls automation={automation()} />}
               />
+              <Show when={automation().missed && automation().state !== 'ARCHIVED'}>
+                <Callout tone="warning" title="It did not run at its time, and will not catch up">
+                  It was paused then, or past one of its limits. Use Run now, or edit it to set a new time.
+                </Callout>
+              </Show>
               <BrokenAutomations automations={broken()} />
               <Tabs
                 label="Automation"

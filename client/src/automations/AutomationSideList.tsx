@@ -7,7 +7,7 @@ import { LoadMore } from '../ui/Table.tsx';
 import styles from './automations.module.css';
 import { NewAutomationButton } from './NewAutomationButton.tsx';
 import { NewBadge, StateBadges } from './StateBadges.tsx';
-import { AutomationList, SUMMARY_TOPICS, UNARCHIVED } from './summary.ts';
+import { AutomationList, cadenceInOwnZone, SUMMARY_TOPICS, UNARCHIVED } from './summary.ts';
 
 /** The list for a narrow column, as beside the chat. */
 export default function AutomationSideList(): JSX.Element {
@@ -34,7 +34,7 @@ export default function AutomationSideList(): JSX.Element {
                   <a class="row-link truncate" href={hrefOf('automation', automation.id)}>
                     {automation.title}
                   </a>
-                  <span class="muted small truncate">{automation.cadence}</span>
+                  <span class="muted small truncate">{cadenceInOwnZone(automation)}</span>
                   <span class="row wrap">
                     <StateBadges automation={automation} />
                     <Show when={automation.lastOccurrence?.status === 'FAILED'}>

@@ -16,7 +16,7 @@ import styles from './automations.module.css';
 import { ControlButton, Controls } from './Controls.tsx';
 import { NewAutomationButton } from './NewAutomationButton.tsx';
 import { NewBadge, NextRun, StateBadges } from './StateBadges.tsx';
-import { AutomationList, type Summary, SUMMARY_TOPICS, UNARCHIVED } from './summary.ts';
+import { AutomationList, cadenceInOwnZone, type Summary, SUMMARY_TOPICS, UNARCHIVED } from './summary.ts';
 
 const COLUMNS: Column<Summary>[] = [
   {
@@ -29,11 +29,19 @@ const COLUMNS: Column<Summary>[] = [
           </a>
           <NewBadge automation={automation} />
         </div>
-        <div class="muted">{automation.cadence}</div>
+        <div class="muted">{cadenceInOwnZone(automation)}</div>
+        <div class="only-on-phone">
+          <StateBadges automation={automation} />
+        </div>
       </div>
     ),
   },
-  { header: 'State', width: '16%', cell: (automation) => <StateBadges automation={automation} /> },
+  {
+    header: 'State',
+    width: '16%',
+    hideOnPhone: true,
+    cell: (automation) => <StateBadges automation={automation} />,
+  },
   {
     header: 'Next run',
     width: '13%',

@@ -10,7 +10,7 @@ import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import type { Definition } from './definition.ts';
 import { EmitEventCard } from './EmitEventCard.tsx';
-import type { Summary } from './summary.ts';
+import { cadenceInOwnZone, type Summary } from './summary.ts';
 import { WebhookHelp } from './WebhookHelp.tsx';
 
 const Revisions = graphql(`
@@ -38,7 +38,7 @@ function factsOf(automation: Summary & Definition): [string, string][] {
   const { trigger, retry, maxRuns, stopAt, channels } = automation;
   const facts = {
     Instruction: automation.prompt,
-    Trigger: automation.cadence,
+    Trigger: cadenceInOwnZone(automation),
     'Only when': trigger.when,
     'Merges by': trigger.dedupeKey,
     'When busy':
@@ -100,7 +100,7 @@ export function DetailsTab(props: { automation: Summary & Definition }): JSX.Ele
       <Show
         when={can('OPERATOR') && props.automation.trigger.kind === 'EVENT' && props.automation.trigger.type}
       >
-        {(type) => <EmitEventCard type={type()} />}
+        {(type) => <EmitEventCard type={type()} state={props.automation.state} />}
       </Show>
       <Section title="Revisions">
         <List label="Revisions">

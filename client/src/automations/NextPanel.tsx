@@ -9,6 +9,7 @@ import { EmptyState, Loaded } from '../ui/States.tsx';
 import { ListRow } from '../ui/Table.tsx';
 import { NewAutomationButton } from './NewAutomationButton.tsx';
 import { NextRun } from './StateBadges.tsx';
+import { cadenceInOwnZone } from './summary.ts';
 
 const Upcoming = graphql(`
   query UpcomingAutomations {
@@ -16,6 +17,9 @@ const Upcoming = graphql(`
       id
       title
       cadence
+      trigger {
+        at
+      }
       nextRunAt
       busy
     }
@@ -50,7 +54,7 @@ export function NextPanel(): JSX.Element {
                   <ListRow
                     title={automation.title}
                     href={hrefOf('automation', automation.id)}
-                    description={automation.cadence}
+                    description={cadenceInOwnZone(automation)}
                   >
                     <NextRun automation={automation} />
                   </ListRow>

@@ -69,6 +69,16 @@ export function OccurrencesTab(props: {
   const isCurrent = (turn: { lastRunId: string | null }) =>
     turn.lastRunId !== null && turn.lastRunId === props.automation.currentRunId;
 
+  function emptyText(): { title: string; description?: string } {
+    if (onlyFailed()) return { title: 'No occurrence has failed' };
+    const { state, missed } = props.automation;
+    if (missed || state === 'COMPLETED' || state === 'ARCHIVED') return { title: 'It has no occurrences' };
+    return {
+      title: 'It has not fired yet',
+      description: 'Each occurrence will show here as a question and its answer.',
+    };
+  }
+
   return (
     <div class="stack">
       <Show when={props.automation.trigger.kind === 'WEBHOOK' && !props.automation.lastOccurrence}>
@@ -80,18 +90,7 @@ export function OccurrencesTab(props: {
       </Show>
       {/* A re-run has no turn, and a long queue can push the running turn off the page. */}
       <Show when={!list.data?.some(isCurrent)}>{waits()}</Show>
-      <Loaded
-        query={list}
-        empty={
-          <EmptyState
-            icon={MessageSquare}
-            title={onlyFailed() ? 'No occurrence has failed' : 'It has not fired yet'}
-            description={
-              onlyFailed() ? undefined : 'Each occurrence will show here as a question and its answer.'
-            }
-          />
-        }
-      >
+      <Loaded query={list} empty={<EmptyState icon={MessageSquare} {...emptyText()} />}>
         {(turns) => (
           <ol class={styles.turns} aria-label="Occurrences, newest first">
             <For each={turns()}>

@@ -1,11 +1,13 @@
 import Archive from 'lucide-solid/icons/archive';
+import CalendarX from 'lucide-solid/icons/calendar-x';
 import CheckCheck from 'lucide-solid/icons/check-check';
 import CircleDot from 'lucide-solid/icons/circle-dot';
+import CircleX from 'lucide-solid/icons/circle-x';
 import Hand from 'lucide-solid/icons/hand';
 import Spinner from 'lucide-solid/icons/loader-circle';
 import Pause from 'lucide-solid/icons/pause';
 import RotateCw from 'lucide-solid/icons/rotate-cw';
-import { type JSX, Show } from 'solid-js';
+import { Index, type JSX, Show } from 'solid-js';
 import { Badge } from '../ui/Badge.tsx';
 import { now, RelativeTime } from '../ui/Time.tsx';
 import type { Icon, Tone } from '../ui/types.ts';
@@ -30,23 +32,32 @@ function activityOf({ waiting, retryAt, busy }: Summary): Look | undefined {
   return busy ? { word: 'Running', tone: 'info', icon: Spinner } : undefined;
 }
 
-function LookBadge(props: { look: Look }): JSX.Element {
-  return (
-    <Badge tone={props.look.tone} icon={props.look.icon}>
-      {props.look.word}
-    </Badge>
-  );
+function troubleOf({ state, missed, lastOccurrence }: Summary): Look | undefined {
+  if (state === 'ARCHIVED') return undefined;
+  if (missed) return { word: 'Missed', tone: 'warning', icon: CalendarX };
+  if (lastOccurrence?.status !== 'FAILED') return undefined;
+  return { word: state === 'ACTIVE' ? 'Failing' : 'Last run failed', tone: 'danger', icon: CircleX };
 }
 
-/** An automation's state in words. "Active" goes without saying while it is at work. */
+/** A green "Active" would pass for all being well, so it shows only when there is nothing else to say. */
+function looksOf(automation: Summary): Look[] {
+  const { state, missed } = automation;
+  const news = [troubleOf(automation), activityOf(automation)].filter((look) => look !== undefined);
+  const hidesState = state === 'ACTIVE' ? news.length > 0 : state === 'COMPLETED' && missed;
+  return hidesState ? news : [STATES[state], ...news];
+}
+
+/** An automation's state in words. */
 export function StateBadges(props: { automation: Summary }): JSX.Element {
-  const activity = () => activityOf(props.automation);
   return (
     <span class="row wrap">
-      <Show when={props.automation.state !== 'ACTIVE' || !activity()}>
-        <LookBadge look={STATES[props.automation.state]} />
-      </Show>
-      <Show when={activity()}>{(look) => <LookBadge look={look()} />}</Show>
+      <Index each={looksOf(props.automation)}>
+        {(look) => (
+          <Badge tone={look().tone} icon={look().icon}>
+            {look().word}
+          </Badge>
+        )}
+      </Index>
       <Show when={props.automation.queued > 0}>
         <Badge>{props.automation.queued} queued</Badge>
       </Show>

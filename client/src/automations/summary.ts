@@ -1,4 +1,5 @@
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { formatDateTime } from '../ui/format.ts';
 
 export const AutomationSummary = graphql(`
   fragment AutomationSummary on Automation {
@@ -6,7 +7,11 @@ export const AutomationSummary = graphql(`
     title
     folder
     state
+    missed
     cadence
+    trigger {
+      at
+    }
     nextRunAt
     busy
     waiting
@@ -23,6 +28,11 @@ export const AutomationSummary = graphql(`
 `);
 
 export type Summary = ResultOf<typeof AutomationSummary>;
+
+/** The server gives the time of a Once trigger in UTC, but it was typed in the person's own zone. */
+export function cadenceInOwnZone({ cadence, trigger }: Pick<Summary, 'cadence' | 'trigger'>): string {
+  return trigger.at ? `Once at ${formatDateTime(trigger.at)}` : cadence;
+}
 
 export const AutomationList = graphql(
   `

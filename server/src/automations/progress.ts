@@ -39,6 +39,22 @@ export function isSpent({ definition, runsSpent, nextRunAt }: Automation, now: D
   return nextRunAt === null && ['INTERVAL', 'ONCE', 'CALENDAR'].includes(trigger.kind);
 }
 
+/** True for a Once trigger that will not fire, where nothing has run since its time, as after a pause that outlasted it. */
+export function hasMissedItsTime(
+  {
+    definition: { trigger },
+    state,
+    runId,
+    lastFinishedAt,
+  }: Pick<Automation, 'definition' | 'state' | 'runId' | 'lastFinishedAt'>,
+  now: Date,
+): boolean {
+  if (trigger.kind !== 'ONCE' || runId !== null) return false;
+  const at = new Date(trigger.at);
+  const isOver = state === 'COMPLETED' || (state !== 'ACTIVE' && at <= now);
+  return isOver && (lastFinishedAt ?? LONG_AGO) < at;
+}
+
 /** What to start now, if anything. */
 export function nextStep(automation: Automation, now: Date): Step | null {
   const { retryAt, state, queued, nextRunAt, definition } = automation;

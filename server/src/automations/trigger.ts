@@ -60,7 +60,10 @@ export const eventTypeSchema = z
 const timeOfDaySchema = z
   .string()
   .trim()
-  .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, 'Write a time of day on the 24-hour clock, such as 02:30.')
+  .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, {
+    error: ({ input }) =>
+      `"${String(input).slice(0, 40)}" is not a time of day. Write each on the 24-hour clock, such as 02:30 or 21:00.`,
+  })
   .transform((text) => text.padStart(5, '0'));
 
 const timeZoneSchema = z

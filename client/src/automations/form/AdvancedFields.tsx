@@ -45,7 +45,11 @@ export function AdvancedFields(props: AdvancedProps): JSX.Element {
       </datalist>
       <div class="columns">
         <Show when={props.purpose !== 'defaults' && props.draft.kind === 'INTERVAL'}>
-          <TimeField label="First run" hint="Now, if empty." {...bind(props, 'startAt')} />
+          <TimeField
+            label="First run"
+            hint={props.purpose === 'edit' ? 'If empty, the saved one stays.' : 'Now, if empty.'}
+            {...bind(props, 'startAt')}
+          />
         </Show>
         <TextField
           label="Stop after this many runs"

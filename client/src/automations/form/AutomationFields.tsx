@@ -30,7 +30,11 @@ export function AutomationFields(props: AutomationFieldsProps): JSX.Element {
   return (
     <>
       <Card title="When">
-        <TriggerFields {...props} hasWebhookSecret={props.saved?.hasWebhookSecret ?? false} />
+        <TriggerFields
+          {...props}
+          hasWebhookSecret={props.saved?.hasWebhookSecret ?? false}
+          editedId={props.saved?.id}
+        />
       </Card>
       <div class="columns">
         <Card title="Context">

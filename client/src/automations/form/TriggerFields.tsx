@@ -6,8 +6,10 @@ import { Segmented } from '../../ui/Choice.tsx';
 import { Select, TextField } from '../../ui/Field.tsx';
 import { formatDateTime, sentenceCase } from '../../ui/format.ts';
 import { Callout } from '../../ui/States.tsx';
+import { cadenceInOwnZone } from '../summary.ts';
 import { ArrivalFields } from './ArrivalFields.tsx';
 import type { Choices } from './choices.ts';
+import { readDaysOfMonth } from './days-of-month.ts';
 import { type Draft, type DraftProps, missingDays, OWN_ZONE, timingOf, type Weekday } from './draft.ts';
 import styles from './form.module.css';
 import { bind, CheckboxGroup, TimeField } from './parts.tsx';
@@ -33,16 +35,17 @@ const PRESETS = {
 const WEEKDAYS: Weekday[] = ['MONDAY', 'TUESDAY', 'WEDNESDAY', 'THURSDAY', 'FRIDAY', 'SATURDAY', 'SUNDAY'];
 
 const PreviewTrigger = graphql(`
-  query PreviewTrigger($input: AutomationInput!) {
-    previewTrigger(input: $input) {
+  query PreviewTrigger($input: AutomationInput!, $id: ID) {
+    previewTrigger(input: $input, id: $id) {
       cadence
+      paused
       nextRuns
     }
   }
 `);
 
 export function TriggerFields(
-  props: DraftProps & { choices: Choices; hasWebhookSecret?: boolean },
+  props: DraftProps & { choices: Choices; hasWebhookSecret?: boolean; editedId?: string },
 ): JSX.Element {
   return (
     <>
@@ -80,7 +83,12 @@ export function TriggerFields(
           <CalendarFields {...props} />
         </Match>
         <Match when={props.draft.kind === 'ONCE'}>
-          <TimeField label="At" required hint="In your own time zone." {...bind(props, 'at')} />
+          <TimeField
+            label="At"
+            required
+            hint={`In your own time zone, ${OWN_ZONE}.`}
+            {...bind(props, 'at')}
+          />
         </Match>
         <Match when={props.draft.kind !== 'MANUAL'}>
           <ArrivalFields {...props} />
@@ -132,7 +140,7 @@ function CalendarFields(props: DraftProps): JSX.Element {
           label="Days of the month"
           mono
           required
-          hint="Such as 1, 15, last."
+          hint="Such as 1-5, 15, last. A month that lacks a day passes it over."
           {...bind(props, 'daysOfMonth')}
         />
       </Show>
@@ -140,21 +148,23 @@ function CalendarFields(props: DraftProps): JSX.Element {
   );
 }
 
-function NextRuns(props: DraftProps): JSX.Element {
+function NextRuns(props: DraftProps & { editedId?: string }): JSX.Element {
   const hasTicks = () =>
     ['INTERVAL', 'CALENDAR'].includes(props.draft.kind) ||
     (props.draft.kind === 'ONCE' && props.draft.at !== '');
   const preview = createLiveQuery(PreviewTrigger, {
-    variables: () => (hasTicks() ? { input: timingOf(props.draft) } : null),
+    variables: () => (hasTicks() ? { input: timingOf(props.draft), id: props.editedId } : null),
+    topics: ['automations'],
     keepPrevious: true,
   });
   const problem = () =>
     missingDays(props.draft)
-      ? 'Choose at least one day.'
+      ? (props.draft.days === 'monthly' && readDaysOfMonth(props.draft.daysOfMonth).problem) ||
+        'Choose at least one day.'
       : preview.error?.message.replaceAll(/^[\w.]+: /gm, '');
   return (
     <Switch>
-      <Match when={problem()?.includes('cron')}>
+      <Match when={props.draft.kind === 'INTERVAL' && problem()?.includes('cron')}>
         <Callout
           tone="warning"
           actions={
@@ -173,12 +183,23 @@ function NextRuns(props: DraftProps): JSX.Element {
       <Match when={preview.data?.previewTrigger}>
         {(next) => (
           <div class={styles.nextRuns}>
-            <strong>{next().cadence}</strong>
+            <strong>
+              {cadenceInOwnZone({
+                ...next(),
+                trigger: { at: props.draft.kind === 'ONCE' ? props.draft.at : null },
+              })}
+            </strong>
+            <Show when={next().paused}>
+              <p class="muted">It is paused. If you resumed it now:</p>
+            </Show>
             <Show when={props.draft.kind === 'CALENDAR' && props.draft.timeZone !== OWN_ZONE}>
               <p class="muted">In your own time zone, {OWN_ZONE}:</p>
             </Show>
             <ol aria-label="Next runs">
-              <For each={next().nextRuns} fallback={<li>It would never run.</li>}>
+              <For
+                each={next().nextRuns}
+                fallback={<li>{props.editedId ? 'It would not run again.' : 'It would never run.'}</li>}
+              >
                 {(at) => <li>{formatDateTime(at)}</li>}
               </For>
             </ol>

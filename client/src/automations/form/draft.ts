@@ -4,6 +4,7 @@ import type { VariablesOf } from '../../graphql/graphql.ts';
 import { splitEntries } from '../../ui/format.ts';
 import type { Definition } from '../definition.ts';
 import type { Create } from '../mutations.ts';
+import { readDaysOfMonth, writeDaysOfMonth } from './days-of-month.ts';
 
 export type AutomationInput = VariablesOf<typeof Create>['input'];
 type TriggerInput = NonNullable<AutomationInput['trigger']>;
@@ -97,8 +98,6 @@ export function blankDraft(): Draft {
   };
 }
 
-const LAST_DAY = { word: 'last', number: -1 };
-
 /** Takes the fields that a draft has, from anything that names them as the API does. */
 function fieldsOf(source: Record<string, unknown>): Partial<Draft> {
   const { times, weekdays, daysOfMonth } = source as Partial<Trigger>;
@@ -112,7 +111,7 @@ function fieldsOf(source: Record<string, unknown>): Partial<Draft> {
   const calendar = times && {
     times: [times].flat().join(', '),
     days: weekdays?.length ? 'weekly' : daysOfMonth?.length ? 'monthly' : 'daily',
-    daysOfMonth: daysOfMonth?.map((day) => (day === LAST_DAY.number ? LAST_DAY.word : day)).join(', ') ?? '',
+    daysOfMonth: writeDaysOfMonth(daysOfMonth ?? []),
   };
   return { ...Object.fromEntries(plain), ...calendar } as Partial<Draft>;
 }
@@ -155,20 +154,15 @@ export function triggerInputOf(draft: Draft): TriggerInput {
       return { interval: { every: draft.every, startAt: given(draft.startAt) } };
     case 'ONCE':
       return { once: draft.at };
-    case 'CALENDAR': {
-      // A word that is no day becomes 0, which the server refuses with advice.
-      const days = splitEntries(draft.daysOfMonth.toLowerCase()).map((day) =>
-        day === LAST_DAY.word ? LAST_DAY.number : Number.parseInt(day) || 0,
-      );
+    case 'CALENDAR':
       return {
         calendar: {
           times: splitEntries(draft.times),
           timeZone: draft.timeZone,
           weekdays: draft.days === 'weekly' ? [...draft.weekdays] : [],
-          daysOfMonth: draft.days === 'monthly' ? days : [],
+          daysOfMonth: draft.days === 'monthly' ? readDaysOfMonth(draft.daysOfMonth).days : [],
         },
       };
-    }
     case 'EVENT':
       return { event: { type: draft.type, whenBusy: draft.whenBusy, ...filters } };
     case 'SKILL':
@@ -178,11 +172,13 @@ export function triggerInputOf(draft: Draft): TriggerInput {
   }
 }
 
-/** The API reads no chosen days as every day, which is not what an empty choice in the form means. */
+/** The API reads no chosen days as every day, which is not what an empty or unreadable choice in the form means. */
 export function missingDays({ kind, days, weekdays, daysOfMonth }: Draft): boolean {
   return (
     kind === 'CALENDAR' &&
-    (days === 'weekly' ? weekdays.length === 0 : days === 'monthly' && splitEntries(daysOfMonth).length === 0)
+    (days === 'weekly'
+      ? weekdays.length === 0
+      : days === 'monthly' && readDaysOfMonth(daysOfMonth).days.length === 0)
   );
 }
 

@@ -1,6 +1,6 @@
-import { For, type JSX } from 'solid-js';
+import { createEffect, For, type JSX } from 'solid-js';
 import { Checkbox } from '../../ui/Choice.tsx';
-import { type Option, TextField, type TextFieldProps } from '../../ui/Field.tsx';
+import { Field, type Option, type TextFieldProps } from '../../ui/Field.tsx';
 import type { Draft, DraftProps } from './draft.ts';
 import styles from './form.module.css';
 
@@ -17,21 +17,36 @@ export function bind(props: DraftProps, name: TextName): { value: string; onChan
 }
 
 /** Shows a time in the browser's zone, and gives it back in ISO form, or as empty text. */
-export function TimeField(props: TextFieldProps): JSX.Element {
+export function TimeField(
+  props: Pick<TextFieldProps, 'label' | 'hint' | 'required' | 'value' | 'onChange'>,
+): JSX.Element {
   function local(iso: string): string {
     const time = new Date(iso);
     return Number.isNaN(+time)
       ? ''
       : new Date(+time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
   }
+  const isoOf = (text: string): string => new Date(text).toJSON() ?? '';
+  // What the person typed is not written back: a half-typed time has no value, and that would empty all its parts.
+  let input: HTMLInputElement | undefined;
+  createEffect(() => {
+    const iso = props.value;
+    if (input && isoOf(input.value) !== iso) input.value = local(iso);
+  });
   return (
-    <TextField
-      {...props}
-      type="datetime-local"
-      max="9999-12-31T23:59"
-      value={local(props.value)}
-      onChange={(typed) => props.onChange(new Date(typed).toJSON() ?? '')}
-    />
+    <Field label={props.label} hint={props.hint}>
+      {(control) => (
+        <input
+          {...control}
+          ref={(element) => (input = element)}
+          class="input"
+          type="datetime-local"
+          max="9999-12-31T23:59"
+          required={props.required}
+          onInput={(event) => props.onChange(isoOf(event.currentTarget.value))}
+        />
+      )}
+    </Field>
   );
 }
 

@@ -4,7 +4,7 @@ import { type Api, PAGE_INFO } from './api.ts';
 import { finishRun, openWaitsOf } from './follow.ts';
 import { assignedInputs, completeInputs, inputFieldsOf, type LaunchOptions } from './inputs.ts';
 import type { Session } from './session.ts';
-import { err, out, timeText } from './terminal.ts';
+import { cadenceText, err, out, timeText } from './terminal.ts';
 import { answerOneOf, type AnswerOptions, describeWait } from './waits.ts';
 
 interface Automation {
@@ -13,6 +13,8 @@ interface Automation {
   workflowId: string;
   state: string;
   cadence: string;
+  trigger: { at: string | null };
+  missed: boolean;
   nextRunAt: string | null;
   busy: boolean;
   waiting: boolean;
@@ -30,7 +32,7 @@ interface Occurrence {
 }
 
 const FIELDS =
-  'id title folder workflowId state cadence nextRunAt busy waiting currentRunId lastOccurrence { status }';
+  'id title folder workflowId state missed cadence trigger { at } nextRunAt busy waiting currentRunId lastOccurrence { status }';
 
 const CONTROLS = {
   pause: ['pauseAutomation', 'Paused'],
@@ -44,22 +46,23 @@ export type Control = keyof typeof CONTROLS;
 
 export async function listAutomations(
   { api, show }: Session,
-  { archived }: { archived?: boolean },
+  { archived, search }: { archived?: boolean; search?: string },
 ): Promise<void> {
   const automations = await api.list<Automation>(
-    `query ($first: Int, $after: String, $states: [AutomationState!]) {
-      page: automations(first: $first, after: $after, states: $states) { nodes { ${FIELDS} } ${PAGE_INFO} }
+    `query ($first: Int, $after: String, $states: [AutomationState!], $search: String) {
+      page: automations(first: $first, after: $after, states: $states, search: $search) { nodes { ${FIELDS} } ${PAGE_INFO} }
     }`,
-    { states: archived ? ['ARCHIVED'] : ['ACTIVE', 'PAUSED', 'COMPLETED'] },
+    { search, states: archived ? ['ARCHIVED'] : ['ACTIVE', 'PAUSED', 'COMPLETED'] },
   );
   show(automations, () => {
+    if (automations.length === 0 && search) return err.line(`No automation matches "${search}".`);
     if (automations.length === 0) return err.line('No automations. Make one with `watchbill schedule`.');
     out.table(
       ['id', 'title', 'when', 'state', 'next run', 'last result'],
       automations.map((automation) => [
         automation.id,
         automation.title,
-        automation.cadence,
+        cadenceText(automation),
         stateOf(automation),
         timeText(automation.nextRunAt),
         automation.lastOccurrence ? out.status(automation.lastOccurrence.status) : '-',
@@ -81,7 +84,9 @@ export async function openAutomation(
   const waits = automation.currentRunId ? await openWaitsOf(api, automation.currentRunId) : [];
   show({ ...automation, occurrences: page.nodes, waits }, () => {
     const next = automation.nextRunAt ? `, next at ${timeText(automation.nextRunAt)}` : '';
-    out.line(`${out.paint('bold', automation.title)}: ${automation.cadence}, ${stateOf(automation)}${next}`);
+    out.line(
+      `${out.paint('bold', automation.title)}: ${cadenceText(automation)}, ${stateOf(automation)}${next}`,
+    );
     for (const { number, status, prompt, answer, error, lastRunId } of page.nodes.toReversed()) {
       out.line(`\n#${number} ${out.status(status)} ${out.paint('dim', lastRunId ?? '')}`);
       out.line(out.paint('dim', prompt.trimEnd().replaceAll(/^/gm, '> ')));
@@ -143,7 +148,8 @@ async function readAutomation<More>(api: Api, id: string, more = ''): Promise<Au
   return automation;
 }
 
-function stateOf({ state, waiting, busy }: Automation): string {
+function stateOf({ state, waiting, busy, missed }: Automation): string {
   if (waiting) return out.paint('yellow', 'waiting for you');
+  if (missed) return out.paint('yellow', state === 'COMPLETED' ? 'missed' : `${state.toLowerCase()}, missed`);
   return busy ? `${state.toLowerCase()}, running` : state.toLowerCase();
 }

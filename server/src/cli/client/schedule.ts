@@ -22,6 +22,8 @@ interface ScheduleOptions {
   title?: string;
 }
 
+const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 const PRESETS = {
   '5m': '5 minutes',
   '30m': '30 minutes',
@@ -37,6 +39,8 @@ export async function schedule(
   task: string | undefined,
   options: ScheduleOptions,
 ): Promise<void> {
+  if (options.zone !== undefined && options.at === undefined && (triggerOf(options) || !isInteractive))
+    throw usageError('--zone needs --at.');
   const input = {
     id: options.id,
     title: options.title,
@@ -99,13 +103,16 @@ function triggerOf({ every, at, zone, on, manual }: ScheduleOptions): JsonObject
   if (every !== undefined) return { interval: { every } };
   if (on !== undefined) return { event: { type: on } };
   if (at === undefined) return manual ? { manual } : undefined;
-  const timeZone = zone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
-  return { calendar: { times: at.split(/[\s,]+/).filter(Boolean), timeZone } };
+  return { calendar: { times: at.split(/[\s,;]+/).filter(Boolean), timeZone: zone ?? OWN_ZONE } };
 }
 
 async function askWhen(api: Api, zone: string | undefined): Promise<JsonObject | undefined> {
   if (!isInteractive) throw usageError('Say when: pass --every, --at, --on or --manual.');
-  const questions = { every: 'Interval, such as 90m', at: 'Times of day, such as 02:30', on: 'Event type' };
+  const questions = {
+    every: 'Interval, such as 90m',
+    at: `Times of day in ${zone ?? OWN_ZONE}, such as 02:30, 21:00`,
+    on: 'Event type',
+  };
   const choice = await choose<string>('When?', [
     ...Object.entries(PRESETS).map(([value, words]) => ({ value, label: `Every ${words}` })),
     { value: 'every', label: 'At another interval' },
@@ -123,8 +130,14 @@ async function askWhen(api: Api, zone: string | undefined): Promise<JsonObject |
       });
       return trigger;
     } catch (error) {
-      if (!(error instanceof AppError) || error.code === 'unreachable') throw error;
-      err.line(err.paint('red', error.message));
+      // No answer to this question can put a wrong --zone right.
+      if (
+        !(error instanceof AppError) ||
+        error.code !== 'invalid_input' ||
+        error.message.includes('timeZone:')
+      )
+        throw error;
+      err.line(err.paint('red', error.message.replaceAll(/^\S+: /gm, '')));
     }
   }
 }

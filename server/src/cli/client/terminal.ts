@@ -80,6 +80,17 @@ export function timeText(time: string | null): string {
   return time ? new Date(time).toLocaleString('sv-SE') : '-';
 }
 
+/** A trigger in words. The server gives the time of a Once trigger in UTC, and here it is in this machine's zone. */
+export function cadenceText({
+  cadence,
+  trigger,
+}: {
+  cadence: string;
+  trigger: { at: string | null };
+}): string {
+  return trigger.at ? `Once at ${timeText(trigger.at)}` : cadence;
+}
+
 export function durationText(from: string | null, to: string | null): string {
   if (!from || !to) return '-';
   const milliseconds = Date.parse(to) - Date.parse(from);

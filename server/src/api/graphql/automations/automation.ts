@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { cadenceOf } from '../../../automations/cadence.ts';
 import { type Definition, parseDefinition, type RetryPolicy } from '../../../automations/definition.ts';
-import { hasOpenWaits, previewTrigger, type TriggerPreview } from '../../../automations/summaries.ts';
+import { hasMissedItsTime } from '../../../automations/progress.ts';
+import { hasOpenWaits } from '../../../automations/summaries.ts';
+import { previewTrigger, type TriggerPreview } from '../../../automations/trigger-preview.ts';
 import type { Trigger } from '../../../automations/trigger.ts';
 import type { Automation } from '../../../platform/generated/prisma/client.ts';
 import { AutomationState } from '../../../platform/generated/prisma/enums.ts';
@@ -132,6 +134,12 @@ export const AutomationType = builder.prismaObject('Automation', {
       ...optional,
       description: 'The next tick. It lies in the past while a run holds it up.',
     }),
+    missed: t.boolean({
+      description:
+        'Its Once trigger will not fire, and nothing has run since that time, as after a pause that outlasted it.',
+      resolve: (row, _args, { services }) =>
+        hasMissedItsTime({ ...row, definition: definitionOf(row) }, services.clock.now()),
+    }),
     busy: t.boolean({
       description: 'A run is in progress, or a retry is pending.',
       resolve: (row) => !!row.runId,
@@ -172,10 +180,13 @@ export const AutomationType = builder.prismaObject('Automation', {
 });
 
 const TriggerPreviewType = builder.objectRef<TriggerPreview>('TriggerPreview').implement({
-  description: 'When a new automation would fire.',
+  description: 'When an automation would fire.',
   fields: (t) => ({
     cadence: t.exposeString('cadence'),
     nextRuns: t.expose('nextRuns', { type: ['DateTime'], description: 'Up to three.' }),
+    paused: t.exposeBoolean('paused', {
+      description: 'It is paused, and `nextRuns` hold only once it is resumed.',
+    }),
   }),
 });
 
@@ -235,8 +246,14 @@ builder.queryFields((t) => ({
     type: TriggerPreviewType,
     description: 'When an automation with this trigger, `maxRuns` and `stopAt` would fire. It saves nothing.',
     authScopes: { role: 'VIEWER' },
-    args: { input: t.arg({ type: AutomationInput, required: true }) },
-    resolve: (_root, { input }, { services }) => previewTrigger(editOf(input).input, services.clock.now()),
+    args: {
+      input: t.arg({ type: AutomationInput, required: true }),
+      id: t.arg.id({
+        description: 'Previews an edit of this automation, with its grid and the runs that it has spent.',
+      }),
+    },
+    resolve: (_root, { input, id }, { services }) =>
+      previewTrigger(services.db, { input: editOf(input).input, id }, services.clock.now()),
   }),
 }));
 
