@@ -105,7 +105,7 @@ importers:
         specifier: ^8.23.1
         version: 8.23.1
       pg-boss:
-        specifier: ^12.40.0
+        specifier: 12.40.0
         version: 12.40.0(@opentelemetry/api@1.10.0)
       pg-copy-streams:
         specifier: ^7.0.0

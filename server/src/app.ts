@@ -5,11 +5,13 @@ import type { Services } from './api/services.ts';
 import { createAutomations } from './automations/automations.ts';
 import { automationInputSchema } from './automations/definition.ts';
 import { createCopilot } from './copilot/copilot.ts';
+import { createHealth } from './health/health.ts';
 import { createLibrary } from './library/library.ts';
 import { createCommands } from './platform/commands.ts';
 import type { Config } from './platform/config.ts';
 import { openHoldGate } from './platform/hold.ts';
 import { openPlatform, type Platform, type PlatformOverrides } from './platform/platform.ts';
+import { createWorkerPresence } from './platform/workers.ts';
 import { createHolds } from './restoring/hold.ts';
 import { nodeKinds } from './runs/nodes/registry.ts';
 import type { RunListener } from './runs/run-request.ts';
@@ -37,8 +39,11 @@ export async function openApp(config: Config, overrides: PlatformOverrides = {})
       throw error;
     },
   );
-  const { access, agents, runs, automations, copilot, ssh } = services;
+  const { access, agents, runs, automations, copilot, ssh, health } = services;
   const background = [access, runs, automations, copilot].flatMap((part) => part.background);
+  background.push(createWorkerPresence(platform));
+  const inEveryProcess = [platform.steadyClock, automations.delivery, ...health.background];
+  gate.start(inEveryProcess);
   async function drain(): Promise<void> {
     await gate.stop();
     await Promise.all(background.map((work) => work.stop()));
@@ -49,6 +54,7 @@ export async function openApp(config: Config, overrides: PlatformOverrides = {})
     drain,
     async close() {
       await drain();
+      await Promise.all(inEveryProcess.map((work) => work.stop()));
       await Promise.all([ssh.close(), agents.close()]);
       await closePlatform();
     },
@@ -92,6 +98,7 @@ async function wire(platform: Platform): Promise<Services> {
     runs,
     automations,
     copilot,
+    health: createHealth({ ...platform, automations }),
     holds: createHolds({ ...platform, automations, copilot }),
   };
 }

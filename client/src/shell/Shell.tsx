@@ -18,6 +18,7 @@ import { Dynamic } from 'solid-js/web';
 import { isReconnecting } from '../graphql/socket.ts';
 import { Button } from '../ui/Button.tsx';
 import { Logo } from '../ui/Logo.tsx';
+import { Banners } from './Banners.tsx';
 import { CommandPalette } from './CommandPalette.tsx';
 import { features } from './features.ts';
 import { PageBoundary } from './PageBoundary.tsx';
@@ -78,9 +79,12 @@ export function Shell(props: ParentProps): JSX.Element {
         </div>
       </header>
       <Sidebar onSearch={() => setPaletteOpen(true)} onNavigate={() => setMenuOpen(false)} />
-      <main ref={(element) => (main = element)} class={styles.main} tabIndex={-1}>
-        <PageBoundary>{props.children}</PageBoundary>
-      </main>
+      <div class={styles.content}>
+        <Banners />
+        <main ref={(element) => (main = element)} class={styles.main} tabIndex={-1}>
+          <PageBoundary>{props.children}</PageBoundary>
+        </main>
+      </div>
       {/* The old page stays while the next one's code loads, so this is the only sign that the click was heard. */}
       <Show when={isRouting()}>
         <div class={styles.progress} />

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Background, createLoop } from '../platform/background.ts';
 import type { Platform } from '../platform/platform.ts';
 import { defineSetting } from '../platform/settings.ts';
+import { isClockInDoubt } from '../platform/steady-clock.ts';
 
 const ADVICE = 'Keep history for 1 to 36,500 days, or with no limit.';
 
@@ -35,7 +36,7 @@ export function createRetentionLoop(
       const now = clock.now();
       await pruning.deleteExpired?.(now);
       const days = await retention.read(db);
-      if (days === null) return;
+      if (days === null || (await isClockInDoubt(db))) return;
       const cutoff = new Date(now.getTime() - days * ms('1d'));
       return (await pruning.deleteBefore(cutoff, stopping)) ? 0 : undefined;
     },

@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { PothosValidationError } from '@pothos/core';
 import { type ExecutionResult, GraphQLError, type GraphQLFormattedError } from 'graphql';
 import type { Logger } from 'pino';
+import { isDiskFull, sqlStateOf } from '../platform/database.ts';
+import { diskFullError } from '../platform/disk.ts';
 import { AppError } from '../platform/errors.ts';
 
 /** Refusals of a request as a whole. An error in one field leaves the status at 200. */
@@ -14,6 +16,7 @@ const HTTP_BY_CODE: Record<string, { status: number; spec?: true }> = {
   request_too_large: { status: 413 },
   rate_limited: { status: 429 },
   internal_error: { status: 500 },
+  disk_full: { status: 507 },
 };
 
 const CODE_BY_YOGA_CODE: Record<string, string> = {
@@ -26,18 +29,13 @@ const CODE_BY_YOGA_CODE: Record<string, string> = {
 const PRISMA_ROW_MISSING = 'P2025';
 const POSTGRES_BAD_CHARACTER = '22021';
 
-/** An error from pg, or from Prisma with pg's inside it. */
-interface DatabaseFault {
-  code?: unknown;
-  meta?: { driverAdapterError?: { cause?: { originalCode?: string } } };
-}
-
 /** What a caller may be told. An unexpected error goes to the log, and the caller gets only a reference to it. */
 export function publicErrorOf(error: unknown, log: Logger): AppError {
   if (error instanceof AppError) return error;
-  const { code, meta } = (error ?? {}) as DatabaseFault;
-  if (code === PRISMA_ROW_MISSING) return new AppError('not_found', 'What this refers to has been deleted.');
-  if ((meta?.driverAdapterError?.cause?.originalCode ?? code) === POSTGRES_BAD_CHARACTER) {
+  if (isDiskFull(error)) return diskFullError();
+  if ((error as { code?: unknown } | null)?.code === PRISMA_ROW_MISSING)
+    return new AppError('not_found', 'What this refers to has been deleted.');
+  if (sqlStateOf(error) === POSTGRES_BAD_CHARACTER) {
     return new AppError('invalid_input', 'An id, name or search cannot hold a NUL character. Leave it out.');
   }
   const reference = randomUUID();

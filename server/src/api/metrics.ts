@@ -1,4 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { newestSize } from '../health/sizes.ts';
+import { countWorkers } from '../platform/workers.ts';
 import type { Route } from './route.ts';
 import type { Services } from './services.ts';
 
@@ -9,7 +11,7 @@ export interface Metrics {
   route: Route;
 }
 
-export function createMetrics({ db, holds }: Services): Metrics {
+export function createMetrics({ db, holds, automations }: Services): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
@@ -45,25 +47,31 @@ export function createMetrics({ db, holds }: Services): Metrics {
      LEFT JOIN pgboss.job ON job.name = queue.name AND job.state < 'active' AND job.start_after <= now()
      GROUP BY queue.name`,
   );
-  registry.registerMetric(
+  const gauge = (name: string, help: string, read: () => Promise<number> | number) =>
     new Gauge({
-      name: 'watchbill_on_hold',
-      help: '1 from a restore until an admin releases the hold. Nothing fires or goes on meanwhile.',
-      registers: [],
+      name,
+      help,
+      registers,
       async collect() {
-        this.set((await holds.read()) ? 1 : 0);
+        this.set(await read());
       },
-    }),
+    });
+  gauge('watchbill_workers', 'Processes that take work.', () => countWorkers(db));
+  gauge(
+    'watchbill_schedule_lag_seconds',
+    'How long the automation that has waited longest for a worker has been due.',
+    automations.scheduleLag,
   );
-  registry.registerMetric(
-    new Gauge({
-      name: 'watchbill_database_waiting_queries',
-      help: 'Queries of this process that wait for a free connection.',
-      registers: [],
-      collect() {
-        this.set(db.pool.waitingCount);
-      },
-    }),
+  gauge(
+    'watchbill_on_hold',
+    '1 from a restore until an admin releases the hold. Nothing fires or goes on meanwhile.',
+    async () => ((await holds.read()) ? 1 : 0),
+  );
+  gauge('watchbill_database_bytes', "The database's size, at most a minute ago.", () => newestSize(db));
+  gauge(
+    'watchbill_database_waiting_queries',
+    'Queries of this process that wait for a free connection.',
+    () => db.pool.waitingCount,
   );
 
   return {

@@ -7,6 +7,7 @@ import {
   isInputObjectType,
 } from 'graphql';
 import type { Actor } from '../access/actor.ts';
+import { diskFullError } from '../platform/disk.ts';
 import { AppError, failureOf } from '../platform/errors.ts';
 import { isJsonObject } from '../platform/json.ts';
 import type { Context } from './context.ts';
@@ -16,6 +17,9 @@ type Arguments = Record<string, unknown>;
 
 /** The only mutations that need nobody to be signed in. Each returns the person whom it signs in. */
 const SIGN_INS = new Set(['signIn', 'acceptInvitation']);
+/** On a full disk, people can still get in, stop work, free space and shut someone out. */
+const NEEDS_NO_ROOM =
+  /^(sign|acceptInvitation|cancel|stop|pause|archive|delete|revoke|withdraw|mark|freeSpace|setRetention)/;
 const NAMING_ARGUMENTS = new Set(['name', 'vault', 'server', 'email', 'type', 'days']);
 
 /** Puts every mutation, present or future, under the rules that they all share, and gives each an audit row. */
@@ -37,6 +41,7 @@ export function applyMutationRules(schema: GraphQLSchema): void {
       const finish = services.access.audit({ actor: viewer, address: caller.address, action, target });
       try {
         refuseBeyondTokenMode(viewer);
+        if (services.disk.isFull() && !NEEDS_NO_ROOM.test(action)) throw diskFullError();
         if (!signsIn && isInTheClear(caller)) await refuseSecrets(action, args, services);
         const result = await resolve(root, args, context, info);
         const madeId = target ? undefined : idOf(result);

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { diskFullError } from '../platform/disk.ts';
 import { AppError } from '../platform/errors.ts';
 import { callerOf } from './caller.ts';
 import { unauthenticated } from './context.ts';
@@ -20,6 +21,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   queue_full: 429,
   internal_error: 500,
   unavailable: 503,
+  disk_full: 507,
   secret_lost: 503,
 };
 
@@ -42,6 +44,7 @@ export function createRouter(services: Services, routes: Route[], fallback: Hand
       response.setHeader('allow', allowed);
       throw new AppError('method_not_allowed', `Use ${allowed} here.`);
     }
+    if (match.route.method === 'POST' && services.disk.isFull()) throw diskFullError();
     const caller = callerOf(request, services.config);
     await match.route.handle({
       services,

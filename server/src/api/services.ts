@@ -3,6 +3,7 @@ import type { Agents } from '../agents/agents.ts';
 import type { ToolRegistry } from '../agents/tool.ts';
 import type { Automations } from '../automations/automations.ts';
 import type { Copilot } from '../copilot/copilot.ts';
+import type { Health } from '../health/health.ts';
 import type { Library } from '../library/library.ts';
 import type { Commands } from '../platform/commands.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -25,5 +26,6 @@ export interface Services extends Platform {
   runs: Runs;
   automations: Automations;
   copilot: Copilot;
+  health: Health;
   holds: Holds;
 }

@@ -1,11 +1,20 @@
+// Starts what is due, in batches, and keeps each automation's trouble to itself.
+//
+// A run must be prepared outside a transaction, so each start is decided twice, and goes ahead only if the decision
+// under the lock is the same. A start that is slow to prepare is left out of its batch and joins a later one. One that
+// cannot be prepared or stored becomes a failed occurrence. An automation that cannot even have that is set aside.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Background, createLoop } from '../platform/background.ts';
-import { isDataError, type Sql } from '../platform/database.ts';
+import type { Sql } from '../platform/database.ts';
 import { AppError, failureOf } from '../platform/errors.ts';
+import { holdSetting } from '../platform/hold.ts';
 import { type JsonObject, parseJson } from '../platform/json.ts';
+import { isOutage, throughOutages } from '../platform/outage.ts';
 import type { RunRequest } from '../runs/run-request.ts';
 import { lockAutomations, readDue, readNextWake } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow, TOPICS } from './deps.ts';
+import { postNotices } from './notices/post.ts';
 import { type Attempt, type Firing, readAttempts, readQueueHeads } from './occurrence-rows.ts';
 import { begin, end, enqueue, firingOfTicks, firstAttemptOf, type Launch } from './occurrences.ts';
 import { type Automation, nextStep } from './progress.ts';
@@ -16,75 +25,161 @@ type Start = { automation: Automation } & (
   | { kind: 'retry'; attempt: Attempt }
 );
 
+/** An automation that is due. It has nothing to start when only its stop time has come. */
+interface Due {
+  automation: Automation;
+  ready?: { start: Start; launch: Launch };
+}
+
 const BATCH_SIZE = 500;
 /** With many automations a tick is always near, and this pause lets them gather into batches. */
 const MIN_PAUSE_MS = 25;
+const BATCH_PATIENCE_MS = 250;
+const PREPARE_TIMEOUT_MS = 120_000;
+const SET_ASIDE_MS = 60_000;
 
 export function createAdmission(deps: Deps): Background {
-  const { db, feed, clock, config, log } = deps;
-  return createLoop({
+  const { db, disk, feed, clock, config, log } = deps;
+  const preparing = new Set<string>();
+  const late: Due[] = [];
+
+  const loop = createLoop({
     name: 'admitting automations',
     log,
     intervalMs: config.pollIntervalMs,
     wakeOn: (wake) => feed.subscribe(TOPICS.schedule, null, wake),
-    async pass() {
-      if ((await admitDue(deps)) === BATCH_SIZE) return 0;
-      const wakeAt = await readNextWake(db);
+    async pass(stopping) {
+      if (disk.isFull()) return;
+      await admit(deps, late.splice(0));
+      const work = await prepareDue(deps, [...preparing], () => !stopping.aborted);
+      await admit(deps, await thoseInTime(work));
+      if (work.size === BATCH_SIZE) return 0;
+      const wakeAt = await readNextWake(db, [...preparing]);
       if (!wakeAt) return;
       const untilDue = +wakeAt - +(await timeNow(db, clock));
       return Math.min(Math.max(untilDue, MIN_PAUSE_MS), config.pollIntervalMs);
     },
   });
+
+  async function thoseInTime(work: Map<string, Promise<Due>>): Promise<Due[]> {
+    if (work.size === 0) return [];
+    let batch: Due[] = [];
+    const all = work.entries().map(async ([id, prepared]) => {
+      preparing.add(id);
+      const due = await prepared;
+      batch.push(due);
+      preparing.delete(id);
+      if (batch === late) loop.wake();
+    });
+    await Promise.race([Promise.all(all), sleep(BATCH_PATIENCE_MS, undefined, { ref: false })]);
+    const inTime = batch;
+    batch = late;
+    return inTime;
+  }
+
+  return loop;
 }
 
-/** Starts one batch of what is due, and says how many automations that was. */
-export async function admitDue(deps: Deps): Promise<number> {
+/** For how many seconds the automation that has waited longest for a worker has been due. A hold is no lag. */
+export async function scheduleLag({ db, clock }: Deps): Promise<number> {
+  const wakeAt = await readNextWake(db);
+  const lagMs = wakeAt ? +(await timeNow(db, clock)) - +wakeAt : 0;
+  return lagMs <= 0 || (await holdSetting.read(db)) ? 0 : lagMs / 1000;
+}
+
+/** Starts one batch of what is due, however long that takes. */
+export async function admitDue(deps: Deps): Promise<void> {
+  await admit(deps, await Promise.all((await prepareDue(deps, [], () => true)).values()));
+}
+
+/** Gives a promise, which never rejects, for each automation that is due. */
+async function prepareDue(
+  deps: Deps,
+  except: string[],
+  isWanted: () => boolean,
+): Promise<Map<string, Promise<Due>>> {
   const now = await timeNow(deps.db, deps.clock);
-  const due = await readDue(deps.db, now, BATCH_SIZE);
-  if (due.length > 0) await admitOrIsolate(deps, due, now);
-  return due.length;
+  const due = await readDue(deps.db, now, BATCH_SIZE, except);
+  const work = new Map(due.map((automation) => [automation.id, Promise.resolve<Due>({ automation })]));
+  const decidable = due.filter((automation) => canDecide(automation, now));
+  for (const start of await startsOf(deps.db, decidable, now)) {
+    const { automation } = start;
+    const preparing = throughOutages(deps.db, isWanted, () => prepare(deps, start)).catch(failureOf);
+    work.set(
+      automation.id,
+      preparing.then((launch) => ({ automation, ready: { start, launch } })),
+    );
+  }
+  return work;
 }
 
-/** Data that cannot be stored would otherwise hold up its whole batch for good. Its own occurrence fails instead. */
-async function admitOrIsolate(deps: Deps, due: Automation[], now: Date): Promise<void> {
+/** One that cannot, say for a time zone that no longer exists, throws again under its lock and is set aside there. */
+function canDecide(automation: Automation, now: Date): boolean {
   try {
-    await admit(deps, due, now, (start) => prepare(deps, start));
-  } catch (error) {
-    if (!(error instanceof RangeError || isDataError(error))) throw error;
-    if (due.length === 1) await admit(deps, due, now, async () => failureOf(error));
-    else for (const automation of due) await admitOrIsolate(deps, [automation], now);
+    nextStep(automation, now);
+    return true;
+  } catch {
+    return false;
   }
 }
 
-/**
- * Runs must be prepared outside a transaction, so each start is decided twice, and goes ahead only if the decision
- * under the lock is the same.
- */
-async function admit(
-  deps: Deps,
-  due: Automation[],
-  now: Date,
-  launchOf: (start: Start) => Promise<Launch>,
-): Promise<void> {
-  const planned = await startsOf(deps.db, due, now);
-  const prepared = new Map(
-    await Promise.all(
-      planned.map(async (start) => [keyOf(start), { start, launch: await launchOf(start) }] as const),
-    ),
-  );
+/** Halves a batch that fails until the automation at fault is alone. An outage is nobody's fault, and leaves all due. */
+async function admit(deps: Deps, batch: Due[]): Promise<void> {
+  const [first] = batch;
+  if (!first) return;
+  const failureIn = (work: Promise<void>) =>
+    work.catch(async (error: unknown) => {
+      if (await isOutage(deps.db, error)) throw error;
+      return failureOf(error);
+    });
 
-  await deps.db.sqlTransaction(async (tx) => {
-    const changes = new Changes(deps, tx, now);
-    const ids = due.map(({ id }) => id);
+  if (batch.length > 1) {
+    if (!(await failureIn(commit(deps, batch)))) return;
+    await admit(deps, batch.slice(0, batch.length >> 1));
+    return admit(deps, batch.slice(batch.length >> 1));
+  }
+  // The second try rules out a deadlock or a dropped connection.
+  const failure = (await failureIn(commit(deps, batch))) && (await failureIn(commit(deps, batch)));
+  if (!failure) return;
+  const failed = { ...first, ready: first.ready && { ...first.ready, launch: failure } };
+  if (await failureIn(commit(deps, [failed]))) await setAside(deps, first.automation, failure.message);
+}
+
+function commit(deps: Deps, batch: Due[]): Promise<void> {
+  const prepared = new Map(
+    batch.flatMap(({ ready }) => (ready ? [[keyOf(ready.start), ready] as const] : [])),
+  );
+  const ids = batch.map(({ automation }) => automation.id);
+  return deps.db.sqlTransaction(async (tx) => {
+    const changes = new Changes(deps, tx, await timeNow(tx, deps.clock));
     const locked: Automation[] = [];
     for (const automation of await lockAutomations(tx, ids))
       locked.push(changes.save(await changes.dropExpired(automation)));
-    for (const decided of await startsOf(tx, locked, now)) {
+    for (const decided of await startsOf(tx, locked, changes.now)) {
       const ready = prepared.get(keyOf(decided));
       if (ready)
         changes.save(apply(changes, { ...ready.start, automation: decided.automation }, ready.launch));
     }
     await changes.write();
+  });
+}
+
+/** It is tried again every minute, and people are told once a day. */
+function setAside(deps: Deps, { id, definition }: Automation, reason: string): Promise<void> {
+  deps.log.error({ automation: id, reason }, 'automation set aside');
+  return deps.db.sqlTransaction(async (tx) => {
+    const now = await timeNow(tx, deps.clock);
+    await tx.query('UPDATE automation SET wake_at = $2 WHERE id = $1', [id, new Date(+now + SET_ASIDE_MS)]);
+    const notice = {
+      key: `set aside ${id} ${now.toISOString().slice(0, 10)}`,
+      kind: 'FAILURE',
+      title: `${definition.title} cannot start`,
+      body: reason,
+      automationId: id,
+      occurrenceId: null,
+      runId: null,
+    } as const;
+    await postNotices(deps, tx, [notice], now);
   });
 }
 
@@ -118,12 +213,15 @@ function keyOf(start: Start): string {
   return JSON.stringify([id, revision, previousRunId, what]);
 }
 
-/** A refusal becomes the occurrence's failure. Anything else, such as an outage, leaves the batch due. */
 function prepare(deps: Deps, start: Start): Promise<Launch> {
-  return deps.runs.prepare(requestOf(deps, start)).catch((error: unknown) => {
-    if (error instanceof AppError) return failureOf(error);
-    throw error;
-  });
+  const request = requestOf(deps, start);
+  const { promise, resolve, reject } = Promise.withResolvers<Launch>();
+  const timer = setTimeout(
+    () => reject(new AppError('start_timeout', 'Its run could not be prepared within 2 minutes.')),
+    PREPARE_TIMEOUT_MS,
+  ).unref();
+  deps.runs.prepare(request).then(resolve, reject);
+  return promise.finally(() => clearTimeout(timer));
 }
 
 function requestOf({ keyring }: Deps, start: Start): RunRequest {

@@ -34,12 +34,19 @@ export async function readAutomation(sql: Sql, id: string): Promise<Automation> 
   return only(await select(sql, 'WHERE id = $1', [id]), id);
 }
 
-export function readDue(sql: Sql, now: Date, limit: number): Promise<Automation[]> {
-  return select(sql, 'WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2', [now, limit]);
+export function readDue(sql: Sql, now: Date, limit: number, except: string[]): Promise<Automation[]> {
+  return select(sql, 'WHERE wake_at <= $1 AND id <> ALL($3::text[]) ORDER BY wake_at LIMIT $2', [
+    now,
+    limit,
+    except,
+  ]);
 }
 
-export async function readNextWake(sql: Sql): Promise<Date | null> {
-  const [row] = await sql.query<{ at: Date | null }>('SELECT min(wake_at) AS at FROM automation');
+export async function readNextWake(sql: Sql, except: string[] = []): Promise<Date | null> {
+  const [row] = await sql.query<{ at: Date | null }>(
+    'SELECT min(wake_at) AS at FROM automation WHERE id <> ALL($1::text[])',
+    [except],
+  );
   return row?.at ?? null;
 }
 
@@ -49,6 +56,10 @@ export async function lockAutomation(tx: Sql, id: string): Promise<Automation> {
 
 export function lockAutomations(tx: Sql, ids: string[]): Promise<Automation[]> {
   return select(tx, `WHERE id = ANY($1::text[]) ${LOCK}`, [ids]);
+}
+
+export function lockAllAutomations(tx: Sql): Promise<Automation[]> {
+  return select(tx, `WHERE state <> 'ARCHIVED' ${LOCK}`, []);
 }
 
 export function lockListeners(tx: Sql, keys: string[]): Promise<Automation[]> {

@@ -9,8 +9,9 @@ import type { Json } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { EarlierTurn } from '../runs/node-kind.ts';
 import type { RunListener } from '../runs/run-request.ts';
-import { admitDue, createAdmission } from './admission.ts';
+import { admitDue, createAdmission, scheduleLag } from './admission.ts';
 import { type CheckedAutomation, checkNew, type CheckOptions } from './checking.ts';
+import { followClockStep } from './clock-steps.ts';
 import { type Applied, type Control, control } from './controls.ts';
 import type { AutomationsDeps, Delivery, Deps } from './deps.ts';
 import { createAutomation, type Edit, type Revision, insertAutomation, reviseAutomation } from './editing.ts';
@@ -19,6 +20,7 @@ import { automationsInFolders } from './filing.ts';
 import { firstBoot } from './first-boot.ts';
 import { type Cancelling, cancelHeld, type HeldWork, readHeldWork } from './held-work.ts';
 import { readTurns, type Turn, turnsBefore, turnsWithinBudget } from './history.ts';
+import { type Announcements, createAnnouncements } from './notices/announcements.ts';
 import { type ChannelInput, deleteChannel, saveChannel } from './notices/channels.ts';
 import { createDelivery, testChannel } from './notices/delivery.ts';
 import { createInbox, type Inbox } from './notices/inbox.ts';
@@ -69,6 +71,10 @@ export interface Automations {
   earlierTurns(occurrenceId: string): Promise<EarlierTurn[]>;
   watch(id: string | null): Promise<AsyncIterableIterator<string>>;
 
+  /** In seconds. */
+  scheduleLag(): Promise<number>;
+
+  announcements: Announcements;
   inbox: Inbox;
   channels: {
     save(input: ChannelInput): Promise<Channel>;
@@ -83,12 +89,15 @@ export interface Automations {
   runListener: RunListener;
   tools: Tool[];
   background: Background[];
+  /** For every process, so that a server can tell the channels that no worker is left. */
+  delivery: Background;
 }
 
 export async function createAutomations(lower: AutomationsDeps): Promise<Automations> {
   const deps: Deps = { ...lower, deliveries: await lower.jobs.queue<Delivery>('notice-delivery') };
   const { db, commands } = deps;
   deps.library.folderContents.push(automationsInFolders(deps.feed));
+  deps.steadyClock.onStep((tx, step) => followClockStep(deps, tx, step));
   const { listener, consumers } = await followRuns(deps);
 
   return {
@@ -111,6 +120,8 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     cancelHeld: (tx, work, how) => cancelHeld(deps, tx, work, how),
     earlierTurns: (occurrenceId) => turnsBefore(db, occurrenceId),
     watch: (id) => watchAutomations(deps, id),
+    scheduleLag: () => scheduleLag(deps),
+    announcements: createAnnouncements(deps),
     inbox: createInbox(deps),
     channels: {
       save: (input) => saveChannel(deps, input),
@@ -123,13 +134,8 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     },
     firstBoot: () => firstBoot(deps),
     runListener: listener,
+    delivery: createDelivery(deps),
     tools: [createNotifyTool(deps), ...createEventTools(deps), ...createFileTools(deps)],
-    background: [
-      createAdmission(deps),
-      ...consumers,
-      createDelivery(deps),
-      createRecall(deps),
-      createPruning(deps),
-    ],
+    background: [createAdmission(deps), ...consumers, createRecall(deps), createPruning(deps)],
   };
 }

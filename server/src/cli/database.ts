@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import pg from 'pg';
 import type { Logger } from 'pino';
+import { refuseUnusableDatabase } from '../platform/connection.ts';
 import { type Database, openDatabase } from '../platform/database.ts';
+import { giveUpReserveIfNeeded } from '../platform/disk.ts';
 import { type RunningPostgres, startEmbeddedPostgres } from '../platform/embedded-postgres.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
 import type { Settings } from './environment.ts';
@@ -22,15 +23,11 @@ export async function makeDataDir({ dataDir }: Settings): Promise<void> {
 export async function reachPostgres(settings: Settings, log?: Logger): Promise<RunningPostgres> {
   const { databaseUrl, dataDir } = settings;
   await makeDataDir(settings);
-  if (!databaseUrl) return startEmbeddedPostgres(dataDir, log);
-  try {
-    const client = new pg.Client({ connectionString: databaseUrl, connectionTimeoutMillis: 30_000 });
-    await client.connect().finally(() => client.end());
-  } catch (error) {
-    // A host name with several addresses fails with one error for each.
-    const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
-    throw new AppError('database_unavailable', `Cannot connect to Postgres (${reason}). Check DATABASE_URL.`);
+  if (!databaseUrl) {
+    if (settings.databaseFolder) await giveUpReserveIfNeeded(settings.databaseFolder);
+    return startEmbeddedPostgres(dataDir, log);
   }
+  await refuseUnusableDatabase(databaseUrl);
   return { url: databaseUrl, stop: async () => {} };
 }
 

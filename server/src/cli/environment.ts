@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { z } from 'zod';
 import { allowedHostSchema } from '../agents/outgoing/allow-list.ts';
 import type { Config } from '../platform/config.ts';
@@ -17,6 +18,8 @@ export const environmentSchema = z.object({
     .regex(/^postgres(ql)?:\/\//, 'Use the form postgres://user:password@host:5432/database.')
     .optional(),
   WATCHBILL_DATA_DIR: z.string().optional(),
+  WATCHBILL_MIN_FREE_MB: whole(64, 1_000_000).optional(),
+  WATCHBILL_DATABASE_ROOM_GB: whole(1, 1_000_000).optional(),
   WATCHBILL_HOST: z.string().default('127.0.0.1'),
   WATCHBILL_PORT: whole(0, 65_535).default(4700),
   WATCHBILL_PUBLIC_URL: z
@@ -57,9 +60,13 @@ export function settingsFrom(env: NodeJS.ProcessEnv): Settings {
     Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]),
   );
   const values = parseOrRefuse(environmentSchema, given, 'invalid_setting');
+  const dataDir = dataDirOf(given);
   return {
     databaseUrl: values.DATABASE_URL,
-    dataDir: dataDirOf(given),
+    dataDir,
+    databaseFolder: values.DATABASE_URL ? undefined : join(dataDir, 'postgres'),
+    minFreeMb: values.WATCHBILL_MIN_FREE_MB,
+    databaseRoomGb: values.WATCHBILL_DATABASE_ROOM_GB,
     host: values.WATCHBILL_HOST,
     port: values.WATCHBILL_PORT,
     publicUrl: values.WATCHBILL_PUBLIC_URL,

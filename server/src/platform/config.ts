@@ -2,6 +2,14 @@
 export interface Config {
   databaseUrl: string;
   dataDir: string;
+  /** Where the embedded Postgres keeps its files. Left out for any other Postgres. */
+  databaseFolder?: string;
+  /** New work stops when that folder's disk has less free. */
+  minFreeMb?: number;
+  /** How large another Postgres lets the database grow. */
+  databaseRoomGb?: number;
+  /** How long a warning that may pass by itself must last before people are told, and any must be over before it ends. */
+  alarmPatienceMs?: number;
   host: string;
   port: number;
   /** The address that people reach the app at, when a proxy stands in front of it. */

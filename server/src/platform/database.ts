@@ -2,6 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import type { Logger } from 'pino';
 import { type Prisma, PrismaClient } from './generated/prisma/client.ts';
+import { openPool } from './pool.ts';
 
 /** Somewhere to run SQL: the pool, or one transaction. */
 export interface Sql {
@@ -18,6 +19,10 @@ export interface Store extends Sql {
 export interface Database extends Store {
   prisma: PrismaClient;
   pool: pg.Pool;
+  /** For leases and signs of life, which must not queue behind a busy pool. A statement has 5 seconds. */
+  vital: Sql;
+  /** When Postgres last refused this process a write for lack of room, on the clock of `performance.now()`. */
+  diskFullAt(): number;
   /** Use only `tx` inside: waiting for a second connection while holding one can exhaust the pool. */
   transaction<T>(work: (tx: Store) => Promise<T>): Promise<T>;
   /** A transaction without Prisma, for the hot path. */
@@ -27,30 +32,19 @@ export interface Database extends Store {
 
 const POOL_SIZE = 16;
 const TRANSACTION_LIMITS = { maxWait: 30_000, timeout: 120_000 };
-const SESSION_SETTINGS = [
-  // Prisma sends times without a zone.
-  'TimeZone=UTC',
-  'jit=off',
-  // A prepared statement keeps its plan. One that was made while a table was small must still suit a burst.
-  'enable_seqscan=off',
-  // With the default, meant for spinning disks, statements that take a list of ids are planned again at every call.
-  'random_page_cost=1.1',
-];
+const VITAL_POOL = { max: 2, connectionTimeoutMillis: 5000, query_timeout: 5000 };
+const DISK_FULL = '53100';
 
 export function openDatabase(url: string, log: Logger): Database {
-  const pool = new pg.Pool({
-    connectionString: url,
-    max: POOL_SIZE,
-    connectionTimeoutMillis: 30_000,
-    idleTimeoutMillis: 60_000,
-    keepAlive: true,
-    // A frozen process must not keep its row locks for longer than its lease.
-    idle_in_transaction_session_timeout: 10_000,
-    options: SESSION_SETTINGS.map((setting) => `-c ${setting}`).join(' '),
-  });
-  // Without listeners, a dropped connection would end the process. Queries on it still reject.
-  pool.on('error', (error) => log.warn({ reason: error.message }, 'idle database connection lost'));
-  pool.on('connect', (client) => client.on('error', () => {}));
+  const pool = openPool(url, log, { max: POOL_SIZE });
+  const vitalPool = openPool(url, log, VITAL_POOL);
+  let diskFullAt = -Infinity;
+  // Heard on the wire, so that it does not matter which library sent the statement or who catches its error.
+  for (const watched of [pool, vitalPool]) {
+    watched.on('connect', (client) =>
+      client.connection.on('errorMessage', (error) => isDiskFull(error) && (diskFullAt = performance.now())),
+    );
+  }
   const prisma = new PrismaClient({ adapter: new PrismaPg(pool) });
   const statementNames = new Map<string, string>();
 
@@ -67,6 +61,8 @@ export function openDatabase(url: string, log: Logger): Database {
     pool,
     query: preparedOn(pool),
     afterCommit: (action) => action(),
+    vital: { query: preparedOn(vitalPool), afterCommit: (action) => action() },
+    diskFullAt: () => diskFullAt,
     transaction: (work) =>
       thenRunActions((afterCommit) =>
         prisma.$transaction(
@@ -85,7 +81,7 @@ export function openDatabase(url: string, log: Logger): Database {
       ),
     async close() {
       await prisma.$disconnect();
-      await pool.end();
+      await Promise.all([pool.end(), vitalPool.end()]);
     },
   };
 }
@@ -114,6 +110,23 @@ async function thenRunActions<T>(commit: (afterCommit: Sql['afterCommit']) => Pr
   const result = await commit((action) => actions.push(action));
   for (const action of actions) action();
   return result;
+}
+
+/** An error from pg, or from Prisma with pg's inside it. */
+interface DatabaseFault {
+  code?: unknown;
+  meta?: { driverAdapterError?: { cause?: { originalCode?: string } } };
+  cause?: { originalCode?: string };
+}
+
+/** Postgres's code for an error, whichever library it came through. */
+export function sqlStateOf(error: unknown): unknown {
+  const { code, meta, cause } = (error ?? {}) as DatabaseFault;
+  return meta?.driverAdapterError?.cause?.originalCode ?? cause?.originalCode ?? code;
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return sqlStateOf(error) === DISK_FULL;
 }
 
 /** True when Postgres rejected the data itself (SQLSTATE classes 22, 23 and 54), so trying again cannot help. */

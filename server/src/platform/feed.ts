@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import pg from 'pg';
+import type pg from 'pg';
 import type { Logger } from 'pino';
 import { Alarm, type Background, createLoop } from './background.ts';
 import type { Config } from './config.ts';
+import { connectionTo, withConnection } from './connection.ts';
 import type { Database, Sql } from './database.ts';
 import { stoppable } from './stoppable.ts';
 
@@ -27,6 +27,9 @@ const SEND_SPACING_MS = 10;
 /** Each change makes a page read its data again, so a busy topic is reported this often at most. */
 const CHANGE_SPACING_MS = 250;
 const IDLE_MS = 60_000;
+/** A connection that only listens would never find out that its server has gone. */
+const PING_INTERVAL_MS = 3000;
+const PING_TIMEOUT_MS = 5000;
 
 export function createFeed(config: Config, db: Database, log: Logger): Feed & Background {
   const sender = randomUUID();
@@ -58,33 +61,38 @@ export function createFeed(config: Config, db: Database, log: Logger): Feed & Ba
     },
   });
 
+  const listeningConnection = {
+    ...connectionTo(config.databaseUrl),
+    application_name: 'watchbill listener',
+    query_timeout: PING_TIMEOUT_MS,
+  };
+
+  async function listen(client: pg.Client, stopping: AbortSignal): Promise<void> {
+    const ended = new AbortController();
+    const signal = AbortSignal.any([stopping, ended.signal]);
+    client.on('end', () => ended.abort());
+    client.on('notification', ({ payload = '[]' }) => {
+      if (payload.startsWith(sender, 2)) return;
+      const [, topic, ids] = JSON.parse(payload) as [string, string, string[]];
+      deliver(topic, ids);
+    });
+    await client.query(`LISTEN ${CHANNEL}`);
+    listening = true;
+    gaps++;
+    while (await sleep(PING_INTERVAL_MS, true, { signal }).catch(() => false)) await client.query('SELECT 1');
+  }
+
   const receiving = createLoop({
     name: 'listening for change hints',
     log,
     intervalMs: config.pollIntervalMs,
     async pass(signal) {
-      const client = new pg.Client({
-        connectionString: config.databaseUrl,
-        application_name: 'watchbill listener',
-        keepAlive: true,
-      });
-      client.on('error', () => {});
-      client.on('notification', ({ payload = '[]' }) => {
-        if (payload.startsWith(sender, 2)) return;
-        const [, topic, ids] = JSON.parse(payload) as [string, string, string[]];
-        deliver(topic, ids);
-      });
       try {
-        await client.connect();
-        await client.query(`LISTEN ${CHANNEL}`);
-        listening = true;
-        gaps++;
-        await once(client, 'end', { signal });
+        await withConnection(listeningConnection, (client) => listen(client, signal));
       } catch (error) {
         if (!signal.aborted) throw error;
       } finally {
         listening = false;
-        await client.end();
       }
     },
   });
@@ -98,10 +106,10 @@ export function createFeed(config: Config, db: Database, log: Logger): Feed & Ba
     };
   };
 
-  async function* gather(listen: (hear: (id: string) => void) => (() => void)[], signal: AbortSignal) {
+  async function* gather(subscribeAll: (hear: (id: string) => void) => (() => void)[], signal: AbortSignal) {
     const alarm = new Alarm();
     let heard = new Set<string>();
-    const unsubscribers = listen((id) => {
+    const unsubscribers = subscribeAll((id) => {
       heard.add(id);
       alarm.ring();
     });

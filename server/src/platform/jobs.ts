@@ -1,17 +1,17 @@
 import { type CommandResponse, PgBoss } from 'pg-boss';
-import type { Logger } from 'pino';
 import { type Background, createLoop } from './background.ts';
-import type { Config } from './config.ts';
-import { type Database, inTransaction, type Sql } from './database.ts';
-import type { Feed } from './feed.ts';
-import { LEASE_SECONDS, LeasedJob } from './leased-job.ts';
+import { inTransaction, type Sql } from './database.ts';
+import { createLeaseWatch } from './lease-watch.ts';
+import { LeasedJob } from './leased-job.ts';
+import type { Platform } from './platform.ts';
 
 interface NewJob<Data> {
   /** A UUID. pg-boss silently drops a job whose id is in the table. */
   id?: string;
   /** Ids only. */
   data: Data;
-  startAfter?: Date;
+  /** A time on the database's clock, or a number of seconds from now. */
+  startAfter?: Date | number;
 }
 
 export type Job<Data> = LeasedJob<Data>;
@@ -40,23 +40,21 @@ export interface Jobs {
 }
 
 const TOUCH_INTERVAL_MS = 1000;
-const SUPERVISE_INTERVAL_SECONDS = 1;
-const QUEUE_OPTIONS = {
-  heartbeatSeconds: LEASE_SECONDS,
-  expireInSeconds: 14 * 24 * 3600,
-  retentionSeconds: 366 * 24 * 3600,
-  retryLimit: 1_000_000,
-};
+const QUEUE_OPTIONS = { retryLimit: 1_000_000 };
 const MAX_FETCH = 500;
 const MAX_RETRY_DELAY_MS = 60_000;
+const REINDEX_INTERVAL_MS = 24 * 3600 * 1000;
 const TOPIC = 'jobs';
 
-export async function openJobs(config: Config, db: Database, feed: Feed, log: Logger): Promise<Jobs> {
+type JobsDeps = Pick<Platform, 'config' | 'db' | 'feed' | 'log' | 'steadyClock'>;
+
+export async function openJobs({ config, db, feed, log, steadyClock }: JobsDeps): Promise<Jobs> {
   const boss = new PgBoss({
     db: { executeSql: (text, values) => db.pool.query(text, values) },
     schedule: false,
-    superviseIntervalSeconds: SUPERVISE_INTERVAL_SECONDS,
-    monitorIntervalSeconds: 1,
+    // Its supervisor ends leases by the time of day. lease-watch.ts says why that will not do.
+    supervise: false,
+    registerInstance: false,
   });
   boss.on('error', (err) => log.error({ err }, 'job queue failed'));
   // pg-boss's own lock does not stop processes that start together from each trying to make its schema.
@@ -100,7 +98,7 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
             if (!idsOf(await boss.fail(name, job, undefined, within(tx))).has(job.id)) return;
             await boss.update(name, undefined, {
               id: job.id,
-              startAfter: new Date(Date.now() + delayMs),
+              startAfter: delayMs / 1000,
               ...within(tx),
             });
           })
@@ -143,7 +141,7 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
           const jobs = [...held.keys()];
           if (jobs.length === 0) return;
           const askedAt = performance.now();
-          const renewed = idsOf(await boss.touch(name, jobs, within(db)));
+          const renewed = idsOf(await boss.touch(name, jobs, within(db.vital)));
           for (const job of jobs) {
             if (renewed.has(job.id)) job.renewLease(askedAt);
             else job.loseLease();
@@ -167,5 +165,29 @@ export async function openJobs(config: Config, db: Database, feed: Feed, log: Lo
     return { name, add, complete, consumer };
   }
 
-  return { queue, close: () => boss.stop({ close: false }) };
+  // After a step forward jobs come early, which does no harm: a run that is woken too soon parks again.
+  steadyClock.onStep(async (tx, { ms }) => {
+    if (ms > 0) return;
+    await tx.query(
+      `UPDATE pgboss.job SET start_after = start_after + $1 * interval '1 ms' WHERE state < 'active'`,
+      [ms],
+    );
+  });
+
+  async function rebuildBloatedIndexes(): Promise<void> {
+    for (const command of await boss.getReindexCommands()) await db.pool.query(command);
+  }
+  const reindexing = setInterval(() => {
+    rebuildBloatedIndexes().catch((err: unknown) => log.warn({ err }, 'job indexes not rebuilt'));
+  }, REINDEX_INTERVAL_MS);
+
+  const leases = createLeaseWatch(db.vital, log, (queues) => feed.publish(db, TOPIC, ...queues));
+  leases.start();
+  return {
+    queue,
+    async close() {
+      clearInterval(reindexing);
+      await Promise.all([leases.stop(), boss.stop({ close: false })]);
+    },
+  };
 }

@@ -1,4 +1,4 @@
-/** Long enough to ride out an outage of 10 s, and short enough that a dead worker's jobs return within 20 s. */
+/** Long enough to ride out a network break of 10 s, and short enough that a dead worker's jobs return within 20 s. */
 export const LEASE_SECONDS = 14;
 const SURE_FOR_MS = (LEASE_SECONDS - 3) * 1000;
 

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { apiClient } from '../support/api-client.ts';
 import { call, chunk } from '../support/model-server.ts';
 import { saveWorkflow } from '../support/runs.ts';
+import { endLeases } from '../support/postgres.ts';
 import { startServerProcess } from '../support/server-process.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { newThread, refusedWith, resultsIn, setNode, threadAt, useCopilot } from './support.ts';
@@ -233,10 +234,9 @@ describe('workers', () => {
     await thread.when((state) => state.replies.length > 0);
 
     async function takeOver() {
-      // Ages the lease instead of waiting 15 seconds for it. A heartbeat that was in flight could undo that once.
-      const age = `UPDATE pgboss.job SET heartbeat_on = now() - interval '1 minute' WHERE state = 'active' AND retry_count = 0`;
+      await endLeases(app);
       app.startWorker();
-      await expect.poll(async () => (await app.db.query(age)) && (await thread.read()).busy).toBe(false);
+      await expect.poll(async () => (await thread.read()).busy).toBe(false);
       return thread.read();
     }
     return { app, worker, thread, takeOver };

@@ -33,3 +33,8 @@ export async function createTestDatabase(serverUrl = process.env.TEST_DATABASE_U
     drop: () => administer(`DROP DATABASE ${name} WITH (FORCE)`),
   };
 }
+
+/** Returns every held job to its queue, instead of waiting 15 seconds for the leases of a killed or frozen worker. */
+export function endLeases({ db }) {
+  return db.query(`UPDATE pgboss.job SET state = 'retry', heartbeat_on = NULL WHERE state = 'active'`);
+}

@@ -1,0 +1,43 @@
+import ms from 'ms';
+import type { Background } from '../platform/background.ts';
+import type { ClockStep } from '../platform/steady-clock.ts';
+import { createAlarms } from './alarms.ts';
+import { createSizeRecording } from './sizes.ts';
+import { type Check, type HealthDeps, ownChecks, type Warning } from './warnings.ts';
+
+export interface Health {
+  /** What is wrong now, as this process sees it. */
+  warnings(): Promise<Warning[]>;
+  /** For every process, worker or not. */
+  background: Background[];
+}
+
+export function createHealth(deps: HealthDeps, otherChecks: Check[] = []): Health {
+  const { steadyClock, automations } = deps;
+  const checks = [...otherChecks, ...ownChecks(deps)];
+
+  async function warnings(): Promise<Warning[]> {
+    const found: Warning[] = [];
+    for (const { find, ...check } of checks) {
+      const message = await find();
+      if (message) found.push({ ...check, message });
+    }
+    return found;
+  }
+
+  steadyClock.onStep((tx, step) =>
+    automations.announcements.post(tx, { key: `clock ${+step.now}`, kind: 'MESSAGE', ...wordsFor(step) }),
+  );
+  return { warnings, background: [createAlarms(deps, checks, warnings), createSizeRecording(deps)] };
+}
+
+function wordsFor(step: ClockStep): { title: string; body: string } {
+  const outcome =
+    step.ms < 0
+      ? 'Schedules go on, and no tick fires twice. Times in the history overlap.'
+      : 'The ticks in between count as missed. No history is deleted for a day, in case this is a mistake.';
+  return {
+    title: `The clock stepped ${step.ms < 0 ? 'back' : 'forward'} by ${ms(Math.abs(step.ms), { long: true })}`,
+    body: `The clock of the database's machine now says ${step.now.toISOString()}. ${outcome}`,
+  };
+}
