@@ -4,11 +4,13 @@ import type { WaitAnswer } from '../agents/journal.ts';
 import type { Commands, Receipt } from '../platform/commands.ts';
 import type { Sql, Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
+import type { Wait } from '../platform/generated/prisma/client.ts';
 import type { RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { Queue } from '../platform/jobs.ts';
 import { parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Keyring } from '../vault/keyring.ts';
+import type { WaitOutlook } from './ahead/waits.ts';
 import { type Cancel, hasEnded } from './ledger/events.ts';
 import { TOPICS } from './topics.ts';
 
@@ -45,10 +47,14 @@ export interface Inbox {
   answer(actor: Actor, commandId: string, answer: Answer): Promise<Receipt<string>>;
 }
 
-export function createInbox(
-  deps: Platform & { commands: Commands; keyring: Keyring; queue: Queue<{ runId: string }> },
-): Inbox {
-  const { feed, commands, keyring, queue } = deps;
+interface InboxDeps extends Platform, Pick<WaitOutlook, 'coverageOf'> {
+  commands: Commands;
+  keyring: Keyring;
+  queue: Queue<{ runId: string }>;
+}
+
+export function createInbox(deps: InboxDeps): Inbox {
+  const { db, feed, commands, keyring, queue, coverageOf } = deps;
 
   /** Parking takes this lock too, so the status cannot change under the sender. */
   async function lockRun(tx: Sql, runId: string): Promise<RunStatus> {
@@ -89,18 +95,24 @@ export function createInbox(
     await send(tx, runId, status, { type: 'cancel', by: by?.name, withoutCleanup });
   }
 
-  async function answer(tx: Store, actor: Actor, { waitId, decision, value }: Answer): Promise<string> {
-    const wait = await tx.prisma.wait.findUnique({ where: { id: waitId } });
+  /** Checks the answer, and notes what it covers. */
+  async function prepareAnswer({ waitId, decision }: Answer): Promise<Wait> {
+    const wait = await db.prisma.wait.findUnique({ where: { id: waitId } });
     if (!wait) throw notFound('wait', waitId);
     if (wait.approval && decision === 'SKIP') {
       throw new AppError('invalid_decision', 'An approval cannot be skipped. Approve (RESUME) or reject it.');
     }
-    const { runId, path } = wait;
+    const mayBeKept = wait.closedAt === null && decision !== 'REJECT' && wait.kind !== 'TOOL_APPROVAL';
+    return { ...wait, covers: mayBeKept ? await coverageOf(wait) : null };
+  }
+
+  async function answer(tx: Store, actor: Actor, { decision, value }: Answer, wait: Wait): Promise<string> {
+    const { id: waitId, runId, path, covers } = wait;
     const status = await lockRun(tx, runId);
     const closedAt = new Date();
     const { count } = await tx.prisma.wait.updateMany({
       where: { id: waitId, closedAt: null },
-      data: { decision, answeredBy: actor.id, closedAt },
+      data: { decision, answeredBy: actor.id, closedAt, covers },
     });
     if (count === 0 || hasEnded(status)) {
       throw new AppError('wait_closed', 'This wait was already answered or withdrawn.');
@@ -123,10 +135,14 @@ export function createInbox(
       commands.apply({ personId: actor.id, commandId, name: 'cancelRun', payload: runId }, (tx) =>
         cancel(tx, runId, { by: actor, stopCleanup }).then(() => runId),
       ),
-    answer: (actor, commandId, given) =>
-      commands.apply({ personId: actor.id, commandId, name: 'answerWait', payload: given }, (tx) =>
-        answer(tx, actor, given),
-      ),
+    answer(actor, commandId, given) {
+      const command = { personId: actor.id, commandId, name: 'answerWait', payload: given };
+      return commands.afterPreparing(
+        command,
+        () => prepareAnswer(given),
+        (wait) => commands.apply(command, (tx) => answer(tx, actor, given, wait)),
+      );
+    },
   };
 }
 

@@ -18,6 +18,12 @@ export function segmentsOf(path: string): string[] {
   return path.match(/\[[^\]]*\]|[^/[]+/g) ?? [];
 }
 
+/** The paths of the nodes around the one at `path`, outermost first, and then its own. */
+export function pathsDownTo(path: string): string[] {
+  let reached = '';
+  return segmentsOf(path).map((segment) => (reached = childPath(reached, segment)));
+}
+
 export function documentIn(plan: Plan, workflowId: string = plan.root): WorkflowDocument {
   const document = plan.workflows[workflowId]?.document;
   if (!document) throw notFound('workflow in this run named', workflowId);

@@ -3,6 +3,7 @@ import type { Background } from '../platform/background.ts';
 import type { Commands } from '../platform/commands.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Keyring } from '../vault/keyring.ts';
+import { createWaitOutlook, type WaitOutlook } from './ahead/waits.ts';
 import { createHistory, type History } from './history.ts';
 import { createInbox, type Inbox } from './inbox.ts';
 import { createLauncher, type Launcher } from './launch/launcher.ts';
@@ -17,7 +18,7 @@ import type { RunInProgress } from './worker/in-progress.ts';
 import { createSweep } from './worker/sweep.ts';
 import { createWorker } from './worker/worker.ts';
 
-export interface Runs extends Launcher, Inbox, History {
+export interface Runs extends Launcher, Inbox, History, Pick<WaitOutlook, 'nextServers'> {
   preview(request: RunRequest): Promise<RunPreview>;
   follow: Followers['follow'];
   /** What this process's worker holds. */
@@ -53,9 +54,11 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
   const followers = createFollowers(deps);
   const history = createHistory(deps);
   const worker = createWorker({ ...deps, engine, flush: createFlush({ ...deps, followers }) });
+  const { nextServers, coverageOf } = createWaitOutlook(deps);
   return {
     ...createLauncher(deps),
-    ...createInbox(deps),
+    ...createInbox({ ...deps, coverageOf }),
+    nextServers,
     ...history,
     preview: (request) => previewOf(deps, request),
     follow: followers.follow,

@@ -47,7 +47,7 @@ export async function runFanOut(
     const { element } = child;
     const itemFrame = element ? { ...frame, templates: { ...frame.templates, ...element } } : frame;
     const task = childTask(place, `[${child.key}]`, child.node, itemFrame, scope);
-    if (element) task.item = fingerprintOf(child);
+    if (element) task.item = identityOf(child);
     return task;
   }
 
@@ -112,9 +112,11 @@ export async function runFanOut(
   return { output: wholeOf(outputs, keys), outputDropped: dropped, hadEffect };
 }
 
-function fingerprintOf({ key, element }: FanOutChild): string {
-  if (!element) return key;
-  const { item } = element;
+function identityOf({ key, element }: FanOutChild): string {
+  return element ? fingerprintOf(element.item) : key;
+}
+
+export function fingerprintOf(item: Json): string {
   const text = typeof item === 'object' ? canonicalJson(item) : JSON.stringify(item);
   return hash('sha1', text, 'base64url').slice(0, 16);
 }
@@ -128,14 +130,13 @@ function realignKeptItems({ execution, record, path }: Place, { count, childAt }
   for (const [segment, child] of record.children ?? []) {
     const { keptFrom, item } = child.state;
     const now = wanted.get(segment);
-    if (keptFrom === undefined || (now && (item === undefined || item === fingerprintOf(now)))) continue;
+    if (keptFrom === undefined || (now && (item === undefined || item === identityOf(now)))) continue;
     if (item !== undefined) displaced.set(item, [...(displaced.get(item) ?? []), child.state]);
     execution.record(child, childPath(path, segment), { status: 'PENDING' });
   }
   if (displaced.size === 0) return;
   for (const [segment, child] of wanted) {
-    const state =
-      record.child(segment).state.status === 'PENDING' && displaced.get(fingerprintOf(child))?.pop();
+    const state = record.child(segment).state.status === 'PENDING' && displaced.get(identityOf(child))?.pop();
     if (state) execution.record(record.child(segment), childPath(path, segment), state);
   }
 }

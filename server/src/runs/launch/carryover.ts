@@ -1,11 +1,17 @@
-import type { NodeBody, WorkflowDocument } from '../../library/document.ts';
+// What a re-run from failure keeps. A node keeps its result if it succeeded with no failure inside, is unchanged, was not
+// undone, and all its ancestors and the inputs that it reads kept theirs. Items and servers that succeeded may have changed.
+//
+// A question that is asked again is the exception among ancestors: it holds back what is still to run, and what was done
+// after the earlier answer stays done, unless it read that answer.
+import type { NodeBody, WorkflowDocument, WorkflowNode } from '../../library/document.ts';
 import type { Library } from '../../library/library.ts';
 import type { Plan } from '../../library/plan.ts';
 import { canonicalJson, type JsonObject } from '../../platform/json.ts';
 import { inRunningOrder, undoneIn, type Vertex, verticesOf } from '../interpreter/graph-rules.ts';
+import { toleratedInside } from '../interpreter/shortfalls.ts';
 import type { NodeState } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
-import { bodyOf, childPath, documentIn, isKey, subgraphOf } from '../paths.ts';
+import { bodyOf, childPath, documentIn, isKey, pathsDownTo, subgraphOf } from '../paths.ts';
 import { inputsOf } from './inputs.ts';
 
 /** One of the two runs that are compared. */
@@ -17,8 +23,8 @@ interface RunVersion {
 export interface Carryover {
   /** The results that the new run starts with. `whole` is false for those inside another kept node. */
   kept: { path: string; state: NodeState; whole: boolean }[];
-  /** The top-level nodes that will not run again. */
-  settled: Set<string>;
+  /** All that will not run again: what is kept, and the branches that a kept conditional left out. */
+  finished: NodeRecord;
 }
 
 export interface CarryoverQuestion {
@@ -26,95 +32,157 @@ export interface CarryoverQuestion {
   after: RunVersion;
   /** An automation's retry also keeps tolerated failures, since running them again would repeat their children. */
   keepTolerated: boolean;
+  /** The paths of the nodes whose answers no longer hold. */
+  askAgain: string[];
   readsOf: Library['readsOf'];
+}
+
+/** A node as the two runs have it. */
+interface Pair<Definition> {
+  old: Definition;
+  now: Definition;
+  record: NodeRecord;
+  path: string;
+  /** It is kept, and is entered only to reach a question that is asked again. */
+  isDone: boolean;
 }
 
 const NEVER_RAN = new NodeRecord();
 
-/**
- * Decides what a re-run from failure keeps. A node keeps its result if it succeeded, is unchanged, was not undone, and
- * all its ancestors and the inputs that it reads kept theirs. Items and servers that succeeded may have changed.
- */
-export function carryoverOf({ before, after, keepTolerated, readsOf }: CarryoverQuestion): Carryover {
-  const kept: Carryover['kept'] = [];
+export function carryoverOf({
+  before,
+  after,
+  keepTolerated,
+  askAgain,
+  readsOf,
+}: CarryoverQuestion): Carryover {
+  const carryover: Carryover = { kept: [], finished: new NodeRecord() };
+  const asking = new Set(askAgain.flatMap(pathsDownTo));
 
   function keep(record: NodeRecord, path: string, whole = true): void {
     if (record.state.status === 'PENDING') return;
     const origin = record.state.keptFrom ? {} : { keptFrom: before.runId, keptFromPath: path };
-    kept.push({ path, state: { ...record.state, ...origin }, whole });
+    carryover.kept.push({ path, state: { ...record.state, ...origin }, whole });
+    carryover.finished.descend(path).state = record.state;
     for (const [segment, child] of record.children ?? []) keep(child, childPath(path, segment), false);
   }
 
-  function inGraph(
-    old: WorkflowDocument,
-    now: WorkflowDocument,
-    parent: NodeRecord,
-    path: string,
-  ): Set<string> {
+  function needsNoRerun({ now, record, isDone }: Pair<NodeBody>): boolean {
+    const { status, tolerated = toleratedInside(record) } = record.state;
+    if (status === 'SUCCEEDED') return isDone || keepTolerated || !tolerated;
+    return status === 'FAILED' && (isDone || (keepTolerated && now.onError === 'continue'));
+  }
+
+  function keepOrAskAgain(pair: Pair<NodeBody>): void {
+    if (asking.has(pair.path)) inside({ ...pair, old: pair.now, isDone: true }, true);
+    else keep(pair.record, pair.path);
+  }
+
+  function hasSameValue(input: WorkflowNode, { old, path }: Pair<WorkflowDocument>): boolean {
+    if (path !== '') return old.nodes.some((node) => isEqual(definitionOf(node), definitionOf(input)));
+    const isPassword = 'type' in input && input.type === 'password';
+    return isPassword || isEqual(before.inputs[input.id], after.inputs[input.id]);
+  }
+
+  function inGraph(graph: Pair<WorkflowDocument>): void {
+    const { old, now, isDone } = graph;
     const oldVertices = new Map(verticesOf(old).map((vertex) => [vertex.node.id, vertex]));
-    const recordOf = (id: string) => parent.children?.get(id) ?? NEVER_RAN;
-    const undone = undoneIn(verticesOf(old), (id) => recordOf(id).state);
-    const inputs = inputsOf(now);
-    const settled = new Set<string>();
-    for (const input of inputs) {
-      const oldInput = oldVertices.get(input.id)?.node;
-      const isSame =
-        path === ''
-          ? input.type === 'password' || isEqual(before.inputs[input.id], after.inputs[input.id])
-          : oldInput && isEqual(definitionOf(oldInput), definitionOf(input));
-      if (isSame) settled.add(input.id);
-    }
+    const recordOf = (id: string) => graph.record.children?.get(id) ?? NEVER_RAN;
+    const undone = isDone ? new Set() : undoneIn(verticesOf(old), (id) => recordOf(id).state);
+    const changedInputs = new Set(
+      inputsOf(now).flatMap((input) => (hasSameValue(input, graph) ? [] : input.id)),
+    );
+    /** The inputs and answers that may differ this time. */
+    const changedValues = new Set(changedInputs);
+    /** The nodes whose children may keep their results. */
+    const sound = new Set(inputsOf(now).flatMap(({ id }) => (changedInputs.has(id) ? [] : id)));
+    /** Those of them that did not succeed, and all below these. */
+    const unfinished = new Set<string>();
 
     for (const vertex of inRunningOrder(verticesOf(now))) {
-      const { node } = vertex;
+      const { node, parents } = vertex;
       const oldVertex = oldVertices.get(node.id);
       if (node.kind === 'input' || !oldVertex || undone.has(node.id)) continue;
       if (!isEqual(incomingOf(oldVertex), incomingOf(vertex))) continue;
-      if (!vertex.parents.every((parent) => settled.has(parent.node.id))) continue;
-      const changedReads = readsOf(node).inputs.filter(({ name }) =>
-        name === null ? inputs.some(({ id }) => !settled.has(id)) : !settled.has(name),
-      );
+      if (!parents.every((parent) => sound.has(parent.node.id))) continue;
+      const reads = readsOf(node);
+      const changedReads = [...among(reads.inputs, changedInputs), ...among(reads.nodes, changedValues)];
       // A different list changes which items there are, and not what an item's result is.
       if (changedReads.some(({ field }) => field[0] !== 'items')) continue;
 
-      const record = recordOf(node.id);
-      const { status, blocked } = record.state;
-      const ownPath = childPath(path, node.id);
+      // Below a question that was asked again and got no yes, the old run still has what it had kept itself.
+      if (parents.some((parent) => unfinished.has(parent.node.id))) unfinished.add(node.id);
+      const record = unfinished.has(node.id) ? keptPartOf(recordOf(node.id)) : recordOf(node.id);
+      const path = childPath(graph.path, node.id);
+      const pair = { old: oldVertex.node, now: node, record, path, isDone };
       const sameInputs = changedReads.length === 0;
       const isUnchanged =
-        sameInputs && isEqual(contentOf(oldVertex.node, before.plan), contentOf(node, after.plan));
-      const isTolerated = keepTolerated && status === 'FAILED' && node.onError === 'continue';
-      if (status === 'SKIPPED' && !blocked) settled.add(node.id);
-      else if (isUnchanged && (status === 'SUCCEEDED' || isTolerated)) {
-        settled.add(node.id);
-        keep(record, ownPath);
-      } else inside(oldVertex.node, node, record, ownPath, sameInputs);
+        sameInputs &&
+        (isDone || isEqual(contentOf(oldVertex.node, before.plan), contentOf(node, after.plan)));
+
+      if (record.state.status === 'SKIPPED' && !record.state.blocked) {
+        sound.add(node.id);
+        carryover.finished.descend(path).state = record.state;
+      } else if (isUnchanged && needsNoRerun(pair)) {
+        sound.add(node.id);
+        if (asking.has(path)) changedValues.add(node.id);
+        keepOrAskAgain(pair);
+      } else {
+        if (isUnchanged && record.state.status !== 'SUCCEEDED' && !record.state.keptFrom) {
+          sound.add(node.id);
+          unfinished.add(node.id);
+        }
+        inside(pair, sameInputs);
+      }
     }
-    return settled;
   }
 
   /** Keeps what it can inside a node that runs again. */
-  function inside(old: NodeBody, now: NodeBody, record: NodeRecord, path: string, sameInputs: boolean): void {
+  function inside({ old, now, record, path, isDone }: Pair<NodeBody>, sameInputs: boolean): void {
     const isGivenTheSame = sameInputs && isEqual(definitionOf(old), definitionOf(now));
-    const [oldGraph, graph] = [subgraphOf(old, before.plan), subgraphOf(now, after.plan)];
-    if (oldGraph && graph && isGivenTheSame) inGraph(oldGraph, graph, record, path);
+    const [oldGraph, graph] = [
+      subgraphOf(old, isDone ? after.plan : before.plan),
+      subgraphOf(now, after.plan),
+    ];
+    if (oldGraph && graph && isGivenTheSame) inGraph({ old: oldGraph, now: graph, record, path, isDone });
     const [oldBody, body] = [bodyOf(old), bodyOf(now)];
     if (!oldBody || !body || old.kind !== now.kind) return;
     for (const [segment, child] of record.children ?? []) {
       if (!isKey(segment)) continue;
-      if (child.state.status === 'SUCCEEDED') keep(child, childPath(path, segment));
-      else inside(oldBody, body, child, childPath(path, segment), isGivenTheSame);
+      const item = { old: oldBody, now: body, record: child, path: childPath(path, segment), isDone };
+      if ((isDone || child.state.status === 'SUCCEEDED') && needsNoRerun(item)) keepOrAskAgain(item);
+      else inside(item, isGivenTheSame);
     }
   }
 
-  return { settled: inGraph(documentIn(before.plan), documentIn(after.plan), before.root, ''), kept };
+  inGraph({
+    old: documentIn(before.plan),
+    now: documentIn(after.plan),
+    record: before.root,
+    path: '',
+    isDone: false,
+  });
+  return carryover;
+}
+
+/** The reads of any of these names. A read with no name is of all there are. */
+function among<Read extends { name: string | null }>(reads: Read[], names: Set<string>): Read[] {
+  return reads.filter(({ name }) => (name === null ? names.size > 0 : names.has(name)));
+}
+
+function keptPartOf(record: NodeRecord): NodeRecord {
+  if (record.state.keptFrom) return record;
+  const part = new NodeRecord();
+  for (const [segment, child] of record.children ?? [])
+    (part.children ??= new Map()).set(segment, keptPartOf(child));
+  return part;
 }
 
 function isEqual(a: unknown, b: unknown): boolean {
   return canonicalJson([a]) === canonicalJson([b]);
 }
 
-function incomingOf({ parents, activators }: Vertex): string[] {
+export function incomingOf({ parents, activators }: Vertex): string[] {
   return [
     ...parents.map(({ node }) => node.id),
     ...activators.map(({ edge }) => `${edge.from} ${edge.label}`),
@@ -122,7 +190,7 @@ function incomingOf({ parents, activators }: Vertex): string[] {
 }
 
 /** Renaming or moving a node does not change it. */
-function definitionOf({ name: _name, position: _position, ...definition }: NodeBody): object {
+export function definitionOf({ name: _name, position: _position, ...definition }: NodeBody): object {
   return definition;
 }
 

@@ -1,13 +1,11 @@
-import type { WorkflowDocument } from '../../library/document.ts';
-import type { Library } from '../../library/library.ts';
+import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
 import type { Plan } from '../../library/plan.ts';
 import { secretReferenceIn } from '../../library/templates.ts';
-import type { Database } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { asText, type JsonObject, parseJson } from '../../platform/json.ts';
 import { ENV_NAME } from '../../ssh/program.ts';
 import { MASK } from '../../vault/masker.ts';
-import type { Vault } from '../../vault/vault.ts';
+import type { CoverageDeps } from '../ahead/coverage.ts';
 import { hasEnded } from '../ledger/events.ts';
 import { loadRecords } from '../ledger/records.ts';
 import type { ScriptNode } from '../nodes/script.ts';
@@ -23,13 +21,10 @@ import type {
   Supplied,
   WorkflowRequest,
 } from '../run-request.ts';
-import { type Carryover, carryoverOf } from './carryover.ts';
 import { inputsOf, type ResolvedInputs, resolveInputs } from './inputs.ts';
+import { type CarryoverWithAnswers, carryoverWithAnswers } from './kept-answers.ts';
 
-export interface DraftDeps {
-  db: Database;
-  library: Library;
-  vault: Vault;
+export interface DraftDeps extends CoverageDeps {
   plans: Plans;
 }
 
@@ -43,12 +38,17 @@ export interface Draft {
   inputs: ResolvedInputs;
   trigger: RunTrigger;
   setting: RunSetting;
-  carryover?: Carryover;
+  carryover?: CarryoverWithAnswers;
 }
 
-export async function draftOf(deps: DraftDeps, request: RunRequest): Promise<Draft> {
+/** A preview is sent stand-ins for the passwords that were typed, so with `isPreview` they are not compared. */
+export async function draftOf(
+  deps: DraftDeps,
+  request: RunRequest,
+  { isPreview = false } = {},
+): Promise<Draft> {
   const draft = await ('rerunOf' in request
-    ? draftRerun(deps, request)
+    ? draftRerun(deps, request, isPreview)
     : 'script' in request
       ? draftScript(deps, request)
       : draftWorkflow(deps, request));
@@ -123,7 +123,8 @@ async function draftScript({ db, library, vault }: DraftDeps, request: ScriptReq
   };
 }
 
-async function draftRerun({ db, library, plans }: DraftDeps, request: RerunRequest): Promise<Draft> {
+async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boolean): Promise<Draft> {
+  const { db, library, plans } = deps;
   const old = await db.prisma.run.findUnique({
     where: { id: request.rerunOf },
     omit: { output: true, response: true },
@@ -139,22 +140,22 @@ async function draftRerun({ db, library, plans }: DraftDeps, request: RerunReque
   const document = documentIn(plan);
   const oldInputs = parseJson<JsonObject>(old.inputs);
   const inputs = inputsForRerun(documentIn(oldPlan), oldInputs, document, suppliedBy(request, document));
+  const trigger = parseJson<RunTrigger>(old.trigger);
 
-  let carryover: Carryover | undefined;
+  let carryover: CarryoverWithAnswers | undefined;
   if (request.fromFailure) {
+    for (const { code, inputId } of inputs.problems)
+      if (code === 'password_required') inputs.values[inputId] = MASK;
     const { root } = await loadRecords(db, old.id);
-    const { settled } = (carryover = carryoverOf({
+    const question = {
       before: { runId: old.id, plan: oldPlan, inputs: oldInputs, root },
       after: { plan, inputs: inputs.values },
       keepTolerated: request.keepVersions === true,
       readsOf: library.readsOf,
-    }));
-    const stillRead = document.nodes
-      .filter(({ id }) => !settled.has(id))
-      .flatMap((node) => library.readsOf(node).inputs);
+    };
+    carryover = await carryoverWithAnswers(deps, question, { trigger, typed: isPreview ? {} : inputs.typed });
+    const stillRead = nodesToRun({ plan, carryover }).flatMap((node) => library.readsOf(node).inputs);
     const isNeeded = (inputId: string) => stillRead.some(({ name }) => name === inputId);
-    for (const { code, inputId } of inputs.problems)
-      if (code === 'password_required') inputs.values[inputId] = MASK;
     inputs.problems = inputs.problems.filter(
       ({ code, inputId }) => code !== 'password_required' || isNeeded(inputId),
     );
@@ -166,13 +167,20 @@ async function draftRerun({ db, library, plans }: DraftDeps, request: RerunReque
     scriptId: old.scriptId,
     rerunOf: old.id,
     inputs,
-    trigger: parseJson<RunTrigger>(old.trigger),
+    trigger,
     setting: {
       repeatsOccurrenceId: old.occurrenceId ?? undefined,
       ...parseJson<RunSetting>(old.setting),
     },
     carryover,
   };
+}
+
+/** The top-level nodes that keep no result. */
+export function nodesToRun({ plan, carryover }: Pick<Draft, 'plan' | 'carryover'>): WorkflowNode[] {
+  const isFinished = (id: string) =>
+    hasEnded(carryover?.finished.children?.get(id)?.state.status ?? 'PENDING');
+  return documentIn(plan).nodes.filter(({ id, kind }) => kind !== 'input' && !isFinished(id));
 }
 
 /** A password that was typed is asked for again, and not quietly replaced by its default. */

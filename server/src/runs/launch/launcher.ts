@@ -12,6 +12,7 @@ import { documentIn } from '../paths.ts';
 import type { RunListener, RunRequest } from '../run-request.ts';
 import { TOPICS } from '../topics.ts';
 import { type Draft, type DraftDeps, draftOf } from './draft.ts';
+import { copyKeptWaits } from './kept-answers.ts';
 
 /** A checked run that does not exist until it is inserted. */
 export interface PreparedRun {
@@ -32,7 +33,6 @@ export interface Launcher {
 }
 
 interface LauncherDeps extends Platform, DraftDeps {
-  keyring: Keyring;
   commands: Commands;
   queue: Queue<{ runId: string }>;
   listeners: RunListener[];
@@ -60,7 +60,9 @@ export function createLauncher(deps: LauncherDeps): Launcher {
     await insertRuns(tx, runs, keyring);
     for (const { id, draft } of runs) {
       const { carryover, rerunOf } = draft;
-      if (carryover && rerunOf) await insertKeptNodes(tx, { runId: id, rerunOf }, carryover.kept);
+      if (!carryover || !rerunOf) continue;
+      await insertKeptNodes(tx, { runId: id, rerunOf }, carryover.kept);
+      await copyKeptWaits(tx, id, carryover.keptWaitIds);
     }
     // A run's first job has the run's own id.
     await queue.add(

@@ -3,6 +3,8 @@ import { nodeOptions } from '../../library/document.ts';
 import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
+export type SubgraphNode = z.infer<typeof subgraphNode.schema>;
+
 export const subgraphNode = defineNodeKind({
   kind: 'subgraph',
   schema: z

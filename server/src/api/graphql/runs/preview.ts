@@ -1,3 +1,4 @@
+import type { EarlierAnswer } from '../../../runs/launch/kept-answers.ts';
 import type { PreviewField, PreviewTarget, RunPreview } from '../../../runs/launch/preview.ts';
 import { builder, FailureType } from '../../builder.ts';
 
@@ -5,10 +6,12 @@ const PreviewTargetType = builder.objectRef<PreviewTarget>('PreviewTarget').impl
   description: "Where a script node would run. `[*]` in a path stands for each of a map's items.",
   fields: (t) => ({
     path: t.exposeString('path'),
-    servers: t.exposeStringList('servers'),
+    servers: t.exposeStringList('servers', { description: 'Without those that keep their results.' }),
     credentials: t.exposeStringList('credentials'),
     timeout: t.exposeString('timeout'),
-    decidedAtRunTime: t.exposeBoolean('decidedAtRunTime', { description: 'The server is a template.' }),
+    decidedAtRunTime: t.exposeBoolean('decidedAtRunTime', {
+      description: 'The server is a template. `servers` has what it gives, where that can be told already.',
+    }),
   }),
 });
 
@@ -39,6 +42,19 @@ const DerivedValueType = builder.objectRef<RunPreview['derived'][number]>('Deriv
   }),
 });
 
+const EarlierAnswerType = builder.objectRef<EarlierAnswer>('EarlierAnswer').implement({
+  description: "A person's answer in the earlier run, and what a re-run from failure does with it.",
+  fields: (t) => ({
+    path: t.exposeString('path'),
+    answeredBy: t.exposeString('answeredBy', { nullable: true, description: "The person's name." }),
+    answeredAt: t.expose('answeredAt', { type: 'DateTime', nullable: true }),
+    askedAgainBecause: t.exposeString('askedAgainBecause', {
+      nullable: true,
+      description: 'Null when the answer is kept.',
+    }),
+  }),
+});
+
 export const RunPreviewType = builder.objectRef<RunPreview>('RunPreview').implement({
   description: 'What a run would do. Making one has no side effects and opens no connection.',
   fields: (t) => ({
@@ -52,6 +68,7 @@ export const RunPreviewType = builder.objectRef<RunPreview>('RunPreview').implem
       description: 'In a re-run from failure, the paths that keep their results.',
     }),
     toRun: t.exposeStringList('toRun', { description: 'The top-level nodes that keep no result.' }),
+    earlierAnswers: t.expose('earlierAnswers', { type: [EarlierAnswerType] }),
     notRepeatable: t.exposeStringList('notRepeatable', {
       description: 'Paths that an automation would not retry.',
     }),

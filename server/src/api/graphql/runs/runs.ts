@@ -2,6 +2,7 @@ import type { Receipt } from '../../../platform/commands.ts';
 import type { Run } from '../../../platform/generated/prisma/client.ts';
 import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/generated/prisma/enums.ts';
 import { parseJson } from '../../../platform/json.ts';
+import type { NextServers } from '../../../runs/ahead/waits.ts';
 import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
 import type { RunResult } from '../../../runs/result.ts';
@@ -50,6 +51,15 @@ export const RunType = builder.prismaObject('Run', {
     workflowId: t.exposeID('workflowId', { nullable: true }),
     scriptId: t.exposeID('scriptId', { nullable: true, description: 'Set for a one-off script run.' }),
     automationId: t.exposeID('automationId', { nullable: true }),
+    automationTitle: t.string({
+      nullable: true,
+      select: { automationId: true },
+      async resolve({ automationId: id }, _args, { services }) {
+        if (id === null) return null;
+        return (await services.db.prisma.automation.findUnique({ where: { id }, select: { title: true } }))
+          ?.title;
+      },
+    }),
     rerunOf: t.exposeID('rerunOf', { nullable: true, description: 'The run that this one repeats.' }),
     owner: t.prismaField({
       type: PersonType,
@@ -131,8 +141,17 @@ export const RunType = builder.prismaObject('Run', {
       query: { where: { closedAt: null }, orderBy: { id: 'asc' } },
     }),
     answeredWaits: t.relation('waits', {
-      description: 'The newest 500 waits that someone answered.',
+      description: 'The newest 500 waits that someone answered, those whose answers it has kept included.',
       query: { where: { decision: { not: null } }, orderBy: { id: 'asc' }, take: -500 },
+    }),
+  }),
+});
+
+const NextServersType = builder.objectRef<NextServers>('NextServers').implement({
+  fields: (t) => ({
+    names: t.exposeStringList('names'),
+    undecidedWithin: t.exposeStringList('undecidedWithin', {
+      description: 'The tags within which a server is chosen only later.',
     }),
   }),
 });
@@ -156,6 +175,16 @@ export const WaitType = builder.prismaObject('Wait', {
       type: PersonType,
       nullable: true,
       resolve: (query, wait, _args, context) => findPerson(query, wait.answeredBy, context),
+    }),
+    keptFrom: t.exposeID('keptFrom', {
+      nullable: true,
+      description: 'The run in which it was answered, when a re-run has kept the answer.',
+    }),
+    nextServers: t.field({
+      type: NextServersType,
+      description:
+        'Where the scripts that follow it will run, up to the next interrupt, as the vault stands now.',
+      resolve: (wait, _args, { services }) => services.runs.nextServers(wait),
     }),
   }),
 });

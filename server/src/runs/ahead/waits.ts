@@ -1,0 +1,86 @@
+import type { Database } from '../../platform/database.ts';
+import { type JsonObject, parseJson } from '../../platform/json.ts';
+import type { Vertex } from '../interpreter/graph-rules.ts';
+import { NodeRecord } from '../ledger/node-record.ts';
+import { selectNodeEvents, selectProgress } from '../ledger/read-sql.ts';
+import type { ScriptNode } from '../nodes/script.ts';
+import { childPath, documentAt, pathsDownTo } from '../paths.ts';
+import type { Plans } from '../plans.ts';
+import type { RunTrigger } from '../run-request.ts';
+import { type CoverageDeps, coverageIn } from './coverage.ts';
+import { createWalk, type Standing } from './steps.ts';
+
+type WaitPlace = { runId: string; path: string };
+
+/** Where the scripts that follow a wait will run, up to the next interrupt. */
+export interface NextServers {
+  names: string[];
+  /** The tags within which a server is chosen only later. */
+  undecidedWithin: string[];
+}
+
+export interface WaitOutlook {
+  nextServers(wait: WaitPlace): Promise<NextServers>;
+  /** What an answer that is given now covers. */
+  coverageOf(wait: WaitPlace): Promise<string>;
+}
+
+export function createWaitOutlook(deps: CoverageDeps & { db: Database; plans: Plans }): WaitOutlook {
+  const { db, keyring, plans, vault } = deps;
+
+  async function standingAt({
+    runId,
+    path,
+  }: WaitPlace): Promise<Standing & { sealedPasswords: string | null }> {
+    const run = await db.prisma.run.findUniqueOrThrow({
+      where: { id: runId },
+      select: { planId: true, inputs: true, trigger: true, rerunOf: true, sealedPasswords: true },
+    });
+    const plan = await plans.load(run.planId);
+    const beside = ['', ...pathsDownTo(path)].flatMap(
+      (graph) => documentAt(plan, graph)?.nodes.map(({ id }) => childPath(graph, id)) ?? [],
+    );
+    // Only a re-run has results inside the nodes that are still to start.
+    const rows = await (run.rerunOf
+      ? selectProgress(db, runId, 'short')
+      : selectNodeEvents(db, runId, beside));
+    return {
+      plan,
+      inputs: parseJson<JsonObject>(run.inputs),
+      trigger: parseJson<RunTrigger>(run.trigger),
+      root: NodeRecord.of(rows),
+      sealedPasswords: run.sealedPasswords,
+    };
+  }
+
+  return {
+    async nextServers(wait) {
+      const steps = await createWalk(vault)(await standingAt(wait), {
+        path: wait.path,
+        select: untilNextInterrupt,
+      });
+      const names = steps.flatMap(({ servers, undecided }) =>
+        undecided ? [] : servers.map((each) => each.displayName),
+      );
+      const tags = steps.flatMap(
+        ({ node, undecided }) => (undecided && (node as ScriptNode).withinTag) || [],
+      );
+      return { names: [...new Set(names)], undecidedWithin: [...new Set(tags)] };
+    },
+    async coverageOf(wait) {
+      const { sealedPasswords, ...standing } = await standingAt(wait);
+      const typed = JSON.parse(sealedPasswords ? keyring.open(sealedPasswords) : '{}') as Record<
+        string,
+        string
+      >;
+      return coverageIn(deps, standing, typed).of(wait.path);
+    },
+  };
+}
+
+function untilNextInterrupt(holder: Vertex): Set<Vertex> {
+  const next = new Set(holder.outgoing.map(({ to }) => to));
+  for (const { node, outgoing } of next)
+    if (node.kind !== 'interrupt') for (const { to } of outgoing) next.add(to);
+  return next;
+}
