@@ -5,6 +5,7 @@ import type { RunListener } from '../runs/run-request.ts';
 import { anyListens, readRunsInUse } from './automation-rows.ts';
 import type { Deps } from './deps.ts';
 import { emitRunEvent, RUN_EVENT_TYPES } from './events.ts';
+import { readUntoldWaits } from './notices/post.ts';
 import { admitRerun } from './run-now.ts';
 import { settle } from './settling.ts';
 
@@ -50,12 +51,9 @@ export async function followRuns(deps: Deps): Promise<{ listener: RunListener; c
       settlements.consumer({
         slots: 20,
         handle(taken) {
-          const together = finish(settlements, taken, (tx, held) =>
-            settle(
-              deps,
-              tx,
-              held.flatMap(({ automationIds }) => automationIds),
-            ),
+          const idsIn = (jobs: { automationIds: string[] }[]) => jobs.flatMap((job) => job.automationIds);
+          const together = readUntoldWaits(deps, idsIn(taken.map(({ data }) => data))).then((waits) =>
+            finish(settlements, taken, (tx, held) => settle(deps, tx, idsIn(held), waits)),
           );
           return taken.map(() => together);
         },

@@ -5,7 +5,7 @@ import { lockAutomations } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { parseDefinition } from './definition.ts';
 import { type Deps, timeNow } from './deps.ts';
-import { readSpoken, readUntoldWaits } from './notices/post.ts';
+import { type OpenWait, readSpoken } from './notices/post.ts';
 import { readNoticeRequests } from './notices/requests.ts';
 import { waitNotice } from './notices/rules.ts';
 import { readAttempts, readOutcomes, type RunOutcome } from './occurrence-rows.ts';
@@ -16,7 +16,12 @@ import { type Automation, retryTime } from './progress.ts';
  * Brings automations up to date with their runs: ends occurrences, plans retries and tells people of waits.
  * It goes by what is stored and not by what it was told, so calling it again or early does no harm.
  */
-export async function settle(deps: Deps, tx: Sql, automationIds: string[]): Promise<void> {
+export async function settle(
+  deps: Deps,
+  tx: Sql,
+  automationIds: string[],
+  untoldWaits: OpenWait[] = [],
+): Promise<void> {
   const locked = await lockAutomations(tx, automationIds);
   const running = locked.filter(({ runId, retryAt }) => runId && !retryAt);
   if (running.length === 0) return;
@@ -67,7 +72,7 @@ export async function settle(deps: Deps, tx: Sql, automationIds: string[]): Prom
     );
   }
 
-  for (const wait of await readUntoldWaits(tx, [...unfinished.keys()])) {
+  for (const wait of untoldWaits) {
     const automation = unfinished.get(wait.runId);
     if (automation) changes.notices.push(waitNotice(automation, wait, changes.now));
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
-import { automationWhen, createAutomation, runNow } from '../support/automations.ts';
+import { automationWhen, createAutomation, noticesOf, runNow } from '../support/automations.ts';
 import {
   answerWait,
   edges,
@@ -346,6 +346,19 @@ describe('the servers that will be touched', () => {
     });
     expect(existsSync(once)).toBe(true);
     expect((await previewOf(run)).targets).toEqual([{ path: 's', servers: names.slice(1) }]);
+  });
+
+  test("are named, with the inputs, in a wait's notice", async () => {
+    const { tag, names } = await fleet();
+    const nodes = [{ id: 'env', kind: 'input' }, approval(), { id: 'act', kind: 'script', tag, run: 'true' }];
+    const id = await createAutomation(app, {
+      workflow: { nodes, edges: edges('approve act') },
+      inputs: { env: 'prod' },
+    });
+    await runNow(app, id);
+    await expect
+      .poll(() => noticesOf(app, id), { timeout: 30_000 })
+      .toMatchObject([{ body: `approve?\n\nInputs: env: prod\nServers next: ${names.join(', ')}` }]);
   });
 
   test('are named by a wait, up to the next interrupt', async () => {

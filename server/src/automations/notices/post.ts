@@ -1,6 +1,8 @@
 import type { Sql } from '../../platform/database.ts';
 import type { Notice } from '../../platform/generated/prisma/client.ts';
+import { type JsonObject, parseJson } from '../../platform/json.ts';
 import { takeTurns } from '../../platform/take-turns.ts';
+import { surroundingsInWords } from '../../runs/wait-words.ts';
 import { parseDefinition } from '../definition.ts';
 import { type Deps, TOPICS } from '../deps.ts';
 import { recordsetOf, shortened } from '../text.ts';
@@ -16,6 +18,8 @@ export interface OpenWait {
   id: string;
   runId: string;
   message: string;
+  /** Its inputs and the servers that come next, as lines. */
+  surroundings: string[];
 }
 
 const MAX_TITLE_LENGTH = 300;
@@ -52,15 +56,22 @@ export async function postNotices(deps: Deps, tx: Sql, notices: NewNotice[], now
   deps.feed.publish(tx, TOPICS.notices, ...posted.map(({ id }) => String(id)));
 }
 
-export async function readUntoldWaits(sql: Sql, runIds: string[]): Promise<OpenWait[]> {
-  if (runIds.length === 0) return [];
-  return sql.query(
-    `SELECT id, run_id AS "runId", message FROM wait
-     WHERE run_id = ANY($1::text[]) AND closed_at IS NULL
+/** Call it outside transactions, since finding the servers takes connections of its own. */
+export async function readUntoldWaits({ db, runs }: Deps, automationIds: string[]): Promise<OpenWait[]> {
+  const waits = await db.query<{ id: string; runId: string; path: string; message: string; inputs: string }>(
+    `SELECT wait.id, run.id AS "runId", path, message, run.inputs
+     FROM automation JOIN run ON run.id = automation.run_id JOIN wait ON wait.run_id = run.id
+     WHERE automation.id = ANY($1::text[]) AND closed_at IS NULL
        AND NOT EXISTS (SELECT FROM notice WHERE key = 'wait ' || wait.id)
-     ORDER BY id`,
-    [runIds],
+     ORDER BY wait.id`,
+    [automationIds],
   );
+  const told: OpenWait[] = [];
+  for (const { inputs, ...wait } of waits) {
+    const surroundings = surroundingsInWords(parseJson<JsonObject>(inputs), await runs.nextServers(wait));
+    told.push({ ...wait, surroundings });
+  }
+  return told;
 }
 
 /** Those of the occurrences in which the notify tool ran. */

@@ -27,7 +27,7 @@ export function waitNotice(automation: Automation, wait: OpenWait, now: Date): N
     key: `wait ${wait.id}`,
     kind: 'WAIT',
     title: `${automation.definition.title} is waiting for you`,
-    body: wait.message,
+    body: [wait.message.trimEnd(), wait.surroundings.join('\n')].filter(Boolean).join('\n\n'),
     waitId: wait.id,
     recallAt: new Date(+now + RECALL_AFTER_MS),
   };

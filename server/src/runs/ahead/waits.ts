@@ -1,8 +1,10 @@
-import type { Database } from '../../platform/database.ts';
+import type { Plan } from '../../library/plan.ts';
 import { type JsonObject, parseJson } from '../../platform/json.ts';
 import type { Vertex } from '../interpreter/graph-rules.ts';
+import { nodeStateIn } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
-import { selectNodeEvents, selectProgress } from '../ledger/read-sql.ts';
+import { selectNodeEvents } from '../ledger/read-sql.ts';
+import { loadRecords } from '../ledger/records.ts';
 import type { ScriptNode } from '../nodes/script.ts';
 import { childPath, documentAt, pathsDownTo } from '../paths.ts';
 import type { Plans } from '../plans.ts';
@@ -25,8 +27,19 @@ export interface WaitOutlook {
   coverageOf(wait: WaitPlace): Promise<string>;
 }
 
-export function createWaitOutlook(deps: CoverageDeps & { db: Database; plans: Plans }): WaitOutlook {
+export function createWaitOutlook(deps: CoverageDeps & { plans: Plans }): WaitOutlook {
   const { db, keyring, plans, vault } = deps;
+
+  /** The nodes of each graph that holds the wait, without what is inside them. */
+  async function recordsAround({ runId, path }: WaitPlace, plan: Plan): Promise<NodeRecord> {
+    const paths = ['', ...pathsDownTo(path)].flatMap(
+      (graph) => documentAt(plan, graph)?.nodes.map(({ id }) => childPath(graph, id)) ?? [],
+    );
+    const root = new NodeRecord();
+    for (const row of await selectNodeEvents(db, runId, paths))
+      root.descend(row.path).apply(nodeStateIn(runId, row), row.seq, row.at);
+    return root;
+  }
 
   async function standingAt({
     runId,
@@ -37,18 +50,12 @@ export function createWaitOutlook(deps: CoverageDeps & { db: Database; plans: Pl
       select: { planId: true, inputs: true, trigger: true, rerunOf: true, sealedPasswords: true },
     });
     const plan = await plans.load(run.planId);
-    const beside = ['', ...pathsDownTo(path)].flatMap(
-      (graph) => documentAt(plan, graph)?.nodes.map(({ id }) => childPath(graph, id)) ?? [],
-    );
-    // Only a re-run has results inside the nodes that are still to start.
-    const rows = await (run.rerunOf
-      ? selectProgress(db, runId, 'short')
-      : selectNodeEvents(db, runId, beside));
     return {
       plan,
       inputs: parseJson<JsonObject>(run.inputs),
       trigger: parseJson<RunTrigger>(run.trigger),
-      root: NodeRecord.of(rows),
+      // Only a re-run has results inside the nodes that are still to start.
+      root: run.rerunOf ? (await loadRecords(db, runId)).root : await recordsAround({ runId, path }, plan),
       sealedPasswords: run.sealedPasswords,
     };
   }

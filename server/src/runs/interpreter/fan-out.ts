@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { canonicalJson } from '../../platform/json.ts';
+import { canonicalJson, type Json } from '../../platform/json.ts';
 import type { DropReason } from '../dropped-output.ts';
 import { hasEnded, type NodeState } from '../ledger/events.ts';
 import { bytesOf, type Part, wholeOf } from '../ledger/outputs.ts';
