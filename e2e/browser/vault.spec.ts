@@ -90,7 +90,7 @@ test('servers are imported into a new vault after a preview, and trusted togethe
   await dialog
     .getByLabel('OpenSSH config')
     .fill(
-      `Host gate web-1 web-2\n HostName ${sshd.host}\n Port ${sshd.port}\n User ${sshd.username}\n Tag web\nHost web-2\n ProxyJump gate`,
+      `Host gate\nHost web-1\nHost web-2\nHost *\n HostName ${sshd.host}\n Port ${sshd.port}\n User ${sshd.username}\n Tag web\nHost web-2\n ProxyJump gate`,
     );
   await button(dialog, 'Preview').click();
   await button(dialog, 'Add 2 servers').click();

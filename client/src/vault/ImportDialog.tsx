@@ -36,8 +36,8 @@ const PreviewImport = graphql(`
   }
 `);
 const ImportServers = graphql(`
-  mutation ImportServers($input: ServerImportInput!) {
-    importServers(input: $input) {
+  mutation ImportServers($input: ServerImportInput!, $force: Boolean) {
+    importServers(input: $input, force: $force) {
       servers {
         action
       }

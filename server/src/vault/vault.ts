@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import { refuseIfBreaking } from '../platform/breakage.ts';
 import type { Sql, Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
 import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
@@ -28,6 +29,7 @@ import {
 } from './names.ts';
 import { revealSecret, saveSecret, type SecretInput } from './secrets.ts';
 import { saveServer, type ServerInput } from './servers.ts';
+import { harmsOfSharing } from './shared-names.ts';
 import { readServer, readServersTagged, readTarget, type ServerSummary, type Target } from './targets.ts';
 
 export type { ServerSummary };
@@ -35,6 +37,8 @@ export type { ServerSummary };
 interface SaveOptions extends Precondition {
   /** Refuses with `name_taken` rather than replace an entry, whose secrets could never be brought back. */
   mustBeNew?: boolean | null;
+  /** Goes ahead although another vault has the name, and live automations write it with no vault. */
+  force?: boolean | null;
 }
 
 /** Wherever a name is asked for, it is `name` when that is unique, or `vault/name`. */
@@ -58,7 +62,7 @@ export interface Vault {
   saveSecret(input: SecretInput, options?: SaveOptions): Promise<Secret>;
   trustHostKey(server: string, hostKey: string): Promise<Server>;
   previewImport(request: ImportRequest): Promise<ServerImport>;
-  importServers(request: ImportRequest): Promise<ServerImport>;
+  importServers(request: ImportRequest, force?: boolean | null): Promise<ServerImport>;
   /** Throws `in_use`, with the users. */
   delete(kind: EntryKind, name: string): Promise<void>;
 }
@@ -89,6 +93,8 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
         throw new AppError('name_taken', message);
       }
       refuseIfChanged(`${kind} "${qualifiedName(entry)}"`, etag, options);
+      if (!etag)
+        await refuseIfBreaking(tx, await harmsOfSharing(tx, kind, entry.vault, [entry.name]), options?.force);
       return work(tx);
     });
   }
@@ -143,7 +149,7 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
         return tx.prisma.server.update({ where: { id }, data: { hostKey: fingerprint, hostKeyType: type } });
       }),
     previewImport: (request) => previewImport(db, request),
-    importServers: (request) => change((tx) => importServers(tx, request)),
+    importServers: (request, force) => change((tx) => importServers(tx, request, force)),
     delete: async (kind, name) => {
       await change((tx) => deleteEntry(tx, kind, name));
     },

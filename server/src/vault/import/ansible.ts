@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { asText, isJsonObject, type Json } from '../../platform/json.ts';
-import { parseOrRefuse } from '../../platform/parse.ts';
 import {
   badListing,
   type ListedServer,
   type Listing,
   refuseIfTooMany,
-  type Route,
-  routeOfProxyCommand,
-  routeOfProxyJump,
+  unreadableListing,
 } from './listing.ts';
+import { endpointOf } from './route.ts';
+import { readSshArguments, shellWords } from './ssh-arguments.ts';
 
 const varsSchema = z.record(z.string(), z.custom<Json>());
 const groupSchema = z.preprocess(
@@ -33,7 +32,10 @@ const SSH_CONNECTION = /(^|\.)(ssh|paramiko|paramiko_ssh|smart|libssh)$/;
 
 /** Reads what `ansible-inventory --list` prints, with or without `--export`. Groups become tags. */
 export function readAnsibleInventory(text: string): Listing {
-  const { _meta, ...rest } = parseOrRefuse(inventorySchema, parseJson(text), 'invalid_import');
+  const { data, error } = inventorySchema.safeParse(parseJson(text));
+  if (error)
+    throw unreadableListing(`This JSON is no inventory listing, at ${error.issues[0]?.path.join('.')}.`);
+  const { _meta, ...rest } = data;
   const groups = new Map(Object.entries<Group>(rest));
   const hostVars = new Map(Object.entries(_meta?.hostvars ?? {}));
   const groupsOfHost = parentsBy(groups, 'hosts');
@@ -74,9 +76,7 @@ function parseJson(text: string): unknown {
   } catch (error) {
     // The parser's own message may quote the text, and inventories hold passwords.
     const place = /\(line \d+ column \d+\)/.exec(String(error))?.[0];
-    throw badListing(
-      `The inventory is not valid JSON${place ? ` ${place}` : ''}. Give all that \`ansible-inventory --list\` prints.`,
-    );
+    throw unreadableListing(`The inventory is not valid JSON${place ? ` ${place}` : ''}.`);
   }
 }
 
@@ -109,28 +109,25 @@ function serverOf(name: string, vars: Vars, tags: string[]): ListedServer {
     }
     return value || undefined;
   }
-  const server = {
-    name,
-    tags,
-    host: read('ansible_ssh_host', 'ansible_host') ?? name,
-    port: read('ansible_ssh_port', 'ansible_port'),
-    user: read('ansible_ssh_user', 'ansible_user'),
-  };
-  const route = routeOf(
-    [read('ansible_ssh_args'), read('ansible_ssh_common_args'), read('ansible_ssh_extra_args')].join(' '),
-  );
+  function wordsIn(key: string): string[] {
+    const words = shellWords(read(key) ?? '');
+    if (!words) problem ??= `Its ${key} has a quote that is not closed.`;
+    return words ?? [];
+  }
+  const option = (flag: string, value: string | undefined) => (value ? [flag, value] : []);
+  // In the order that Ansible gives them to ssh, where the first value of each wins.
+  const { settings } = readSshArguments([
+    ...wordsIn('ansible_ssh_args'),
+    ...option('-p', read('ansible_ssh_port', 'ansible_port')),
+    ...option('-l', read('ansible_ssh_user', 'ansible_user')),
+    ...wordsIn('ansible_ssh_common_args'),
+    ...wordsIn('ansible_ssh_extra_args'),
+  ]);
+  const endpoint = endpointOf(read('ansible_ssh_host', 'ansible_host') ?? name, settings);
   const connection = read('ansible_connection') ?? 'ssh';
   if (!SSH_CONNECTION.test(connection)) problem ??= `Ansible reaches it by "${connection}", not by SSH.`;
-  return { ...server, hops: route.hops, problem: problem ?? route.problem };
-}
-
-function routeOf(sshArguments: string): Route {
-  const jump =
-    /(?:^|\s)-J\s*["']?([^\s"']+)/.exec(sshArguments) ?? /ProxyJump[=\s]+["']?([^\s"']+)/i.exec(sshArguments);
-  if (jump?.[1]) return routeOfProxyJump(jump[1]);
-  const command = /ProxyCommand[=\s]+["']?([^"']+)/i.exec(sshArguments)?.[1];
-  if (command) return routeOfProxyCommand(command.trim());
-  if (/(^|\s)-F/.test(sshArguments))
-    return { hops: [], problem: 'It has an ssh config file of its own. Import that.' };
-  return { hops: [] };
+  if (!['/dev/null', 'none', undefined].includes(settings.get('configfile'))) {
+    problem ??= 'It has an ssh config file of its own. Import that.';
+  }
+  return { name, tags, ...endpoint, problem: problem ?? endpoint.problem };
 }

@@ -1,12 +1,15 @@
 import { v7 as uuid } from 'uuid';
+import { refuseIfBreaking } from '../../platform/breakage.ts';
 import type { Store } from '../../platform/database.ts';
 import type { Credential, Server } from '../../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import { ensureVault, findEntry, qualifiedName, vaultNameSchema } from '../names.ts';
 import { DEFAULT_PORT, recordServerUsage, serverSchema } from '../servers.ts';
+import { harmsOfSharing, soleBearers } from '../shared-names.ts';
 import { readAnsibleInventory } from './ansible.ts';
 import { resolveJumpHosts, type RoutedServer } from './jump-hosts.ts';
-import { badListing } from './listing.ts';
+import { unreadableListing } from './listing.ts';
+import { tidyTags, warnOfSharedAddresses } from './review.ts';
 import { readSshConfig } from './ssh-config.ts';
 
 export interface ImportRequest {
@@ -41,9 +44,22 @@ export async function previewImport(store: Store, request: ImportRequest): Promi
   return (await plan(store, request)).result;
 }
 
-export async function importServers(tx: Store, request: ImportRequest): Promise<ServerImport> {
-  const { result, vault, existing, credentials } = await plan(tx, request);
-  const added = result.servers.filter(({ action }) => action === 'ADD');
+export async function importServers(
+  tx: Store,
+  request: ImportRequest,
+  force?: boolean | null,
+): Promise<ServerImport> {
+  const { result, added, vault, existing, credentials } = await plan(tx, request);
+  await refuseIfBreaking(
+    tx,
+    await harmsOfSharing(
+      tx,
+      'server',
+      vault,
+      added.map(({ name }) => name),
+    ),
+    force,
+  );
   const ids = new Map(
     [...existing.values(), ...added.map(({ name }) => ({ name, id: uuid() }))].map(({ name, id }) => [
       name,
@@ -79,12 +95,11 @@ async function plan(store: Store, request: ImportRequest) {
   const format = request.text.trimStart().startsWith('{') ? 'ANSIBLE' : 'OPENSSH';
   const listing = format === 'ANSIBLE' ? readAnsibleInventory(request.text) : readSshConfig(request.text);
   if (listing.servers.length === 0) {
-    throw badListing(
-      ['It names no server. A pattern such as "Host web-*" names none by itself.', ...listing.warnings].join(
-        ' ',
-      ),
-    );
+    const problem = 'It names no server. A pattern such as "Host web-*" names none by itself.';
+    throw unreadableListing([problem, ...listing.warnings].join(' '));
   }
+
+  const warnings = [...listing.warnings, ...tidyTags(listing.servers)];
 
   const fallbackId =
     request.credential && (await findEntry(store, 'credential', request.credential, vault)).id;
@@ -107,9 +122,25 @@ async function plan(store: Store, request: ImportRequest) {
       judge(server, existing.get(server.name), credentialFor(server.user, credentials, fallback)),
     );
   }
-  const result: ServerImport = { format, servers: [...servers.values()], warnings: listing.warnings };
+  const added = [...servers.values()].filter(({ action }) => action === 'ADD');
+  warnings.push(...(await warnOfSharedAddresses(store, vault, added)));
+  for (const bearer of await soleBearers(
+    store,
+    'server',
+    vault,
+    added.map(({ name }) => name),
+  )) {
+    const server = servers.get(bearer.name);
+    if (server)
+      server.note = noteOf(
+        server.note,
+        `The vault ${bearer.vault} has this name too, so workflows must write the vault.`,
+      );
+  }
+  const result: ServerImport = { format, servers: [...servers.values()], warnings };
   return {
     result,
+    added,
     vault,
     existing,
     credentials: new Map(credentials.map((row) => [qualifiedName(row), row])),
@@ -134,7 +165,7 @@ function judge(
   const port = /^\d{1,5}$/.test(portText) ? Number(portText) : null;
   const server = { name, host, port, user, tags, jumpHost, credential: null };
   if (existing) {
-    const moved = existing.host !== host || existing.port !== port;
+    const moved = existing.host.toLowerCase() !== host || existing.port !== port;
     const note = `Already in the vault${moved ? `, at ${existing.host} port ${existing.port}` : ''}.`;
     return { ...server, action: 'KEEP', note };
   }
@@ -158,6 +189,14 @@ function judge(
     tags: checked.data.tags ?? [],
     credential: credential ? qualifiedName(credential) : null,
     action: 'ADD',
-    note,
+    note: noteOf(
+      listed.aliases?.length ? `Also written ${listed.aliases.join(', ')}.` : null,
+      listed.note,
+      note,
+    ),
   };
+}
+
+function noteOf(...sentences: (string | null | undefined)[]): string | null {
+  return sentences.filter(Boolean).join(' ') || null;
 }

@@ -1,4 +1,4 @@
-import type { Hop, ListedServer, Listing } from './listing.ts';
+import type { Address, Hop, ListedServer, Listing } from './listing.ts';
 
 export interface RoutedServer extends Omit<ListedServer, 'hops'> {
   /** The name of another server in the same list. */
@@ -11,12 +11,12 @@ export interface RoutedServer extends Omit<ListedServer, 'hops'> {
  * Jump hosts come before the servers behind them.
  */
 export function resolveJumpHosts(listing: Listing): RoutedServer[] {
-  const listed = new Map(listing.servers.map((server) => [server.name, server]));
+  const listed = new Map(listing.servers.flatMap((server) => namesOf(server).map((name) => [name, server])));
   const byHost = new Map(listing.servers.toReversed().map((server) => [server.host, server]));
   const routed = new Map<string, RoutedServer>();
   const byRoute = new Map<string, RoutedServer>();
   const inProgress = new Set<string>();
-  const routeKey = ({ host, port = '22', user }: Hop, jumpHost: string | null) =>
+  const routeKey = ({ host, port = '22', user }: Address, jumpHost: string | null) =>
     [host, port, user, jumpHost].join();
 
   function add({ hops: _hops, ...server }: ListedServer, jumpHost: RoutedServer | null): RoutedServer {
@@ -31,7 +31,7 @@ export function resolveJumpHosts(listing: Listing): RoutedServer[] {
     // A rule for every host also catches the jump host itself, which is of course reached directly.
     const self = server.hops.findIndex(
       ({ host, port = '22' }) =>
-        host === server.name || (host === server.host && port === (server.port ?? '22')),
+        namesOf(server).includes(host) || (host === server.host && port === (server.port ?? '22')),
     );
     const hops = self < 0 ? server.hops : server.hops.slice(0, self);
     if (inProgress.has(server.name)) {
@@ -57,16 +57,25 @@ export function resolveJumpHosts(listing: Listing): RoutedServer[] {
     if (twin && (twin === base || !inProgress.has(twin.name))) route(twin);
     if (base.problem) return route(base);
 
-    const wanted = { ...base, user: hop.user ?? base.user, port: hop.port ?? base.port };
-    const jumpHost = via ?? lastHopOf(base);
+    const wanted = {
+      ...base,
+      host: hop.hostName?.toLowerCase() ?? base.host,
+      user: hop.user ?? base.user,
+      port: hop.port ?? base.port,
+    };
+    const jumpHost = via ?? (hop.hasOwnRoute ? null : lastHopOf(base));
     const found = byRoute.get(routeKey(wanted, jumpHost?.name ?? null));
     if (found) return found;
     const stem = hop.host.replace(/[^\w.-]+/g, '-').replace(/^-|-$/g, '');
     let name = stem;
     for (let copy = 2; listed.has(name) || routed.has(name); copy++) name = `${stem}-${copy}`;
-    return add({ ...wanted, name, tags: [] }, jumpHost);
+    return add({ ...wanted, name, aliases: [], tags: [] }, jumpHost);
   }
 
   for (const server of listing.servers) route(server);
   return [...routed.values()];
+}
+
+function namesOf({ name, aliases = [] }: ListedServer): string[] {
+  return [name, ...aliases];
 }

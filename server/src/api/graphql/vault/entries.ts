@@ -15,9 +15,15 @@ interface VaultEntry {
 export const NAME_HELP = '`name` when that is unique, or `vault/name`.';
 export const BY_NAME = [{ name: 'asc' as const }, { vault: 'asc' as const }];
 
+export const FORCE = {
+  description:
+    'Go ahead despite `would_break`: live automations write a name that this gives to a second vault.',
+};
+
 export const SAVE_ARGS = builder.args((t) => ({
   expectedEtag: t.string(EXPECTED_ETAG),
   mustBeNew: t.boolean({ description: 'Refuse with `name_taken` if it exists.' }),
+  force: t.boolean(FORCE),
 }));
 
 export const KEY_ARGS = builder.args((t) => ({

@@ -1,5 +1,6 @@
 import type { ImportedServer, ServerImport } from '../../../vault/import/import-servers.ts';
 import { builder } from '../../builder.ts';
+import { FORCE } from './entries.ts';
 
 const ImportActionEnum = builder.enumType('ImportAction', {
   description: 'A server is added, kept as the vault already has it, or skipped for the reason in its note.',
@@ -31,7 +32,9 @@ const ServerImportType = builder.objectRef<ServerImport>('ServerImport').impleme
   fields: (t) => ({
     format: t.expose('format', { type: ImportFormatEnum }),
     servers: t.expose('servers', { type: [ImportedServerType] }),
-    warnings: t.exposeStringList('warnings', { description: 'Parts of the file that were not applied.' }),
+    warnings: t.exposeStringList('warnings', {
+      description: 'Parts of the file that were not applied, and servers at one address.',
+    }),
   }),
 });
 
@@ -65,7 +68,7 @@ builder.mutationField('importServers', (t) =>
       'Adds the servers that the vault lacks, with no host key pinned. It changes no existing server.',
     type: ServerImportType,
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: ServerImportInput, required: true }) },
-    resolve: (_root, { input }, { services }) => services.vault.importServers(input),
+    args: { input: t.arg({ type: ServerImportInput, required: true }), force: t.arg.boolean(FORCE) },
+    resolve: (_root, { input, force }, { services }) => services.vault.importServers(input, force),
   }),
 );
