@@ -41,6 +41,8 @@ export interface CanvasProps {
   diagram: Diagram;
   /** Each card reads its own state, so a change redraws only the cards that track it. */
   stateOf?: (id: string) => NodeState | undefined;
+  /** The ids of the edges that have a problem. */
+  faultyEdges?: Set<string>;
   /** Ids of nodes and edges. */
   selection: string[];
   onSelect: (ids: string[]) => void;
@@ -152,6 +154,7 @@ export function Canvas(props: CanvasProps): JSX.Element {
     for (const edge of untrack(() => props.diagram.edges)) {
       const { classList } = target.findViewByCell(cellIdOf(edge.id))?.container ?? {};
       classList?.toggle('is-selected', isSelected(edge.id));
+      classList?.toggle('is-faulty', props.faultyEdges?.has(edge.id) ?? false);
       classList?.toggle(
         'is-dimmed',
         isInactive(props.stateOf?.(edge.from), edge.label, props.stateOf?.(edge.to)),

@@ -31,6 +31,16 @@ const SEARCHES = new Map(
         }
       }
     `),
+    agent: graphql(`
+      query PickAgent($search: String) {
+        found: agents(first: 50, search: $search) {
+          nodes {
+            value: id
+            detail: name
+          }
+        }
+      }
+    `),
     server: graphql(`
       query PickServer($search: String) {
         found: servers(first: 50, search: $search) {
@@ -55,18 +65,7 @@ const SEARCHES = new Map(
 );
 
 const ShortLists = graphql(`
-  query PickFromShortList(
-    $agent: Boolean = false
-    $tool: Boolean = false
-    $tag: Boolean = false
-    $folder: Boolean = false
-  ) {
-    agents(first: 500) @include(if: $agent) {
-      nodes {
-        value: id
-        detail: name
-      }
-    }
+  query PickFromShortList($tool: Boolean = false, $tag: Boolean = false, $folder: Boolean = false) {
     tools @include(if: $tool) {
       value: name
       detail: description
@@ -85,12 +84,12 @@ const ShortLists = graphql(`
 export async function findChoices(kind: string, search: string): Promise<Choice[]> {
   const searchable = SEARCHES.get(kind);
   if (searchable) return (await query(searchable, { search })).found.nodes;
-  const { agents, tools, folders, serverTags } = await query(ShortLists, { [kind]: true });
+  const { tools, folders, serverTags } = await query(ShortLists, { [kind]: true });
   const tags = serverTags?.map(({ name, serverCount }) => ({
     value: name,
     detail: plural(serverCount, 'server'),
   }));
-  return matching<Choice>(search, agents?.nodes ?? tools ?? folders ?? tags ?? []);
+  return matching<Choice>(search, tools ?? folders ?? tags ?? []);
 }
 
 /** The choices that hold the text: one that is exactly that, then those with it in their name, then the rest. */

@@ -1,10 +1,10 @@
 import type { JSX } from 'solid-js';
-import type { Draft } from '../code/draft.ts';
+import type { Draft } from '../editing/draft.ts';
 import { withPlainLineEnds } from '../code/files.ts';
-import { VersionHistory } from '../code/VersionHistory.tsx';
+import { VersionHistory } from '../editing/VersionHistory.tsx';
 import { query } from '../graphql/client.ts';
 import { graphql } from '../graphql/graphql.ts';
-import { scriptAsText, type ScriptContent } from './script.ts';
+import type { ScriptContent } from './script.ts';
 
 const Versions = graphql(`
   query ScriptVersions($id: ID!, $first: Int, $after: String) {
@@ -37,11 +37,9 @@ const OneVersion = graphql(`
   }
 `);
 
-export function ScriptHistory(props: { draft: Draft<ScriptContent>; onRestore: () => unknown }): JSX.Element {
-  const { id } = props.draft.base().content;
-
+export function ScriptHistory(props: { draft: Draft<ScriptContent>; onSave: () => unknown }): JSX.Element {
   /** A description belongs to the script rather than to a version, so every version has the current one. */
-  async function read(version: number): Promise<ScriptContent | undefined> {
+  async function read(id: string, version: number): Promise<ScriptContent | undefined> {
     const found = (await query(OneVersion, { id, version })).script?.atVersion;
     if (!found) return undefined;
     return {
@@ -51,15 +49,10 @@ export function ScriptHistory(props: { draft: Draft<ScriptContent>; onRestore: (
     };
   }
 
-  return (
-    <VersionHistory
-      draft={props.draft}
-      id={id}
-      versions={Versions}
-      topic="scripts"
-      read={read}
-      asText={scriptAsText}
-      onRestore={props.onRestore}
-    />
-  );
+  function restore(content: ScriptContent): unknown {
+    props.draft.change(content);
+    return props.onSave();
+  }
+
+  return <VersionHistory draft={props.draft} versions={Versions} read={read} onRestore={restore} />;
 }

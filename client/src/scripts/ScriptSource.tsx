@@ -1,28 +1,46 @@
 import { For, Show, type JSX } from 'solid-js';
 import { CodeEditor } from '../code/CodeEditor.tsx';
-import type { Draft } from '../code/draft.ts';
+import type { Draft } from '../editing/draft.ts';
+import { graphql } from '../graphql/graphql.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
 import { can } from '../graphql/viewer.ts';
 import { hrefOf } from '../shell/hrefs.ts';
 import { Select, TextField } from '../ui/Field.tsx';
 import { LANGUAGES, type ScriptContent } from './script.ts';
 import styles from './scripts.module.css';
 
-interface ScriptSourceProps {
-  draft: Draft<ScriptContent>;
-  /** It is saved, and so its id is fixed. */
-  hasId: boolean;
-  usedBy: { kind: string; id: string }[];
-}
+const Users = graphql(`
+  query ScriptUsers($id: ID!) {
+    script(id: $id) {
+      usedBy {
+        kind
+        id
+      }
+    }
+  }
+`);
 
-export function ScriptSource(props: ScriptSourceProps): JSX.Element {
-  const { content, change } = props.draft;
+export function ScriptSource(props: { draft: Draft<ScriptContent> }): JSX.Element {
+  const { content, change, base, saving } = props.draft;
+  const users = createLiveQuery(Users, {
+    variables: () => (base().id === undefined ? null : { id: base().content.id }),
+    topics: ['workflows', 'agents'],
+  });
+  const usedBy = () => users.data?.script?.usedBy ?? [];
   const setter = (field: keyof ScriptContent) => (text: string) =>
     change({ ...content(), [field]: text }, field);
   return (
     <>
       <fieldset class={styles.fields} disabled={!can('OPERATOR')}>
-        <Show when={!props.hasId}>
-          <TextField mono label="Id" placeholder="rotate-logs" value={content().id} onChange={setter('id')} />
+        <Show when={base().id === undefined}>
+          <TextField
+            mono
+            label="Id"
+            placeholder="rotate-logs"
+            readOnly={saving()}
+            value={content().id}
+            onChange={setter('id')}
+          />
         </Show>
         <TextField
           class={styles.wide}
@@ -44,10 +62,10 @@ export function ScriptSource(props: ScriptSourceProps): JSX.Element {
         onChange={can('OPERATOR') ? setter('source') : undefined}
         placeholder="Values reach a script through environment variables, such as $TARGET."
       />
-      <Show when={props.usedBy.length > 0}>
+      <Show when={usedBy().length > 0}>
         <p class={`muted small ${styles.users}`}>
           A saved change reaches the next run of{' '}
-          <For each={props.usedBy}>
+          <For each={usedBy()}>
             {({ kind, id }, index) => (
               <>
                 {index() > 0 && ', '}

@@ -3,7 +3,7 @@ import FileCode from 'lucide-solid/icons/file-code';
 import Play from 'lucide-solid/icons/play';
 import Plus from 'lucide-solid/icons/plus';
 import { For, Show, type JSX } from 'solid-js';
-import { hasDraft } from '../code/draft-storage.ts';
+import { UnsavedWork } from '../editing/UnsavedWork.tsx';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
 import { can } from '../graphql/viewer.ts';
@@ -16,7 +16,7 @@ import { Page, PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
-import { createDeleteItem } from './script.ts';
+import { createDeleteItem, type ScriptContent } from './script.ts';
 
 const Scripts = graphql(`
   query Scripts($search: String, $first: Int, $after: String) {
@@ -58,6 +58,7 @@ export default function ScriptsPage(): JSX.Element {
           </Show>
         }
       />
+      <UnsavedWork kind="script" titleOf={({ id }: ScriptContent) => id} />
       <SearchField
         label="Search scripts"
         value={params.search ?? ''}
@@ -87,9 +88,6 @@ export default function ScriptsPage(): JSX.Element {
                   description={script.description}
                   leading={<FileCode size={17} class="muted" />}
                 >
-                  <Show when={hasDraft(`script.${script.id}`)}>
-                    <Badge tone="warning">Unsaved changes</Badge>
-                  </Show>
                   <Badge>{script.language}</Badge>
                   <span class="muted hide-on-phone">
                     Version {script.version} · <RelativeTime at={script.updatedAt} />

@@ -2,18 +2,8 @@ import { createSignal, type Accessor } from 'solid-js';
 import type { ApiError } from '../graphql/errors.ts';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
-import { createLiveQuery } from '../graphql/live-query.ts';
 import { createCredentialChoices } from '../vault/credential-choices.ts';
-
-const Vaults = graphql(`
-  query ScriptVaults {
-    vaults(first: 500) {
-      nodes {
-        name
-      }
-    }
-  }
-`);
+import { createVaults } from '../vault/vaults.tsx';
 
 const Servers = graphql(`
   query ScriptServers($vault: String, $first: Int, $after: String) {
@@ -50,7 +40,7 @@ export function createBindings(): Bindings {
     vault: 'default',
   });
   const live = { variables: () => ({ vault: chosen().vault }), topics: ['vault'], keepPrevious: true };
-  const vaults = createLiveQuery(Vaults, { topics: ['vault'] });
+  const vaults = createVaults();
   const credentials = createCredentialChoices(() => chosen().vault);
   const servers = createLiveList(Servers, { ...live, connection: (data) => data.servers, whole: true });
 
@@ -58,7 +48,7 @@ export function createBindings(): Bindings {
   return {
     vault: {
       value: () => chosen().vault,
-      options: () => vaults.data?.vaults.nodes.map(({ name }) => ({ value: name, label: name })) ?? [],
+      options: () => vaults.data?.map(({ name }) => ({ value: name, label: name })) ?? [],
       choose: (vault) => setChosen({ vault }),
     },
     server: {

@@ -1,9 +1,12 @@
 import Download from 'lucide-solid/icons/download';
-import { downloadText } from '../code/files.ts';
+import { downloadText, withPlainLineEnds } from '../code/files.ts';
+import type { Subject } from '../editing/draft.ts';
+import { mutate, query } from '../graphql/client.ts';
 import { graphql } from '../graphql/graphql.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { can } from '../graphql/viewer.ts';
 import { confirmDelete } from '../ui/confirm.tsx';
+import { idFromName } from '../ui/ids.ts';
 import { deleteItem, type MenuItem } from '../ui/Menu.tsx';
 
 export type ScriptContent = { id: string; description: string; language: string; source: string };
@@ -25,13 +28,45 @@ export function withFile(script: ScriptContent, source: string, fileName: string
     ({ value }) => value,
   );
   const language = fitting.includes(script.language) ? script.language : (fitting[0] ?? script.language);
-  return { ...script, id: script.id || stem.replaceAll(/[^\w.-]+/g, '-'), language, source };
+  return { ...script, id: script.id || idFromName(stem, 'script'), language, source };
 }
 
-/** A script as one text, so that a difference in its language or description shows too. */
-export function scriptAsText({ description, language, source }: ScriptContent): string {
-  return `Language: ${language}\nDescription: ${description}\n\n${source}`;
-}
+const ScriptQuery = graphql(`
+  query EditedScript($id: ID!) {
+    script(id: $id) {
+      etag
+      version
+      description
+      language
+      source
+    }
+  }
+`);
+
+const SaveScript = graphql(`
+  mutation SaveScript($input: ScriptInput!, $expectedEtag: String) {
+    saveScript(input: $input, expectedEtag: $expectedEtag) {
+      id
+      etag
+      version
+    }
+  }
+`);
+
+export const SCRIPT: Subject<ScriptContent> = {
+  kind: 'script',
+  idOf: ({ id }) => id,
+  asText: ({ description, language, source }) =>
+    `Language: ${language}\nDescription: ${description}\n\n${source}`,
+  async read(id) {
+    const { script } = await query(ScriptQuery, { id });
+    if (!script) return null;
+    const { etag, version, description, language, source } = script;
+    const content = { id, description: description ?? '', language, source: withPlainLineEnds(source) };
+    return { id, etag, version, content };
+  },
+  write: async (input, expectedEtag) => (await mutate(SaveScript, { input, expectedEtag })).saveScript,
+};
 
 export function exportItem(script: () => ScriptContent): MenuItem {
   return {

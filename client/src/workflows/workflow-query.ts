@@ -4,6 +4,7 @@ export const WorkflowQuery = graphql(`
   query WorkflowDocument($id: ID!) {
     workflow(id: $id) {
       id
+      etag
       version
       document
     }

@@ -2,7 +2,7 @@ import { useNavigate } from '@solidjs/router';
 import CalendarClock from 'lucide-solid/icons/calendar-clock';
 import Play from 'lucide-solid/icons/play';
 import { Show, type JSX } from 'solid-js';
-import { DraftBadge } from '../../code/DraftNotices.tsx';
+import { DraftBadge } from '../../editing/DraftNotices.tsx';
 import { textOf } from '../../graph/data.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
@@ -13,7 +13,6 @@ import { createWorkflowMenu, launchUrl } from '../workflow-menu.ts';
 import { useEditor } from './editor.ts';
 
 interface EditorHeaderProps {
-  id: string | undefined;
   /** Saving would make a workflow rather than a version. */
   isNew: boolean;
   onSave: (next?: (id: string) => string) => Promise<void>;
@@ -57,7 +56,7 @@ export function EditorHeader(props: EditorHeaderProps): JSX.Element {
               loading={draft.saving()}
               onClick={() => void props.onSave()}
             >
-              {props.isNew && props.id !== undefined ? 'Save as new' : 'Save'}
+              {props.isNew && draft.base().id !== undefined ? 'Save as new' : 'Save'}
             </Button>
           </Show>
           <Menu

@@ -5,11 +5,11 @@ import Keyboard from 'lucide-solid/icons/keyboard';
 import Redo from 'lucide-solid/icons/redo-2';
 import Undo from 'lucide-solid/icons/undo-2';
 import Workflow from 'lucide-solid/icons/workflow';
-import { createSignal, Show, type JSX } from 'solid-js';
+import { createEffect, createSignal, Show, untrack, type JSX } from 'solid-js';
 import { BrokenAutomations } from '../../automations/BrokenAutomations.tsx';
-import { DraftNotices } from '../../code/DraftNotices.tsx';
+import { DraftNotices } from '../../editing/DraftNotices.tsx';
 import { MOD, usePageShortcuts } from '../../code/shortcuts.ts';
-import { hrefOf } from '../../shell/hrefs.ts';
+import { textOf } from '../../graph/data.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Page } from '../../ui/Page.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
@@ -21,39 +21,35 @@ import { ShortcutsDialog } from './ShortcutsDialog.tsx';
 import { Workbench } from './Workbench.tsx';
 import { WorkflowHistory } from './WorkflowHistory.tsx';
 
-interface EditorPageProps {
-  /** The workflow that was opened, unless it is a new one. */
-  id: string | undefined;
-  /** The id that it was last saved under. */
-  savedId: string | undefined;
-  /** Saving would make a workflow rather than a version. */
-  isNew: boolean;
-  deleted: boolean;
-}
-
 /** The editor's header, notices and tabs. */
-export function EditorPage(props: EditorPageProps): JSX.Element {
+export function EditorPage(): JSX.Element {
   const editor = useEditor();
   const { draft } = editor;
   const navigate = useNavigate();
   const [search, setSearch] = useSearchParams<{ view: string; example: string }>();
   const [showsShortcuts, setShowsShortcuts] = createSignal(false);
-  const view = (): string => tabs.find(({ value }) => value === search.view)?.value ?? 'canvas';
-  const tabs = [
+  const id = (): string | undefined => draft.base().id;
+  const isNew = (): boolean => draft.deleted() || textOf(editor.workflow().id) !== id();
+  const tabs = () => [
     { value: 'canvas', label: 'Canvas', icon: Workflow },
     { value: 'yaml', label: 'YAML', icon: FileCode },
-    ...(props.id === undefined ? [] : [{ value: 'history', label: 'History', icon: History }]),
+    ...(id() === undefined ? [] : [{ value: 'history', label: 'History', icon: History }]),
   ];
+  const chosen = (): string => tabs().find(({ value }) => value === search.view)?.value ?? 'canvas';
+  // Text that cannot be read has only its YAML to show. That view must then stay, or it would close in mid-word.
+  const view = (): string => (chosen() === 'canvas' && !editor.source().data ? 'yaml' : chosen());
+  const show = (next: string): void =>
+    setSearch({ view: next === 'canvas' ? undefined : next }, { replace: true });
+  createEffect(() => view() !== chosen() && untrack(() => show('yaml')));
 
   /** Saves what is unsaved, then goes on to the page that `next` names, if any. */
   async function save(next?: (id: string) => string): Promise<void> {
     commitFocusedField();
-    if (!editor.mayEdit() || ((draft.dirty() || props.isNew) && !(await draft.save()))) return;
-    const { savedId } = props;
-    if (savedId === undefined) return;
-    if (savedId !== props.id)
-      navigate(hrefOf('workflow', savedId, view() === 'yaml' ? '?view=yaml' : ''), { replace: true });
-    if (next) navigate(next(savedId));
+    if (!editor.mayEdit()) return;
+    const isSaved = (!draft.dirty() && !isNew()) || (await draft.save());
+    if (isSaved && next) navigate(next(id() ?? ''));
+    // The problems are listed under the canvas.
+    if (draft.failure()?.code === 'invalid_workflow' && view() === 'history') show('canvas');
   }
 
   usePageShortcuts({ 'mod+s': save, 'mod+z': draft.undo, 'mod+shift+z': draft.redo, 'mod+y': draft.redo });
@@ -61,19 +57,17 @@ export function EditorPage(props: EditorPageProps): JSX.Element {
   return (
     <>
       <Page width="full">
-        <EditorHeader id={props.id} isNew={props.isNew} onSave={save} />
+        <EditorHeader isNew={isNew()} onSave={save} />
         <Show when={search.example}>{(example) => <ExampleNeeds example={example()} />}</Show>
-        <DraftNotices draft={draft} asText={({ document }) => document} deleted={props.deleted} />
+        <DraftNotices draft={draft} />
         <BrokenAutomations automations={editor.brokenAutomations()} />
         <div class={`card ${styles.frame}`}>
           <Tabs
             fill
             label="View"
-            tabs={tabs}
+            tabs={tabs()}
             value={view()}
-            onChange={(chosen) =>
-              setSearch({ view: chosen === 'canvas' ? undefined : chosen }, { replace: true })
-            }
+            onChange={show}
             actions={
               <div class={styles.tools}>
                 <Show when={editor.mayEdit()}>
@@ -102,16 +96,10 @@ export function EditorPage(props: EditorPageProps): JSX.Element {
             }
           >
             <Show
-              when={view() === 'history' && props.id}
-              fallback={
-                <Workbench
-                  showsYaml={view() === 'yaml'}
-                  isStored={props.id !== undefined}
-                  onHelp={() => setShowsShortcuts(true)}
-                />
-              }
+              when={view() === 'history'}
+              fallback={<Workbench showsYaml={view() === 'yaml'} onHelp={() => setShowsShortcuts(true)} />}
             >
-              {(id) => <WorkflowHistory id={id()} onRestore={save} />}
+              <WorkflowHistory onSave={save} />
             </Show>
           </Tabs>
         </div>

@@ -13,7 +13,7 @@ import styles from './editor.module.css';
 import { useEditor } from './editor.ts';
 
 /** The form for whatever is selected, or for the workflow itself when nothing is. */
-export function Inspector(props: { isStored: boolean; onConnect: () => void }): JSX.Element {
+export function Inspector(props: { onConnect: () => void }): JSX.Element {
   const editor = useEditor();
   const count = (): number => editor.selection().length;
   const only = (): string | undefined => (count() === 1 ? editor.selection()[0] : undefined);
@@ -51,7 +51,7 @@ export function Inspector(props: { isStored: boolean; onConnect: () => void }): 
       <Switch>
         <Match when={count() === 0}>
           <Body>
-            <WorkflowForm isStored={props.isStored} />
+            <WorkflowForm />
           </Body>
         </Match>
         <Match when={place()} keyed>

@@ -5,7 +5,7 @@ import { plural } from '../../ui/format.ts';
 import { Prose } from '../form/Prose.tsx';
 import styles from './editor.module.css';
 import { useEditor } from './editor.ts';
-import type { Problem } from './validation.ts';
+import { edgeIdOf, type Problem } from './validation.ts';
 
 const MOST_LISTED = 100;
 
@@ -16,8 +16,10 @@ export function ProblemList(props: { onShowText: (offset: number) => void }): JS
   const count = (): number => editor.problems().length;
   createEffect(() => editor.draft.failure() && setOpen(true));
 
-  function show({ node, line }: Problem): void {
-    editor.select(node === null ? [] : [node]);
+  function show(problem: Problem): void {
+    const { node, line } = problem;
+    const edge = editor.diagram().edges.find(({ id }) => id === edgeIdOf(editor.workflow(), problem));
+    editor.select(edge ? [edge.id] : node === null ? [] : [node]);
     if (node !== null) editor.canvas?.show(node);
     props.onShowText(
       editor

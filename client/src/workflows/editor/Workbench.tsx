@@ -17,10 +17,11 @@ import { useEditor } from './editor.ts';
 import { Inspector } from './Inspector.tsx';
 import { DRAGGED_KIND, Palette } from './Palette.tsx';
 import { ProblemList } from './ProblemList.tsx';
+import { edgeIdOf } from './validation.ts';
 import { YamlPane } from './YamlPane.tsx';
 
 /** The canvas, with either the palette and a form or the YAML beside it. */
-export function Workbench(props: { showsYaml: boolean; isStored: boolean; onHelp: () => void }): JSX.Element {
+export function Workbench(props: { showsYaml: boolean; onHelp: () => void }): JSX.Element {
   const editor = useEditor();
   const [adding, setAdding] = createSignal<actions.Placement>();
   const [connecting, setConnecting] = createSignal<Outlet>();
@@ -28,6 +29,9 @@ export function Workbench(props: { showsYaml: boolean; isStored: boolean; onHelp
   const [cursor, setCursor] = createSignal<{ offset: number }>();
 
   const problems = createMemo(() => Map.groupBy(editor.problems(), (problem) => problem.node));
+  const faultyEdges = createMemo(
+    () => new Set(editor.problems().flatMap((problem) => edgeIdOf(editor.workflow(), problem) ?? [])),
+  );
   const withSecrets = createMemo(() => new Set(editor.secretUses().map(({ nodeId }) => nodeId)));
   const stateOf = (id: string): NodeState => ({
     problems: problems()
@@ -100,6 +104,7 @@ export function Workbench(props: { showsYaml: boolean; isStored: boolean; onHelp
             label="Workflow canvas"
             diagram={editor.diagram()}
             stateOf={stateOf}
+            faultyEdges={faultyEdges()}
             selection={editor.selection()}
             onSelect={editor.select}
             onOpen={focusForm}
@@ -149,10 +154,7 @@ export function Workbench(props: { showsYaml: boolean; isStored: boolean; onHelp
           event.key === 'Escape' && !event.defaultPrevented && !props.showsYaml && editor.canvas?.focus()
         }
       >
-        <Show
-          when={props.showsYaml || !editor.source().data}
-          fallback={<Inspector isStored={props.isStored} onConnect={askForEdge} />}
-        >
+        <Show when={props.showsYaml} fallback={<Inspector onConnect={askForEdge} />}>
           <YamlPane cursor={cursor()} />
         </Show>
       </div>

@@ -1,8 +1,11 @@
 import type { JSX } from 'solid-js';
+import { withFolder } from '../../../../server/src/library/with-folder.ts';
 import { withPlainLineEnds } from '../../code/files.ts';
-import { VersionHistory } from '../../code/VersionHistory.tsx';
+import { VersionHistory } from '../../editing/VersionHistory.tsx';
+import { textOf } from '../../graph/data.ts';
 import { query } from '../../graphql/client.ts';
 import { graphql } from '../../graphql/graphql.ts';
+import { headerOf } from '../model/source.ts';
 import { useEditor, type WorkflowContent } from './editor.ts';
 
 const Versions = graphql(`
@@ -35,21 +38,20 @@ const OneVersion = graphql(`
   }
 `);
 
-export function WorkflowHistory(props: { id: string; onRestore: () => unknown }): JSX.Element {
-  async function read(version: number): Promise<WorkflowContent | undefined> {
-    const found = (await query(OneVersion, { id: props.id, version })).workflow?.atVersion;
-    return found ? { document: withPlainLineEnds(found.document) } : undefined;
+async function read(id: string, version: number): Promise<WorkflowContent | undefined> {
+  const found = (await query(OneVersion, { id, version })).workflow?.atVersion;
+  return found ? { document: withPlainLineEnds(found.document) } : undefined;
+}
+
+export function WorkflowHistory(props: { onSave: () => unknown }): JSX.Element {
+  const { draft } = useEditor();
+
+  /** The workflow stays where it is: the version's folder may have been renamed since. */
+  function restore({ document }: WorkflowContent): unknown {
+    const folder = textOf(headerOf(draft.base().content.document).folder);
+    draft.change({ document: withFolder(document, folder || undefined) });
+    return props.onSave();
   }
 
-  return (
-    <VersionHistory
-      draft={useEditor().draft}
-      id={props.id}
-      versions={Versions}
-      topic="workflows"
-      read={read}
-      asText={({ document }) => document}
-      onRestore={props.onRestore}
-    />
-  );
+  return <VersionHistory draft={draft} versions={Versions} read={read} onRestore={restore} />;
 }

@@ -1,93 +1,73 @@
-import { useParams, useSearchParams } from '@solidjs/router';
-import { createMemo, Show, type JSX } from 'solid-js';
+import { useSearchParams } from '@solidjs/router';
+import { createMemo, createSignal, on, Show, type JSX } from 'solid-js';
 import { withPlainLineEnds } from '../../code/files.ts';
-import { createLiveQuery, createLiveRead } from '../../graphql/live-query.ts';
-import { NotFound } from '../../shell/PageBoundary.tsx';
-import { Loaded } from '../../ui/States.tsx';
-import { draftKeyOf, newDraftKeyOf } from '../drafts.ts';
+import type { Draft, Subject } from '../../editing/draft.ts';
+import { DraftPage } from '../../editing/DraftPage.tsx';
+import { textOf } from '../../graph/data.ts';
+import { mutate, query } from '../../graphql/client.ts';
+import { graphql } from '../../graphql/graphql.ts';
+import { createLiveQuery } from '../../graphql/live-query.ts';
+import { can } from '../../graphql/viewer.ts';
+import { Loaded, Loading } from '../../ui/States.tsx';
+import { headerOf, readEntriesAhead, type ReadEntries } from '../model/source.ts';
+import { queryOf, type Origin } from '../origin.ts';
 import { WorkflowQuery } from '../workflow-query.ts';
 import { CatalogQuery, type Catalog } from './catalog.ts';
-import { startingPoint, type Origin } from './starting-point.ts';
-import { WorkflowEditor } from './WorkflowEditor.tsx';
+import { createEditor, EditorContext, type WorkflowContent } from './editor.ts';
+import { EditorPage } from './EditorPage.tsx';
+import { startingPoint } from './starting-point.ts';
+
+const SaveWorkflow = graphql(`
+  mutation SaveWorkflow($document: String!, $expectedEtag: String) {
+    saveWorkflow(document: $document, expectedEtag: $expectedEtag) {
+      id
+      etag
+      version
+    }
+  }
+`);
+
+const WORKFLOW: Subject<WorkflowContent> = {
+  kind: 'workflow',
+  idOf: ({ document }) => textOf(headerOf(document).id),
+  asText: ({ document }) => document,
+  async read(id) {
+    const { workflow } = await query(WorkflowQuery, { id });
+    if (!workflow) return null;
+    const { document, ...head } = workflow;
+    return { ...head, content: { document: withPlainLineEnds(document) } };
+  },
+  write: async (content, expectedEtag) =>
+    (await mutate(SaveWorkflow, { ...content, expectedEtag })).saveWorkflow,
+};
 
 export default function WorkflowPage(): JSX.Element {
-  const params = useParams<{ id: string }>();
-  const [search] = useSearchParams<{ example: string; copy: string; folder: string; import: string }>();
+  const [origin] = useSearchParams<Origin>();
   const catalog = createLiveQuery(CatalogQuery, { topics: ['agents'] });
-
   return (
-    <Loaded query={catalog}>
-      {(loaded) => (
-        <Show
-          when={params.id === 'new' && newDraftKeyOf(search)}
-          keyed
-          fallback={
-            <Show when={params.id} keyed>
-              {(id) => <StoredWorkflow id={decodeURIComponent(id)} catalog={loaded()} />}
-            </Show>
-          }
-        >
-          {(key) => (
-            <NewWorkflow
-              draftKey={key}
-              origin={{ example: search.example, copy: search.copy, folder: search.folder }}
-              catalog={loaded()}
-            />
-          )}
-        </Show>
+    <DraftPage subject={WORKFLOW} origin={queryOf(origin)} blank={() => startingPoint(origin)}>
+      {(draft) => (
+        <Loaded query={catalog}>{(loaded) => <WorkflowEditor draft={draft} catalog={loaded()} />}</Loaded>
       )}
-    </Loaded>
+    </DraftPage>
   );
 }
 
-function StoredWorkflow(props: { id: string; catalog: Catalog }): JSX.Element {
-  const stored = createLiveQuery(WorkflowQuery, {
-    variables: () => ({ id: props.id }),
-    topics: ['workflows'],
-  });
-  // The last version is held on to, so that deleting the workflow does not close someone's editor.
-  const latest = createMemo<{ version: number; content: { document: string } } | undefined>((last) => {
-    const found = stored.data?.workflow;
-    return found
-      ? { version: found.version, content: { document: withPlainLineEnds(found.document) } }
-      : last;
-  });
-  return (
-    <Loaded query={stored}>
-      {(data) => (
-        <Show when={latest()} fallback={<NotFound what="workflow" />}>
-          {(saved) => (
-            <WorkflowEditor
-              id={props.id}
-              draftKey={draftKeyOf(props.id)}
-              latest={saved()}
-              deleted={data().workflow === null}
-              refetch={stored.refetch}
-              catalog={props.catalog}
-            />
-          )}
-        </Show>
-      )}
-    </Loaded>
+function WorkflowEditor(props: { draft: Draft<WorkflowContent>; catalog: Catalog }): JSX.Element {
+  const { draft } = props;
+  const [readAhead, setReadAhead] = createSignal<ReadEntries>();
+  void readEntriesAhead(draft.content().document).then(setReadAhead);
+  const editor = createMemo(
+    on(readAhead, (entries) => entries && createEditor(draft, props.catalog, () => can('OPERATOR'), entries)),
   );
-}
 
-function NewWorkflow(props: { draftKey: string; origin: Origin; catalog: Catalog }): JSX.Element {
-  const { origin } = props;
-  const start = createLiveRead(async () => ({ document: await startingPoint(origin) }), {});
   return (
-    <Loaded query={start}>
-      {(data) => (
-        <Show when={data().document} fallback={<NotFound what={origin.example ? 'example' : 'workflow'} />}>
-          {(document) => (
-            <WorkflowEditor
-              draftKey={props.draftKey}
-              latest={{ version: 0, content: { document: document() } }}
-              catalog={props.catalog}
-            />
-          )}
-        </Show>
+    <Show when={editor()} keyed fallback={<Loading />}>
+      {(ready) => (
+        <EditorContext.Provider value={ready}>
+          <EditorPage />
+        </EditorContext.Provider>
       )}
-    </Loaded>
+    </Show>
   );
 }

@@ -1,11 +1,12 @@
 import { batch, createContext, createMemo, createSignal, useContext, type Accessor } from 'solid-js';
-import type { Draft } from '../../code/draft.ts';
+import type { Draft } from '../../editing/draft.ts';
 import type { CanvasHandle } from '../../graph/Canvas.tsx';
 import { isEqual, type Fields } from '../../graph/data.ts';
 import { diagramOf, type Diagram } from '../../graph/diagram.ts';
 import { createSecretNames } from '../../vault/secret-names.ts';
 import { secretUsesIn, type SecretUse } from '../model/scope.ts';
 import { readSource, rewrite, type ReadEntries, type Source } from '../model/source.ts';
+import type { Removed } from '../model/yaml-splice.ts';
 import type { Catalog } from './catalog.ts';
 import { createValidation, type Validation } from './validation.ts';
 
@@ -31,6 +32,8 @@ export interface Editor extends Validation {
   select(ids: string[]): void;
   /** Makes one step of undo, or joins the last one when that has the same gesture. */
   apply(edit: (workflow: Fields) => Fields, options?: { gesture?: string; select?: string[] }): void;
+  /** What was typed for a choice that has been switched away from, such as another tool, by its place in a form. */
+  shelf: Map<string, Fields>;
   /** Set once the canvas is on the page. */
   canvas?: CanvasHandle;
 }
@@ -44,6 +47,7 @@ export function createEditor(
   const text = createMemo(() => draft.content().document);
   // An edit has already parsed the text that it made.
   let rewritten: Source | undefined;
+  const removed: Removed = new Map();
   const source = createMemo<Source>((last) =>
     rewritten?.text === text() ? rewritten : readSource(text(), last?.entries ?? readAhead),
   );
@@ -74,9 +78,10 @@ export function createEditor(
     editable,
     selection,
     select: setPicked,
+    shelf: new Map(),
     apply(edit, { gesture, select } = {}) {
       if (!editable()) return;
-      rewritten = rewrite(source(), edit(workflow()));
+      rewritten = rewrite(source(), edit(workflow()), removed);
       const document = rewritten.text;
       batch(() => {
         draft.change({ document }, gesture);

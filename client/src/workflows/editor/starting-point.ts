@@ -1,10 +1,13 @@
+import { withFolder } from '../../../../server/src/library/with-folder.ts';
 import { withPlainLineEnds } from '../../code/files.ts';
 import { textOf } from '../../graph/data.ts';
 import { findChoices } from '../../graphql/choices.ts';
 import { query } from '../../graphql/client.ts';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { readSource, rewrite } from '../model/source.ts';
+import type { Origin } from '../origin.ts';
 import { WorkflowQuery } from '../workflow-query.ts';
+import type { WorkflowContent } from './editor.ts';
 
 const Examples = graphql(`
   query ExampleDocuments {
@@ -22,13 +25,6 @@ const Examples = graphql(`
 
 const BLANK = 'id: untitled\nname: Untitled\nnodes: []\n';
 
-export interface Origin {
-  example?: string;
-  /** The id of a workflow to start from. */
-  copy?: string;
-  folder?: string;
-}
-
 type Example = ResultOf<typeof Examples>['examples'][number];
 
 /** One of the examples, or a workflow that one of them needs. */
@@ -39,7 +35,7 @@ export async function findExample(id: string): Promise<Example | undefined> {
 }
 
 /** The text that a new workflow starts as, under an id that no other has. Null when its origin does not exist. */
-export async function startingPoint({ example, copy, folder }: Origin): Promise<string | null> {
+export async function startingPoint({ example, copy, folder }: Origin): Promise<WorkflowContent | null> {
   let text: string | undefined = BLANK;
   if (example) text = (await findExample(example))?.document;
   if (copy) text = (await query(WorkflowQuery, { id: copy })).workflow?.document;
@@ -51,5 +47,6 @@ export async function startingPoint({ example, copy, folder }: Origin): Promise<
   let number = 1;
   while (taken.has(number === 1 ? wanted : `${wanted}-${number}`)) number++;
   const renamed = number > 1 && { id: `${wanted}-${number}`, name: `${textOf(source.data?.name)} ${number}` };
-  return rewrite(source, { ...source.data, ...renamed, ...(folder && { folder }) }).text;
+  const named = rewrite(source, { ...source.data, ...renamed }).text;
+  return { document: folder ? withFolder(named, folder) : named };
 }

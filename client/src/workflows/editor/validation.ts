@@ -1,5 +1,7 @@
 import type { Accessor } from 'solid-js';
 import type { BrokenAutomation } from '../../automations/BrokenAutomations.tsx';
+import { valueAt, type Fields } from '../../graph/data.ts';
+import { edgeOf } from '../../graph/diagram.ts';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
 import { createDebounced } from '../../ui/debounce.ts';
@@ -23,6 +25,12 @@ const Validate = graphql(`
 `);
 
 export type Problem = ResultOf<typeof Validate>['validateWorkflow']['problems'][number];
+
+/** The edge that a problem is about, if it is about one. */
+export function edgeIdOf(workflow: Fields, { field }: Problem): string | undefined {
+  const index = /^edges\[(\d+)\]/.exec(field ?? '')?.[1];
+  return index && edgeOf(valueAt(workflow, ['edges', Number(index)])).id;
+}
 
 export interface Validation {
   problems: Accessor<Problem[]>;

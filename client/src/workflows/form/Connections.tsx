@@ -7,8 +7,10 @@ import { Badge } from '../../ui/Badge.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Select } from '../../ui/Field.tsx';
 import { useEditor } from '../editor/editor.ts';
+import { edgeIdOf } from '../editor/validation.ts';
 import * as edits from '../model/edits.ts';
 import styles from './form.module.css';
+import { OtherProblems } from './OtherProblems.tsx';
 
 /** A node's edges as a list, so that all of them can be made and removed without a mouse. */
 export function Connections(props: { id: string; onConnect: () => void }): JSX.Element {
@@ -75,6 +77,11 @@ export function EdgeForm(props: { edge: DiagramEdge }): JSX.Element {
         <NodeLink id={props.edge.to} /> runs after <NodeLink id={props.edge.from} />.
         {editor.editable() && ' A node that you add now goes between them.'}
       </p>
+      <OtherProblems
+        problems={editor
+          .problems()
+          .filter((problem) => edgeIdOf(editor.workflow(), problem) === props.edge.id)}
+      />
       <Show when={branches().length > 0 || props.edge.label}>
         <Select
           label="Branch"

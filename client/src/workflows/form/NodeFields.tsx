@@ -54,7 +54,7 @@ function Alternative(props: NodeFieldsProps & { group: Alternatives }): JSX.Elem
     const others = values
       .filter((other) => other !== value)
       .flatMap((other) => fieldsOfAlternative(kind, other));
-    node.set(others.reduce((rest, field) => withValue(rest, [field], undefined), fields()));
+    node.set(node.only((field) => !others.includes(field), group.label));
   }
 
   return (
@@ -80,15 +80,14 @@ function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
   const schema = props.schema.properties?.[field] ?? {};
   const shared = { slot: node.at(field), label: labelFor(field) };
 
-  /** The arguments that the new tool also takes are kept. */
   function pickTool(tool: string): void {
     const accepted = schemaOf(catalog.tools.find(({ name }) => name === tool)?.parameters).properties ?? {};
-    const kept = Object.entries(fieldsOf(node.at('args').value())).filter(([name]) => name in accepted);
+    const args = node.at('args').only((name) => name in accepted, 'tool');
     node.set(
       withValue(
         { ...fieldsOf(node.value()), tool },
         ['args'],
-        kept.length > 0 ? Object.fromEntries(kept) : undefined,
+        Object.keys(args).length > 0 ? args : undefined,
       ),
     );
   }
@@ -138,6 +137,12 @@ function Body(props: { slot: Slot; schema: Schema }): JSX.Element {
   const { slot } = props;
   const variants = variantsOf(props.schema);
   const kind = createMemo(() => textOf(slot.at('kind').value()));
+
+  function choose(chosen: string): void {
+    const fields = variants.get(chosen)?.properties ?? {};
+    slot.set({ ...starterOf(chosen), ...slot.only((field) => field in fields, 'kind'), kind: chosen });
+  }
+
   return (
     <fieldset class="field">
       <legend class={`field-label ${styles.legend}`}>Body</legend>
@@ -146,7 +151,7 @@ function Body(props: { slot: Slot; schema: Schema }): JSX.Element {
           label="Kind of body"
           options={[...variants.keys()].map((value) => ({ value, label: lookOf(value).label }))}
           value={kind()}
-          onChange={(value) => slot.set(starterOf(value))}
+          onChange={choose}
           disabled={slot.form.disabled()}
         />
         <Show when={variants.get(kind())} keyed>

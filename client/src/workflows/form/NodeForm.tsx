@@ -1,10 +1,8 @@
-import { createMemo, For, Show, type JSX } from 'solid-js';
+import { createMemo, Show, type JSX } from 'solid-js';
 import { isNumber } from '../../../../server/src/platform/json.ts';
 import { textOf } from '../../graph/data.ts';
 import { ancestorsOf } from '../../graph/diagram.ts';
-import { Callout } from '../../ui/States.tsx';
 import { useEditor } from '../editor/editor.ts';
-import type { Problem } from '../editor/validation.ts';
 import * as edits from '../model/edits.ts';
 import { schemaOf } from '../model/schema.ts';
 import { scopeOf } from '../model/scope.ts';
@@ -14,7 +12,7 @@ import styles from './form.module.css';
 import { NameField } from './NameField.tsx';
 import { NodeFields } from './NodeFields.tsx';
 import { NodeOptions } from './NodeOptions.tsx';
-import { Prose } from './Prose.tsx';
+import { OtherProblems } from './OtherProblems.tsx';
 import { SecretUses } from './SecretUses.tsx';
 import { createForm } from './slot.ts';
 
@@ -24,20 +22,25 @@ export function NodeForm(props: { id: string; onConnect: () => void }): JSX.Elem
   const node = createMemo(() => edits.findNode(editor.workflow(), props.id));
   const kind = createMemo(() => textOf(node()?.kind));
   const description = createMemo(() => editor.catalog.nodeKinds.find((known) => known.kind === kind()));
-  const { root, unclaimed } = createForm({
-    read: node,
-    write: (path, value) =>
-      editor.apply((workflow) => edits.setField(workflow, props.id, path, value), {
-        gesture: typeof value === 'object' && !isNumber(value) ? undefined : `${props.id}.${path.join('.')}`,
-      }),
-    problems: createMemo(() => editor.problems().filter((problem) => problem.node === props.id)),
-    scope: (path, { secrets }) =>
-      scopeOf(editor.workflow(), props.id, {
-        inBody: path[0] === 'body',
-        secrets: secrets ? editor.secretNames() : undefined,
-      }),
-    disabled: () => !editor.editable(),
-  });
+  const { root, unclaimed } = createForm(
+    {
+      read: node,
+      write: (path, value) =>
+        editor.apply((workflow) => edits.setField(workflow, props.id, path, value), {
+          gesture:
+            typeof value === 'object' && !isNumber(value) ? undefined : `${props.id}.${path.join('.')}`,
+        }),
+      problems: createMemo(() => editor.problems().filter((problem) => problem.node === props.id)),
+      scope: (path, { secrets }) =>
+        scopeOf(editor.workflow(), props.id, {
+          inBody: path[0] === 'body',
+          secrets: secrets ? editor.secretNames() : undefined,
+        }),
+      disabled: () => !editor.editable(),
+      name: () => props.id,
+    },
+    editor.shelf,
+  );
 
   function refuseId(id: string): string | undefined {
     if (!/^\w[\w-]*$/.test(id)) return 'Use letters, digits, - and _.';
@@ -84,18 +87,5 @@ export function NodeForm(props: { id: string; onConnect: () => void }): JSX.Elem
         )}
       </Show>
     </>
-  );
-}
-
-/** The problems that belong to no field on screen. */
-export function OtherProblems(props: { problems: Problem[] }): JSX.Element {
-  return (
-    <For each={props.problems}>
-      {(problem) => (
-        <Callout tone="warning" title={problem.field ?? undefined}>
-          <Prose text={problem.message} />
-        </Callout>
-      )}
-    </For>
   );
 }

@@ -1,5 +1,5 @@
 import { createEffect, createSignal, onCleanup, type Accessor } from 'solid-js';
-import { valueAt, type Path } from '../../graph/data.ts';
+import { fieldsOf, valueAt, type Fields, type Path } from '../../graph/data.ts';
 import type { Problem } from '../editor/validation.ts';
 import type { Suggestion } from '../model/scope.ts';
 
@@ -11,6 +11,8 @@ export interface FormSubject {
   /** What a template at this path may name. */
   scope(path: Path, options: { secrets: boolean }): Suggestion[];
   disabled(): boolean;
+  /** The node's id, or nothing for the workflow. */
+  name(): string;
 }
 
 /** One place in the subject's data, which a control reads and writes. */
@@ -20,6 +22,8 @@ export interface Slot {
   value(): unknown;
   /** Undefined removes the field. */
   set(value: unknown): void;
+  /** This mapping's fields that suit a new option of `choice`. The rest are set aside until an option suits them. */
+  only(keeps: (field: string) => boolean, choice: string): Fields;
   /** Given a function, the slot follows a key that changes. */
   at(key: string | number | Accessor<string>): Slot;
   /** The problems at or under this place. The control that asks is taken to show them. */
@@ -32,7 +36,7 @@ export interface Form {
   unclaimed: Accessor<Problem[]>;
 }
 
-export function createForm(form: FormSubject): Form {
+export function createForm(form: FormSubject, shelf: Map<string, Fields>): Form {
   const [claims, setClaims] = createSignal<Accessor<string>[]>([]);
 
   const slotAt = (path: Accessor<Path>): Slot => ({
@@ -40,6 +44,12 @@ export function createForm(form: FormSubject): Form {
     path,
     value: () => valueAt(form.read(), path()),
     set: (value) => form.write(path(), value),
+    only(keeps, choice) {
+      const place = [form.name(), ...path(), choice].join();
+      const all = Object.entries({ ...shelf.get(place), ...fieldsOf(valueAt(form.read(), path())) });
+      shelf.set(place, Object.fromEntries(all.filter(([field]) => !keeps(field))));
+      return Object.fromEntries(all.filter(([field]) => keeps(field)));
+    },
     at: (key) => slotAt(() => [...path(), typeof key === 'function' ? key() : key]),
     claimError() {
       const claim = (): string => fieldText(path());

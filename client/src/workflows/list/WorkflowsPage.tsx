@@ -5,6 +5,9 @@ import Upload from 'lucide-solid/icons/upload';
 import Workflow from 'lucide-solid/icons/workflow';
 import { createSignal, For, Show, type JSX } from 'solid-js';
 import { chooseTextFile } from '../../code/files.ts';
+import { UnsavedWork } from '../../editing/UnsavedWork.tsx';
+import { textOf } from '../../graph/data.ts';
+import { asApiError } from '../../graphql/errors.ts';
 import { graphql } from '../../graphql/graphql.ts';
 import { createLiveList } from '../../graphql/live-list.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
@@ -14,10 +17,11 @@ import { SearchField } from '../../ui/Field.tsx';
 import { Page, PageHeader } from '../../ui/Page.tsx';
 import { EmptyState, Loaded } from '../../ui/States.tsx';
 import { List, LoadMore } from '../../ui/Table.tsx';
+import { toast } from '../../ui/toast.ts';
+import { queryOf } from '../origin.ts';
 import { Examples } from './Examples.tsx';
 import { FilingDialog, type Filing } from './FilingDialog.tsx';
 import { crumbsTo, nameOf, parentOf } from './folder-paths.ts';
-import { importUrlFor } from './import-file.ts';
 import { FolderRow, WorkflowFields, WorkflowRow } from './rows.tsx';
 
 const Workflows = graphql(
@@ -61,12 +65,19 @@ export default function WorkflowsPage(): JSX.Element {
   const paths = (): string[] => folders.data?.folders.map(({ path }) => path) ?? [];
   const children = (): string[] => (search() ? [] : paths().filter((path) => parentOf(path) === folder()));
 
-  const newUrl = (): string =>
-    folder() ? `/workflows/new?folder=${encodeURIComponent(folder())}` : '/workflows/new';
-
+  // The YAML parser is loaded only when a file or a draft needs it.
   async function openImport(text: string): Promise<void> {
-    const url = await importUrlFor(text);
-    if (url) navigate(url);
+    try {
+      const { importDocument } = await import('./import-file.ts');
+      navigate(await importDocument(text, folder()));
+    } catch (error) {
+      toast.error(asApiError(error).message);
+    }
+  }
+
+  async function titleOf({ document }: { document: string }): Promise<string> {
+    const { name, id } = (await import('../model/source.ts')).headerOf(document);
+    return textOf(name ?? id);
   }
 
   return (
@@ -83,12 +94,13 @@ export default function WorkflowsPage(): JSX.Element {
             <Button icon={FolderPlus} onClick={() => setFiling({ action: 'create', parent: folder() })}>
               New folder
             </Button>
-            <Button variant="primary" icon={Plus} href={newUrl()}>
+            <Button variant="primary" icon={Plus} href={`/workflows/new${queryOf({ folder: folder() })}`}>
               New workflow
             </Button>
           </Show>
         }
       />
+      <UnsavedWork kind="workflow" titleOf={titleOf} />
       <SearchField
         label="Search all workflows"
         value={params.search ?? ''}

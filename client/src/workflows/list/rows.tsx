@@ -5,19 +5,16 @@ import Pencil from 'lucide-solid/icons/pencil';
 import Play from 'lucide-solid/icons/play';
 import Workflow from 'lucide-solid/icons/workflow';
 import { Show, type JSX } from 'solid-js';
-import { hasDraft } from '../../code/draft-storage.ts';
 import { query } from '../../graphql/client.ts';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { createMutation } from '../../graphql/mutation.ts';
 import { can } from '../../graphql/viewer.ts';
 import { hrefOf } from '../../shell/hrefs.ts';
-import { Badge } from '../../ui/Badge.tsx';
 import { IconButton } from '../../ui/Button.tsx';
 import { plural } from '../../ui/format.ts';
 import { deleteItem, Menu } from '../../ui/Menu.tsx';
 import { ListRow } from '../../ui/Table.tsx';
 import { RelativeTime } from '../../ui/Time.tsx';
-import { draftKeyOf } from '../drafts.ts';
 import { createWorkflowMenu, launchUrl } from '../workflow-menu.ts';
 import { WorkflowQuery } from '../workflow-query.ts';
 import type { Filing } from './FilingDialog.tsx';
@@ -80,9 +77,6 @@ export function WorkflowRow(props: WorkflowRowProps): JSX.Element {
         .filter(Boolean)
         .join(' · ')}
     >
-      <Show when={hasDraft(draftKeyOf(id))}>
-        <Badge tone="warning">Unsaved changes</Badge>
-      </Show>
       <span class="muted hide-on-phone">
         {plural(workflow.nodeCount, 'node')} · <RelativeTime at={workflow.updatedAt} />
       </span>

@@ -28,6 +28,7 @@ export interface Entry extends Span {
 }
 
 export interface Layout extends Span {
+  text: string;
   entries: Entry[];
   /** A line break, and the indent of an entry. */
   newLine: string;
@@ -53,6 +54,7 @@ export function layoutOf(
     const lineStart = startOfLine(text, start);
     const hasOwnLine = text.slice(lineStart, start).trim() === '';
     layout ??= {
+      text,
       entries,
       newLine: `\n${' '.repeat(start - lineStart)}`,
       startsLine: !isRoot && hasOwnLine,
@@ -112,7 +114,7 @@ export function joinEntries(layout: Layout, origins: (Entry | undefined)[], part
   const last = headings[parts.length] ?? [];
   // The closing bracket must not land in a comment.
   const endsInComment =
-    flow && (origins.at(-1)?.beside || last.length > 0) && entries[0]?.text[layout.end] !== '\n';
+    flow && (origins.at(-1)?.beside || last.length > 0) && layout.text[layout.end] !== '\n';
   return joined.join('') + below(last) + (endsInComment ? newLine : '');
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeText } from './merge.ts';
+import { merge } from './merge.ts';
 import { record, redo, startHistory, undo } from './undo-history.ts';
 
 test.each([
@@ -12,7 +12,21 @@ test.each([
   ['a change inside a removal', 'a d', 'a b C d', null],
 ])('merging %s', (_name, mine, theirs, expected) => {
   const lines = (words) => words?.replaceAll(' ', '\n') ?? null;
-  expect(mergeText(lines('a b c d'), lines(mine), lines(theirs))).toBe(lines(expected));
+  const form = (words) => ({ text: lines(words) });
+  expect(merge(form('a b c d'), form(mine), form(theirs))).toEqual(expected && form(expected));
+});
+
+test('forms merge field by field, and lists of names member by member', () => {
+  const base = { prompt: 'Old', tools: ['read_file', 'write_file'], inputs: { a: 1, b: 2 }, port: 22 };
+  const mine = { ...base, prompt: 'New', tools: [...base.tools, 'sleep'], inputs: { a: 1 } };
+  const theirs = { ...base, tools: ['read_file'], inputs: { a: 3, b: 2 } };
+  expect(merge(base, mine, theirs)).toEqual({
+    prompt: 'New',
+    tools: ['read_file', 'sleep'],
+    inputs: { a: 3 },
+    port: 22,
+  });
+  expect(merge(base, { ...mine, port: 23 }, { ...theirs, port: 24 })).toBeNull();
 });
 
 test('typing in one field is one step until there is a pause', () => {

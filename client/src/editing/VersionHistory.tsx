@@ -22,35 +22,38 @@ interface Version {
 
 interface VersionHistoryProps<Texts extends Content> {
   draft: Draft<Texts>;
-  id: string;
   /** Lists the versions, newest first. It calls the script or workflow `subject`. */
   versions: TypedDocumentNode<{ subject: { versions: Connection<Version> } | null }, { id: string }>;
-  topic: string;
-  read: (version: number) => Promise<Texts | undefined>;
-  asText: (content: Texts) => string;
-  /** Saves the draft, which by then holds the version to restore. */
-  onRestore: () => unknown;
+  read: (id: string, version: number) => Promise<Texts | undefined>;
+  /** Puts this version into the draft, and saves it. */
+  onRestore: (content: Texts) => unknown;
 }
 
 const UNSAVED = 0;
 
 /** Every saved version, with what it changed. Restoring one saves it again, as the newest. */
 export function VersionHistory<Texts extends Content>(props: VersionHistoryProps<Texts>): JSX.Element {
-  const { draft, asText } = props;
+  const { draft } = props;
+  const { asText, kind } = draft.subject;
+  const id = (): string => draft.base().id ?? '';
   const list = createLiveList(props.versions, {
     connection: (data) => data.subject?.versions,
-    variables: () => ({ id: props.id }),
-    topics: [props.topic],
+    variables: () => ({ id: id() }),
+    topics: [`${kind}s`],
   });
   const [picked, setPicked] = createSignal<number>();
   const [against, setAgainst] = createSignal<'previous' | 'current'>('previous');
   const shown = (): number => picked() ?? (draft.dirty() ? UNSAVED : draft.base().version);
   const pair = createLiveRead(
     async ({ version }: { version: number }) => {
-      const [previous, content] = await Promise.all([props.read(version - 1), props.read(version)]);
+      const [previous, content] = await Promise.all([
+        props.read(id(), version - 1),
+        props.read(id(), version),
+      ]);
       return { previous: previous ? asText(previous) : '', content };
     },
-    { variables: () => (shown() === UNSAVED ? null : { version: shown() }) },
+    // With the etag, since the same number is another version once the id has been used again.
+    { variables: () => (shown() === UNSAVED ? null : { version: shown(), etag: draft.base().etag }) },
   );
 
   async function restore(content: Texts): Promise<void> {
@@ -60,9 +63,8 @@ export function VersionHistory<Texts extends Content>(props: VersionHistoryProps
       confirmLabel: 'Restore',
     };
     if (draft.dirty() && !(await confirm(question))) return;
-    draft.change({ ...content });
     setPicked(undefined);
-    await props.onRestore();
+    await props.onRestore({ ...content });
   }
 
   return (
