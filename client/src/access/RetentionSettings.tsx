@@ -1,7 +1,8 @@
-import { createEffect, createSignal, type JSX, Show } from 'solid-js';
+import { type JSX, Show } from 'solid-js';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
-import { createMutation } from '../graphql/mutation.ts';
 import { Button } from '../ui/Button.tsx';
 import { Switch } from '../ui/Choice.tsx';
 import { confirm } from '../ui/confirm.tsx';
@@ -13,13 +14,16 @@ import { ErrorNote, Loaded } from '../ui/States.tsx';
 
 const RetentionQuery = graphql(`
   query Retention {
-    retentionDays
+    retention {
+      days
+      etag
+    }
   }
 `);
 
 const SetRetention = graphql(`
-  mutation SetRetention($days: Int) {
-    setRetention(days: $days)
+  mutation SetRetention($days: Int, $expectedEtag: String) {
+    setRetention(days: $days, expectedEtag: $expectedEtag)
   }
 `);
 
@@ -33,25 +37,29 @@ export default function RetentionSettings(): JSX.Element {
         title="Retention"
         description="How long finished runs, their logs, occurrences, idle threads and the audit log are kept."
       />
-      <Loaded query={retention}>{(data) => <RetentionForm saved={data().retentionDays} />}</Loaded>
+      <Loaded query={retention}>{(data) => <RetentionForm saved={data().retention} />}</Loaded>
     </>
   );
 }
 
-function RetentionForm(props: { saved: number | null }): JSX.Element {
-  const [isLimited, setLimited] = createSignal(false);
-  const [typedDays, setTypedDays] = createSignal('');
-  const save = createMutation(SetRetention, { success: 'Retention saved', inlineError: true });
-  const chosen = (): number | null => (isLimited() ? Number(typedDays()) : null);
-
-  createEffect(() => {
-    setLimited(props.saved !== null);
-    setTypedDays(String(props.saved ?? SUGGESTED_DAYS));
+function RetentionForm(props: { saved: { days: number | null; etag: string } }): JSX.Element {
+  const edit = createEditForm({
+    row: props.saved,
+    stays: true,
+    formOf: (saved) => ({
+      deletesOldHistory: saved?.days != null,
+      days: String(saved?.days ?? SUGGESTED_DAYS),
+    }),
+    reread: async () => (await query(RetentionQuery, {})).retention,
+    mutation: SetRetention,
+    success: 'Retention saved',
   });
+  const { form, setForm } = edit;
+  const chosen = (): number | null => (form.deletesOldHistory ? Number(form.days) : null);
 
   async function submit(): Promise<void> {
     const days = chosen();
-    const keepsLess = days !== null && days < (props.saved ?? Infinity);
+    const keepsLess = days !== null && days < (props.saved.days ?? Infinity);
     const isSure =
       !keepsLess ||
       (await confirm({
@@ -60,7 +68,7 @@ function RetentionForm(props: { saved: number | null }): JSX.Element {
         confirmLabel: 'Delete old history',
         danger: true,
       }));
-    if (isSure) await save.run({ days });
+    if (isSure) await edit.save({ days });
   }
 
   return (
@@ -69,23 +77,29 @@ function RetentionForm(props: { saved: number | null }): JSX.Element {
         <Switch
           label="Delete old history"
           hint="While this is off, everything is kept. Workflows, scripts, automations and the vault are never deleted."
-          checked={isLimited()}
-          onChange={setLimited}
+          checked={form.deletesOldHistory}
+          onChange={(deletesOldHistory) => setForm({ deletesOldHistory })}
         />
-        <Show when={isLimited()}>
+        <Show when={form.deletesOldHistory}>
           <TextField
             label="Days to keep"
             type="number"
             min={1}
             max={36_500}
             required
-            value={typedDays()}
-            onChange={setTypedDays}
+            value={form.days}
+            onChange={(days) => setForm({ days })}
           />
         </Show>
-        <ErrorNote error={save.error} />
+        <edit.Notice />
+        <ErrorNote error={edit.error} />
         <div>
-          <Button type="submit" variant="primary" loading={save.pending} disabled={chosen() === props.saved}>
+          <Button
+            type="submit"
+            variant="primary"
+            loading={edit.pending}
+            disabled={chosen() === props.saved.days}
+          >
             Save
           </Button>
         </div>

@@ -1,19 +1,21 @@
 import { type JSX, Show } from 'solid-js';
-import { createStore, unwrap } from 'solid-js/store';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { findAll } from '../graphql/choices.ts';
+import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
-import { createLiveQuery } from '../graphql/live-query.ts';
-import { createMutation } from '../graphql/mutation.ts';
+import { createLiveQuery, createLiveRead } from '../graphql/live-query.ts';
+import { can } from '../graphql/viewer.ts';
 import { Drawer } from '../ui/Dialog.tsx';
 import { Select, TextArea, TextField } from '../ui/Field.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Checklist } from './Checklist.tsx';
-import { takenError } from './forms.ts';
-import { NameAndIdFields } from './NameAndId.tsx';
+import { NameAndIdFields, titleOf } from './NameAndId.tsx';
 
 export const AgentFields = graphql(`
   fragment AgentFields on Agent {
     id
+    etag
     name
     systemPrompt
     modelKey
@@ -38,12 +40,6 @@ const Choices = graphql(`
       name
       model
       shared
-    }
-    skills(first: 500) {
-      nodes {
-        id
-        name
-      }
     }
   }
 `);
@@ -76,28 +72,40 @@ const Servers = graphql(`
   }
 `);
 
+const OneAgent = graphql(
+  `
+    query OneAgent($id: ID!) {
+      agent(id: $id) {
+        ...AgentFields
+      }
+    }
+  `,
+  [AgentFields],
+);
+
 const SaveAgent = graphql(`
-  mutation SaveAgent($input: AgentInput!) {
-    saveAgent(input: $input) {
+  mutation SaveAgent($input: AgentInput!, $expectedEtag: String) {
+    saveAgent(input: $input, expectedEtag: $expectedEtag) {
       id
     }
   }
 `);
 
-const BLANK: Agent = {
-  id: '',
-  name: '',
-  systemPrompt: '',
-  modelKey: null,
-  model: null,
-  tools: [],
-  skills: [],
-  scripts: [],
-  servers: [],
-};
+const formOf = (agent: Agent | undefined) => ({
+  id: agent?.id ?? '',
+  name: agent?.name ?? '',
+  systemPrompt: agent?.systemPrompt ?? '',
+  modelKey: agent?.modelKey ?? '',
+  model: agent?.model ?? '',
+  tools: agent?.tools ?? [],
+  skills: agent?.skills ?? [],
+  scripts: agent?.scripts ?? [],
+  servers: agent?.servers ?? [],
+});
 
-export function AgentDrawer(props: { agent?: Agent; takenIds: string[]; onClose: () => void }): JSX.Element {
+export function AgentDrawer(props: { agent?: Agent; onClose: () => void }): JSX.Element {
   const choices = createLiveQuery(Choices, { topics: ['agents'] });
+  const skills = createLiveRead(() => findAll('skill'), { topics: ['agents'] });
   const scripts = createLiveList(Scripts, {
     connection: (data) => data.scripts,
     topics: ['scripts'],
@@ -108,9 +116,14 @@ export function AgentDrawer(props: { agent?: Agent; takenIds: string[]; onClose:
     topics: ['vault'],
     whole: true,
   });
-  const saving = createMutation(SaveAgent, { success: 'Agent saved', inlineError: true });
-  const [form, setForm] = createStore(structuredClone(unwrap(props.agent ?? BLANK)));
-  const idError = () => takenError(form.id, props.takenIds, saving);
+  const edit = createEditForm({
+    row: props.agent,
+    formOf,
+    reread: async ({ id }) => (await query(OneAgent, { id })).agent,
+    mutation: SaveAgent,
+    success: 'Agent saved',
+  });
+  const { form, setForm } = edit;
   const runsScripts = (): boolean => form.tools.includes('run_script');
 
   async function save(): Promise<void> {
@@ -120,41 +133,36 @@ export function AgentDrawer(props: { agent?: Agent; takenIds: string[]; onClose:
       name: form.name.trim() || null,
       systemPrompt,
       modelKey: form.modelKey || null,
-      model: form.model?.trim() || null,
+      model: form.model.trim() || null,
       tools,
       skills,
       scripts: runsScripts() ? form.scripts : [],
       servers: runsScripts() ? form.servers : [],
     };
-    if (await saving.run({ input })) props.onClose();
+    if (await edit.save({ input })) props.onClose();
   }
 
   return (
     <Drawer
-      title={props.agent ? `Edit ${props.agent.name}` : 'New agent'}
+      title={titleOf('agent', props.agent)}
       onClose={props.onClose}
-      onSubmit={save}
-      submitDisabled={idError() !== undefined}
-      pending={saving.pending}
-      error={saving.error}
+      onSubmit={can('OPERATOR') ? save : undefined}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
-      <NameAndIdFields
-        form={form}
-        onChange={setForm}
-        isSaved={props.agent !== undefined}
-        idPlaceholder="triage"
-        idError={idError()}
-      />
+      <NameAndIdFields form={form} onChange={setForm} isSaved={props.agent !== undefined} noun="agent" />
       <TextArea
         label="System prompt"
         rows={6}
+        readOnly={!can('OPERATOR')}
         hint="What it is for, and how it should answer. Keep secrets out: this goes to the model."
         value={form.systemPrompt}
         onChange={(systemPrompt) => setForm({ systemPrompt })}
       />
       <Loaded query={choices}>
         {(data) => (
-          <>
+          <fieldset class="stack" disabled={!can('OPERATOR')}>
             <div class="columns">
               <Select
                 label="Model key"
@@ -165,14 +173,14 @@ export function AgentDrawer(props: { agent?: Agent; takenIds: string[]; onClose:
                     .modelKeys.filter((key) => key.shared)
                     .map((key) => ({ value: key.name, label: `${key.name} (${key.model})` })),
                 ]}
-                value={form.modelKey ?? ''}
+                value={form.modelKey}
                 onChange={(modelKey) => setForm({ modelKey })}
               />
               <TextField
                 label="Model"
                 mono
                 placeholder="The key's model"
-                value={form.model ?? ''}
+                value={form.model}
                 onChange={(model) => setForm({ model })}
               />
             </div>
@@ -201,11 +209,11 @@ export function AgentDrawer(props: { agent?: Agent; takenIds: string[]; onClose:
             <Checklist
               label="Skills"
               empty="There are no skills yet. Write them in Settings → Skills."
-              choices={data().skills.nodes.map(({ id, name }) => ({ name: id, description: name }))}
+              choices={skills.data?.map(({ id, name }) => ({ name: id, description: name })) ?? []}
               value={form.skills}
               onChange={(skills) => setForm({ skills })}
             />
-          </>
+          </fieldset>
         )}
       </Loaded>
     </Drawer>

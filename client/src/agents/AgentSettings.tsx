@@ -71,7 +71,7 @@ export default function AgentSettings(): JSX.Element {
             <For each={rows()}>
               {(agent) => (
                 <ListRow
-                  title={<NameAndId name={agent.name} id={agent.id} />}
+                  title={<NameAndId name={agent.name} id={agent.id} onOpen={() => setEditing({ agent })} />}
                   description={agent.systemPrompt || 'No system prompt'}
                 >
                   <Show when={agent.model ?? agent.modelKey}>
@@ -97,13 +97,7 @@ export default function AgentSettings(): JSX.Element {
       </Loaded>
 
       <Show when={editing()} keyed>
-        {({ agent }) => (
-          <AgentDrawer
-            agent={agent}
-            takenIds={agents.data?.filter((other) => other !== agent).map(({ id }) => id) ?? []}
-            onClose={() => setEditing()}
-          />
-        )}
+        {({ agent }) => <AgentDrawer agent={agent} onClose={() => setEditing()} />}
       </Show>
     </>
   );

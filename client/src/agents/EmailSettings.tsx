@@ -3,7 +3,7 @@ import Pencil from 'lucide-solid/icons/pencil';
 import Send from 'lucide-solid/icons/send';
 import Trash from 'lucide-solid/icons/trash';
 import { createSignal, type JSX, Show } from 'solid-js';
-import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { viewer } from '../graphql/viewer.ts';
@@ -13,20 +13,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { Card, Fact, Facts, PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
-import { MailServerDialog, securityOf } from './MailServerDialog.tsx';
-
-const Settings = graphql(`
-  query EmailSettings {
-    emailSettings {
-      host
-      port
-      security
-      username
-      hasPassword
-      from
-    }
-  }
-`);
+import { MailServerDialog, MailServerQuery, securityOf } from './MailServerDialog.tsx';
 
 const DeleteSettings = graphql(`
   mutation DeleteEmailSettings {
@@ -40,10 +27,8 @@ const SendTest = graphql(`
   }
 `);
 
-export type MailServer = NonNullable<ResultOf<typeof Settings>['emailSettings']>;
-
 export default function EmailSettings(): JSX.Element {
-  const settings = createLiveQuery(Settings, { topics: ['settings'] });
+  const settings = createLiveQuery(MailServerQuery, { topics: ['settings'] });
   const deletion = createMutation(DeleteSettings, { success: 'Mail server deleted' });
   const [dialog, setDialog] = createSignal<'edit' | 'test'>();
 

@@ -1,17 +1,32 @@
 import type { JSX } from 'solid-js';
-import { createStore } from 'solid-js/store';
-import { graphql } from '../graphql/graphql.ts';
-import { createMutation } from '../graphql/mutation.ts';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { Segmented } from '../ui/Choice.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { SecretField } from '../ui/SecretField.tsx';
-import type { MailServer } from './EmailSettings.tsx';
 import { KEPT_SECRET_HINT } from './forms.ts';
 
+export const MailServerQuery = graphql(`
+  query EmailSettings {
+    emailSettings {
+      etag
+      host
+      port
+      security
+      username
+      hasPassword
+      from
+    }
+  }
+`);
+
+type MailServer = NonNullable<ResultOf<typeof MailServerQuery>['emailSettings']>;
+
 const SaveSettings = graphql(`
-  mutation SaveEmailSettings($input: EmailSettingsInput!) {
-    saveEmailSettings(input: $input) {
+  mutation SaveEmailSettings($input: EmailSettingsInput!, $expectedEtag: String) {
+    saveEmailSettings(input: $input, expectedEtag: $expectedEtag) {
       host
     }
   }
@@ -28,15 +43,23 @@ export function securityOf(value: MailServer['security']): (typeof SECURITIES)[n
 }
 
 export function MailServerDialog(props: { server?: MailServer | null; onClose: () => void }): JSX.Element {
-  const saving = createMutation(SaveSettings, { success: 'Mail server saved', inlineError: true });
-  const [form, setForm] = createStore({
-    host: props.server?.host ?? '',
-    port: String(props.server?.port ?? ''),
-    security: props.server?.security ?? 'STARTTLS',
-    username: props.server?.username ?? '',
-    password: '',
-    from: props.server?.from ?? '',
+  const edit = createEditForm({
+    row: props.server,
+    formOf: (server) => ({
+      host: server?.host ?? '',
+      port: String(server?.port ?? ''),
+      security: server?.security ?? 'STARTTLS',
+      username: server?.username ?? '',
+      password: '',
+      from: server?.from ?? '',
+    }),
+    reread: async () => (await query(MailServerQuery, {})).emailSettings,
+    mutation: SaveSettings,
+    success: 'Mail server saved',
+    writeOnly: ['password'],
+    isSingle: true,
   });
+  const { form, setForm } = edit;
 
   async function save(): Promise<void> {
     const input = {
@@ -44,7 +67,7 @@ export function MailServerDialog(props: { server?: MailServer | null; onClose: (
       port: form.port ? Number(form.port) : null,
       password: form.password || undefined,
     };
-    if (await saving.run({ input })) props.onClose();
+    if (await edit.save({ input })) props.onClose();
   }
 
   return (
@@ -52,8 +75,9 @@ export function MailServerDialog(props: { server?: MailServer | null; onClose: (
       title="Mail server"
       onClose={props.onClose}
       onSubmit={save}
-      pending={saving.pending}
-      error={saving.error}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
       <div class="columns">
         <TextField

@@ -1,10 +1,18 @@
 import { type JSX, Show } from 'solid-js';
+import { can } from '../graphql/viewer.ts';
 import { TextField } from '../ui/Field.tsx';
+import { idFromName } from '../ui/ids.ts';
+import styles from './agents.module.css';
 
-export function NameAndId(props: { name: string; id: string }): JSX.Element {
+type Noun = 'agent' | 'skill';
+
+/** The title of a list's row, which opens the row for anyone who may see it. */
+export function NameAndId(props: { name: string; id: string; onOpen: () => void }): JSX.Element {
   return (
     <>
-      {props.name}{' '}
+      <button type="button" class={`row-link ${styles.opener}`} onClick={() => props.onOpen()}>
+        {props.name}
+      </button>{' '}
       <Show when={props.id !== props.name}>
         <span class="muted small mono">{props.id}</span>
       </Show>
@@ -12,32 +20,42 @@ export function NameAndId(props: { name: string; id: string }): JSX.Element {
   );
 }
 
+export function titleOf(noun: Noun, saved: { name: string } | undefined): string {
+  if (!saved) return `New ${noun}`;
+  return can('OPERATOR') ? `Edit ${saved.name}` : saved.name;
+}
+
 interface NameAndIdFieldsProps {
+  noun: Noun;
   form: { id: string; name: string };
   onChange: (change: { id?: string; name?: string }) => void;
   isSaved: boolean;
-  idPlaceholder: string;
-  idError: string | undefined;
 }
 
 export function NameAndIdFields(props: NameAndIdFieldsProps): JSX.Element {
+  /** Until it is saved, or given one by hand, the id follows the name. */
+  function rename(name: string): void {
+    const follows = !props.isSaved && props.form.id === idFromName(props.form.name, props.noun);
+    props.onChange(follows ? { name, id: idFromName(name, props.noun) } : { name });
+  }
+
   return (
     <div class="columns">
+      <TextField
+        label="Name"
+        placeholder={props.form.id || 'Disk triage'}
+        readOnly={!can('OPERATOR')}
+        value={props.form.name}
+        onChange={rename}
+      />
       <TextField
         label="Id"
         mono
         required
         disabled={props.isSaved}
-        placeholder={props.idPlaceholder}
-        error={props.idError}
+        placeholder="disk-triage"
         value={props.form.id}
         onChange={(id) => props.onChange({ id })}
-      />
-      <TextField
-        label="Name"
-        placeholder={props.form.id}
-        value={props.form.name}
-        onChange={(name) => props.onChange({ name })}
       />
     </div>
   );

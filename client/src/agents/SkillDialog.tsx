@@ -1,58 +1,80 @@
 import { type JSX } from 'solid-js';
-import { createStore } from 'solid-js/store';
-import { graphql } from '../graphql/graphql.ts';
-import { createMutation } from '../graphql/mutation.ts';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { can } from '../graphql/viewer.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea, TextField } from '../ui/Field.tsx';
 import { splitEntries } from '../ui/format.ts';
-import { takenError } from './forms.ts';
-import { NameAndIdFields } from './NameAndId.tsx';
-import type { Skill } from './SkillSettings.tsx';
+import { NameAndIdFields, titleOf } from './NameAndId.tsx';
+
+export const SkillFields = graphql(`
+  fragment SkillFields on Skill {
+    id
+    etag
+    name
+    instructions
+    emits
+  }
+`);
+
+export type Skill = ResultOf<typeof SkillFields>;
+
+const OneSkill = graphql(
+  `
+    query OneSkill($id: ID!) {
+      skill(id: $id) {
+        ...SkillFields
+      }
+    }
+  `,
+  [SkillFields],
+);
 
 const SaveSkill = graphql(`
-  mutation SaveSkill($input: SkillInput!) {
-    saveSkill(input: $input) {
+  mutation SaveSkill($input: SkillInput!, $expectedEtag: String) {
+    saveSkill(input: $input, expectedEtag: $expectedEtag) {
       id
     }
   }
 `);
 
-export function SkillDialog(props: { skill?: Skill; takenIds: string[]; onClose: () => void }): JSX.Element {
-  const saving = createMutation(SaveSkill, { success: 'Skill saved', inlineError: true });
-  const [form, setForm] = createStore({
-    id: props.skill?.id ?? '',
-    name: props.skill?.name ?? '',
-    instructions: props.skill?.instructions ?? '',
-    emits: props.skill?.emits.join(', ') ?? '',
+export function SkillDialog(props: { skill?: Skill; onClose: () => void }): JSX.Element {
+  const edit = createEditForm({
+    row: props.skill,
+    formOf: (skill) => ({
+      id: skill?.id ?? '',
+      name: skill?.name ?? '',
+      instructions: skill?.instructions ?? '',
+      emits: skill?.emits.join(', ') ?? '',
+    }),
+    reread: async ({ id }) => (await query(OneSkill, { id })).skill,
+    mutation: SaveSkill,
+    success: 'Skill saved',
   });
-  const idError = () => takenError(form.id, props.takenIds, saving);
+  const { form, setForm } = edit;
 
   async function save(): Promise<void> {
     const input = { ...form, name: form.name.trim() || null, emits: splitEntries(form.emits) };
-    if (await saving.run({ input })) props.onClose();
+    if (await edit.save({ input })) props.onClose();
   }
 
   return (
     <Dialog
-      title={props.skill ? `Edit ${props.skill.name}` : 'New skill'}
+      title={titleOf('skill', props.skill)}
       size="lg"
       onClose={props.onClose}
-      onSubmit={save}
-      submitDisabled={idError() !== undefined}
-      pending={saving.pending}
-      error={saving.error}
+      onSubmit={can('OPERATOR') ? save : undefined}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
-      <NameAndIdFields
-        form={form}
-        onChange={setForm}
-        isSaved={props.skill !== undefined}
-        idPlaceholder="disk-triage"
-        idError={idError()}
-      />
+      <NameAndIdFields form={form} onChange={setForm} isSaved={props.skill !== undefined} noun="skill" />
       <TextArea
         label="Instructions"
         required
         rows={10}
+        readOnly={!can('OPERATOR')}
         hint="Added to the system prompt of each agent that has this skill."
         value={form.instructions}
         onChange={(instructions) => setForm({ instructions })}
@@ -60,7 +82,8 @@ export function SkillDialog(props: { skill?: Skill; takenIds: string[]; onClose:
       <TextField
         label="Event types"
         mono
-        placeholder="disk.triaged"
+        readOnly={!can('OPERATOR')}
+        placeholder={can('OPERATOR') ? 'disk.triaged' : 'None'}
         hint="Emitted when the fire_skill tool fires it. Put commas between several."
         value={form.emits}
         onChange={(emits) => setForm({ emits })}

@@ -1,7 +1,7 @@
 import BookOpen from 'lucide-solid/icons/book-open';
 import Plus from 'lucide-solid/icons/plus';
 import { createSignal, For, type JSX, Show } from 'solid-js';
-import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { graphql } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { can } from '../graphql/viewer.ts';
@@ -14,32 +14,30 @@ import { PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow } from '../ui/Table.tsx';
 import { NameAndId } from './NameAndId.tsx';
-import { SkillDialog } from './SkillDialog.tsx';
+import { type Skill, SkillDialog, SkillFields } from './SkillDialog.tsx';
 
-const Skills = graphql(`
-  query SkillSettings($first: Int, $after: String) {
-    skills(first: $first, after: $after) {
-      nodes {
-        id
-        name
-        instructions
-        emits
-      }
-      pageInfo {
-        hasNextPage
-        endCursor
+const Skills = graphql(
+  `
+    query SkillSettings($first: Int, $after: String) {
+      skills(first: $first, after: $after) {
+        nodes {
+          ...SkillFields
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
       }
     }
-  }
-`);
+  `,
+  [SkillFields],
+);
 
 const DeleteSkill = graphql(`
   mutation DeleteSkill($id: ID!) {
     deleteSkill(id: $id)
   }
 `);
-
-export type Skill = ResultOf<typeof Skills>['skills']['nodes'][number];
 
 export default function SkillSettings(): JSX.Element {
   const skills = createLiveList(Skills, {
@@ -82,7 +80,7 @@ export default function SkillSettings(): JSX.Element {
             <For each={rows()}>
               {(skill) => (
                 <ListRow
-                  title={<NameAndId name={skill.name} id={skill.id} />}
+                  title={<NameAndId name={skill.name} id={skill.id} onOpen={() => setEditing({ skill })} />}
                   description={skill.instructions}
                 >
                   <Show when={skill.emits.length > 0}>
@@ -102,13 +100,7 @@ export default function SkillSettings(): JSX.Element {
       </Loaded>
 
       <Show when={editing()} keyed>
-        {({ skill }) => (
-          <SkillDialog
-            skill={skill}
-            takenIds={skills.data?.filter((other) => other !== skill).map(({ id }) => id) ?? []}
-            onClose={() => setEditing()}
-          />
-        )}
+        {({ skill }) => <SkillDialog skill={skill} onClose={() => setEditing()} />}
       </Show>
     </>
   );

@@ -5,6 +5,7 @@ export const AutomationDefinition = graphql(`
     id
     title
     folder
+    etag
     revision
     workflowId
     workflowVersion

@@ -67,8 +67,8 @@ export const Create = graphql(`
 `);
 
 export const Revise = graphql(`
-  mutation ReviseAutomation($commandId: ID!, $id: ID!, $input: AutomationInput!, $expectedRevision: Int) {
-    reviseAutomation(commandId: $commandId, id: $id, input: $input, expectedRevision: $expectedRevision) {
+  mutation ReviseAutomation($commandId: ID!, $id: ID!, $input: AutomationInput!, $expectedEtag: String) {
+    reviseAutomation(commandId: $commandId, id: $id, input: $input, expectedEtag: $expectedEtag) {
       duplicate
     }
   }

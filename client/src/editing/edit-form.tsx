@@ -1,18 +1,21 @@
 import type { AnyVariables, TypedDocumentNode } from '@urql/core';
-import { batch, createSignal, Match, Switch, type JSX } from 'solid-js';
+import { batch, createEffect, createSignal, Match, on, Switch, type JSX } from 'solid-js';
 import { createStore, reconcile, unwrap, type SetStoreFunction } from 'solid-js/store';
 import { NEW } from '../../../server/src/platform/etag.ts';
 import { asText as print, copyJson, type Json } from '../../../server/src/platform/json.ts';
-import { isEqual, isFields } from '../graph/data.ts';
+import { fieldsOf, isEqual, isFields } from '../graph/data.ts';
 import type { ApiError } from '../graphql/errors.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { sentenceCase } from '../ui/format.ts';
 import { Callout } from '../ui/States.tsx';
 import { ConflictNotice, DeletedNotice } from './ConflictNotice.tsx';
+import { merge } from './merge.ts';
 
 interface EditFormOptions<Row, Form, Data, Variables> {
   /** What the form opens on. Left out for something new. */
   row: Row | null | undefined;
+  /** The form stays on screen after a save, and follows `row` for as long as nothing is typed. */
+  stays?: boolean;
   formOf: (row: Row | undefined) => Form;
   /** Reads what the form names, as it is now. */
   reread: (form: Form) => Promise<Row | null | undefined>;
@@ -20,19 +23,21 @@ interface EditFormOptions<Row, Form, Data, Variables> {
   mutation: TypedDocumentNode<Data, Variables>;
   success?: string;
   /** Fields that are never read back. They are empty unless typed in, and no comparison shows them. */
-  writeOnly?: (keyof NoInfer<Form>)[];
+  writeOnly?: string[];
+  /** There is only one, as of a setting, so one that someone else has made meanwhile is the same thing. */
+  isSingle?: boolean;
 }
 
-export interface EditForm<Row, Form, Data, Variables> {
+export interface EditForm<Form, Data, Variables> {
   form: Form;
   setForm: SetStoreFunction<Form>;
   /** The form as it would be with nothing typed. */
   readonly base: Form;
   readonly dirty: boolean;
+  /** Saving would make it, for the first time or because it has been deleted. */
+  readonly isNew: boolean;
   /** Undefined when it was not saved. `error` or the notice then says why, and the form is as it was. */
   save(variables: Omit<Variables, 'expectedEtag' | 'commandId'>): Promise<Data | undefined>;
-  /** Starts afresh from this row, for a form that stays on screen. */
-  reset(row: Row): void;
   readonly pending: boolean;
   readonly error: ApiError | undefined;
   Notice(): JSX.Element;
@@ -44,7 +49,7 @@ export function createEditForm<
   Form extends object,
   Data,
   Variables extends AnyVariables,
->(options: EditFormOptions<Row, Form, Data, Variables>): EditForm<Row, Form, Data, Variables> {
+>(options: EditFormOptions<Row, Form, Data, Variables>): EditForm<Form, Data, Variables> {
   const { writeOnly = [] } = options;
   // Rows come from live stores, which go on changing under an open form.
   const snapshotOf = (row: Row | undefined) => ({
@@ -59,17 +64,18 @@ export function createEditForm<
   const saving = createMutation(options.mutation, { inlineError: true, success: options.success });
   let replyWasLost = false;
 
-  const typesSecret = (): boolean => writeOnly.some((field) => form[field]);
+  const dirty = (): boolean => !isEqual(form, base().form);
+  const typesSecret = (): boolean => writeOnly.some((field) => fieldsOf(form)[field]);
   const looksUnchanged = (theirs: Form): boolean => isEqual(theirs, base().form);
 
   async function save(variables: object): Promise<Data | undefined> {
     const sent = copyOf(form);
     const data = await saving.run({ ...variables, expectedEtag: base().etag } as unknown as Variables);
     replyWasLost = !data && (replyWasLost || saving.error?.code === 'unreachable');
-    if (data) setNote(undefined);
+    if (data && options.stays) await catchUp(sent);
     if (saving.error?.code !== 'version_conflict') return data;
     // A new thing whose name is taken needs another name, unless the lost save may be what took it.
-    if (options.row == null && base().etag === NEW && !replyWasLost) return undefined;
+    if (!options.row && !options.isSingle && base().etag === NEW && !replyWasLost) return undefined;
 
     const row = await options.reread(sent).catch(() => false as const);
     if (row === false) return undefined;
@@ -88,6 +94,22 @@ export function createEditForm<
     return undefined;
   }
 
+  /** After its own save, the form shows what the server made of it, unless more has been typed since. */
+  async function catchUp(sent: Form): Promise<void> {
+    const row = await options.reread(sent).catch(() => undefined);
+    const saved = row ? snapshotOf(row) : { ...base(), form: sent };
+    goOn(saved, merge(sent, copyOf(form), saved.form) ?? form);
+  }
+
+  if (options.stays) {
+    createEffect(
+      on(
+        () => snapshotOf(options.row ?? undefined),
+        (latest) => !pending() && !dirty() && goOn(latest, latest.form),
+      ),
+    );
+  }
+
   function goOn(from: { etag: string; form: Form }, content: Form, nextNote?: 'settled'): void {
     const next = copyOf(content);
     batch(() => {
@@ -99,8 +121,8 @@ export function createEditForm<
   }
 
   function asText(content: Form): string {
-    const shown = { ...content };
-    for (const field of writeOnly) if (shown[field]) Object.assign(shown, { [field]: '(a new value)' });
+    const shown = { ...fieldsOf(content) };
+    for (const field of writeOnly) if (shown[field]) shown[field] = '(a new value)';
     return linesOf(shown).join('\n');
   }
 
@@ -110,14 +132,16 @@ export function createEditForm<
     get base() {
       return base().form;
     },
+    get isNew() {
+      return base().etag === NEW;
+    },
     get dirty() {
-      return !isEqual(form, base().form);
+      return dirty();
     },
     save(variables) {
       setPending(true);
       return save(variables).finally(() => setPending(false));
     },
-    reset: (row) => goOn(snapshotOf(row), options.formOf(row)),
     get pending() {
       return pending();
     },
@@ -151,7 +175,7 @@ export function createEditForm<
         <Match when={note() === 'deleted'}>
           <DeletedNotice />
         </Match>
-        <Match when={note() === 'settled' && !isEqual(form, base().form)}>
+        <Match when={note() === 'settled' && dirty()}>
           <Callout>Not saved yet. Check the form, then save again.</Callout>
         </Match>
       </Switch>

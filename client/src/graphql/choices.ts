@@ -92,6 +92,46 @@ export async function findChoices(kind: string, search: string): Promise<Choice[
   return matching<Choice>(search, tools ?? folders ?? tags ?? []);
 }
 
+const WHOLE_LISTS = {
+  agent: graphql(`
+    query EveryAgent($after: String) {
+      found: agents(first: 500, after: $after) {
+        nodes {
+          id
+          name
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
+      }
+    }
+  `),
+  skill: graphql(`
+    query EverySkill($after: String) {
+      found: skills(first: 500, after: $after) {
+        nodes {
+          id
+          name
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
+      }
+    }
+  `),
+};
+
+/** Every one, for a control that cannot search. */
+export async function findAll(
+  kind: keyof typeof WHOLE_LISTS,
+  after?: string | null,
+): Promise<{ id: string; name: string }[]> {
+  const { nodes, pageInfo } = (await query(WHOLE_LISTS[kind], { after })).found;
+  return pageInfo.hasNextPage ? [...nodes, ...(await findAll(kind, pageInfo.endCursor))] : nodes;
+}
+
 /** The choices that hold the text: one that is exactly that, then those with it in their name, then the rest. */
 export function matching<Item extends Choice>(search: string, choices: Item[]): Item[] {
   const wanted = search.trim().toLowerCase();

@@ -1,19 +1,46 @@
 import { type JSX, Show } from 'solid-js';
-import { createStore } from 'solid-js/store';
-import { graphql } from '../graphql/graphql.ts';
-import { createMutation } from '../graphql/mutation.ts';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { Checkbox, Segmented } from '../ui/Choice.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { SecretArea, SecretField } from '../ui/SecretField.tsx';
-import type { CredentialRow } from './CredentialList.tsx';
 import { FileButton } from './FileButton.tsx';
 import { NameFields } from './NameFields.tsx';
 import { DEFAULT_VAULT } from './vaults.tsx';
 
+export const CredentialFields = graphql(`
+  fragment CredentialFields on Credential {
+    id
+    etag
+    vault
+    name
+    qualifiedName
+    displayName
+    username
+    hasPassword
+    hasSudoPassword
+    publicKey
+  }
+`);
+
+type Credential = ResultOf<typeof CredentialFields>;
+
+const OneCredential = graphql(
+  `
+    query OneCredential($vault: String!, $name: String!) {
+      credential(vault: $vault, name: $name) {
+        ...CredentialFields
+      }
+    }
+  `,
+  [CredentialFields],
+);
+
 const SaveCredential = graphql(`
-  mutation SaveCredential($input: CredentialInput!, $mustBeNew: Boolean) {
-    saveCredential(input: $input, mustBeNew: $mustBeNew) {
+  mutation SaveCredential($input: CredentialInput!, $expectedEtag: String) {
+    saveCredential(input: $input, expectedEtag: $expectedEtag) {
       qualifiedName
     }
   }
@@ -29,7 +56,7 @@ type Method = (typeof METHODS)[number]['value'];
 const UNCHANGED = 'Saved. Leave this empty to keep it.';
 
 interface CredentialDialogProps {
-  row?: CredentialRow;
+  row?: Credential;
   vault?: string;
   onSaved?: (qualifiedName: string) => void;
   onClose: () => void;
@@ -37,18 +64,25 @@ interface CredentialDialogProps {
 
 export function CredentialDialog(props: CredentialDialogProps): JSX.Element {
   const existing = props.row;
-  const [form, setForm] = createStore({
-    vault: existing?.vault ?? props.vault ?? DEFAULT_VAULT,
-    name: existing?.name ?? '',
-    username: existing?.username ?? '',
-    method: methodOf(existing),
-    privateKey: '',
-    passphrase: '',
-    password: '',
-    hasSudoPassword: existing?.hasSudoPassword ?? false,
-    sudoPassword: '',
+  const edit = createEditForm({
+    row: existing,
+    formOf: (saved) => ({
+      vault: saved?.vault ?? props.vault ?? DEFAULT_VAULT,
+      name: saved?.name ?? '',
+      username: saved?.username ?? '',
+      method: methodOf(saved),
+      privateKey: '',
+      passphrase: '',
+      password: '',
+      hasSudoPassword: saved?.hasSudoPassword ?? false,
+      sudoPassword: '',
+    }),
+    reread: async ({ vault, name }) => (await query(OneCredential, { vault, name: name.trim() })).credential,
+    mutation: SaveCredential,
+    success: 'Credential saved',
+    writeOnly: ['privateKey', 'passphrase', 'password', 'sudoPassword'],
   });
-  const saving = createMutation(SaveCredential, { inlineError: true, success: 'Credential saved' });
+  const { form, setForm } = edit;
   const usesKey = () => form.method !== 'password';
   const usesPassword = () => form.method !== 'key';
 
@@ -64,7 +98,7 @@ export function CredentialDialog(props: CredentialDialogProps): JSX.Element {
       password: secret(usesPassword(), form.password),
       sudoPassword: secret(form.hasSudoPassword, form.sudoPassword),
     };
-    const saved = await saving.run({ input, mustBeNew: !existing });
+    const saved = await edit.save({ input });
     if (!saved) return;
     props.onSaved?.(saved.saveCredential.qualifiedName);
     props.onClose();
@@ -76,8 +110,9 @@ export function CredentialDialog(props: CredentialDialogProps): JSX.Element {
       description="Passwords and keys are encrypted, and nobody can read them back."
       onClose={props.onClose}
       onSubmit={save}
-      pending={saving.pending}
-      error={saving.error}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
       <NameFields form={form} onChange={setForm} isSaved={!!existing} placeholder="deploy-key" />
       <TextField
@@ -142,7 +177,7 @@ export function CredentialDialog(props: CredentialDialogProps): JSX.Element {
   );
 }
 
-function methodOf(credential: CredentialRow | undefined): Method {
+function methodOf(credential: Credential | undefined): Method {
   if (!credential?.hasPassword) return 'key';
   return credential.publicKey ? 'both' : 'password';
 }

@@ -4,33 +4,28 @@ import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import type { Column } from '../ui/Table.tsx';
-import { CredentialDialog } from './CredentialDialog.tsx';
+import { CredentialDialog, CredentialFields } from './CredentialDialog.tsx';
 import { SealedList } from './SealedList.tsx';
 import styles from './Vault.module.css';
 
-const Credentials = graphql(`
-  query VaultCredentials($first: Int, $after: String, $vault: String, $search: String) {
-    entries: credentials(first: $first, after: $after, vault: $vault, search: $search) {
-      nodes {
-        id
-        vault
-        name
-        qualifiedName
-        displayName
-        username
-        hasPassword
-        hasSudoPassword
-        publicKey
-        usedBy
-        updatedAt
-      }
-      pageInfo {
-        hasNextPage
-        endCursor
+const Credentials = graphql(
+  `
+    query VaultCredentials($first: Int, $after: String, $vault: String, $search: String) {
+      entries: credentials(first: $first, after: $after, vault: $vault, search: $search) {
+        nodes {
+          ...CredentialFields
+          usedBy
+          updatedAt
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
       }
     }
-  }
-`);
+  `,
+  [CredentialFields],
+);
 const DeleteCredential = graphql(`
   mutation DeleteCredential($name: String!) {
     deleteCredential(name: $name)

@@ -4,29 +4,28 @@ import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import type { Column } from '../ui/Table.tsx';
 import { secretReference } from './secret-names.ts';
-import { SecretDialog } from './SecretDialog.tsx';
+import { SecretDialog, SecretFields } from './SecretDialog.tsx';
 import { SealedList } from './SealedList.tsx';
 import styles from './Vault.module.css';
 
-const Secrets = graphql(`
-  query VaultSecrets($first: Int, $after: String, $vault: String, $search: String) {
-    entries: secrets(first: $first, after: $after, vault: $vault, search: $search) {
-      nodes {
-        id
-        vault
-        name
-        qualifiedName
-        displayName
-        usedBy
-        updatedAt
-      }
-      pageInfo {
-        hasNextPage
-        endCursor
+const Secrets = graphql(
+  `
+    query VaultSecrets($first: Int, $after: String, $vault: String, $search: String) {
+      entries: secrets(first: $first, after: $after, vault: $vault, search: $search) {
+        nodes {
+          ...SecretFields
+          usedBy
+          updatedAt
+        }
+        pageInfo {
+          hasNextPage
+          endCursor
+        }
       }
     }
-  }
-`);
+  `,
+  [SecretFields],
+);
 const DeleteSecret = graphql(`
   mutation DeleteSecret($name: String!) {
     deleteSecret(name: $name)

@@ -1,23 +1,60 @@
 import { createUniqueId, For, type JSX } from 'solid-js';
-import { createStore } from 'solid-js/store';
+import { createEditForm } from '../editing/edit-form.tsx';
 import { findChoices } from '../graphql/choices.ts';
-import { graphql } from '../graphql/graphql.ts';
+import { query } from '../graphql/client.ts';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveRead } from '../graphql/live-query.ts';
-import { createMutation } from '../graphql/mutation.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { splitEntries } from '../ui/format.ts';
 import { CredentialSelect } from './CredentialSelect.tsx';
 import type { TestedServer } from './server-test.ts';
-import type { ServerRow } from './ServerList.tsx';
 import styles from './Vault.module.css';
 import { NameFields } from './NameFields.tsx';
 import { DEFAULT_VAULT } from './vaults.tsx';
 import { useView } from './view.ts';
 
+export const ServerFields = graphql(`
+  fragment ServerFields on Server {
+    id
+    etag
+    vault
+    name
+    qualifiedName
+    displayName
+    host
+    port
+    tags
+    hostKey
+    credential {
+      id
+      qualifiedName
+      displayName
+    }
+    jumpHost {
+      id
+      qualifiedName
+      displayName
+    }
+  }
+`);
+
+type Server = ResultOf<typeof ServerFields>;
+
+const OneServer = graphql(
+  `
+    query OneServer($vault: String!, $name: String!) {
+      server(vault: $vault, name: $name) {
+        ...ServerFields
+      }
+    }
+  `,
+  [ServerFields],
+);
+
 const SaveServer = graphql(`
-  mutation SaveServer($input: ServerInput!, $mustBeNew: Boolean) {
-    saveServer(input: $input, mustBeNew: $mustBeNew) {
+  mutation SaveServer($input: ServerInput!, $expectedEtag: String) {
+    saveServer(input: $input, expectedEtag: $expectedEtag) {
       qualifiedName
       displayName
       host
@@ -27,7 +64,7 @@ const SaveServer = graphql(`
   }
 `);
 interface ServerDialogProps {
-  server?: ServerRow;
+  server?: Server;
   onSaved: (server: TestedServer & { hostKey: string | null }) => void;
   onClose: () => void;
 }
@@ -35,18 +72,23 @@ interface ServerDialogProps {
 export function ServerDialog(props: ServerDialogProps): JSX.Element {
   const [view] = useView();
   const existing = props.server;
-  const pinnedAtFirst = existing?.hostKey ?? '';
-  const [form, setForm] = createStore({
-    vault: existing?.vault ?? view.vault ?? DEFAULT_VAULT,
-    name: existing?.name ?? '',
-    host: existing?.host ?? '',
-    port: String(existing?.port ?? 22),
-    credential: existing?.credential?.qualifiedName ?? '',
-    tags: existing?.tags.join(', ') ?? '',
-    jumpHost: existing?.jumpHost?.displayName ?? '',
-    hostKey: pinnedAtFirst,
+  const edit = createEditForm({
+    row: existing,
+    formOf: (saved) => ({
+      vault: saved?.vault ?? view.vault ?? DEFAULT_VAULT,
+      name: saved?.name ?? '',
+      host: saved?.host ?? '',
+      port: String(saved?.port ?? 22),
+      credential: saved?.credential?.qualifiedName ?? '',
+      tags: saved?.tags.join(', ') ?? '',
+      jumpHost: saved?.jumpHost?.displayName ?? '',
+      hostKey: saved?.hostKey ?? '',
+    }),
+    reread: async ({ vault, name }) => (await query(OneServer, { vault, name: name.trim() })).server,
+    mutation: SaveServer,
+    success: 'Server saved',
   });
-  const saving = createMutation(SaveServer, { inlineError: true, success: 'Server saved' });
+  const { form, setForm } = edit;
   const jumpHosts = createLiveRead((search: string) => findChoices('server', search), {
     variables: () => form.jumpHost,
     keepPrevious: true,
@@ -59,9 +101,9 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
       port: form.port ? Number(form.port) : null,
       tags: splitEntries(form.tags),
       // Sending the bare fingerprint back would lose the type of the pinned key.
-      hostKey: form.hostKey === pinnedAtFirst ? undefined : form.hostKey,
+      hostKey: form.hostKey === edit.base.hostKey && !edit.isNew ? undefined : form.hostKey,
     };
-    const saved = await saving.run({ input, mustBeNew: !existing });
+    const saved = await edit.save({ input });
     if (saved) props.onSaved(saved.saveServer);
   }
 
@@ -71,8 +113,9 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
       onClose={props.onClose}
       onSubmit={save}
       submitLabel={form.hostKey ? 'Save' : 'Save and test'}
-      pending={saving.pending}
-      error={saving.error}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
       <NameFields form={form} onChange={setForm} isSaved={!!existing} placeholder="web-1" />
       <div class={styles.address}>

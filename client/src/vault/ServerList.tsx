@@ -16,43 +16,28 @@ import { type Column, LoadMore, Table } from '../ui/Table.tsx';
 import { EntryMenu, Filters, NoEntries } from './entries.tsx';
 import { ImportDialog } from './ImportDialog.tsx';
 import { addressOf, type TestedServer } from './server-test.ts';
-import { ServerDialog } from './ServerDialog.tsx';
+import { ServerDialog, ServerFields } from './ServerDialog.tsx';
 import { TestAllDialog } from './TestAllDialog.tsx';
 import { TestDialog } from './TestDialog.tsx';
 import styles from './Vault.module.css';
 import { useView } from './view.ts';
 
-const Servers = graphql(`
-  query VaultServers($first: Int, $after: String, $vault: String, $tag: String, $search: String) {
-    servers(first: $first, after: $after, vault: $vault, tag: $tag, search: $search) {
-      nodes {
-        id
-        vault
-        name
-        qualifiedName
-        displayName
-        host
-        port
-        tags
-        hostKey
-        credential {
-          id
-          qualifiedName
-          displayName
+const Servers = graphql(
+  `
+    query VaultServers($first: Int, $after: String, $vault: String, $tag: String, $search: String) {
+      servers(first: $first, after: $after, vault: $vault, tag: $tag, search: $search) {
+        nodes {
+          ...ServerFields
         }
-        jumpHost {
-          id
-          qualifiedName
-          displayName
+        pageInfo {
+          hasNextPage
+          endCursor
         }
-      }
-      pageInfo {
-        hasNextPage
-        endCursor
       }
     }
-  }
-`);
+  `,
+  [ServerFields],
+);
 const Tags = graphql(`
   query VaultTags {
     serverTags {

@@ -90,7 +90,7 @@ describe('one fault gives one problem', () => {
   test.each([
     ['an id that breaks paths', [set('a/b')], [], 'id', 'letters, digits'],
     ['an id that objects already have', [set('constructor')], [], 'id', 'reserved'],
-    ['an edge to itself', [set('a')], ['a a'], 'id', 'cycle'],
+    ['an edge to itself', [set('a')], ['a a'], 'edges[0]', 'cycle'],
     ['a repeated edge', [set('a'), set('b')], ['a b', 'a b'], 'edges[1]', 'twice'],
     ['a label on a plain edge', [set('a'), set('b')], ['a b yes'], 'edges[0].label', 'not a conditional'],
     [

@@ -90,10 +90,10 @@ export function AdvancedFields(props: AdvancedProps): JSX.Element {
           {...bind(props, 'workspace')}
         />
       </div>
-      <Show when={props.choices.skills.nodes.length > 0}>
+      <Show when={props.choices.skills.length > 0}>
         <CheckboxGroup
           label="Skills for its agents"
-          options={optionsOf(props.choices.skills.nodes)}
+          options={optionsOf(props.choices.skills)}
           value={props.draft.skills}
           onChange={(skills) => props.set('skills', skills)}
         />

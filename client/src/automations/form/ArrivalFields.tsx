@@ -34,7 +34,7 @@ export function ArrivalFields(
         <Select
           label="Skill"
           required
-          options={optionsOf(props.choices.skills.nodes)}
+          options={optionsOf(props.choices.skills)}
           {...bind(props, 'skillId')}
         />
       </Show>

@@ -1,21 +1,23 @@
 import { useNavigate, useParams } from '@solidjs/router';
-import { createMemo, type JSX, Show } from 'solid-js';
-import { createStore } from 'solid-js/store';
+import { createEffect, createMemo, type JSX, Show, untrack } from 'solid-js';
+import { unwrap } from 'solid-js/store';
+import { createEditForm } from '../../editing/edit-form.tsx';
+import { type Fields, fieldsOf } from '../../graph/data.ts';
+import { query } from '../../graphql/client.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
-import { createMutation } from '../../graphql/mutation.ts';
 import { can } from '../../graphql/viewer.ts';
 import { hrefOf } from '../../shell/hrefs.ts';
 import { NotFound } from '../../shell/PageBoundary.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Form } from '../../ui/Form.tsx';
 import { Page, PageHeader } from '../../ui/Page.tsx';
-import { Callout, ErrorNote, Loaded } from '../../ui/States.tsx';
+import { ErrorNote, Loaded } from '../../ui/States.tsx';
 import { type Definition, DefinitionQuery } from '../definition.ts';
 import { Revise } from '../mutations.ts';
 import { createWorkflowInputs } from '../workflow-inputs.ts';
 import { AutomationFields } from './AutomationFields.tsx';
 import { createChoices } from './choices.ts';
-import { draftOf, inputOf, missingDays } from './draft.ts';
+import { type Draft, draftOf, inputOf, missingDays } from './draft.ts';
 import styles from './form.module.css';
 import { WhatFields } from './WhatFields.tsx';
 
@@ -37,19 +39,30 @@ export default function EditPage(): JSX.Element {
 }
 
 function EditForm(props: { saved: Definition }): JSX.Element {
-  const { id, title, revision } = props.saved;
+  const { id, title } = props.saved;
   const navigate = useNavigate();
-  const [draft, set] = createStore(draftOf(props.saved));
+  const edit = createEditForm({
+    row: props.saved,
+    formOf: (saved = props.saved): Draft & { inputs?: Fields } => ({ ...draftOf(saved), inputs: fieldsOf(saved.inputs) }),
+    reread: async () => (await query(DefinitionQuery, { id })).automation,
+    mutation: Revise,
+    success: 'Saved as a new revision',
+    writeOnly: ['webhookSecret'],
+  });
+  const { form: draft, setForm: set } = edit;
   const choices = createChoices();
-  const source = createMemo(() => ({
-    workflowId: draft.workflowId,
-    initial: draft.workflowId === props.saved.workflowId ? props.saved.inputs : undefined,
-  }));
+
+  // The inputs have a form of their own, which starts afresh for another workflow and after a conflict is settled.
+  const source = createMemo<{ workflowId: string; base: object; initial: unknown }>((last) => {
+    const [{ workflowId }, { base }] = [draft, edit];
+    const saved = workflowId === base.workflowId ? base.inputs : undefined;
+    return { workflowId, base, initial: last?.base === base ? saved : untrack(() => unwrap(draft.inputs)) };
+  });
   const inputs = createWorkflowInputs(source, () => Number(draft.workflowVersion) || null);
-  const revise = createMutation(Revise, { inlineError: true, success: 'Saved as a new revision' });
+  createEffect(() => set({ inputs: inputs()?.values() ?? {} }));
 
   async function submit(): Promise<void> {
-    if (await revise.run({ id, input: inputOf(draft, inputs()?.values() ?? {}), expectedRevision: revision }))
+    if (await edit.save({ id, input: inputOf(draft, inputs()?.values() ?? {}) }))
       navigate(hrefOf('automation', id));
   }
 
@@ -74,28 +87,15 @@ function EditForm(props: { saved: Definition }): JSX.Element {
               saved={props.saved}
               notRepeatable={inputs()?.preview?.notRepeatable ?? []}
             />
-            <Show
-              when={revise.error?.code === 'revision_conflict'}
-              fallback={<ErrorNote error={revise.error} />}
-            >
-              <Callout
-                tone="danger"
-                actions={
-                  <Button size="sm" onClick={() => location.reload()}>
-                    Load their revision
-                  </Button>
-                }
-              >
-                Someone has saved another revision since you began, so yours was not saved.
-              </Callout>
-            </Show>
+            <edit.Notice />
+            <ErrorNote error={edit.error} />
             <div class={`row ${styles.submit}`}>
               <Button href={hrefOf('automation', id)}>Cancel</Button>
               <Show when={can('OPERATOR')}>
                 <Button
                   type="submit"
                   variant="primary"
-                  loading={revise.pending}
+                  loading={edit.pending}
                   disabled={inputs()?.hasBadInput || missingDays(draft)}
                 >
                   Save

@@ -45,7 +45,7 @@ export function WhatFields(props: WhatFieldsProps): JSX.Element {
             />
             <Select
               label="Agent"
-              options={optionsOf(props.choices.agents.nodes)}
+              options={optionsOf(props.choices.agents)}
               hint={
                 props.purpose === 'once'
                   ? 'The prompt is kept as a manual automation, so that you can run it again.'

@@ -1,20 +1,10 @@
-import { graphql, type ResultOf } from '../../graphql/graphql.ts';
-import { createLiveQuery, type LiveQuery } from '../../graphql/live-query.ts';
+import { findAll } from '../../graphql/choices.ts';
+import { query } from '../../graphql/client.ts';
+import { graphql } from '../../graphql/graphql.ts';
+import { createLiveRead, type LiveQuery } from '../../graphql/live-query.ts';
 
 const ChoicesQuery = graphql(`
   query LaunchChoices {
-    agents(first: 500) {
-      nodes {
-        id
-        name
-      }
-    }
-    skills(first: 500) {
-      nodes {
-        id
-        name
-      }
-    }
     channels {
       id
     }
@@ -24,11 +14,20 @@ const ChoicesQuery = graphql(`
   }
 `);
 
-export type Choices = ResultOf<typeof ChoicesQuery>;
+async function readChoices() {
+  const [agents, skills, others] = await Promise.all([
+    findAll('agent'),
+    findAll('skill'),
+    query(ChoicesQuery, {}),
+  ]);
+  return { agents, skills, ...others };
+}
+
+export type Choices = Awaited<ReturnType<typeof readChoices>>;
 
 /** What the form's pickers offer. */
 export function createChoices(): LiveQuery<Choices> {
-  return createLiveQuery(ChoicesQuery, { topics: ['agents', 'folders', 'settings'] });
+  return createLiveRead(readChoices, { topics: ['agents', 'folders', 'settings'] });
 }
 
 export function optionsOf(things: { id: string; name: string }[]): { value: string; label: string }[] {

@@ -55,10 +55,7 @@ export async function checkDocument(
   }
   checkEdges(edges, byId, report);
   const ancestry = ancestryOf([...byId.keys()], edges);
-  for (const cycle of ancestry.cycles) {
-    const at = ['nodes', byId.get(cycle[0] ?? '')?.index ?? 0, 'id'];
-    report(at, `These nodes form a cycle: ${listOf(cycle)}. Remove one of the edges between them.`);
-  }
+  checkCycles(edges, ancestry.cycles, report);
 
   const uses = new Map<string, Resource>();
   const use = (kind: ResourceKind, id: string) => void uses.set(`${kind} ${id}`, { kind, id });
@@ -149,6 +146,19 @@ export async function checkDocument(
     edges: edges.map(({ index, ...edge }) => edge),
   };
   return { document: document as WorkflowDocument, findings, deadTests, uses: [...uses.values()] };
+}
+
+/** Reports each edge that lies on a cycle, since removing one of those is the cure. */
+function checkCycles(edges: Structure['edges'], cycles: string[][], report: Report): void {
+  const cycleOf = new Map(cycles.flatMap((cycle) => cycle.map((id) => [id, cycle] as const)));
+  for (const { index, from, to } of edges) {
+    const cycle = cycleOf.get(from);
+    if (!cycle || cycle !== cycleOf.get(to)) continue;
+    report(
+      ['edges', index],
+      `The edge from "${from}" to "${to}" is on a cycle through ${listOf(cycle)}. Remove one of its edges.`,
+    );
+  }
 }
 
 function checkEdges(edges: Structure['edges'], byId: Map<string, Entry>, report: Report): void {
