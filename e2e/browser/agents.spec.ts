@@ -73,7 +73,8 @@ test('an admin adds a key, an MCP server, a skill and an agent, and the agent wo
   await open(page, 'Agents');
   await press(page, 'New agent');
   dialog = await fillDialog(page, { Id: 'default' });
-  await expect(dialog.getByText('in use already')).toBeVisible();
+  await press(dialog, 'Save');
+  await expect(dialog.getByText('exists already')).toBeVisible();
   await fillDialog(page, { Id: 'clerk', Name: 'Clerk', 'System prompt': 'You file tickets.' });
   await dialog.getByLabel('Model key').selectOption('Ollama');
   for (const name of ['tickets__open', 'run_script', 'filing']) await dialog.getByLabel(name).check();

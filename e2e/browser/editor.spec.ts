@@ -228,19 +228,24 @@ test("unsaved work outlives a reload, a failed save and someone else's save", as
 
   await editor.field('Description').fill('Says hello.');
   await page.getByRole('navigation', { name: 'Breadcrumb' }).getByRole('link').click();
-  await expect(page.getByRole('listitem').filter({ hasText: 'Greet' })).toContainText('Unsaved changes');
+  await expect(page.getByRole('list', { name: 'Unsaved work' })).toContainText('Unsaved changes to greet');
   await link(page, 'Greet').click();
   await expect(editor.field('Description')).toHaveValue('Says hello.');
 
   await page.route('**/graphql', (route) => route.abort());
   await save.click();
-  await expect(page.getByText('Not saved. Your changes are still here.')).toBeVisible();
+  await expect(page.getByText('The save got no reply. Your changes are still here.')).toBeVisible();
   await page.unroute('**/graphql');
 
   await saveWorkflow(server, GREET.replace('hello', 'hi'));
   await page.getByRole('button', { name: 'Review' }).click();
 
   await page.getByRole('button', { name: 'Keep both' }).click();
+  await button(page, 'Undo').click();
+  await expect(editor.field('Name')).toHaveValue('Greet');
+  await expect(button(page, 'Undo')).toBeDisabled();
+  await expect(save).toBeDisabled();
+  await button(page, 'Redo').click();
   await save.click();
   await expect(page.getByText('Version 3')).toBeVisible();
   expect((await storedWorkflow(server, 'greet')).document).toBe(

@@ -43,7 +43,10 @@ function EditForm(props: { saved: Definition }): JSX.Element {
   const navigate = useNavigate();
   const edit = createEditForm({
     row: props.saved,
-    formOf: (saved = props.saved): Draft & { inputs?: Fields } => ({ ...draftOf(saved), inputs: fieldsOf(saved.inputs) }),
+    formOf: (saved = props.saved): Draft & { inputs?: Fields } => ({
+      ...draftOf(saved),
+      inputs: fieldsOf(saved.inputs),
+    }),
     reread: async () => (await query(DefinitionQuery, { id })).automation,
     mutation: Revise,
     success: 'Saved as a new revision',
