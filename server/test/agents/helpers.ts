@@ -3,8 +3,8 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setImmediate } from 'node:timers/promises';
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
+import { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 
 export async function saveAgent(api, input) {
@@ -81,13 +81,13 @@ export async function startMcpServer() {
     const server = new McpServer({ name: 'tickets', version: '1' });
     const open = {
       description: 'Opens a ticket.',
-      inputSchema: { title: z.string(), priority: z.int().optional() },
+      inputSchema: z.object({ title: z.string(), priority: z.int().optional() }),
     };
     server.registerTool('open', open, (args) => {
       calls.push(args);
       return said(`Opened "${args.title}".`);
     });
-    const count = { description: 'Counts tickets.', outputSchema: { open: z.int() } };
+    const count = { description: 'Counts tickets.', outputSchema: z.object({ open: z.int() }) };
     server.registerTool('count', count, () => ({ content: [], structuredContent: { open: calls.length } }));
     server.registerTool('explode', { description: 'Always fails.' }, () => ({
       ...said(`The tracker is down for ${MCP_TOKEN}.`),
@@ -99,7 +99,7 @@ export async function startMcpServer() {
 
   const site = await listen(async (request, response) => {
     if (request.headers.authorization !== `Bearer ${MCP_TOKEN}`) return void response.writeHead(401).end();
-    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+    const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     await build().connect(transport);
     await transport.handleRequest(request, response);
   });

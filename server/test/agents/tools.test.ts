@@ -336,6 +336,8 @@ describe('a failed call is safe to repeat only if it never connected', () => {
 
   test('an email', async () => {
     const send = (to) => failureOf('send_email', { to, subject: 'Disk', body: 'Full.' });
+    const gone = await startSite();
+    gone.close();
     await smtp.saveSettings(api, { port: gone.port });
     expect(await send('ops@example.com')).toEqual(['email_failed', true]);
     await smtp.saveSettings(api);

@@ -1,5 +1,4 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { apiClient } from '../support/api-client.ts';
 import { endedRun, saveWorkflow } from '../support/runs.ts';
@@ -57,7 +56,7 @@ async function connect(mode, role = 'operator') {
 }
 
 test('nothing is served without a valid token', async () => {
-  for (const token of [null, 'wrong']) await expect(clientWith(token)).rejects.toMatchObject({ code: 401 });
+  for (const token of [null, 'wrong']) await expect(clientWith(token)).rejects.toMatchObject({ status: 401 });
 });
 
 test.each([

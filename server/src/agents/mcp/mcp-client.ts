@@ -1,36 +1,35 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import type { CallToolResult, Tool as RemoteTool } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool as SdkTool } from '@modelcontextprotocol/client';
+import { z } from 'zod';
 import { AppError } from '../../platform/errors.ts';
 import type { Json, JsonObject } from '../../platform/json.ts';
-import { Masker } from '../../vault/masker.ts';
-import { reasonOf } from '../outgoing/causes.ts';
-import type { Fetch } from '../outgoing/http.ts';
 import type { ToolContext } from '../tool.ts';
-
-export interface McpEndpoint {
-  name: string;
-  url: string;
-  token: string | null;
-  fetch: Fetch;
-}
+import { inSession, type McpEndpoint } from './mcp-session.ts';
 
 const MAX_TOOLS = 1000;
-const MAX_REASON_CHARS = 1000;
 const LISTING_TIMEOUT_MS = 30_000;
-const GOODBYE_TIMEOUT_MS = 2000;
 /** The longest that a timer allows. A call ends with its node's timeout, not with the SDK's one minute. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
+/** Only what is used. The SDK's own schema would refuse the whole list for one tool's odd `outputSchema`. */
+const remoteTool = z.object({
+  name: z.string(),
+  title: z.string().nullish().catch(null),
+  description: z.string().nullish().catch(null),
+  inputSchema: z.record(z.string(), z.unknown()).catch({ type: 'object' }),
+});
+const toolPage = z.object({ tools: z.array(remoteTool), nextCursor: z.string().nullish() });
+
+type RemoteTool = z.output<typeof remoteTool>;
+
 export function listRemoteTools(endpoint: McpEndpoint): Promise<RemoteTool[]> {
-  const signal = AbortSignal.timeout(LISTING_TIMEOUT_MS);
-  return inSession(endpoint, signal, async (client) => {
+  return inSession(endpoint, AbortSignal.timeout(LISTING_TIMEOUT_MS), async ({ client, signal }) => {
     const tools: RemoteTool[] = [];
     let cursor: string | undefined;
     do {
-      const page = await client.listTools({ cursor }, { signal });
+      const page = await client.request({ method: 'tools/list', params: { cursor } }, toolPage, { signal });
       tools.push(...page.tools);
       if (tools.length > MAX_TOOLS) throw new Error(`It lists more than ${MAX_TOOLS} tools.`);
-      cursor = page.nextCursor;
+      cursor = page.nextCursor ?? undefined;
     } while (cursor);
     return tools;
   });
@@ -39,18 +38,33 @@ export function listRemoteTools(endpoint: McpEndpoint): Promise<RemoteTool[]> {
 /** Gives the tool's structured content, or else its text. */
 export function callRemoteTool(
   endpoint: McpEndpoint,
-  name: string,
+  tool: { name: string; inputSchema: JsonObject },
   args: JsonObject,
-  { signal, journal }: Pick<ToolContext, 'signal' | 'journal'>,
+  context: Pick<ToolContext, 'signal' | 'journal'>,
 ): Promise<Json> {
-  return inSession(endpoint, signal, async (client, masker) => {
-    await journal.beginEffect();
-    const options = { signal, timeout: NO_TIMEOUT_MS };
-    const result = (await client.callTool({ name, arguments: args }, undefined, options)) as CallToolResult;
+  const { name } = tool;
+  return inSession(endpoint, context.signal, async ({ client, masker, signal, exactResult, reasonOf }) => {
+    await context.journal.beginEffect();
+    const options = { signal, timeout: NO_TIMEOUT_MS, toolDefinition: tool as SdkTool };
+    const result = await client.callTool({ name, arguments: args }, options).catch(async (error: unknown) => {
+      if (context.signal.aborted || (await isRefusal(error))) throw error;
+      throw new AppError(
+        'outcome_unknown',
+        `The MCP server "${endpoint.name}" gave no result for ${name}, so the call may or may not have taken effect. ` +
+          `Check before running it again. ${reasonOf(signal.reason ?? error)}`,
+      );
+    });
     const text = result.content.map(textOf).join('\n');
     if (result.isError) throw new AppError('tool_failed', masker.text(text) || `${name} reported an error.`);
-    return masker.value((result.structuredContent as Json | undefined) ?? text);
+    return masker.value(exactResult()?.structuredContent ?? text);
   });
+}
+
+/** The server said no. A 5xx may instead come from a proxy whose server died halfway. */
+async function isRefusal(error: unknown): Promise<boolean> {
+  const { ProtocolError, SdkHttpError, UnauthorizedError } = await import('@modelcontextprotocol/client');
+  if (error instanceof SdkHttpError) return error.status < 500;
+  return error instanceof ProtocolError || error instanceof UnauthorizedError;
 }
 
 function textOf(part: CallToolResult['content'][number]): string {
@@ -58,39 +72,4 @@ function textOf(part: CallToolResult['content'][number]): string {
   if (part.type === 'resource_link') return part.uri;
   if (part.type === 'resource' && 'text' in part.resource) return part.resource.text;
   return `[${part.type} left out]`;
-}
-
-/** Each use has a session of its own, so runs share no state and any worker can make any call. */
-async function inSession<T>(
-  { name, url, token, fetch }: McpEndpoint,
-  signal: AbortSignal,
-  work: (client: Client, masker: Masker) => Promise<T>,
-): Promise<T> {
-  const [{ Client }, { StreamableHTTPClientTransport }] = await Promise.all([
-    import('@modelcontextprotocol/sdk/client/index.js'),
-    import('@modelcontextprotocol/sdk/client/streamableHttp.js'),
-  ]);
-  const masker = new Masker();
-  masker.add(token ?? '');
-  const client = new Client({ name: 'watchbill', version: '1' });
-  const transport = new StreamableHTTPClientTransport(new URL(url), {
-    fetch,
-    requestInit: { headers: token ? { authorization: `Bearer ${token}` } : {} },
-  });
-  try {
-    await client.connect(transport, { signal });
-    return await work(client, masker);
-  } catch (error) {
-    if (error instanceof AppError) throw error;
-    const reason = masker.text(reasonOf(error)).slice(0, MAX_REASON_CHARS);
-    const { code } = error as { code?: unknown };
-    const advice = code === 401 || code === 403 ? ' Check its token in Settings → MCP servers.' : '';
-    throw new AppError('mcp_failed', `The MCP server "${name}" failed.${advice} ${reason}`);
-  } finally {
-    // Closing aborts a goodbye that hangs. The call's result stands either way.
-    const giveUp = setTimeout(() => void client.close(), GOODBYE_TIMEOUT_MS);
-    await transport.terminateSession().catch(() => {});
-    clearTimeout(giveUp);
-    await client.close();
-  }
 }

@@ -13,7 +13,8 @@ import type { Keyring } from '../../vault/keyring.ts';
 import { endpointField, sameOrigin, sealEdit, tokenField } from '../fields.ts';
 import type { OutgoingHttp } from '../outgoing/http.ts';
 import type { Tool, ToolSource } from '../tool.ts';
-import { listRemoteTools, type McpEndpoint } from './mcp-client.ts';
+import { listRemoteTools } from './mcp-client.ts';
+import type { McpEndpoint } from './mcp-session.ts';
 import { harmsOfRelisting, mcpTool, registryName } from './mcp-tool.ts';
 
 const serverInput = z.object({

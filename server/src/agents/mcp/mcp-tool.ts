@@ -5,7 +5,8 @@ import type { McpTool } from '../../platform/generated/prisma/client.ts';
 import { asText, type JsonObject } from '../../platform/json.ts';
 import { compileJsonSchema, type SchemaProblem } from '../json-schema.ts';
 import { defineTool, type Tool } from '../tool.ts';
-import { callRemoteTool, type McpEndpoint } from './mcp-client.ts';
+import { callRemoteTool } from './mcp-client.ts';
+import type { McpEndpoint } from './mcp-session.ts';
 
 /** OpenAI allows only this in a tool's name. */
 const MAX_NAME_CHARS = 64;
@@ -34,7 +35,13 @@ export function mcpTool(row: McpTool, endpoint: () => McpEndpoint): Tool {
     // A server's own read-only hint is only its claim.
     isRepeatable: () => false,
     beginsOwnEffect: true,
-    execute: (args, context) => callRemoteTool(endpoint(), row.remoteName, args as JsonObject, context),
+    execute: (args, context) =>
+      callRemoteTool(
+        endpoint(),
+        { name: row.remoteName, inputSchema: jsonSchema },
+        args as JsonObject,
+        context,
+      ),
   });
 }
 

@@ -1,21 +1,7 @@
 import { parseDefinition } from '../../automations/definition.ts';
 import type { Store } from '../../platform/database.ts';
-import type { Resource } from '../../platform/usage.ts';
+import { reachOf } from '../../platform/usage.ts';
 import type { Change } from './changes.ts';
-
-/** The changed things themselves, and the workflows and automations that use them through any depth of subgraphs. */
-export function reachOf(store: Store, changes: Change[]): Promise<Resource[]> {
-  return store.query<Resource>(
-    `WITH RECURSIVE reached (kind, id) AS (
-       SELECT * FROM unnest($1::text[], $2::text[])
-       UNION
-       SELECT user_kind, user_id FROM usage JOIN reached ON (used_kind, used_id) = (kind, id)
-       WHERE kind <> 'automation'
-     )
-     SELECT kind, id FROM reached`,
-    [changes.map(({ kind }) => kind), changes.map(({ id }) => id)],
-  );
-}
 
 /** The ids of the active and paused automations whose next run would use a changed version. */
 export async function automationsAffectedBy(store: Store, changes: Change[]): Promise<string[]> {

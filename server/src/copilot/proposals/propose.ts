@@ -3,10 +3,11 @@ import { automationsBrokenBy } from '../../automations/input-fit.ts';
 import type { WorkflowDocument } from '../../library/document.ts';
 import { AppError } from '../../platform/errors.ts';
 import type { Json } from '../../platform/json.ts';
+import { reachOf } from '../../platform/usage.ts';
 import { openFailure } from '../launches/open-failure.ts';
 import type { ThreadChange } from '../thread-change.ts';
 import { type CopilotToolContext, toJson } from '../tools/copilot-tool.ts';
-import { automationsAffectedBy, reachOf } from './affected.ts';
+import { automationsAffectedBy } from './affected.ts';
 import { type Change, changesOf, documentsOf, nameOf, saveChanges, staleChanges } from './changes.ts';
 import { secretUsesOf } from './secret-uses.ts';
 
