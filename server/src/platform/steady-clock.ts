@@ -18,8 +18,6 @@ export interface ClockStep {
 export interface SteadyClock extends Background {
   /** Milliseconds, for the ends of sleeps, timeouts and delays. */
   now(): number;
-  /** The steady time of a time of day since the last step. */
-  at(timeOfDay: number): number;
   /** Of all processes, one calls its listeners for each step. */
   onStep(listener: (tx: Sql, step: ClockStep) => Promise<void>): void;
 }
@@ -46,9 +44,8 @@ export function stepOf(driftMs: number, gapMs: number): number {
 
 export async function openSteadyClock(db: Database, log: Logger): Promise<SteadyClock> {
   const listeners: Parameters<SteadyClock['onStep']>[0][] = [];
-  let steppedMs = (await read(db)).steppedMs;
   /** Steady time less `performance.now()`. This machine's own clock is only the first guess. */
-  let offset = Date.now() - steppedMs - performance.now();
+  let offset = Date.now() - (await read(db)).steppedMs - performance.now();
   let suspendedMs = totalSuspendedMs();
 
   async function measure(): Promise<Reading & { driftMs: number }> {
@@ -75,12 +72,11 @@ export async function openSteadyClock(db: Database, log: Logger): Promise<Steady
   }
 
   async function pass(): Promise<number | void> {
-    const { now, seenAt, driftMs, ...reading } = await measure();
+    const { now, seenAt, driftMs, steppedMs } = await measure();
     const suspended = totalSuspendedMs();
     const ms = Math.round(stepOf(driftMs - (suspended - suspendedMs), now - (seenAt ?? now)));
-    if (ms !== 0) return record(reading.steppedMs, { ms, now: new Date(now) }).then(() => 0);
+    if (ms !== 0) return record(steppedMs, { ms, now: new Date(now) }).then(() => 0);
     offset += driftMs;
-    steppedMs = reading.steppedMs;
     suspendedMs = suspended;
     await db.vital.query(
       `INSERT INTO clock (seen_at) VALUES ($2)
@@ -94,7 +90,6 @@ export async function openSteadyClock(db: Database, log: Logger): Promise<Steady
   return {
     ...createLoop({ name: 'watching the clock', log, intervalMs: LOOK_INTERVAL_MS, pass }),
     now: () => Math.floor(offset + performance.now()),
-    at: (timeOfDay) => timeOfDay - steppedMs,
     onStep: (listener) => void listeners.push(listener),
   };
 }

@@ -54,7 +54,7 @@ interface InboxDeps extends Platform, Pick<WaitOutlook, 'coverageOf'> {
 }
 
 export function createInbox(deps: InboxDeps): Inbox {
-  const { db, feed, commands, keyring, queue, coverageOf } = deps;
+  const { db, feed, commands, keyring, queue, coverageOf, steadyClock } = deps;
 
   /** Parking takes this lock too, so the status cannot change under the sender. */
   async function lockRun(tx: Sql, runId: string): Promise<RunStatus> {
@@ -123,7 +123,7 @@ export function createInbox(deps: InboxDeps): Inbox {
       type: 'answer',
       waitId,
       path,
-      answer: { decision, value: null, sealedValue, answeredBy, at: closedAt.getTime() },
+      answer: { decision, value: null, sealedValue, answeredBy, at: steadyClock.now() },
     });
     feed.publish(tx, TOPICS.waits, runId);
     return runId;

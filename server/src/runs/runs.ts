@@ -45,6 +45,7 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
   };
   const engine = {
     db,
+    steadyClock: given.steadyClock,
     keyring: given.keyring,
     kinds,
     services: given,

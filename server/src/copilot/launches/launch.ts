@@ -117,7 +117,7 @@ async function openIntent(deps: CopilotDeps, change: ThreadChange, checked: Chec
       expiresAt: new Date(deps.clock.now().getTime() + INTENT_LIFETIME_MS),
     },
   });
-  const startAfter = new Date(Date.now() + INTENT_LIFETIME_MS);
+  const startAfter = INTENT_LIFETIME_MS / 1000;
   await deps.queue.add(tx, [{ data: { task: 'intentExpired', id }, startAfter }]);
   return id;
 }

@@ -75,7 +75,7 @@ export function createProposals(deps: CopilotDeps): Proposals {
             where: { id: proposalId },
             data: { status: 'APPLIED', rerunDue: rerun },
           });
-          const startAfter = new Date(Date.now() + RERUN_JOB_DELAY_MS);
+          const startAfter = RERUN_JOB_DELAY_MS / 1000;
           if (rerun) await queue.add(tx, [{ data: { task: 'rerun', id: proposalId }, startAfter }]);
           return proposal.threadId;
         },

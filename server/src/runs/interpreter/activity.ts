@@ -5,13 +5,15 @@ const CROWD = 2000;
 
 /** Tells when a run can do nothing but wait, and until when. */
 export class Activity {
+  readonly #now: () => number;
   readonly #onIdle: (wakeAt: number | undefined) => void;
   readonly #timers = new Set<{ at: number; handle: NodeJS.Timeout }>();
   #busy = 0;
   #checkDue = false;
   #thinningOut: PromiseWithResolvers<void> | undefined;
 
-  constructor(onIdle: (wakeAt: number | undefined) => void) {
+  constructor(now: () => number, onIdle: (wakeAt: number | undefined) => void) {
+    this.#now = now;
     this.#onIdle = onIdle;
   }
 
@@ -57,12 +59,12 @@ export class Activity {
     const arm = (): NodeJS.Timeout =>
       setTimeout(
         () => {
-          if (Date.now() < at) return void (timer.handle = arm());
+          if (this.#now() < at) return void (timer.handle = arm());
           clear();
           action();
           this.check();
         },
-        Math.min(Math.max(at - Date.now(), 0), MAX_DELAY_MS),
+        Math.min(Math.max(at - this.#now(), 0), MAX_DELAY_MS),
       );
     const timer = { at, handle: arm() };
     this.#timers.add(timer);

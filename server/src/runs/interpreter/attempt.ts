@@ -62,10 +62,10 @@ export class Attempt implements NodeContext {
     let clearDeadline: (() => void) | undefined;
     let graceTimer: NodeJS.Timeout | undefined;
     if (timeout !== undefined) {
-      const deadline = record.startedAt + durationMs(timeout);
+      const deadline = this.#deadlineAfter(timeout);
       this.#workLeftMs = Infinity;
       this.scope.deadline = Math.min(this.scope.deadline, deadline);
-      if (deadline <= Date.now()) this.#timeOut(timeout);
+      if (deadline <= execution.now()) this.#timeOut(timeout);
       else clearDeadline = execution.activity.at(deadline, () => this.#timeOut(timeout));
     }
     // A node with children waits for them instead, since their cleanup may take any time.
@@ -93,6 +93,14 @@ export class Attempt implements NodeContext {
     }
   }
 
+  /** Stored, because the time of day of the start no longer tells it once the clock has stepped. */
+  #deadlineAfter(timeout: string): number {
+    const { execution, record } = this.task;
+    const key = `${record.startSeq} deadline`;
+    const leftMs = durationMs(timeout) - Math.max(0, Date.now() - record.startedAt);
+    return execution.recall<number>(key) ?? execution.remember(key, execution.now() + leftMs);
+  }
+
   async #loadOutputs(): Promise<void> {
     // Only a node with children goes on after a cancel, so that they can clean up.
     if (this.scope.abortReason === CANCELLED && !this.task.record.children) throw CANCELLED;
@@ -103,7 +111,7 @@ export class Attempt implements NodeContext {
   async idleDuring<T>(waiting: Promise<T>): Promise<T> {
     const { activity } = this.task.execution;
     clearTimeout(this.#workTimer);
-    this.#workLeftMs -= Date.now() - this.#workingSince;
+    this.#workLeftMs -= performance.now() - this.#workingSince;
     activity.end();
     try {
       return await waiting;
@@ -114,7 +122,7 @@ export class Attempt implements NodeContext {
   }
 
   #startWorkClock(): void {
-    this.#workingSince = Date.now();
+    this.#workingSince = performance.now();
     if (this.#workLeftMs < Infinity)
       this.#workTimer = setTimeout(() => this.#timeOut(DEFAULT_TIMEOUT), this.#workLeftMs);
   }

@@ -4,6 +4,7 @@ import type { Reference } from '../../library/liquid/compile.ts';
 import type { Database } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
+import type { SteadyClock } from '../../platform/steady-clock.ts';
 import type { Keyring } from '../../vault/keyring.ts';
 import type { Masker } from '../../vault/masker.ts';
 import type { InboxMessage, StoredAnswer } from '../inbox.ts';
@@ -25,6 +26,8 @@ import { CANCELLED, Scope } from './scope.ts';
 
 export interface Engine {
   db: Database;
+  /** Every time that the interpreter stores or waits for is on this clock. */
+  steadyClock: SteadyClock;
   keyring: Keyring;
   services: NodeServices;
   kinds: Map<string, NodeKind>;
@@ -71,7 +74,10 @@ export class Execution {
   readonly masker: Masker;
   readonly outputs: Outputs;
   readonly secret: (name: string) => string;
-  readonly activity: Activity = new Activity((wakeAt) => this.#parkIfWorthIt(wakeAt));
+  readonly activity: Activity = new Activity(
+    () => this.now(),
+    (wakeAt) => this.#parkIfWorthIt(wakeAt),
+  );
   /** Who to tell when a wait is answered or closed, by its id. */
   readonly waiters: Map<string, () => void> = new Map();
   /** Settles when the run is parked, ended or lost. */
@@ -102,6 +108,10 @@ export class Execution {
       this.#releasing.reject(error);
       this.#unwind();
     };
+  }
+
+  now(): number {
+    return this.engine.steadyClock.now();
   }
 
   /** Writes a node's new state, which must be masked already, with the output that it has just made. */
@@ -197,7 +207,7 @@ export class Execution {
 
   #parkIfWorthIt(wakeAt: number | undefined): void {
     if (this.draining) this.release({ status: 'QUEUED' });
-    else if (wakeAt === undefined || wakeAt - Date.now() > SHORTEST_PARK_MS + this.progress.startedNodes) {
+    else if (wakeAt === undefined || wakeAt - this.now() > SHORTEST_PARK_MS + this.progress.startedNodes) {
       this.release({ status: 'WAITING', wakeAt });
     }
   }

@@ -124,10 +124,10 @@ export class NodeJournal implements Journal {
     const untilKey = `${this.#keyOf(key)} until`;
     let until = execution.recall<number>(untilKey);
     if (until === undefined) {
-      until = execution.remember(untilKey, Date.now() + ms);
+      until = execution.remember(untilKey, execution.now() + ms);
       this.#mark('WAITING');
     }
-    if (until > Math.min(Date.now(), this.#attempt.scope.deadline)) {
+    if (until > Math.min(execution.now(), this.#attempt.scope.deadline)) {
       await this.#block((resume) => execution.activity.at(until, resume));
     }
     const { status, waitId } = this.#attempt.task.record.state;

@@ -37,7 +37,7 @@ export async function runTask(task: Task): Promise<void> {
       execution.record(record, path, {
         ...state,
         status: 'WAITING',
-        retryAt: Date.now() + durationMs(retryDelay),
+        retryAt: execution.now() + durationMs(retryDelay),
       });
     } else execution.record(record, path, state, made);
     execution.activity.end();

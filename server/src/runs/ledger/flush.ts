@@ -34,6 +34,8 @@ function changeOf(
 /** Group-commits the batches of every run that this worker holds. Most flushes are a single statement. */
 export function createFlush({
   db,
+  disk,
+  steadyClock,
   feed,
   queue,
   listeners,
@@ -51,7 +53,9 @@ export function createFlush({
     if (ended.length > 0) await endRuns(tx, ended);
     if (parked.length > 0) {
       const nextJobs = (await parkRuns(tx, parked)).flatMap(({ runId, jobId, wakeAt }) =>
-        jobId ? [{ id: jobId, data: { runId }, startAfter: wakeAt ?? undefined }] : [],
+        jobId
+          ? [{ id: jobId, data: { runId }, startAfter: wakeAt ? (+wakeAt - steadyClock.now()) / 1000 : 0 }]
+          : [],
       );
       await queue.add(tx, nextJobs);
     }
@@ -82,6 +86,7 @@ export function createFlush({
   }
 
   async function flush(batches: Batch[]): Promise<(Error | undefined)[]> {
+    if (disk.isFull()) await disk.untilRoom();
     const wereTried = batches.some((batch) => batch.sealed);
     for (const batch of batches) batch.sealed = true;
     const wanted = () => batches.filter((batch) => !batch.ledger.failure);
