@@ -17,7 +17,11 @@ export const CONTROLS = {
     icon: CirclePlay,
     hint: 'Run now: one run at once. The schedule does not move.',
   },
-  pause: { label: 'Pause', icon: Pause, hint: 'Pause: nothing fires until you resume.' },
+  pause: {
+    label: 'Pause',
+    icon: Pause,
+    hint: 'Pause: nothing fires until you resume. What is already queued waits, and new calls and events are not taken.',
+  },
   resume: {
     label: 'Resume',
     icon: StepForward,

@@ -37,7 +37,7 @@ export function createAuthenticate({ config, db, feed, clock, log }: Platform): 
   }
 
   const isGuessable = config.adminToken !== undefined && config.adminToken.length < SAFE_TOKEN_LENGTH;
-  const mayAnswer = createGuessLimit({ clock, log });
+  const mayAnswer = createGuessLimit(log);
 
   const lookUp = createBatcher(async (hashes: string[]) => {
     const now = clock.now();
@@ -59,7 +59,7 @@ export function createAuthenticate({ config, db, feed, clock, log }: Platform): 
     const hash = hashSecret(secret);
     const owner = ownerTokens.get(hash);
     if (isGuessable && secret.length < SAFE_TOKEN_LENGTH) {
-      return mayAnswer({ hash, isRight: owner !== undefined, address }) ? (owner ?? null) : null;
+      return (await mayAnswer({ hash, isRight: owner !== undefined, address })) ? (owner ?? null) : null;
     }
     return owner ?? lookUp(hash);
   };

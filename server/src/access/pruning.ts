@@ -12,7 +12,7 @@ export function createPruning(platform: Platform): Background {
     async deleteExpired(now) {
       await db.prisma.session.deleteMany({ where: { expiresAt: { lt: now } } });
       await db.prisma.invitation.deleteMany({ where: { expiresAt: { lt: now } } });
-      await db.prisma.signInAttempts.deleteMany({ where: { resetsAt: { lt: now } } });
+      await db.prisma.signInAttempts.deleteMany({ where: { expire: { lt: now.getTime() } } });
     },
     deleteBefore: async (cutoff) => (await deleteOldestEntries(db, cutoff)) === BATCH_SIZE,
   });

@@ -43,7 +43,7 @@ export async function openSession(tx: Store, person: Person, now: Date): Promise
 
 export function createSessions({ db, feed, clock }: Platform): Sessions {
   function personWithPassword(email: string, password: string, address: string): Promise<Person | null> {
-    return limitAttempts(db, { email, address, now: clock.now() }, async () => {
+    return limitAttempts(db, { email, address }, async () => {
       const person = await db.prisma.person.findUnique({ where: { email, revokedAt: null } });
       return (await passwordMatches(password, person?.passwordHash)) ? person : null;
     });

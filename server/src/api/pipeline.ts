@@ -17,7 +17,7 @@ import { withPublicErrors } from './errors.ts';
 import type { Metrics } from './metrics.ts';
 import { fitVariables } from './numerals.ts';
 import { costWithinLimits } from './query-limits.ts';
-import { createRateLimit } from './rate-limit.ts';
+import type { RateLimit } from './rate-limit.ts';
 import type { Services } from './services.ts';
 
 /** Validation takes time that grows faster than the document does. */
@@ -43,8 +43,9 @@ export interface Pipeline {
   refusal(error: unknown): { errors: GraphQLError[] };
 }
 
-export function createPipeline(services: Services, metrics: Metrics): Pipeline {
-  const spend = createRateLimit(services);
+export function createPipeline(services: Services, metrics: Metrics, limit: RateLimit): Pipeline {
+  const spend = ({ viewer, caller: { address } }: Context, cost: number) =>
+    limit(viewer ? { personId: viewer.id } : { address, at: 'graphql' }, cost);
 
   const present: Pipeline['present'] = (result) =>
     withPublicErrors(result, services.log, (code) => metrics.errors.inc({ code }));
@@ -57,14 +58,20 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
     });
 
   /** Makes the variables fit to use and enforces the limits. Gives the operation's type. */
-  function prepare({ schema, document, operationName, variableValues, contextValue }: ExecutionArgs): string {
+  async function prepare({
+    schema,
+    document,
+    operationName,
+    variableValues,
+    contextValue,
+  }: ExecutionArgs): Promise<string> {
     const context = contextValue as Context;
     const definition = operationOf(document, operationName);
     const variables = (variableValues ?? {}) as JsonObject;
     fitVariables(schema, definition, variables);
     const cost = costWithinLimits({ schema, document, definition, variables });
     if (!context.viewer && cost > MAX_ANONYMOUS_COST) throw unauthenticated();
-    if (cost >= COST_PER_OPERATION) spend(context, Math.floor(cost / COST_PER_OPERATION));
+    if (cost >= COST_PER_OPERATION) await spend(context, Math.floor(cost / COST_PER_OPERATION));
     return definition.operation;
   }
 
@@ -105,7 +112,7 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
     refusal,
     async admit(caller, response) {
       const context = await contextFor(services, caller, response);
-      spend(context, 1);
+      await spend(context, 1);
       return context;
     },
     plugin: {
@@ -116,7 +123,7 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
       },
       onExecute: ({ executeFn, setExecuteFn }) =>
         setExecuteFn(async (args) => {
-          const type = prepare(args);
+          const type = await prepare(args);
           const startedAt = performance.now();
           const result: unknown = await executeFn(args);
           metrics.operationSeconds.observe({ type }, (performance.now() - startedAt) / 1000);
@@ -124,7 +131,7 @@ export function createPipeline(services: Services, metrics: Metrics): Pipeline {
         }),
       onSubscribe: ({ subscribeFn, setSubscribeFn }) =>
         setSubscribeFn(async (args) => {
-          prepare(args);
+          await prepare(args);
           const result: unknown = await subscribeFn(args);
           return isAsyncIterable(result) ? presentStream(result as Stream) : result;
         }),

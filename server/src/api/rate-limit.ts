@@ -1,34 +1,35 @@
-import { LRUCache } from 'lru-cache';
-import { networkOf } from '../access/attempts.ts';
-import { AppError } from '../platform/errors.ts';
-import type { Platform } from '../platform/platform.ts';
-import type { Context } from './context.ts';
+import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { networkOf, spend } from '../access/limits.ts';
+import type { Config } from '../platform/config.ts';
 
 const DEFAULT_RATE_LIMIT = 10_000;
-const ANONYMOUS_RATE_LIMIT = 100;
-const BURST_SECONDS = 5;
+const STRANGER_RATE_LIMIT = 100;
+/** The rate is an average over this long, so a burst may be this many times larger. */
+const PERIOD_SECONDS = 5;
 
-/** Spends some of a caller's allowance of operations, or refuses when none is left. */
-export type RateLimit = (who: Pick<Context, 'viewer' | 'caller'>, operations: number) => void;
+/**
+ * Who pays for a request. It is charged only once it is known who sent it, so a flood from strangers, even through the
+ * same proxy, spends nothing of a person's or a webhook sender's allowance.
+ */
+export type Payer =
+  | { personId: string }
+  | { webhookId: string }
+  /** Each way in has its own count, so that a flood of webhook calls does not stop people signing in. */
+  | { address: string; at: 'graphql' | 'route' };
 
-/** A token bucket for each person, or for each address when nobody is signed in. Each server keeps its own. */
-export function createRateLimit({ config, clock }: Platform): RateLimit {
-  const buckets = new LRUCache<string, { left: number; at: number }>({ max: 10_000 });
-  const personalRate = config.rateLimit ?? DEFAULT_RATE_LIMIT;
+/** Spends some of the payer's allowance of operations, or throws `rate_limited`. */
+export type RateLimit = (payer: Payer, cost?: number) => Promise<void>;
 
-  return ({ viewer, caller }, operations) => {
-    const perSecond = viewer ? personalRate : Math.min(personalRate, ANONYMOUS_RATE_LIMIT);
-    const key = viewer?.id ?? networkOf(caller.address);
-    const now = clock.now().getTime();
-    const { left, at } = buckets.get(key) ?? { left: Infinity, at: now };
-    const available = Math.min(left + (Math.max(now - at, 0) / 1000) * perSecond, perSecond * BURST_SECONDS);
-    if (available < 1) {
-      const retryAfterSeconds = Math.ceil((1 - available) / perSecond);
-      throw new AppError('rate_limited', `Too many requests. Try again in ${retryAfterSeconds} s.`, {
-        retryAfterSeconds,
-      });
-    }
-    // A costly operation may overdraw the bucket. Otherwise a low limit would refuse it for ever.
-    buckets.set(key, { left: available - operations, at: now });
+/** Each server keeps its own counts. */
+export function createRateLimit({ rateLimit = DEFAULT_RATE_LIMIT }: Config): RateLimit {
+  const limiterOf = (perSecond: number) =>
+    new RateLimiterMemory({ points: perSecond * PERIOD_SECONDS, duration: PERIOD_SECONDS });
+  const known = limiterOf(rateLimit);
+  const strangers = limiterOf(Math.min(rateLimit, STRANGER_RATE_LIMIT));
+
+  return (payer, cost) => {
+    const charge = { cost, excess: 'requests' };
+    if ('address' in payer) return spend(strangers, `${payer.at} ${networkOf(payer.address)}`, charge);
+    return spend(known, 'personId' in payer ? payer.personId : `webhook ${payer.webhookId}`, charge);
   };
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Actor } from '../access/actor.ts';
+import type { RateLimit } from './rate-limit.ts';
 import type { Services } from './services.ts';
 
 export interface RouteRequest {
@@ -11,8 +12,10 @@ export interface RouteRequest {
   url: URL;
   /** The caller's IP address. */
   address: string;
-  /** The person behind the token or cookie. Throws `unauthenticated`. */
+  /** The person behind the token or cookie, who is charged the route's `cost`. Throws `unauthenticated` or `rate_limited`. */
   authenticate(): Promise<Actor>;
+  /** For a route that has a way of its own to know its caller. */
+  limit: RateLimit;
   /** Throws `request_too_large` past the limit. */
   body(): Promise<Buffer>;
 }
@@ -26,5 +29,10 @@ export interface Route {
   method?: 'GET' | 'POST';
   /** A URLPattern path, such as `/hooks/:id`. */
   path: string;
+  /** How many operations a call counts as for the rate limit; 1 by default. */
+  cost?: number;
   handle(request: RouteRequest): Promise<void>;
 }
+
+/** A download may be as large as a whole run's log. */
+export const DOWNLOAD_COST = 100;

@@ -5,6 +5,7 @@ import { callerOf } from './caller.ts';
 import { unauthenticated } from './context.ts';
 import { publicErrorOf } from './errors.ts';
 import { readBody, sendJson } from './http.ts';
+import type { RateLimit } from './rate-limit.ts';
 import type { Route } from './route.ts';
 import type { Services } from './services.ts';
 
@@ -18,7 +19,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   automation_busy: 409,
   request_too_large: 413,
   rate_limited: 429,
-  queue_full: 429,
+  queue_full: 503,
   internal_error: 500,
   unavailable: 503,
   disk_full: 507,
@@ -28,7 +29,12 @@ const STATUS_BY_CODE: Record<string, number> = {
 export type Handler = (request: IncomingMessage, response: ServerResponse) => void;
 
 /** Hands a request to the route that matches it, or else to `fallback`. */
-export function createRouter(services: Services, routes: Route[], fallback: Handler): Handler {
+export function createRouter(
+  services: Services,
+  limit: RateLimit,
+  routes: Route[],
+  fallback: Handler,
+): Handler {
   const table = routes.map((route) => ({ route, pattern: new URLPattern({ pathname: route.path }) }));
 
   async function dispatch(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -53,8 +59,13 @@ export function createRouter(services: Services, routes: Route[], fallback: Hand
       url,
       address: caller.address,
       params: decoded(match.pattern.exec(path)?.pathname.groups ?? {}),
-      authenticate: async () =>
-        (await services.access.authenticate(caller)) ?? Promise.reject(unauthenticated()),
+      async authenticate() {
+        const actor = await services.access.authenticate(caller);
+        if (actor) await limit({ personId: actor.id }, match.route.cost);
+        else await limit({ address: caller.address, at: 'route' });
+        return actor ?? Promise.reject(unauthenticated());
+      },
+      limit,
       body: () => readBody(request),
     });
   }
@@ -65,6 +76,7 @@ export function createRouter(services: Services, routes: Route[], fallback: Hand
       const { code, message, details } = publicErrorOf(error, services.log);
       if (response.headersSent) return void response.destroy();
       if (code === 'unauthenticated') response.setHeader('www-authenticate', 'Bearer');
+      if (details.retryAfterSeconds) response.setHeader('retry-after', Number(details.retryAfterSeconds));
       const { status = STATUS_BY_CODE[code] ?? 400, ...extra } = details;
       sendJson(response, Number(status), { error: { code, message, ...extra } });
     });

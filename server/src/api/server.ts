@@ -9,6 +9,7 @@ import { createGraphqlOverWebSocket } from './graphql-ws.ts';
 import { createMetrics } from './metrics.ts';
 import { createPipeline } from './pipeline.ts';
 import { playgroundRoute, wantsPlayground } from './playground.ts';
+import { createRateLimit } from './rate-limit.ts';
 import { createRevocations } from './revocations.ts';
 import { createRouter, type Handler } from './router.ts';
 import { automationRoutes } from './routes/automations.ts';
@@ -42,7 +43,8 @@ const COMMON_HEADERS = new Map([
 
 export async function startApiServer(services: Services): Promise<ApiServer> {
   const metrics = createMetrics(services);
-  const pipeline = createPipeline(services, metrics);
+  const limit = createRateLimit(services.config);
+  const pipeline = createPipeline(services, metrics, limit);
   const revocations = createRevocations(services);
   const overHttp = createGraphqlOverHttp(services, pipeline, revocations);
   const overWebSocket = createGraphqlOverWebSocket(services, overHttp, pipeline, revocations);
@@ -55,7 +57,7 @@ export async function startApiServer(services: Services): Promise<ApiServer> {
     ...automationRoutes,
     ...mcpRoutes,
   ];
-  const router = createRouter(services, routes, createWebApp());
+  const router = createRouter(services, limit, routes, createWebApp());
 
   const handle: Handler = (request, response) => {
     response.setHeaders(COMMON_HEADERS);

@@ -34,7 +34,7 @@ import { createFileTools } from './tools/files.ts';
 import { createNotifyTool } from './tools/notify.ts';
 import { eventTypeSchema } from './trigger.ts';
 import { watchAutomations } from './watching.ts';
-import { receiveWebhook, type WebhookCall, type WebhookReply } from './webhooks.ts';
+import { createWebhookVerifier, type VerifyWebhook } from './webhooks/receive.ts';
 
 export type { AutomationsDeps };
 
@@ -48,7 +48,7 @@ export interface Automations {
     actor: Actor,
     request: { commandId: string; type: string; payload: Json },
   ): Promise<Receipt<void>>;
-  receiveWebhook(call: WebhookCall): Promise<WebhookReply>;
+  verifyWebhook: VerifyWebhook;
   deleteFile(automationId: string, path: string): Promise<void>;
 
   /** Checks a new automation against `automationInputSchema` and the store, and writes nothing. */
@@ -110,7 +110,7 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
       commands.apply({ personId: actor.id, commandId, name: 'emit event', payload: [type, payload] }, (tx) =>
         emit(deps, tx, { type: parseOrRefuse(eventTypeSchema, type), payload, lineage: [] }),
       ),
-    receiveWebhook: (call) => receiveWebhook(deps, call),
+    verifyWebhook: createWebhookVerifier(deps),
     deleteFile: (automationId, path) => deleteWorkspaceFile(deps, automationId, path),
     check: (input, options) => checkNew(deps, input, options),
     insert: (tx, actor, checked, options) => insertAutomation(deps, tx, actor, checked, options),

@@ -80,7 +80,9 @@ export class Changes {
         code: `automation_${state}`,
         message: `The automation was ${state} before its turn came.`,
       };
-      automations.push(automation.state === 'ACTIVE' ? automation : await this.dropQueue(automation, reason));
+      // What is queued was accepted from its sender, so a pause only holds it back.
+      const hasFuture = automation.state === 'ACTIVE' || automation.state === 'PAUSED';
+      automations.push(hasFuture ? automation : await this.dropQueue(automation, reason));
     }
     await updateProgress(tx, automations);
     await insertSuppressions(tx, this.suppressions);

@@ -48,8 +48,8 @@ async function deliver(
     const intake = intakeOf(trigger);
     const origin =
       trigger.kind === 'EVENT'
-        ? ({ source: 'EVENT', cause: `Event: ${trigger.type}` } as const)
-        : ({ source: 'SKILL', cause: `Skill: ${skillId}` } as const);
+        ? ({ source: 'EVENT', cause: `Event: ${trigger.type}`, event: trigger.type } as const)
+        : ({ source: 'SKILL', cause: `Skill: ${skillId}`, event: null } as const);
     if (intake) await receive(changes, automation, intake, { ...origin, ...event });
   }
   await changes.write();

@@ -15,9 +15,12 @@ import type { Intake } from './trigger.ts';
 export const MAX_QUEUED = 1000;
 const MAX_CHAIN = 5;
 
-interface Arrival {
+export interface Arrival {
   source: 'EVENT' | 'SKILL' | 'WEBHOOK';
   cause: string;
+  /** An event's type, or the name that a webhook's sender gives to what happened. */
+  event: string | null;
+  headers?: Record<string, string>;
   payload: Json;
   /** The automations that it descends from, oldest first. */
   lineage: string[];
@@ -36,7 +39,7 @@ export async function receive(
   arrival: Arrival,
 ): Promise<Verdict> {
   const { now, tx } = changes;
-  const { source, cause, payload, lineage } = arrival;
+  const { source, cause, event, headers, payload, lineage } = arrival;
   const suppress = (reason: SuppressionReason, detail?: string): Verdict => {
     changes.suppressions.push({
       id: uuid(),
@@ -70,6 +73,8 @@ export async function receive(
     source,
     cause,
     dedupeKey,
+    event,
+    headers: headers ? JSON.stringify(headers) : null,
     payload: JSON.stringify(payload),
     lineage: JSON.stringify(lineage),
     expiresAt: intake.maxAge ? new Date(+now + durationMs(intake.maxAge)) : null,
@@ -80,9 +85,11 @@ export async function receive(
 
 function screen(
   { when, dedupeKey }: Intake,
-  { source, payload }: Arrival,
+  { source, event, headers = {}, payload }: Arrival,
 ): 'filtered' | AppError | { dedupeKey: string | null } {
-  const scope = { trigger: { kind: source.toLowerCase(), input: null, prompt: null, payload } };
+  const scope = {
+    trigger: { kind: source.toLowerCase(), input: null, prompt: null, event, headers, payload },
+  };
   try {
     if (when && !evaluateCondition(when, scope)) return 'filtered';
     const key = dedupeKey ? asText(render(dedupeKey, scope)) : '';

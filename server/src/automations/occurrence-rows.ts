@@ -9,7 +9,15 @@ export type Firing = Pick<Occurrence, 'id' | 'source' | 'cause'> &
   Partial<
     Pick<
       Occurrence,
-      'dueAt' | 'missedTicks' | 'payload' | 'lineage' | 'dedupeKey' | 'expiresAt' | 'sealedInputs'
+      | 'dueAt'
+      | 'missedTicks'
+      | 'event'
+      | 'headers'
+      | 'payload'
+      | 'lineage'
+      | 'dedupeKey'
+      | 'expiresAt'
+      | 'sealedInputs'
     >
   >;
 
@@ -47,13 +55,13 @@ export async function insertOccurrences(tx: Sql, rows: NewOccurrence[]): Promise
   if (rows.length === 0) return;
   await tx.query(
     `INSERT INTO occurrence (id, automation_id, number, revision, status, source, due_at, missed_ticks, cause,
-       instruction, payload, lineage, dedupe_key, expires_at, sealed_inputs, attempts, run_id, created_at, started_at)
+       instruction, event, headers, payload, lineage, dedupe_key, expires_at, sealed_inputs, attempts, run_id, created_at, started_at)
      SELECT id, "automationId", number, revision, status, source, "dueAt", coalesce("missedTicks", 0), cause,
-       instruction, payload, lineage, "dedupeKey", "expiresAt", "sealedInputs", coalesce(attempts, 0), "runId",
+       instruction, event, headers, payload, lineage, "dedupeKey", "expiresAt", "sealedInputs", coalesce(attempts, 0), "runId",
        "createdAt", "startedAt"
      FROM json_to_recordset($1::text::json) AS n(id text, "automationId" text, number int, revision int,
        status run_status, source run_source, "dueAt" timestamptz, "missedTicks" int, cause text, instruction text,
-       payload text, lineage text, "dedupeKey" text, "expiresAt" timestamptz, "sealedInputs" text, attempts int,
+       event text, headers text, payload text, lineage text, "dedupeKey" text, "expiresAt" timestamptz, "sealedInputs" text, attempts int,
        "runId" text, "createdAt" timestamptz, "startedAt" timestamptz)`,
     [recordsetOf(rows)],
   );
@@ -99,7 +107,7 @@ export async function readQueueHeads(
   if (automationIds.length === 0) return new Map();
   const rows = await sql.query<Firing & { automationId: string }>(
     `SELECT wanted.id AS "automationId", head.* FROM unnest($1::text[]) AS wanted(id), LATERAL (
-       SELECT id, source::text, cause, payload, lineage FROM occurrence
+       SELECT id, source::text, cause, event, headers, payload, lineage FROM occurrence
        WHERE automation_id = wanted.id AND status = 'QUEUED' AND (expires_at IS NULL OR expires_at > $2)
        ORDER BY number LIMIT 1) AS head`,
     [automationIds, now],

@@ -54,6 +54,8 @@ export function firstAttemptOf(
     trigger: {
       input: instruction,
       prompt: promptOf({ cause: firing.cause, instruction }),
+      event: firing.event ?? undefined,
+      headers: firing.headers ? parseJson<Record<string, string>>(firing.headers) : undefined,
       payload: parseJson(firing.payload ?? 'null'),
     },
     setting: {

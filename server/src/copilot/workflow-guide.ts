@@ -47,7 +47,7 @@ A workflow is one YAML document: \`id\` (lower-case letters, digits and dashes),
 Any node may set \`name\`, \`timeout\` and \`retryDelay\` (such as 30s, 5m, 2h), \`retries\`, \`repeatable: true\` (safe to run twice), \`onError: continue\`, \`always: true\` (cleanup that also runs after a failure) or \`undoes: <node>\`.
 An edge is {from, to} with a \`label\` after a conditional. Nodes without a path between them run at the same time.
 
-Text fields are Liquid templates; quote them in YAML. \`when\` is a bare Liquid expression with no braces; bracket mixed and/or. In scope: inputs.<id>, nodes.<id>.output (also .status, .error, .exitCode) of ancestors only, trigger.input, trigger.prompt, trigger.payload and previous.output.
+Text fields are Liquid templates; quote them in YAML. \`when\` is a bare Liquid expression with no braces; bracket mixed and/or. In scope: inputs.<id>, nodes.<id>.output (also .status, .error, .exitCode) of ancestors only, trigger.input, trigger.prompt, trigger.payload, trigger.event, trigger.headers and previous.output. A status is lower case. Arithmetic fails on nil or on text that is no number, so give a default first; the filter parse_json reads JSON text.
 A script's source is never a template: pass values through \`env\` and read them as variables, or through \`stdin\` when one may pass 128 KB. A password or secret is written bare, as "{{ inputs.x }}" or "{{ secrets.x }}" with no filter, and only in a script's \`env\` or \`stdin\`, a subgraph's password input, or the headers or body of an http_request with a literal host.
 Schedules are not part of a workflow: use create_automation.
 

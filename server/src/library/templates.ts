@@ -15,14 +15,21 @@ import { liquid, type OnFilter, ScopeContext } from './liquid/engine.ts';
 import { causeOf } from './liquid/expression.ts';
 import { fieldOf, followPath } from './liquid/fields.ts';
 import { objectionToTest } from './validation/dead-tests.ts';
-import { unknownTriggerField } from './validation/references.ts';
+import { objectionToTriggerPath } from './validation/references.ts';
 
 /** Getters in a scope may throw an AppError, which passes through rendering unchanged. */
 export interface TemplateScope {
   /** Without the passwords. */
   inputs: Record<string, Json>;
   nodes: Record<string, { output: Json; status: string; error: Json; exitCode: number | null }>;
-  trigger: { kind: string; input: string | null; prompt: string | null; payload: Json };
+  trigger: {
+    kind: string;
+    input: string | null;
+    prompt: string | null;
+    event: string | null;
+    headers: Record<string, string>;
+    payload: Json;
+  };
   /** Null unless the automation has a successful occurrence. Whatever is read under it is then nil, not missing. */
   previous: { output: Json; nodes: Record<string, { output: Json }> } | null;
   item?: Json;
@@ -88,10 +95,10 @@ export function referencesIn(type: 'template' | 'condition', source: string): Re
 /** Throws `template_error` unless it is well formed, reads nothing but `trigger`, and can be true. */
 export function checkTriggerExpression(type: 'template' | 'condition', source: string): void {
   for (const reference of referencesIn(type, source)) {
-    const [root, field] = reference.path;
+    const [root] = reference.path;
     const problem =
       root === 'trigger'
-        ? (unknownTriggerField(field?.toString()) ?? objectionToTest(reference))
+        ? (objectionToTriggerPath(reference.path) ?? objectionToTest(reference))
         : `Only \`trigger\` can be read here, as in \`trigger.payload.status\`, not \`${root}\`.`;
     if (problem) throw templateError(new Error(problem), source);
   }

@@ -7,6 +7,9 @@ export interface RunTrigger {
   kind: string;
   input: string | null;
   prompt: string | null;
+  /** Left out unless an event or a webhook gave them. */
+  event?: string | null;
+  headers?: Record<string, string>;
   payload: Json;
 }
 

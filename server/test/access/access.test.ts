@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ADMIN_TOKEN, apiClient } from '../support/api-client.ts';
-import { createAutomation, movableClock } from '../support/automations.ts';
+import { createAutomation } from '../support/automations.ts';
 import { browserClient, codeOf, openEventStream, openSocket } from '../support/browser-client.ts';
 import { saveWorkflow, startRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
@@ -237,6 +237,12 @@ describe('a session', () => {
   });
 });
 
+/** Limits go by the process's clock. */
+function endLimitPeriod() {
+  vi.setSystemTime(Date.now() + 15 * 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+}
+
 test('wrong passwords are limited even when sent at once, without locking the person out elsewhere', async () => {
   const { email } = await app.as('VIEWER', { password: PASSWORD });
   const guesser = newBrowser();
@@ -246,14 +252,12 @@ test('wrong passwords are limited even when sent at once, without locking the pe
   expect(codes.filter((code) => code === 'sign_in_failed')).toHaveLength(10);
   expect(codeOf(await guesser.signIn(email, PASSWORD))).toBe('rate_limited');
   expect(codeOf(await newBrowser().signIn(email, PASSWORD))).toBeUndefined();
-  aheadMs += 15 * 60_000;
+  endLimitPeriod();
   expect(codeOf(await guesser.signIn(email, PASSWORD))).toBeUndefined();
 });
 
 test('guesses at a short admin token are limited, without locking out a script that is known to have it', async () => {
-  const clock = movableClock();
   const lax = await startTestApp({
-    clock,
     databaseUrl: app.databaseUrl,
     worker: false,
     trustProxy: true,
@@ -277,7 +281,7 @@ test('guesses at a short admin token are limited, without locking out a script t
   expect(await works((await app.as('VIEWER')).token, '192.0.2.2')).toBe(true);
   for (let host = 10; host < 19; host++) await guessFrom(`192.0.2.${host}`);
   expect([await works('short', '192.0.2.4'), await works('short', '192.0.2.1')]).toEqual([false, true]);
-  clock.advance(15 * 60_000);
+  endLimitPeriod();
   expect(await works('short', '192.0.2.2')).toBe(true);
 });
 

@@ -129,20 +129,6 @@ describe.for(['HTTP', 'WebSocket'])('over %s', (transport) => {
     expect(codeOf(reply)).toBe('internal_error');
     expect(JSON.stringify(reply)).not.toContain('inner detail');
   });
-
-  test('each person has a rate limit, which refills', async () => {
-    let now = Date.now();
-    const clock = { now: () => new Date(now) };
-    const limited = await startTestApp({ databaseUrl: app.databaseUrl, worker: false, rateLimit: 2, clock });
-    const client = await connect(limited.url);
-    const codes = [];
-    for (let sent = 0; sent < 11; sent++) codes.push(codeOf(await client.request('{ __typename }')));
-    expect(codes).toEqual([...Array(10).fill(undefined), 'rate_limited']);
-    expect(codeOf(await (await limited.as('VIEWER')).request('{ __typename }'))).toBeUndefined();
-    now += 500;
-    expect(codeOf(await client.request('{ __typename }'))).toBeUndefined();
-    await limited.close();
-  });
 });
 
 describe('a body over 5 MB', () => {

@@ -84,7 +84,7 @@ describe('events', () => {
     expect([queued, await reasonsOf(id)]).toEqual([0, ['FILTER_ERROR']]);
   });
 
-  test('a pause cancels the queue and ignores what comes', async () => {
+  test('a pause keeps the queue and ignores what comes', async () => {
     const id = await listening(SLOW, 'storm', { whenBusy: 'QUEUE', cooldown: '0s' });
     await emitEvent(app, 'storm');
     await emitEvent(app, 'storm');
@@ -93,9 +93,10 @@ describe('events', () => {
     await emitEvent(app, 'storm');
     await control(app, 'resumeAutomation', id);
     await finish(app, id);
+    await finish(app, id);
     expect((await readAutomation(app, id)).occurrences.map(({ status }) => status)).toEqual([
       'SUCCEEDED',
-      'CANCELLED',
+      'SUCCEEDED',
     ]);
   });
 
@@ -221,7 +222,7 @@ describe('webhooks', () => {
     await automationWhen(app, id, ({ waiting }) => waiting);
     await app.db.prisma.automation.update({ where: { id }, data: { queued: 999 } });
     expect((await post(id, '{"go":true}')).status).toBe(202);
-    expect(await post(id, '{"go":true}')).toMatchObject({ status: 429, error: { code: 'queue_full' } });
+    expect(await post(id, '{"go":true}')).toMatchObject({ status: 503, error: { code: 'queue_full' } });
     expect(await reasonsOf(id)).toEqual(['QUEUE_FULL']);
     await control(app, 'pauseAutomation', id);
     expect(await post(id, '{"go":true}')).toMatchObject({

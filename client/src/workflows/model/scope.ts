@@ -19,6 +19,8 @@ export interface ScopeOptions {
 const TRIGGER: Suggestion[] = [
   { reference: 'trigger.input', detail: 'the text it was started with' },
   { reference: 'trigger.prompt', detail: 'the trigger and the instruction' },
+  { reference: 'trigger.event', detail: "the event's type, or the webhook's event" },
+  { reference: 'trigger.headers', detail: "the webhook's headers, by lower-case name" },
   { reference: 'trigger.payload', detail: "the event's or webhook's data" },
   { reference: 'trigger.kind', detail: 'what started the run' },
   { reference: 'previous.output', detail: 'the last successful occurrence' },

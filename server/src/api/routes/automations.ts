@@ -3,22 +3,36 @@ import type { Actor } from '../../access/actor.ts';
 import { readAutomation } from '../../automations/automation-rows.ts';
 import { workspaceIdOf } from '../../automations/definition.ts';
 import { readFile } from '../../automations/workspaces.ts';
+import { AppError } from '../../platform/errors.ts';
 import { sendJson } from '../http.ts';
-import type { Route, RouteRequest } from '../route.ts';
+import { DOWNLOAD_COST, type Route, type RouteRequest } from '../route.ts';
+
+/** For the rate limit, a webhook call counts once more for each this much of its body. */
+const BYTES_PER_OPERATION = 10_000;
 
 const webhook: Route = {
   method: 'POST',
   path: '/hooks/:id',
-  async handle({ services, request, response, params, body }) {
-    const header = (name: string) => request.headersDistinct[name]?.[0];
-    const reply = await services.automations.receiveWebhook({
-      automationId: params.id ?? '',
-      body: await body(),
-      contentType: header('content-type'),
-      bearerToken: /^Bearer +(\S+)$/i.exec(header('authorization') ?? '')?.[1],
-      signature: header('x-watchbill-signature') ?? header('x-hub-signature-256'),
-      idempotencyKey: header('idempotency-key'),
+  async handle({ services, request, response, params: { id = '' }, address, body, limit }) {
+    const headers = Object.fromEntries(
+      Object.entries(request.headersDistinct).map(([name, values]) => [name, values?.[0]]),
+    );
+    const call = { automationId: id, headers, body: await body() };
+    const verified = await services.automations.verifyWebhook(call);
+    if (!verified) {
+      await limit({ address, at: 'route' });
+      throw new AppError(
+        'unauthenticated',
+        'Send the secret of this webhook as a bearer token or a Basic password, or sign the body with it as ' +
+          '"X-Watchbill-Signature: sha256=<HMAC in hex>".',
+      );
+    }
+    const cost = 1 + Math.floor(call.body.length / BYTES_PER_OPERATION);
+    await limit({ webhookId: id }, cost).catch(({ code, message, details }: AppError) => {
+      // Alertmanager drops an alert that gets any 4xx, 429 included, and sends it again after a 5xx.
+      throw new AppError(code, message, { ...details, status: 503 });
     });
+    const reply = await verified.receive();
     sendJson(response, ['queued', 'merged'].includes(reply.outcome) ? 202 : 200, reply);
   },
 };
@@ -31,6 +45,7 @@ function downloadRoute(
   return {
     method: 'GET',
     path: pattern,
+    cost: DOWNLOAD_COST,
     async handle(request) {
       const path = request.url.searchParams.get('path') ?? '';
       const content = await read(request, await request.authenticate(), path);

@@ -1,11 +1,12 @@
 import { pipeline } from 'node:stream/promises';
 import { notFound } from '../../platform/errors.ts';
-import type { Route } from '../route.ts';
+import { DOWNLOAD_COST, type Route } from '../route.ts';
 
 export const runRoutes: Route[] = [
   {
     method: 'GET',
     path: '/runs/:id/log',
+    cost: DOWNLOAD_COST,
     async handle({ services: { db, runs }, response, params: { id = '' }, url, authenticate }) {
       await authenticate();
       if (!(await db.prisma.run.findUnique({ where: { id }, select: { id: true } })))

@@ -7,7 +7,7 @@ import { lastDrawing } from '../../platform/terminal-text.ts';
 import { Masker } from '../../vault/masker.ts';
 import type { Deps } from '../deps.ts';
 import { shortened } from '../text.ts';
-import { signatureOf } from '../webhooks.ts';
+import { signatureOf } from '../webhooks/senders.ts';
 import { type ChannelSettings, settingsOf } from './channels.ts';
 
 export type Message = Pick<

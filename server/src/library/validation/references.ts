@@ -10,7 +10,7 @@ export interface Visible {
 }
 
 const NODE_FIELDS = ['output', 'status', 'error', 'exitCode'];
-const TRIGGER_FIELDS = ['kind', 'input', 'prompt', 'payload'];
+const TRIGGER_FIELDS = ['kind', 'input', 'prompt', 'event', 'headers', 'payload'];
 const SECRET_PLACES =
   "a script's `env` or `stdin`, a subgraph's password input, or the headers or body of an HTTP request to a literal host";
 
@@ -41,7 +41,7 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
       if (!visible.hasNode(field)) return `There is no node "${field}".`;
       return unknownField(`previous.nodes.${field}`, read.path[3]?.toString(), NODE_FIELDS);
     case 'trigger':
-      return unknownTriggerField(name);
+      return objectionToTriggerPath(read.path);
     case 'item':
     case 'index':
       return read.inBody ? undefined : `\`${root}\` exists only in the body of a map.`;
@@ -53,8 +53,10 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
   }
 }
 
-export function unknownTriggerField(field: string | undefined): string | undefined {
-  return unknownField('trigger', field, TRIGGER_FIELDS);
+export function objectionToTriggerPath([, field, header]: Read['path']): string | undefined {
+  if (field === 'headers' && typeof header === 'string' && header !== header.toLowerCase())
+    return `Header names are in lower case here. Write "${header.toLowerCase()}".`;
+  return unknownField('trigger', field?.toString(), TRIGGER_FIELDS);
 }
 
 function misplacedSecret({ bare, allowsSecrets }: Read, name: string): string | undefined {

@@ -59,7 +59,7 @@ export function createFrame(
     templates: {
       inputs: {},
       nodes: {},
-      trigger,
+      trigger: { ...trigger, event: trigger.event ?? null, headers: trigger.headers ?? {} },
       previous: previous
         ? {
             output: previous.state.output ?? null,

@@ -71,6 +71,7 @@ async function draftWorkflow({ library }: DraftDeps, request: WorkflowRequest): 
     input = null,
     prompt = input,
     payload = null,
+    ...fromSender
   } = request.trigger ?? {};
   return {
     origin: request,
@@ -78,7 +79,7 @@ async function draftWorkflow({ library }: DraftDeps, request: WorkflowRequest): 
     workflowId: document.id,
     scriptId: null,
     inputs: resolveInputs(document, suppliedBy(request, document), { references: true }),
-    trigger: { kind, input, prompt, payload },
+    trigger: { kind, input, prompt, payload, ...fromSender },
     setting: request.setting ?? {},
   };
 }

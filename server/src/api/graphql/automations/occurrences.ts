@@ -45,6 +45,13 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
       select: { payload: true },
       resolve: ({ payload }) => parseJson(payload ?? 'null'),
     }),
+    headers: t.field({
+      type: 'JSON',
+      nullable: true,
+      description: "A webhook call's harmless headers, which templates read as `trigger.headers`.",
+      select: { headers: true },
+      resolve: ({ headers }) => parseJson(headers ?? 'null'),
+    }),
     answer: t.string({
       nullable: true,
       description: "The last attempt's response, once the occurrence has ended.",
