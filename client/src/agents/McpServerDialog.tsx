@@ -1,35 +1,57 @@
 import { type JSX } from 'solid-js';
-import { createStore } from 'solid-js/store';
-import { graphql } from '../graphql/graphql.ts';
-import { createMutation } from '../graphql/mutation.ts';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { SecretField } from '../ui/SecretField.tsx';
-import { KEPT_SECRET_HINT, takenError } from './forms.ts';
+import { KEPT_SECRET_HINT } from './forms.ts';
+
+export const McpServerFields = graphql(`
+  fragment McpServerFields on McpServer {
+    name
+    etag
+    url
+    hasApiKey
+  }
+`);
+
+const SavedMcpServers = graphql(
+  `
+    query SavedMcpServers {
+      mcpServers {
+        ...McpServerFields
+      }
+    }
+  `,
+  [McpServerFields],
+);
 
 const SaveMcpServer = graphql(`
-  mutation SaveMcpServer($input: McpServerInput!, $force: Boolean) {
-    saveMcpServer(input: $input, force: $force) {
+  mutation SaveMcpServer($input: McpServerInput!, $expectedEtag: String, $force: Boolean) {
+    saveMcpServer(input: $input, expectedEtag: $expectedEtag, force: $force) {
       name
     }
   }
 `);
 
 export function McpServerDialog(props: {
-  server?: { name: string; url: string; hasApiKey: boolean };
-  takenNames: string[];
+  server?: ResultOf<typeof McpServerFields>;
   onClose: () => void;
 }): JSX.Element {
-  const saving = createMutation(SaveMcpServer, { success: 'Server saved', inlineError: true });
-  const [form, setForm] = createStore({
-    name: props.server?.name ?? '',
-    url: props.server?.url ?? '',
-    apiKey: '',
+  const edit = createEditForm({
+    row: props.server,
+    formOf: (server) => ({ name: server?.name ?? '', url: server?.url ?? '', apiKey: '' }),
+    reread: async ({ name }) =>
+      (await query(SavedMcpServers, {})).mcpServers.find((server) => server.name === name.trim()),
+    mutation: SaveMcpServer,
+    success: 'Server saved',
+    writeOnly: ['apiKey'],
   });
-  const nameError = () => takenError(form.name, props.takenNames, saving);
+  const { form, setForm } = edit;
 
   async function save(): Promise<void> {
-    if (await saving.run({ input: { ...form, apiKey: form.apiKey || undefined } })) props.onClose();
+    if (await edit.save({ input: { ...form, apiKey: form.apiKey || undefined } })) props.onClose();
   }
 
   return (
@@ -39,9 +61,9 @@ export function McpServerDialog(props: {
       onClose={props.onClose}
       onSubmit={save}
       submitLabel="Connect"
-      submitDisabled={nameError() !== undefined}
-      pending={saving.pending}
-      error={saving.error}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
       <TextField
         label="Name"
@@ -50,7 +72,6 @@ export function McpServerDialog(props: {
         disabled={props.server !== undefined}
         placeholder="tickets"
         hint={`Its tools are named ${form.name.trim() || 'tickets'}__<tool>.`}
-        error={nameError()}
         value={form.name}
         onChange={(name) => setForm({ name })}
       />

@@ -15,25 +15,26 @@ import { EmptyState, Loaded } from '../ui/States.tsx';
 import { Table } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import styles from './agents.module.css';
-import { McpServerDialog } from './McpServerDialog.tsx';
+import { McpServerDialog, McpServerFields } from './McpServerDialog.tsx';
 
-const McpServers = graphql(`
-  query McpSettings {
-    mcpServers {
-      id: name
-      name
-      url
-      hasApiKey
-      refreshedAt
-      tools {
+const McpServers = graphql(
+  `
+    query McpSettings {
+      mcpServers {
         id: name
-        name
-        description
-        trusted
+        ...McpServerFields
+        refreshedAt
+        tools {
+          id: name
+          name
+          description
+          trusted
+        }
       }
     }
-  }
-`);
+  `,
+  [McpServerFields],
+);
 
 const RefreshMcpServer = graphql(`
   mutation RefreshMcpServer($name: String!, $force: Boolean) {
@@ -91,15 +92,7 @@ export default function McpSettings(): JSX.Element {
         )}
       </Loaded>
       <Show when={editing()} keyed>
-        {({ server }) => (
-          <McpServerDialog
-            server={server}
-            takenNames={
-              servers.data?.mcpServers.filter((other) => other !== server).map(({ name }) => name) ?? []
-            }
-            onClose={() => setEditing()}
-          />
-        )}
+        {({ server }) => <McpServerDialog server={server} onClose={() => setEditing()} />}
       </Show>
     </>
   );

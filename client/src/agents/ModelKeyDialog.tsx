@@ -1,18 +1,19 @@
 import { createSignal, type JSX, Show } from 'solid-js';
-import { createStore } from 'solid-js/store';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
-import { createMutation } from '../graphql/mutation.ts';
 import { can } from '../graphql/viewer.ts';
 import { Checkbox } from '../ui/Choice.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Select, TextField } from '../ui/Field.tsx';
 import { SecretField } from '../ui/SecretField.tsx';
-import { KEPT_SECRET_HINT, takenError } from './forms.ts';
+import { KEPT_SECRET_HINT } from './forms.ts';
 import { OPENAI, providerAt, PROVIDERS } from './providers.ts';
 
 export const ModelKeyFields = graphql(`
   fragment ModelKeyFields on ModelKey {
     id
+    etag
     name
     baseUrl
     model
@@ -25,9 +26,20 @@ export const ModelKeyFields = graphql(`
 
 export type ModelKey = ResultOf<typeof ModelKeyFields>;
 
+export const ModelKeys = graphql(
+  `
+    query ModelKeys {
+      modelKeys {
+        ...ModelKeyFields
+      }
+    }
+  `,
+  [ModelKeyFields],
+);
+
 export const SaveModelKey = graphql(`
-  mutation SaveModelKey($input: ModelKeyInput!) {
-    saveModelKey(input: $input) {
+  mutation SaveModelKey($input: ModelKeyInput!, $expectedEtag: String) {
+    saveModelKey(input: $input, expectedEtag: $expectedEtag) {
       id
     }
   }
@@ -35,29 +47,30 @@ export const SaveModelKey = graphql(`
 
 interface ModelKeyDialogProps {
   modelKey?: ModelKey;
-  existing: ModelKey[];
   onSaved: (id: string) => void;
   onClose: () => void;
 }
 
 export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
   const old = props.modelKey;
-  const saving = createMutation(SaveModelKey, { inlineError: true });
   const [provider, setProvider] = createSignal(old ? providerAt(old.baseUrl) : OPENAI);
-  const [form, setForm] = createStore({
-    name: old?.name ?? '',
-    baseUrl: old?.baseUrl ?? OPENAI.baseUrl,
-    model: old?.model ?? '',
-    contextSize: String(old?.contextSize ?? ''),
-    apiKey: '',
-    shared: old?.shared ?? false,
+  const edit = createEditForm({
+    row: old,
+    formOf: (key) => ({
+      name: key?.name ?? '',
+      baseUrl: key?.baseUrl ?? OPENAI.baseUrl,
+      model: key?.model ?? '',
+      contextSize: String(key?.contextSize ?? ''),
+      apiKey: '',
+      shared: key?.shared ?? false,
+    }),
+    reread: async ({ shared }) =>
+      (await query(ModelKeys, {})).modelKeys.find((key) => key.name === name() && key.shared === shared),
+    mutation: SaveModelKey,
+    writeOnly: ['apiKey'],
   });
+  const { form, setForm } = edit;
   const name = (): string => form.name.trim() || provider().label;
-
-  function nameError(): string | undefined {
-    const siblings = props.existing.filter((key) => key.shared === form.shared).map((key) => key.name);
-    return takenError(name(), old ? [] : siblings, saving);
-  }
 
   function apiKeyHint(): string {
     if (old?.hasApiKey) return KEPT_SECRET_HINT;
@@ -72,7 +85,7 @@ export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
   }
 
   async function save(): Promise<void> {
-    const saved = await saving.run({
+    const saved = await edit.save({
       input: {
         ...form,
         name: name(),
@@ -92,9 +105,9 @@ export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
       onClose={props.onClose}
       onSubmit={save}
       submitLabel="Save and test"
-      submitDisabled={nameError() !== undefined}
-      pending={saving.pending}
-      error={saving.error}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
       <div class="columns">
         <Select
@@ -107,7 +120,6 @@ export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
           label="Name"
           disabled={old !== undefined}
           placeholder={provider().label}
-          error={nameError()}
           value={form.name}
           onChange={(typed) => setForm({ name: typed })}
         />

@@ -17,18 +17,7 @@ import { Card, PageHeader, Section } from '../ui/Page.tsx';
 import { Callout, EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow } from '../ui/Table.tsx';
 import type { Tone } from '../ui/types.ts';
-import { type ModelKey, ModelKeyDialog, ModelKeyFields, SaveModelKey } from './ModelKeyDialog.tsx';
-
-const ModelKeys = graphql(
-  `
-    query ModelKeySettings {
-      modelKeys {
-        ...ModelKeyFields
-      }
-    }
-  `,
-  [ModelKeyFields],
-);
+import { type ModelKey, ModelKeyDialog, ModelKeys, SaveModelKey } from './ModelKeyDialog.tsx';
 
 const TestModelKey = graphql(`
   mutation TestModelKey($id: ID!) {
@@ -139,12 +128,7 @@ export default function ModelKeySettings(): JSX.Element {
       <QuotaUse />
       <Show when={editing()} keyed>
         {({ modelKey }) => (
-          <ModelKeyDialog
-            modelKey={modelKey}
-            existing={keys.data?.modelKeys ?? []}
-            onSaved={(id) => void test(id)}
-            onClose={() => setEditing()}
-          />
+          <ModelKeyDialog modelKey={modelKey} onSaved={(id) => void test(id)} onClose={() => setEditing()} />
         )}
       </Show>
     </>
@@ -156,8 +140,8 @@ function KeyRow(props: { modelKey: ModelKey; onTest: () => unknown; onEdit: () =
   const deletion = createMutation(DeleteModelKey, { success: 'Key deleted' });
 
   function makeDefault(): Promise<unknown> {
-    const { name, model, shared } = props.modelKey;
-    return saving.run({ input: { name, model, shared, isDefault: true } });
+    const { name, model, shared, etag } = props.modelKey;
+    return saving.run({ input: { name, model, shared, isDefault: true }, expectedEtag: etag });
   }
 
   async function remove(): Promise<void> {

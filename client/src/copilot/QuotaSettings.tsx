@@ -1,7 +1,8 @@
-import { createSignal, type JSX } from 'solid-js';
-import { graphql } from '../graphql/graphql.ts';
+import type { JSX } from 'solid-js';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
+import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
-import { createMutation } from '../graphql/mutation.ts';
 import { Button } from '../ui/Button.tsx';
 import { TextField } from '../ui/Field.tsx';
 import { Form } from '../ui/Form.tsx';
@@ -10,8 +11,8 @@ import { ErrorNote, Loaded } from '../ui/States.tsx';
 import { Quotas, QuotaUse } from './QuotaUse.tsx';
 
 const SetQuotas = graphql(`
-  mutation SetQuotas($launches: Int!, $sharedKeyTurns: Int!) {
-    setQuotas(launches: $launches, sharedKeyTurns: $sharedKeyTurns) {
+  mutation SetQuotas($launches: Int!, $sharedKeyTurns: Int!, $expectedEtag: String) {
+    setQuotas(launches: $launches, sharedKeyTurns: $sharedKeyTurns, expectedEtag: $expectedEtag) {
       __typename
     }
   }
@@ -20,32 +21,35 @@ const SetQuotas = graphql(`
 const WHOLE_NUMBER = { type: 'number', required: true, min: 0, max: 1_000_000, step: 1 } as const;
 
 export default function QuotaSettings(): JSX.Element {
-  const live = createLiveQuery(Quotas);
+  const live = createLiveQuery(Quotas, { topics: ['settings'] });
   return (
     <>
       <PageHeader
         title="Quotas"
         description="How much each person may use the copilot in a day. A quota of 0 allows none."
       />
-      <Loaded query={live}>
-        {(data) => (
-          <QuotaForm
-            launches={data().quotas.launches.limit}
-            sharedKeyTurns={data().quotas.sharedKeyTurns.limit}
-          />
-        )}
-      </Loaded>
+      <Loaded query={live}>{(data) => <QuotaForm saved={data().quotas} />}</Loaded>
       <QuotaUse />
     </>
   );
 }
 
-function QuotaForm(saved: { launches: number; sharedKeyTurns: number }): JSX.Element {
-  const [launches, setLaunches] = createSignal(String(saved.launches));
-  const [turns, setTurns] = createSignal(String(saved.sharedKeyTurns));
-  const save = createMutation(SetQuotas, { inlineError: true, success: 'Quotas saved.' });
+function QuotaForm(props: { saved: ResultOf<typeof Quotas>['quotas'] }): JSX.Element {
+  const edit = createEditForm({
+    row: props.saved,
+    stays: true,
+    formOf: (saved = props.saved) => ({
+      launches: String(saved.launches.limit),
+      sharedKeyTurns: String(saved.sharedKeyTurns.limit),
+    }),
+    reread: async () => (await query(Quotas, {})).quotas,
+    mutation: SetQuotas,
+    success: 'Quotas saved.',
+  });
+  const { form, setForm } = edit;
 
-  const submit = () => save.run({ launches: Number(launches()), sharedKeyTurns: Number(turns()) });
+  const submit = () =>
+    edit.save({ launches: Number(form.launches), sharedKeyTurns: Number(form.sharedKeyTurns) });
 
   return (
     <Card>
@@ -55,20 +59,21 @@ function QuotaForm(saved: { launches: number; sharedKeyTurns: number }): JSX.Ele
             {...WHOLE_NUMBER}
             label="Launches a day"
             hint="Runs that the copilot or an MCP client really creates. Runs started by hand are not counted."
-            value={launches()}
-            onChange={setLaunches}
+            value={form.launches}
+            onChange={(launches) => setForm({ launches })}
           />
           <TextField
             {...WHOLE_NUMBER}
             label="Shared-key turns a day"
             hint="Messages that are answered with the team's key, for people with none of their own."
-            value={turns()}
-            onChange={setTurns}
+            value={form.sharedKeyTurns}
+            onChange={(sharedKeyTurns) => setForm({ sharedKeyTurns })}
           />
         </div>
-        <ErrorNote error={save.error} />
+        <edit.Notice />
+        <ErrorNote error={edit.error} />
         <div class="row">
-          <Button type="submit" variant="primary" loading={save.pending}>
+          <Button type="submit" variant="primary" loading={edit.pending}>
             Save quotas
           </Button>
         </div>

@@ -9,6 +9,7 @@ import styles from './Quota.module.css';
 export const Quotas = graphql(`
   query Quotas {
     quotas {
+      etag
       launches {
         used
         limit

@@ -1,7 +1,7 @@
 import { type JSX, Show } from 'solid-js';
-import { createStore } from 'solid-js/store';
+import { createEditForm } from '../editing/edit-form.tsx';
+import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
-import { createMutation } from '../graphql/mutation.ts';
 import { Checkbox, Segmented } from '../ui/Choice.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextField } from '../ui/Field.tsx';
@@ -11,6 +11,7 @@ import { SecretField } from '../ui/SecretField.tsx';
 export const ChannelFields = graphql(`
   fragment ChannelFields on Channel {
     id
+    etag
     kind
     target
     isDefault
@@ -23,9 +24,20 @@ export const ChannelFields = graphql(`
 
 export type Channel = ResultOf<typeof ChannelFields>;
 
+export const Channels = graphql(
+  `
+    query Channels {
+      channels {
+        ...ChannelFields
+      }
+    }
+  `,
+  [ChannelFields],
+);
+
 const SaveChannel = graphql(`
-  mutation SaveChannel($input: ChannelInput!) {
-    saveChannel(input: $input) {
+  mutation SaveChannel($input: ChannelInput!, $expectedEtag: String) {
+    saveChannel(input: $input, expectedEtag: $expectedEtag) {
       id
     }
   }
@@ -33,23 +45,27 @@ const SaveChannel = graphql(`
 
 interface ChannelDialogProps {
   channel?: Channel;
-  takenIds: string[];
   onClose(): void;
 }
 
 export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
-  const { id = '', kind = 'SLACK', isDefault = true, target = '' } = props.channel ?? {};
-  const [form, set] = createStore({
-    id,
-    kind,
-    isDefault,
-    url: '',
-    secret: '',
-    removesSecret: false,
-    recipients: kind === 'EMAIL' ? target : '',
+  const edit = createEditForm({
+    row: props.channel,
+    formOf: (channel) => ({
+      id: channel?.id ?? '',
+      kind: channel?.kind ?? 'SLACK',
+      isDefault: channel?.isDefault ?? true,
+      url: '',
+      secret: '',
+      removesSecret: false,
+      recipients: channel?.kind === 'EMAIL' ? channel.target : '',
+    }),
+    reread: async ({ id }) =>
+      (await query(Channels, {})).channels.find((channel) => channel.id === id.trim()),
+    mutation: SaveChannel,
+    writeOnly: ['url', 'secret'],
   });
-  const save = createMutation(SaveChannel, { inlineError: true });
-  const isTaken = () => !props.channel && !save.pending && props.takenIds.includes(form.id.trim());
+  const { form, setForm: set } = edit;
   const unchanged = props.channel && 'Unchanged';
 
   async function submit(): Promise<void> {
@@ -61,27 +77,25 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
             secret: form.removesSecret ? '' : (form.kind === 'WEBHOOK' && form.secret) || undefined,
           };
     if (
-      await save.run({ input: { id: form.id, kind: form.kind, isDefault: form.isDefault, ...destination } })
+      await edit.save({ input: { id: form.id, kind: form.kind, isDefault: form.isDefault, ...destination } })
     )
       props.onClose();
   }
 
   return (
     <Dialog
-      title={props.channel ? `Edit ${id}` : 'Add a channel'}
+      title={props.channel ? `Edit ${props.channel.id}` : 'Add a channel'}
       onClose={props.onClose}
       onSubmit={submit}
-      submitDisabled={isTaken()}
-      pending={save.pending}
-      error={save.error}
+      pending={edit.pending}
+      error={edit.error}
+      notice={<edit.Notice />}
     >
       <Show when={!props.channel}>
         <TextField
           label="Name"
-          mono
           required
-          placeholder="on-call"
-          error={isTaken() ? 'A channel has this name already.' : undefined}
+          placeholder="On call"
           value={form.id}
           onChange={(typed) => set('id', typed)}
         />

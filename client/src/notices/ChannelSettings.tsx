@@ -14,18 +14,8 @@ import { Callout, EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import { toast } from '../ui/toast.ts';
-import { type Channel, ChannelDialog, ChannelFields } from './ChannelDialog.tsx';
+import { type Channel, ChannelDialog, Channels } from './ChannelDialog.tsx';
 
-const Channels = graphql(
-  `
-    query Channels {
-      channels {
-        ...ChannelFields
-      }
-    }
-  `,
-  [ChannelFields],
-);
 const TestChannel = graphql(`
   mutation TestChannel($id: ID!) {
     testChannel(id: $id) {
@@ -82,13 +72,7 @@ export default function ChannelSettings(): JSX.Element {
         )}
       </Loaded>
       <Show when={editing()} keyed>
-        {({ channel }) => (
-          <ChannelDialog
-            channel={channel}
-            takenIds={channels().map(({ id }) => id)}
-            onClose={() => setEditing()}
-          />
-        )}
+        {({ channel }) => <ChannelDialog channel={channel} onClose={() => setEditing()} />}
       </Show>
     </>
   );

@@ -39,8 +39,8 @@ const OneCredential = graphql(
 );
 
 const SaveCredential = graphql(`
-  mutation SaveCredential($input: CredentialInput!, $expectedEtag: String) {
-    saveCredential(input: $input, expectedEtag: $expectedEtag) {
+  mutation SaveCredential($input: CredentialInput!, $expectedEtag: String, $force: Boolean) {
+    saveCredential(input: $input, expectedEtag: $expectedEtag, force: $force) {
       qualifiedName
     }
   }

@@ -34,8 +34,8 @@ const OneSecret = graphql(
 );
 
 const SaveSecret = graphql(`
-  mutation SaveSecret($input: SecretInput!, $expectedEtag: String) {
-    saveSecret(input: $input, expectedEtag: $expectedEtag) {
+  mutation SaveSecret($input: SecretInput!, $expectedEtag: String, $force: Boolean) {
+    saveSecret(input: $input, expectedEtag: $expectedEtag, force: $force) {
       id
     }
   }

@@ -53,8 +53,8 @@ const OneServer = graphql(
 );
 
 const SaveServer = graphql(`
-  mutation SaveServer($input: ServerInput!, $expectedEtag: String) {
-    saveServer(input: $input, expectedEtag: $expectedEtag) {
+  mutation SaveServer($input: ServerInput!, $expectedEtag: String, $force: Boolean) {
+    saveServer(input: $input, expectedEtag: $expectedEtag, force: $force) {
       qualifiedName
       displayName
       host

@@ -2,6 +2,7 @@ import type { Actor } from '../access/actor.ts';
 import type { Background } from '../platform/background.ts';
 import type { Receipt } from '../platform/commands.ts';
 import type { Store } from '../platform/database.ts';
+import type { Precondition } from '../platform/etag.ts';
 import type { ThreadMode } from '../platform/generated/prisma/enums.ts';
 import type { Job } from '../platform/jobs.ts';
 import type { RunListener } from '../runs/run-request.ts';
@@ -27,7 +28,8 @@ export interface Copilot extends Threads, Proposals, Intents {
   follow: FollowThread;
   modesOpenTo(actor: Actor): Promise<ThreadMode[]>;
   quotaUse(actor: Actor, quota: Quota): Promise<QuotaUse>;
-  setQuotas(limits: QuotaLimits): Promise<QuotaLimits>;
+  quotaLimits(): Promise<QuotaLimits>;
+  setQuotas(limits: QuotaLimits, precondition?: Precondition): Promise<QuotaLimits>;
   mcp: McpCalls;
   runListener: RunListener;
   /** Ends the turns and re-runs that a backup caught unfinished, since each could launch a run a second time. */
@@ -39,7 +41,7 @@ export interface Copilot extends Threads, Proposals, Intents {
 const JOB_SLOTS = 200;
 
 export async function createCopilot(parts: LowerParts): Promise<Copilot> {
-  const { db, feed, clock, jobs } = parts;
+  const { db, clock, jobs } = parts;
   const deps: CopilotDeps = { ...parts, queue: await jobs.queue<CopilotJob>('copilot') };
   return {
     ...createThreads(deps),
@@ -50,11 +52,8 @@ export async function createCopilot(parts: LowerParts): Promise<Copilot> {
     follow: createFollowThread(deps),
     modesOpenTo: (actor) => modesOpenTo(deps, actor),
     quotaUse: (actor, quota) => quotaUse(db, clock.now(), actor.id, quota),
-    async setQuotas(limits) {
-      const saved = await quotaLimits.write(db, limits);
-      feed.publish(db, 'settings', 'quotas');
-      return saved;
-    },
+    quotaLimits: () => quotaLimits.read(db),
+    setQuotas: (limits, precondition) => quotaLimits.change(deps, () => limits, precondition),
     endWorkFromBefore: (tx, time) => endWorkFromBefore(deps, tx, time),
     mcp: createMcpCalls(deps),
     runListener: createRunListener(deps),

@@ -10,7 +10,7 @@ import { takeTurns } from './take-turns.ts';
 export interface Setting<Value> {
   read(sql: Sql): Promise<Value>;
   write(sql: Sql, value: Value): Promise<Value>;
-  /** Stores what `edit` makes of the present value, and tells the feed. */
+  /** A person's edit: stores what `edit` makes of the present value, and tells the feed. */
   change<Next extends Value>(
     platform: Pick<Platform, 'db' | 'feed'>,
     edit: (old: Value) => Next,

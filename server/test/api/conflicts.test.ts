@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, describe, expect, test } from 'vitest';
+import { MCP_TOKEN, startMcpServer } from '../agents/helpers.ts';
 import { control, createAutomation, QUICK } from '../support/automations.ts';
 import { saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 
 const app = await startTestApp({ worker: false });
+const mcp = await startMcpServer();
 afterAll(app.close);
+afterAll(() => mcp.close());
 
 const send = async (field) => Object.values(await app.graphql(`mutation { ${field} }`))[0];
 const refused = (promise, details) =>
@@ -22,6 +25,12 @@ const KINDS = {
   Server: [(n) => `input: { name: "it", host: "host-${n}" }`, 'name: "it"'],
   Credential: [(n) => `input: { name: "it", username: "root", password: "password ${n}" }`, 'name: "it"'],
   Secret: [(n) => `input: { name: "it", value: "secret ${n}" }`, 'name: "it"'],
+  Channel: [
+    (n) => `input: { id: "On Call", kind: EMAIL, recipients: ["${n}@example.com"] }`,
+    'id: "On Call"',
+  ],
+  McpServer: [(n) => `input: { name: "it", url: "${mcp.url}?${n}", apiKey: "${MCP_TOKEN}" }`, 'name: "it"'],
+  ModelKey: [(n) => `input: { name: "it", model: "model-${n}", shared: true }`],
 };
 
 test.each(Object.keys(KINDS))('a save of a %s never undoes one that it has not seen', async (kind) => {
@@ -40,10 +49,38 @@ test.each(Object.keys(KINDS))('a save of a %s never undoes one that it has not s
   const unconditional = await save(6, null);
   await refused(save(7, second));
 
-  await send(`delete${kind}(${key})`);
+  const idOfModelKey = async () => `id: "${(await app.graphql('{ modelKeys { id } }')).modelKeys[0].id}"`;
+  await send(`delete${kind}(${key ?? (await idOfModelKey())})`);
   await refused(save(8, unconditional), { currentEtag: 'new' });
   const remade = await save(6, 'new');
   for (const old of [first, second, unconditional]) await refused(save(9, old), { currentEtag: remade });
+});
+
+test.each([
+  ['allowList', (n, check) => `saveAllowList(hosts: ["host-${n}"], ${check}) { etag }`],
+  [
+    'emailSettings',
+    (n, check) => `saveEmailSettings(input: { host: "host-${n}", from: "a@b" }, ${check}) { etag }`,
+  ],
+  ['quotas', (n, check) => `setQuotas(launches: ${n}, sharedKeyTurns: 1, ${check}) { etag }`],
+  ['retention', (n, check) => `setRetention(days: ${n}, ${check})`],
+])('of several edits from one reading of %s, one is saved', async (setting, fieldOf) => {
+  const check = async () =>
+    `expectedEtag: "${(await app.graphql(`{ ${setting} { etag } }`))[setting]?.etag ?? 'new'}"`;
+  const first = await check();
+  const outcomes = await Promise.allSettled([1, 2, 3].map((n) => send(fieldOf(n, first))));
+  expect(outcomes.flatMap(({ reason }) => reason?.code ?? [])).toEqual([
+    'version_conflict',
+    'version_conflict',
+  ]);
+  await send(fieldOf(4, await check()));
+});
+
+test('an agent has no more tools than OpenAI takes', async () => {
+  const tools = JSON.stringify(Array.from({ length: 129 }, (_, n) => `tool_${n}`));
+  await expect(send(`saveAgent(input: { id: "laden", tools: ${tools} }) { id }`)).rejects.toThrow(
+    'at most 128 tools',
+  );
 });
 
 test('pinning a host key is an edit, and saving a server as it stands is not', async () => {

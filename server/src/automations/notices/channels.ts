@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { idField, sealEdit } from '../../agents/fields.ts';
+import { lineField, sealEdit } from '../../agents/fields.ts';
 import { emailAddressField } from '../../agents/outgoing/email.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
+import { type Precondition, refuseIfChanged } from '../../platform/etag.ts';
 import { type Channel, ChannelKind } from '../../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import { takeTurns } from '../../platform/take-turns.ts';
@@ -11,7 +12,8 @@ import type { Deps } from '../deps.ts';
 import { NOTICES_LOCK, requeue } from './delivery-queue.ts';
 
 const channelInput = z.object({
-  id: idField,
+  // People choose a channel by this, and it appears in no address or template, so it may be any name.
+  id: lineField.refine((id) => !/\p{Cc}/u.test(id), 'A name is one line, with no control characters.'),
   kind: z.enum(ChannelKind),
   isDefault: z.boolean().nullish(),
   url: z.url({ protocol: /^https?$/, error: 'Write a full http:// or https:// address.' }).nullish(),
@@ -19,7 +21,7 @@ const channelInput = z.object({
   recipients: z.array(emailAddressField).max(100).nullish(),
 });
 
-export type ChannelInput = z.input<typeof channelInput>;
+export type ChannelInput = z.input<typeof channelInput> & Precondition;
 
 /** A Slack address is itself a secret, so addresses are sealed too. */
 export type ChannelSettings =
@@ -48,6 +50,7 @@ export function saveChannel(deps: Deps, input: ChannelInput): Promise<Channel> {
   return db.transaction(async (tx) => {
     await takeTurns(tx, NOTICES_LOCK);
     const old = await tx.prisma.channel.findUnique({ where: { id } });
+    refuseIfChanged(`channel "${id}"`, old?.etag, input);
     const isKept = old?.kind === asked.kind && !isLost(old.sealedSettings);
     const settings = merged(deps, asked, isKept ? settingsOf(deps, old) : undefined);
     const data = {

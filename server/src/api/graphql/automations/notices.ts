@@ -2,6 +2,7 @@ import { hasSecret } from '../../../automations/notices/channels.ts';
 import { ChannelKind, type Notice, NoticeKind } from '../../../platform/generated/prisma/client.ts';
 import { builder, FailureType } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
+import { ETAG, EXPECTED_ETAG } from '../etag.ts';
 import { AutomationType } from './automation.ts';
 import { WaitType } from '../runs/runs.ts';
 
@@ -49,6 +50,7 @@ const ChannelType = builder.prismaObject('Channel', {
   description: 'Somewhere outside the app that notices are sent.',
   fields: (t) => ({
     id: t.exposeID('id'),
+    etag: t.exposeString('etag', ETAG),
     kind: t.expose('kind', { type: ChannelKindEnum }),
     target: t.exposeString('target', { description: 'The host, or the recipients.' }),
     isDefault: t.exposeBoolean('isDefault', {
@@ -71,7 +73,7 @@ const ChannelType = builder.prismaObject('Channel', {
 const ChannelInput = builder.inputType('ChannelInput', {
   description: 'In an edit, fields left out stay as they are.',
   fields: (t) => ({
-    id: t.id({ required: true }),
+    id: t.id({ required: true, description: 'Its name, such as `On Call`.' }),
     kind: t.field({ type: ChannelKindEnum, required: true }),
     isDefault: t.boolean({ description: 'True for a new channel.' }),
     url: t.string({ description: 'For WEBHOOK and SLACK. Write-only.' }),
@@ -128,8 +130,9 @@ builder.mutationFields((t) => ({
     type: ChannelType,
     description: 'Creates or edits a channel. Its address may be private, since an admin saved it.',
     authScopes: { role: 'ADMIN' },
-    args: { input: t.arg({ type: ChannelInput, required: true }) },
-    resolve: (_root, { input }, { services }) => services.automations.channels.save(input),
+    args: { input: t.arg({ type: ChannelInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
+    resolve: (_root, { input, expectedEtag }, { services }) =>
+      services.automations.channels.save({ ...input, expectedEtag }),
   }),
   deleteChannel: t.boolean({
     description: 'Deletes a channel that no automation names.',

@@ -1,6 +1,8 @@
 import { type Quota, type QuotaLimits, type QuotaUse } from '../../../copilot/quotas.ts';
+import { etagOfSetting } from '../../../platform/settings.ts';
 import { builder } from '../../builder.ts';
 import type { Context } from '../../context.ts';
+import { EXPECTED_ETAG, SETTING_ETAG } from '../etag.ts';
 
 const QuotaUseType = builder.objectRef<QuotaUse>('Quota').implement({
   description: 'What you have used of a daily quota.',
@@ -16,9 +18,10 @@ const useOf =
   (_parent: unknown, _args: unknown, { services, actor }: Context) =>
     services.copilot.quotaUse(actor, quota);
 
-const QuotasType = builder.objectRef<Partial<QuotaLimits>>('Quotas').implement({
+const QuotasType = builder.objectRef<QuotaLimits>('Quotas').implement({
   description: "The copilot's daily quotas. Each person has their own.",
   fields: (t) => ({
+    etag: t.string({ ...SETTING_ETAG, resolve: etagOfSetting }),
     launches: t.field({
       type: QuotaUseType,
       description: 'Runs that the copilot or an MCP client really created.',
@@ -37,7 +40,7 @@ builder.queryField('quotas', (t) =>
     type: QuotasType,
     description: "Your use of the copilot's quotas today.",
     authScopes: { role: 'VIEWER' },
-    resolve: () => ({}),
+    resolve: (_root, _args, { services }) => services.copilot.quotaLimits(),
   }),
 );
 
@@ -46,7 +49,12 @@ builder.mutationField('setQuotas', (t) =>
     type: QuotasType,
     description: 'Sets the daily quotas for everyone. A quota of 0 allows none.',
     authScopes: { role: 'ADMIN' },
-    args: { launches: t.arg.int({ required: true }), sharedKeyTurns: t.arg.int({ required: true }) },
-    resolve: (_root, limits, { services }) => services.copilot.setQuotas(limits),
+    args: {
+      launches: t.arg.int({ required: true }),
+      sharedKeyTurns: t.arg.int({ required: true }),
+      expectedEtag: t.arg.string(EXPECTED_ETAG),
+    },
+    resolve: (_root, { expectedEtag, ...limits }, { services }) =>
+      services.copilot.setQuotas(limits, { expectedEtag }),
   }),
 );
