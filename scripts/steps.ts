@@ -1,12 +1,17 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type StdioOptions } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { existsSync, globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 
 const STAMPS = 'node_modules/.cache/watchbill';
 
 /** Runs a program in this terminal, and ends this script if it fails. */
-export function run(program: string, args: string[], env: NodeJS.ProcessEnv = {}): void {
-  const { status, error } = spawnSync(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
+export function run(
+  program: string,
+  args: string[],
+  env: NodeJS.ProcessEnv = {},
+  stdio: StdioOptions = 'inherit',
+): void {
+  const { status, error } = spawnSync(program, args, { stdio, env: { ...process.env, ...env } });
   if (error) throw error;
   if (status !== 0) process.exit(status ?? 1);
 }
@@ -26,7 +31,8 @@ function runIfStale({ doing, inputs, output, program, args }: Step): void {
   const stamp = `${STAMPS}/${encodeURIComponent(output)}`;
   if (existsSync(output) && existsSync(stamp) && readFileSync(stamp, 'utf8') === state) return;
   console.error(`${doing}…`);
-  run(program, args);
+  // Stdin and stdout belong to the command that follows.
+  run(program, args, {}, ['ignore', process.stderr.fd, process.stderr.fd]);
   mkdirSync(STAMPS, { recursive: true });
   writeFileSync(stamp, state);
 }

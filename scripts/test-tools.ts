@@ -1,6 +1,7 @@
 // The programs that the tests need. A test asks `testTool` for one, which fetches it if this machine lacks it.
 import { existsSync, globSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { accountFor, MAJORS, programsFor } from '../server/src/platform/postgres-programs.ts';
 import {
   cached,
   findOnPath,
@@ -22,7 +23,6 @@ const TOOLS = {
   'prometheus-alertmanager': { debian: ['prometheus-alertmanager'], path: 'usr/bin/prometheus-alertmanager' },
   'current-sshd': { conda: 'openssh>=10', path: 'bin/sshd' },
   'current-ssh': { conda: 'openssh>=10', path: 'bin/ssh' },
-  'older-postgres': { conda: 'postgresql=17', path: 'bin/postgres' },
 } satisfies Record<string, Tool>;
 
 const CHROMIUM = {
@@ -47,13 +47,24 @@ export function testTool(name: keyof typeof TOOLS): string {
 }
 
 /** Gets everything ahead of the tests, whose time is limited. Gives the variables to run them with. */
-export function provideTestTools(): NodeJS.ProcessEnv {
-  for (const [name, tool] of Object.entries(TOOLS)) {
-    try {
-      provide(name, tool);
-    } catch (error) {
-      console.error(`The tests that use ${name} will fail. ${String(error)}`);
-    }
+export async function provideTestTools(): Promise<NodeJS.ProcessEnv> {
+  const account = await accountFor('/');
+  // The tests run on the best Postgres that can be had, and move data between the oldest and the newest.
+  const postgresVersions = [MAJORS, MAJORS.slice(0, 1), MAJORS.slice(-1)];
+  const fetches = [
+    ...postgresVersions.map(
+      (majors) => () => programsFor({ majors, account, dataDir: 'node_modules/.cache' }),
+    ),
+    ...Object.entries(TOOLS).map(
+      ([name, tool]) =>
+        () =>
+          provide(name, tool),
+    ),
+  ];
+  for (const fetch of fetches) {
+    await Promise.try<unknown, []>(fetch).catch((error: unknown) =>
+      console.error(`Some tests will fail. ${String(error)}`),
+    );
   }
   const folders = provideCommands();
   return { CHROMIUM_PATH: provideChromium(), PATH: [process.env.PATH, ...folders].join(delimiter) };

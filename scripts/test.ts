@@ -4,7 +4,7 @@ import { buildClient, generate, run } from './steps.ts';
 import { provideTestTools } from './test-tools.ts';
 
 const env = {
-  ...provideTestTools(),
+  ...(await provideTestTools()),
   SKIP_BUILD: '1',
   // The tests start the server many times over.
   NODE_COMPILE_CACHE: resolve('node_modules/.cache/compiled'),

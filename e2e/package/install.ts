@@ -68,16 +68,16 @@ async function install(folder, specifier) {
   return join(folder, 'node_modules/.bin/watchbill');
 }
 
-/** The installed server, with its embedded Postgres and its starter automation. */
-export async function serveInstalled(command, dataDir) {
+/** A server with its embedded Postgres and its starter automation. `close` sends SIGTERM, and gives the exit code. */
+export async function serveWith([program, ...args], dataDir, cwd = '/') {
   const env = {
     ...machineEnvironment(),
     WATCHBILL_DATA_DIR: dataDir,
     WATCHBILL_PORT: '0',
     WATCHBILL_ADMIN_TOKEN: ADMIN_TOKEN,
   };
-  const child = spawn(command, ['serve'], { cwd: '/', env });
-  const closed = once(child, 'close');
+  const child = spawn(program, args, { cwd, env });
+  const closed = once(child, 'exit');
   const stop = () => child.kill();
   process.on('exit', stop);
   let output = '';
@@ -92,9 +92,10 @@ export async function serveInstalled(command, dataDir) {
   });
   return {
     ...apiClient(url),
+    output: () => output,
     async close() {
       stop();
-      await closed;
+      return (await closed)[0];
     },
   };
 }

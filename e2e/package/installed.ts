@@ -1,28 +1,27 @@
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { saveWorkflow } from '../../server/test/support/runs.ts';
 import { startSshd } from '../../server/test/support/sshd.ts';
 import { cliDriver } from '../cli/drive.ts';
-import { MACHINE_PATH, serveInstalled, snapshotCheckout } from './install.ts';
+import { MACHINE_PATH, serveWith, snapshotCheckout } from './install.ts';
 
 const INSTALL_TIMEOUT_MS = 900_000;
 
 /** Installs the package, serves it, and tests its main job. Gives a function for further tests to reach it by. */
 export function describeInstalled(install) {
-  let folder, sshd, server, cli;
+  let folder, checkout, sshd, server, cli;
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'watchbill-package-'));
-    // Under root, the embedded Postgres runs as another user, who must be able to reach its programs.
-    chmodSync(folder, 0o755);
     const [repository, project, dataDir] = ['repository', 'project', 'data'].map((name) =>
       join(folder, name),
     );
     await snapshotCheckout(repository);
     const command = await install(repository, project);
-    rmSync(repository, { recursive: true });
-    server = await serveInstalled(command, dataDir);
+    // Out of the way, since the installed package must not lean on it.
+    renameSync(repository, (checkout = join(folder, 'checkout')));
+    server = await serveWith([command, 'serve'], dataDir);
     cli = cliDriver([command], { cwd: project, env: { PATH: MACHINE_PATH, WATCHBILL_DATA_DIR: dataDir } });
     sshd = await startSshd();
     await sshd.register(server, { name: 'db-1' });
@@ -52,6 +51,7 @@ export function describeInstalled(install) {
       .toEqual({ status: 'SUCCEEDED' });
     expect((await run('automations')).stdout).toMatch(/disks .*✓ succeeded/);
 
+    expect(await server.graphql('{ commandLine }')).toEqual({ commandLine: 'node_modules/.bin/watchbill' });
     const page = await (await fetch(server.url)).text();
     const script = await fetch(new URL(/<script[^>]* src="([^"]+)"/.exec(page)[1], server.url));
     expect(script.headers.get('content-type')).toContain('javascript');
@@ -63,5 +63,5 @@ export function describeInstalled(install) {
     );
   });
 
-  return () => ({ server, cli });
+  return () => ({ server, cli, checkout });
 }

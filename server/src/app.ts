@@ -12,6 +12,7 @@ import type { Config } from './platform/config.ts';
 import { openHoldGate } from './platform/hold.ts';
 import { openPlatform, type Platform, type PlatformOverrides } from './platform/platform.ts';
 import { createWorkerPresence } from './platform/workers.ts';
+import { restoreChecks } from './restoring/checks.ts';
 import { createHolds } from './restoring/hold.ts';
 import { nodeKinds } from './runs/nodes/registry.ts';
 import type { RunListener } from './runs/run-request.ts';
@@ -98,7 +99,7 @@ async function wire(platform: Platform): Promise<Services> {
     runs,
     automations,
     copilot,
-    health: createHealth({ ...platform, automations }),
+    health: createHealth({ ...platform, automations }, restoreChecks(platform)),
     holds: createHolds({ ...platform, automations, copilot }),
   };
 }

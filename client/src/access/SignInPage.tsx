@@ -1,5 +1,6 @@
 import { createEffect, createSignal, type JSX } from 'solid-js';
 import { graphql } from '../graphql/graphql.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { viewer } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
@@ -16,6 +17,12 @@ const SignIn = graphql(`
   }
 `);
 
+const CommandLineQuery = graphql(`
+  query CommandLine {
+    commandLine
+  }
+`);
+
 /** A full page load, because the WebSocket takes its cookie when it connects. `next` never leads to another site. */
 function goOn(): void {
   const next = URL.parse(new URLSearchParams(location.search).get('next') ?? '/', location.origin);
@@ -26,6 +33,8 @@ export default function SignInPage(): JSX.Element {
   const [email, setEmail] = createSignal('');
   const [password, setPassword] = createSignal('');
   const signIn = createMutation(SignIn, { inlineError: true });
+  const install = createLiveQuery(CommandLineQuery);
+  const command = (): string => install.data?.commandLine ?? 'watchbill';
   createEffect(() => viewer() && goOn());
 
   async function submit(): Promise<void> {
@@ -37,8 +46,9 @@ export default function SignInPage(): JSX.Element {
       title="Sign in to Watchbill"
       footer={
         <>
-          Lost your password? Ask an admin for a link, or run <code>watchbill reset-password</code> on the
-          server. On a new install, open the link that the server printed.
+          Lost your password? Ask an admin for a link, or run <code>{command()} reset-password</code> on the
+          server{command().includes('/') && ", in Watchbill's folder"}. On a new install, open the link that
+          the server printed.
         </>
       }
     >

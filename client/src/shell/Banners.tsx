@@ -20,7 +20,7 @@ const WarningsQuery = graphql(`
 
 /** What is wrong with Watchbill itself, above every page. */
 export function Banners(): JSX.Element {
-  const query = createLiveQuery(WarningsQuery, { topics: ['health', 'hold'] });
+  const query = createLiveQuery(WarningsQuery, { topics: ['health', 'hold', 'vault', 'agents', 'settings'] });
   // While nothing can be stored, the lesser warnings only repeat that.
   const shown = () => {
     const all = query.data?.warnings ?? [];

@@ -25,7 +25,7 @@ export async function reachPostgres(settings: Settings, log?: Logger): Promise<R
   await makeDataDir(settings);
   if (!databaseUrl) {
     if (settings.databaseFolder) await giveUpReserveIfNeeded(settings.databaseFolder);
-    return startEmbeddedPostgres(dataDir, log);
+    return startEmbeddedPostgres(dataDir, { log, major: settings.postgresVersion });
   }
   await refuseUnusableDatabase(databaseUrl);
   return { url: databaseUrl, stop: async () => {} };

@@ -18,6 +18,7 @@ export const environmentSchema = z.object({
     .regex(/^postgres(ql)?:\/\//, 'Use the form postgres://user:password@host:5432/database.')
     .optional(),
   WATCHBILL_DATA_DIR: z.string().optional(),
+  WATCHBILL_POSTGRES_VERSION: whole(15, 99).optional(),
   WATCHBILL_MIN_FREE_MB: whole(64, 1_000_000).optional(),
   WATCHBILL_DATABASE_ROOM_GB: whole(1, 1_000_000).optional(),
   WATCHBILL_HOST: z.string().default('127.0.0.1'),
@@ -50,6 +51,8 @@ export const environmentSchema = z.object({
 export interface Settings extends Omit<Config, 'databaseUrl'> {
   /** Left out to use the embedded Postgres. */
   databaseUrl?: string;
+  /** The embedded Postgres's major version. */
+  postgresVersion?: number;
   /** Left out to wait for as long as the nodes in progress take. */
   drainSeconds?: number;
 }
@@ -65,6 +68,7 @@ export function settingsFrom(env: NodeJS.ProcessEnv): Settings {
     databaseUrl: values.DATABASE_URL,
     dataDir,
     databaseFolder: values.DATABASE_URL ? undefined : join(dataDir, 'postgres'),
+    postgresVersion: values.WATCHBILL_POSTGRES_VERSION,
     minFreeMb: values.WATCHBILL_MIN_FREE_MB,
     databaseRoomGb: values.WATCHBILL_DATABASE_ROOM_GB,
     host: values.WATCHBILL_HOST,

@@ -4,6 +4,7 @@ import { ACTIVE_ADMINS } from '../access/people.ts';
 import type { Store } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import { openPlatform } from '../platform/platform.ts';
+import { watchbillCommand } from '../platform/own-command.ts';
 import { reachPostgres, refuseWithoutData } from './database.ts';
 import { settingsFrom } from './environment.ts';
 import { findLocalServers } from './local-server.ts';
@@ -43,7 +44,10 @@ async function onlyAdminOf({ prisma }: Store): Promise<string> {
     ({ email }) => email,
   );
   if (!first)
-    throw new AppError('not_found', 'There is no admin yet. `watchbill serve` prints a link that makes one.');
+    throw new AppError(
+      'not_found',
+      `There is no admin yet. \`${watchbillCommand()} serve\` prints a link that makes one.`,
+    );
   if (others.length > 0)
     throw new AppError('invalid_input', `Name one of the admins: ${[first, ...others].join(', ')}.`);
   return first;

@@ -33,9 +33,9 @@ const USERS_LOCK = `hashtext('watchbill embedded postgres')`;
  */
 export async function startEmbeddedPostgres(
   dataDir: string,
-  log: Logger = pino({ level: 'silent' }),
+  { log = pino({ level: 'silent' }), major }: { log?: Logger; major?: number } = {},
 ): Promise<RunningPostgres> {
-  const cluster = await openCluster(dataDir);
+  const cluster = await openCluster(dataDir, major);
   let lease = await joinOrLaunch(cluster);
   const { url } = lease;
 
@@ -85,6 +85,8 @@ async function joinOrLaunch(cluster: Cluster): Promise<Lease> {
         if (error instanceof pg.DatabaseError && error.code === WRONG_PASSWORD) break;
       }
     } else if (!isLaunching) {
+      // With no programs to launch, trying again would not help.
+      if (problem instanceof AppError) throw problem;
       if (++launches > MAX_LAUNCHES) break;
       isLaunching = true;
       void cluster

@@ -9,8 +9,11 @@ export function watchbillCommand(): string {
   if (isOnPath()) return 'watchbill';
   // Package managers move to the package's folder, and say where they came from.
   const nearby = relative(process.env.INIT_CWD ?? process.cwd(), SCRIPT);
-  const path = nearby.startsWith('..') ? SCRIPT : nearby.includes('/') ? nearby : `./${nearby}`;
-  return /^[\w./@+-]+$/.test(path) ? path : `'${path.replaceAll("'", String.raw`'\''`)}'`;
+  return shellWord(nearby.startsWith('..') ? SCRIPT : nearby.includes('/') ? nearby : `./${nearby}`);
+}
+
+export function shellWord(text: string): string {
+  return /^[\w./@+-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
 /** The same for someone who is told to go to the install's folder. It gives none of the machine's paths away. */

@@ -10,7 +10,7 @@ import { startTestApp } from '../support/test-app.ts';
 const graphql = createRequire(import.meta.url)('graphql');
 
 const RANKS = ['NOBODY', 'VIEWER', 'OPERATOR', 'ADMIN'];
-const PUBLIC_FIELDS = ['acceptInvitation', 'invitation', 'signIn', 'viewer'];
+const PUBLIC_FIELDS = ['acceptInvitation', 'commandLine', 'invitation', 'signIn', 'viewer'];
 /** All that a viewer may change is their own: their account, what they have seen, and their research threads. */
 const VIEWER_MUTATIONS = [
   'changeName',

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { AppError, messageOf } from '../../platform/errors.ts';
 import { isJsonObject } from '../../platform/json.ts';
+import { watchbillCommand } from '../../platform/own-command.ts';
 import { dataDirOf } from '../data-dir.ts';
 import { findLocalServers } from '../local-server.ts';
 import { usageError } from './exit-codes.ts';
@@ -35,7 +36,7 @@ export async function findAddress(options: ConnectionOptions, env: NodeJS.Proces
   }
   throw new AppError(
     'unreachable',
-    `No Watchbill is running from ${dataDirOf(env)}. Start one with \`watchbill serve\`, or pass --url and --token.`,
+    `No Watchbill is running from ${dataDirOf(env)}. Start one with \`${watchbillCommand()} serve\`, or pass --url and --token.`,
   );
 }
 
@@ -63,6 +64,6 @@ async function readConfig(path: string): Promise<Partial<Address>> {
     /^(url|token)$/.test(key) && typeof setting === 'string';
   if (isJsonObject(value) && Object.entries(value).every(isSetting)) return value;
   throw usageError(
-    `${path} may hold only \`url\` and \`token\`. A first-boot file goes to \`watchbill serve --config\`.`,
+    `${path} may hold only \`url\` and \`token\`. A first-boot file goes to \`${watchbillCommand()} serve --config\`.`,
   );
 }

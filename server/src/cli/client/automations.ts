@@ -1,5 +1,6 @@
 import { type Failure, notFound } from '../../platform/errors.ts';
 import type { JsonObject } from '../../platform/json.ts';
+import { watchbillCommand } from '../../platform/own-command.ts';
 import { type Api, PAGE_INFO } from './api.ts';
 import { finishRun, openWaitsOf } from './follow.ts';
 import { assignedInputs, completeInputs, inputFieldsOf, type LaunchOptions } from './inputs.ts';
@@ -56,7 +57,8 @@ export async function listAutomations(
   );
   show(automations, () => {
     if (automations.length === 0 && search) return err.line(`No automation matches "${search}".`);
-    if (automations.length === 0) return err.line('No automations. Make one with `watchbill schedule`.');
+    if (automations.length === 0)
+      return err.line(`No automations. Make one with \`${watchbillCommand()} schedule\`.`);
     out.table(
       ['id', 'title', 'when', 'state', 'next run', 'last result'],
       automations.map((automation) => [
@@ -93,7 +95,7 @@ export async function openAutomation(
       if (answer || error) out.line(answer || error?.message);
     }
     for (const wait of waits) describeWait(out, wait);
-    if (waits.length > 0) out.line(`Answer with \`watchbill automations answer ${id}\`.`);
+    if (waits.length > 0) out.line(`Answer with \`${watchbillCommand()} automations answer ${id}\`.`);
   });
 }
 

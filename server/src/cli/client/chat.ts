@@ -1,5 +1,6 @@
 import { text as readAll } from 'node:stream/consumers';
 import { AppError, notFound } from '../../platform/errors.ts';
+import { watchbillCommand } from '../../platform/own-command.ts';
 import type { Api } from './api.ts';
 import { listAutomations } from './automations.ts';
 import { Conversation } from './conversation.ts';
@@ -41,7 +42,8 @@ export async function chat(session: Session, words: string[], options: ChatOptio
   for (;;) {
     const line = (await askText('You').catch(() => '/exit')).trim();
     const [, command, rest = ''] = /^\/(\w+)(?:\s+(.*))?$/s.exec(line) ?? [];
-    if (command === 'exit') return err.line(`Go on later with \`watchbill chat --thread ${thread.id}\`.`);
+    if (command === 'exit')
+      return err.line(`Go on later with \`${watchbillCommand()} chat --thread ${thread.id}\`.`);
     try {
       if (command === undefined) await conversation.send(line);
       else if (command === 'schedule') await schedule(session, rest, {});

@@ -1,5 +1,6 @@
 import { AppError, type Failure, notFound } from '../../platform/errors.ts';
 import type { Json } from '../../platform/json.ts';
+import { watchbillCommand } from '../../platform/own-command.ts';
 import type { Api } from './api.ts';
 import { EXIT } from './exit-codes.ts';
 import { eventsOf, LogPrinter, type RunEvent } from './run-events.ts';
@@ -52,7 +53,7 @@ export async function finishRun(
 export async function watchRun(api: Api, runId: string): Promise<RunResult> {
   const leave = () => {
     err.line(
-      `\nThe run goes on. Follow it with \`watchbill logs -f ${runId}\`, or \`watchbill runs cancel\` it.`,
+      `\nThe run goes on. Follow it with \`${watchbillCommand()} logs -f ${runId}\`, or \`${watchbillCommand()} runs cancel\` it.`,
     );
     process.exit(EXIT.interrupted);
   };
@@ -122,7 +123,9 @@ async function attend(
   const answer = isInteractive ? await askWhileOpen(api, runId, wait, seq) : undefined;
   if (answer === 'closed') return;
   if (!answer)
-    return err.line(err.paint('dim', `Answer in the app, or with \`watchbill runs answer ${runId}\`.`));
+    return err.line(
+      err.paint('dim', `Answer in the app, or with \`${watchbillCommand()} runs answer ${runId}\`.`),
+    );
   await sendAnswer(api, wait, answer).catch((error: unknown) => {
     // Someone else answered first, or it timed out. The events say which.
     if (!(error instanceof AppError) || error.code !== 'wait_closed') throw error;

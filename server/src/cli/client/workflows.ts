@@ -1,4 +1,5 @@
 import { notFound } from '../../platform/errors.ts';
+import { watchbillCommand } from '../../platform/own-command.ts';
 import { PAGE_INFO } from './api.ts';
 import { runAutomation } from './automations.ts';
 import { finishRun } from './follow.ts';
@@ -26,7 +27,7 @@ export async function listWorkflows({ api, show }: Session, { search }: { search
   );
   show(workflows, () => {
     if (workflows.length === 0)
-      return err.line('No workflows. Add some with `watchbill workflow apply <file>`.');
+      return err.line(`No workflows. Add some with \`${watchbillCommand()} workflow apply <file>\`.`);
     out.table(
       ['id', 'name', 'folder', 'version', 'nodes'],
       workflows.map(({ id, name, folder, version, nodeCount }) => [

@@ -1,6 +1,7 @@
 import type { NewSession } from '../../../access/sessions.ts';
 import { AppError } from '../../../platform/errors.ts';
 import type { Person } from '../../../platform/generated/prisma/client.ts';
+import { watchbillCommandInItsFolder } from '../../../platform/own-command.ts';
 import { builder } from '../../builder.ts';
 import { sessionCookie } from '../../caller.ts';
 import type { Context } from '../../context.ts';
@@ -48,6 +49,12 @@ builder.queryFields((t) => ({
     authScopes: { public: true },
     resolve: (query, _root, _args, { services, viewer }) =>
       viewer && services.db.prisma.person.findUnique({ ...query, where: { id: viewer.id } }),
+  }),
+  commandLine: t.string({
+    description:
+      "What runs the command line on this server's machine, in the folder where Watchbill is installed.",
+    authScopes: { public: true },
+    resolve: watchbillCommandInItsFolder,
   }),
   invitation: t.field({
     description: 'What a one-time link is for, or null when it has been used or has expired.',
