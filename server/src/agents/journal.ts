@@ -15,6 +15,15 @@ export interface WaitAnswer {
   answeredBy: { id: string; name: string };
 }
 
+/** The server that a call needs a session on. */
+export interface CalledServer {
+  id: string;
+  name: string;
+}
+
+/** Tells of a further queue that a call has met inside its work, and of when that queue has served it. */
+export type WhenFull = (served: Promise<void>, what: string) => void;
+
 /**
  * Lets ordinary async code survive parking and crashes. After either, the code runs again from its start, and each
  * call here returns what it returned before. So keys must be the same every time and unique within one journal.
@@ -33,6 +42,11 @@ export interface Journal {
    * that step or node fails with `outcome_unknown`, unless the node is repeatable.
    */
   beginEffect(): Promise<void>;
+  /**
+   * Wrap each call to the outside in this, with its timers and its `beginEffect`. A worker makes only so many at once,
+   * so `work` may have to queue. The node then says so, its timeout stands still, and its run may be parked.
+   */
+  call<T>(work: (whenFull: WhenFull) => Promise<T>, server?: CalledServer): Promise<T>;
   /** Until this time, on the clock of `performance.now()`, no other worker can have taken this work over. */
   readonly heldUntil: number;
   wait(key: string, request: WaitRequest): Promise<WaitAnswer>;

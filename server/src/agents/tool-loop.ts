@@ -63,7 +63,7 @@ export async function runToolLoop<Context, T extends Callable<Context> = Callabl
   }
 
   async function ask(): Promise<AssistantMessage> {
-    const reply = await replyWithinContext();
+    const reply = await journal.call(replyWithinContext);
     if (loop.scrub) for (const call of reply.calls ?? []) call.arguments = await loop.scrub(call);
     return recorded(reply);
   }

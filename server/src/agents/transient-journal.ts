@@ -10,6 +10,7 @@ export function transientJournal(db: Database): Journal {
     step: (_key, work) => work(journal),
     transact: (_key, work) => db.transaction(work),
     beginEffect: () => Promise.resolve(),
+    call: (work) => work(() => {}),
     heldUntil: Infinity,
     wait: cannotPark,
     sleep: cannotPark,

@@ -26,6 +26,8 @@ export interface Config {
   allowHosts: string[];
   /** How many runs one worker holds at a time. */
   workerSlots: number;
+  /** The most outside calls that one worker makes at a time, if it has the descriptors for them. */
+  workerCalls?: number;
   /** With LISTEN/NOTIFY off, polling alone carries every change. */
   notifications: boolean;
   pollIntervalMs: number;

@@ -4,6 +4,7 @@ import type { Commands } from '../platform/commands.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Keyring } from '../vault/keyring.ts';
 import { createWaitOutlook, type WaitOutlook } from './ahead/waits.ts';
+import { createCalls } from './calls/calls.ts';
 import { createHistory, type History } from './history.ts';
 import { createInbox, type Inbox } from './inbox.ts';
 import { createLauncher, type Launcher } from './launch/launcher.ts';
@@ -49,6 +50,7 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     keyring: given.keyring,
     kinds,
     services: given,
+    calls: createCalls(given.config),
     outputsReadBy: deps.plans.outputsReadBy,
     reportBug: (err: unknown) => log.error({ err }, 'a node failed unexpectedly'),
   };

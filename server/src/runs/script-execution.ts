@@ -41,7 +41,7 @@ export async function executeScript(
   let stdout: string[] | null = [];
   let stdoutBytes = 0;
 
-  const end = await ssh.run({
+  const request: ScriptRequest = {
     ...script,
     masker: context.masker,
     signal: context.signal,
@@ -56,7 +56,9 @@ export async function executeScript(
       }
       return context.log(stream, text);
     },
-  });
+  };
+  const server = { id: script.target.revision, name: script.target.displayName };
+  const end = await context.journal.call((whenFull) => ssh.run({ ...request, whenFull }), server);
   if (!end.stdoutIsUtf8) await context.log('stderr', `\n[${droppedOutputNote('not_utf8')}]\n`);
   return {
     ...end,

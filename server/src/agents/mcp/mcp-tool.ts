@@ -36,11 +36,13 @@ export function mcpTool(row: McpTool, endpoint: () => McpEndpoint): Tool {
     isRepeatable: () => false,
     beginsOwnEffect: true,
     execute: (args, context) =>
-      callRemoteTool(
-        endpoint(),
-        { name: row.remoteName, inputSchema: jsonSchema },
-        args as JsonObject,
-        context,
+      context.journal.call(() =>
+        callRemoteTool(
+          endpoint(),
+          { name: row.remoteName, inputSchema: jsonSchema },
+          args as JsonObject,
+          context,
+        ),
       ),
   });
 }

@@ -51,21 +51,23 @@ export function createHttpRequestTool(http: OutgoingHttp): Tool {
       if (hasBody && onlyReads(method)) {
         throw new AppError('invalid_arguments', 'A request with a body needs a `method` such as POST.');
       }
-      const response = await http.request({
-        url,
-        method,
-        headers: {
-          ...(hasBody && typeof body !== 'string' && { 'content-type': 'application/json' }),
-          ...Object.fromEntries(
-            Object.entries(headers).map(([name, value]) => [name.toLowerCase(), `${value}`]),
-          ),
-        },
-        body: hasBody ? asText(body as Json) : undefined,
-        timeoutMs: timeout ? Math.min(durationMs(timeout), MAX_TIMEOUT_MS) : undefined,
-        signal: context.signal,
-        carriesSecrets: context.carriesSecrets,
-        beforeSending: onlyReads(method) ? undefined : () => context.journal.beginEffect(),
-      });
+      const response = await context.journal.call(() =>
+        http.request({
+          url,
+          method,
+          headers: {
+            ...(hasBody && typeof body !== 'string' && { 'content-type': 'application/json' }),
+            ...Object.fromEntries(
+              Object.entries(headers).map(([name, value]) => [name.toLowerCase(), `${value}`]),
+            ),
+          },
+          body: hasBody ? asText(body as Json) : undefined,
+          timeoutMs: timeout ? Math.min(durationMs(timeout), MAX_TIMEOUT_MS) : undefined,
+          signal: context.signal,
+          carriesSecrets: context.carriesSecrets,
+          beforeSending: onlyReads(method) ? undefined : () => context.journal.beginEffect(),
+        }),
+      );
       if (response.status >= 400 && !allowErrorStatus) {
         // Masked before it is cut, because half a secret would not be recognised.
         const excerpt = context.masker.text(response.body).slice(0, ERROR_EXCERPT_CHARS);

@@ -36,7 +36,7 @@ export function createSendEmailTool(email: Email): Tool {
       let pending = to;
       for (const [index, pause] of [...GREYLISTING_PAUSES, null].entries()) {
         const rejections = await journal.step(`send ${index}`, (step) =>
-          email.send({ to: pending, subject, text: body }, () => step.beginEffect()),
+          step.call(() => email.send({ to: pending, subject, text: body }, () => step.beginEffect())),
         );
         rejected.push(...rejections.filter(({ final }) => final || pause === null));
         pending = rejections.filter(({ final }) => !final).map(({ recipient }) => recipient);

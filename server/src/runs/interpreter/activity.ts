@@ -6,13 +6,15 @@ const CROWD = 2000;
 /** Tells when a run can do nothing but wait, and until when. */
 export class Activity {
   readonly #now: () => number;
-  readonly #onIdle: (wakeAt: number | undefined) => void;
+  readonly #onIdle: () => void;
   readonly #timers = new Set<{ at: number; handle: NodeJS.Timeout }>();
+  /** The nodes that stand in the queue for an outside call, and since when. They are not busy. */
+  readonly #queued = new Set<{ since: number }>();
   #busy = 0;
   #checkDue = false;
   #thinningOut: PromiseWithResolvers<void> | undefined;
 
-  constructor(now: () => number, onIdle: (wakeAt: number | undefined) => void) {
+  constructor(now: () => number, onIdle: () => void) {
     this.#now = now;
     this.#onIdle = onIdle;
   }
@@ -22,15 +24,36 @@ export class Activity {
   }
 
   end(): void {
-    if (--this.#busy <= CROWD / 2) {
+    if (--this.#busy + this.#queued.size <= CROWD / 2) {
       this.#thinningOut?.resolve();
       this.#thinningOut = undefined;
     }
     this.check();
   }
 
+  /** Call it just before `end`. Returns what to call when the node leaves the queue. */
+  queue(since: number): () => void {
+    const entry = { since };
+    this.#queued.add(entry);
+    return () => this.#queued.delete(entry);
+  }
+
+  /** Nothing works, and something would if its call had a place. */
+  get isStalled(): boolean {
+    return this.#busy === 0 && this.#queued.size > 0;
+  }
+
+  get queuedSince(): number {
+    return this.#queued.values().reduce((min, { since }) => Math.min(min, since), Infinity);
+  }
+
+  /** When the next timer is due, or Infinity. */
+  get wakeAt(): number {
+    return this.#timers.values().reduce((min, { at }) => Math.min(min, at), Infinity);
+  }
+
   get isCrowded(): boolean {
-    return this.#busy >= CROWD;
+    return this.#busy + this.#queued.size >= CROWD;
   }
 
   /** Resolves once half of the crowd has gone. */
@@ -44,9 +67,7 @@ export class Activity {
     this.#checkDue = true;
     setImmediate(() => {
       this.#checkDue = false;
-      if (this.#busy > 0) return;
-      const earliest = this.#timers.values().reduce((min, { at }) => Math.min(min, at), Infinity);
-      this.#onIdle(earliest === Infinity ? undefined : earliest);
+      if (this.#busy === 0) this.#onIdle();
     });
   }
 

@@ -44,6 +44,8 @@ export class Attempt implements NodeContext {
   #log: NodeLog | undefined;
   #sawMasks = false;
   #childrenHadEffect = false;
+  #timeout: string | undefined;
+  #clearDeadline: (() => void) | undefined;
   #workLeftMs = DEFAULT_TIMEOUT_MS;
   #workingSince = 0;
   #workTimer: NodeJS.Timeout | undefined;
@@ -59,15 +61,10 @@ export class Attempt implements NodeContext {
   async execute(kind: NodeKind, timeout: string | undefined, isOneOfMany: boolean): Promise<Json | Gathered> {
     const { execution, node, record } = this.task;
     const outcome = Promise.withResolvers<Json | Gathered>();
-    let clearDeadline: (() => void) | undefined;
     let graceTimer: NodeJS.Timeout | undefined;
-    if (timeout !== undefined) {
-      const deadline = this.#deadlineAfter(timeout);
-      this.#workLeftMs = Infinity;
-      this.scope.deadline = Math.min(this.scope.deadline, deadline);
-      if (deadline <= execution.now()) this.#timeOut(timeout);
-      else clearDeadline = execution.activity.at(deadline, () => this.#timeOut(timeout));
-    }
+    this.#timeout = timeout;
+    if (timeout !== undefined) this.#workLeftMs = Infinity;
+    this.#setDeadline();
     // A node with children waits for them instead, since their cleanup may take any time.
     this.scope.onAbort = () => {
       if (!record.children)
@@ -85,7 +82,7 @@ export class Attempt implements NodeContext {
       throughOutages(execution.engine.db, mayRepeat, work).then(outcome.resolve, outcome.reject);
       return await outcome.promise;
     } finally {
-      clearDeadline?.();
+      this.#clearDeadline?.();
       clearTimeout(graceTimer);
       clearTimeout(this.#workTimer);
       this.scope.close();
@@ -119,6 +116,28 @@ export class Attempt implements NodeContext {
       activity.begin();
       this.#startWorkClock();
     }
+  }
+
+  /** Awaits its turn for an outside call. No timeout of its own counts this time. */
+  async queuedDuring(waiting: Promise<void>, waitingFor: string): Promise<void> {
+    const { execution, record, path } = this.task;
+    if (record.state.waitingFor !== waitingFor)
+      execution.record(record, path, { status: 'WAITING', waitingFor });
+    const leave = execution.activity.queue(record.at);
+    this.#clearDeadline?.();
+    await this.idleDuring(waiting);
+    leave();
+    if (!this.scope.abortReason && record.state.waitingFor !== undefined) this.#setDeadline();
+  }
+
+  #setDeadline(): void {
+    const { execution, record, scope: around } = this.task;
+    const timeout = this.#timeout;
+    if (timeout === undefined) return;
+    const deadline = this.#deadlineAfter(timeout) + record.queuedMsAt(Date.now());
+    this.scope.deadline = Math.min(around.deadline, deadline);
+    if (deadline <= execution.now()) this.#timeOut(timeout);
+    else this.#clearDeadline = execution.activity.at(deadline, () => this.#timeOut(timeout));
   }
 
   #startWorkClock(): void {

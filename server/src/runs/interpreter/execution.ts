@@ -7,6 +7,7 @@ import { parseJson } from '../../platform/json.ts';
 import type { SteadyClock } from '../../platform/steady-clock.ts';
 import type { Keyring } from '../../vault/keyring.ts';
 import type { Masker } from '../../vault/masker.ts';
+import type { Calls } from '../calls/calls.ts';
 import type { InboxMessage, StoredAnswer } from '../inbox.ts';
 import {
   type Cancel,
@@ -30,6 +31,7 @@ export interface Engine {
   steadyClock: SteadyClock;
   keyring: Keyring;
   services: NodeServices;
+  calls: Calls;
   kinds: Map<string, NodeKind>;
   /** The paths by which a node's templates, and its body's, read `nodes` and `previous`. */
   outputsReadBy(node: NodeBody): Reference['path'][];
@@ -64,6 +66,8 @@ export const SECRETS_KEY = 'secrets';
 
 /** Resuming a run replays its nodes, so parking for less than this, plus a millisecond for each node, is a loss. */
 const SHORTEST_PARK_MS = 500;
+/** How long a run that gave up its slot stays away before it queues again. */
+const GIVE_WAY_MS = { least: 1000, most: 30_000 };
 
 /** One run, for as long as this worker holds it. It lives in memory, and the ledger can rebuild it. */
 export class Execution {
@@ -76,7 +80,7 @@ export class Execution {
   readonly secret: (name: string) => string;
   readonly activity: Activity = new Activity(
     () => this.now(),
-    (wakeAt) => this.#parkIfWorthIt(wakeAt),
+    () => this.#parkIfWorthIt(),
   );
   /** Who to tell when a wait is answered or closed, by its id. */
   readonly waiters: Map<string, () => void> = new Map();
@@ -88,6 +92,8 @@ export class Execution {
   cleanupScope: Scope = new Scope();
   /** The worker is shutting down: nodes in progress finish, and the rest is left to another worker. */
   draining = false;
+  /** Called when all that the run could do is queued for outside calls. It keeps its slot until `giveWay`. */
+  onStalled: () => void = () => {};
   readonly #releasing = Promise.withResolvers<void>();
   readonly #readMessageIds = new Set<string>();
   readonly #restoredSecrets: number;
@@ -185,6 +191,17 @@ export class Execution {
     this.activity.check();
   }
 
+  get isReleased(): boolean {
+    return this.#isReleased;
+  }
+
+  /** Parks a stalled run. The longer it has queued, the longer it stays away, so that a backlog costs few replays. */
+  giveWay(): void {
+    const { queuedSince, wakeAt } = this.activity;
+    const awayMs = Math.min(Math.max((Date.now() - queuedSince) / 2, GIVE_WAY_MS.least), GIVE_WAY_MS.most);
+    this.release({ status: 'WAITING', wakeAt: Math.min(wakeAt, this.now() + awayMs) });
+  }
+
   release(release: Release): void {
     if (this.#isReleased) return;
     if (!hasEnded(release.status)) this.#passSecretsOn();
@@ -205,10 +222,12 @@ export class Execution {
     this.cleanupScope.abort(CANCELLED);
   }
 
-  #parkIfWorthIt(wakeAt: number | undefined): void {
+  #parkIfWorthIt(): void {
+    const { isStalled, wakeAt } = this.activity;
     if (this.draining) this.release({ status: 'QUEUED' });
-    else if (wakeAt === undefined || wakeAt - this.now() > SHORTEST_PARK_MS + this.progress.startedNodes) {
-      this.release({ status: 'WAITING', wakeAt });
+    else if (isStalled) this.onStalled();
+    else if (wakeAt - this.now() > SHORTEST_PARK_MS + this.progress.startedNodes) {
+      this.release({ status: 'WAITING', wakeAt: wakeAt === Infinity ? undefined : wakeAt });
     }
   }
 }

@@ -1,5 +1,5 @@
 import { v7 as uuid } from 'uuid';
-import type { Journal, WaitAnswer, WaitRequest } from '../../agents/journal.ts';
+import type { CalledServer, Journal, WaitAnswer, WaitRequest, WhenFull } from '../../agents/journal.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
@@ -59,6 +59,42 @@ export class NodeJournal implements Journal {
     }
     // The database can fence a frozen worker's writes, but not what it does to a server once it thaws.
     await ledger.hold.job.leaseConfirmed();
+    this.#refuseIfAborted();
+  }
+
+  call<T>(work: (whenFull: WhenFull) => Promise<T>, server?: CalledServer): Promise<T> {
+    const { engine, run, ledger } = this.#execution;
+    const { path, task } = this.#attempt;
+    const node = `${ledger.hold.automationId} ${run.plan.root} ${path.replaceAll(/\[[^\]]*\]/g, '')}`;
+    const markRunning = () => task.record.state.waitingFor !== undefined && this.#mark('RUNNING');
+    const wait = async (served: Promise<void>, what: string) => {
+      await this.#queue(served, what);
+      // A worker that is shutting down leaves the call to the next one.
+      if (this.#execution.draining) await this.#queue(new Promise(() => {}), 'another worker');
+    };
+    return engine.calls.inTurn({ run: run.id, node, server }, wait, () => {
+      markRunning();
+      // The work itself ends when the node is aborted, so a rejection here has nothing to add.
+      return work((served, what) => void this.#queue(served, what).then(markRunning, () => {}));
+    });
+  }
+
+  /** A halt withdraws the call and ends the node, unless the node has already done what must not be repeated. */
+  async #queue(served: Promise<void>, what: string): Promise<void> {
+    const { scope, signal } = this.#attempt;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const stop = () => resolve();
+    const withdraw = () => scope.abort(CANCELLED);
+    if (!this.hadEffect) {
+      if (scope.halted) withdraw();
+      scope.onHalt = withdraw;
+    }
+    this.#refuseIfAborted();
+    signal.addEventListener('abort', stop);
+    void served.then(stop);
+    await this.#attempt.queuedDuring(promise, what);
+    signal.removeEventListener('abort', stop);
+    scope.onHalt = undefined;
     this.#refuseIfAborted();
   }
 

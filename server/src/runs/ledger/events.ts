@@ -49,6 +49,8 @@ export interface NodeState extends NodeDetails, Part {
   retryAt?: number;
   /** WAITING for a person. */
   waitId?: string;
+  /** WAITING in the queue for an outside call: for this, such as "a free session on db-1". */
+  waitingFor?: string;
   /** SKIPPED because the run was stopping, and not because its branch was not taken. */
   blocked?: boolean;
   /** Running it again could repeat an outside effect, or ask what was already refused. */

@@ -14,11 +14,13 @@ export class NodeRecord {
   attempt = 0;
   startSeq = 0;
   startedAt = 0;
+  #queuedMs = 0;
   earlierAttempts: { startedAt: number; finishedAt: number; error: Failure }[] | undefined;
   /** By path segment. */
   children: Map<string, NodeRecord> | undefined;
 
   apply(state: NodeState, seq: number, at: number): void {
+    this.#queuedMs = this.queuedMsAt(at);
     this.state = state;
     this.seq = seq;
     this.at = at;
@@ -26,12 +28,18 @@ export class NodeRecord {
       this.attempt = state.attempt;
       this.startSeq = seq;
       this.startedAt = at;
+      this.#queuedMs = 0;
     } else if (state.retryAt !== undefined && state.error) {
       (this.earlierAttempts ??= []).push({ startedAt: this.startedAt, finishedAt: at, error: state.error });
     } else if (state.status === 'PENDING') {
       this.attempt = 0;
       this.children = this.earlierAttempts = undefined;
     }
+  }
+
+  /** How long the current attempt has queued for outside calls, up to that time. */
+  queuedMsAt(at: number): number {
+    return this.#queuedMs + (this.state.waitingFor === undefined ? 0 : Math.max(0, at - this.at));
   }
 
   child(segment: string): NodeRecord {

@@ -30,12 +30,30 @@ export function createWorker(
     }
   }
 
+  let isMakingRoom = false;
+
+  /** Runs that only queue for outside calls may hold no more slots than are free. The newest give way. */
+  function makeRoom(): void {
+    if (isMakingRoom || held.size <= config.workerSlots / 2) return;
+    isMakingRoom = true;
+    setImmediate(() => {
+      isMakingRoom = false;
+      const holding = [...held.values()].filter(({ isReleased }) => !isReleased);
+      const stalled = holding.filter(({ activity }) => activity.isStalled);
+      stalled.sort((a, b) => (a.run.id < b.run.id ? -1 : 1));
+      for (let free = config.workerSlots - holding.length; stalled.length > free; free++)
+        stalled.pop()?.giveWay();
+    });
+  }
+
   async function hold(run: ClaimedRun, job: RunJob): Promise<void> {
     const { execution, given } = await restoreRun(deps, run, job);
     const { ledger } = execution;
     execution.released.catch(() => {});
     job.onLeaseLost(() => ledger.fail(new RunLostError()));
     held.set(run.id, execution);
+    execution.onStalled = makeRoom;
+    makeRoom();
     try {
       ledger.append('run', '', { status: 'RUNNING' });
       if (run.hasMessages) await readInboxes(new Map([[run.id, execution]]));

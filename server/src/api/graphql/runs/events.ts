@@ -46,6 +46,7 @@ builder.objectRef<EventOf<'node'>>(TYPE_NAMES.node).implement({
     }),
     exitCode: t.int({ nullable: true, resolve: ({ data }) => data.exitCode }),
     error: t.field({ type: FailureType, nullable: true, resolve: ({ data }) => data.error }),
+    waitingFor: t.string({ nullable: true, resolve: ({ data }) => data.waitingFor }),
     toleratedFailures: t.int({ resolve: ({ data }) => data.tolerated?.failures ?? 0 }),
     toleratedOutOf: t.int({ nullable: true, resolve: ({ data }) => data.tolerated?.outOf }),
     kept: t.boolean({

@@ -33,6 +33,11 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
     kind: t.exposeString('kind'),
     name: t.string({ nullable: true, resolve: ({ node }) => node.name }),
     status: t.expose('status', { type: NodeStatusEnum }),
+    waitingFor: t.string({
+      nullable: true,
+      description: 'While it queues for an outside call, what it lacks, such as "a free session on db-1".',
+      resolve: ({ record }) => record.state.waitingFor,
+    }),
     inputs: t.field({
       type: 'JSON',
       nullable: true,

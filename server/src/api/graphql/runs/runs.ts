@@ -13,7 +13,8 @@ import { seeking } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
 
 export const RunStatusEnum = builder.enumType('RunStatus', {
-  description: 'WAITING is a parked run: it holds no worker until a person answers or a sleep ends.',
+  description:
+    'WAITING is a parked run: it holds no worker until a person answers, a sleep ends or it queues again for a call.',
   values: Object.values(RunStatus),
 });
 export const NodeStatusEnum = builder.enumType('NodeStatus', { values: NODE_STATUSES });
