@@ -1,3 +1,4 @@
+import { isNumber } from '../../../server/src/platform/json.ts';
 import { fieldsOf, listOf, textOf, type Fields } from './data.ts';
 
 export interface Point {
@@ -80,7 +81,9 @@ function diagramNodeOf(id: string, node: Fields): DiagramNode {
     kind: textOf(node.kind),
     title: textOf(node.name) || id,
     summary: summaryOf(node).slice(0, 120),
-    position: Number.isFinite(x) && Number.isFinite(y) ? { x: Number(x), y: Number(y) } : undefined,
+    position: [x, y].every((at) => isNumber(at) && Number.isFinite(Number(at)))
+      ? { x: Number(x), y: Number(y) }
+      : undefined,
     branches: branchesOf(node),
     cleanup: Boolean(node.always || node.undoes),
   };

@@ -12,6 +12,7 @@ import { describeKind, type NodeKindDescription, workflowJsonSchema } from './js
 import type { Reference } from './liquid/compile.ts';
 import type { FieldPath, NodeShape } from './node-shape.ts';
 import { createPlanner, type Planner } from './planner.ts';
+import { restoreRoundedNumbers } from './rounded-versions.ts';
 import { createScripts, type Scripts } from './scripts.ts';
 import type { CatalogDeps } from './validation/catalog.ts';
 import { factsOf } from './validation/facts.ts';
@@ -47,6 +48,7 @@ type Deps = Platform &
 
 export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Library> {
   const deps = { ...parts, shapes: new Map(nodeShapes.map((shape) => [shape.kind, shape])) };
+  await restoreRoundedNumbers(deps.db, deps.shapes);
   const { moveWorkflow, workflowContents } = createFiling(deps);
   const inTurn = pLimit(1);
   let kinds: NodeKindDescription[] | undefined;

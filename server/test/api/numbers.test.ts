@@ -140,6 +140,21 @@ test("a subgraph's inputs get a number as it was typed", async () => {
   expect((await runToEnd(app, parent)).response).toBe('1.10 7301234567890123458');
 });
 
+test('a version that 0.2.0 stored rounded gets its digits back, and keeps what it stored as text', async () => {
+  const nodes = (value) =>
+    `[{"id":"out","kind":"tool","tool":"set","retries":2.0,"args":{"value":${value}}}]`;
+  await saveWorkflow(app, `{"id":"old","name":"Old","nodes":${nodes(`[1.10,${ID}]`)}}`);
+  const graph = `{"id":"old","name":"Old","nodes":${nodes(`[1.1,"${ID}"]`).replace('2.0', '2')},"edges":[]}`;
+  await app.db.prisma.workflowVersion.updateMany({
+    where: { workflowId: 'old' },
+    data: { graph, mayBeRounded: true },
+  });
+  const upgraded = await startTestApp({ databaseUrl: app.databaseUrl, worker: false });
+  onTestFinished(() => upgraded.close());
+  expect((await endedRun(app, await startRun(upgraded, 'old'))).response).toBe(`[1.10,"${ID}"]`);
+  expect(await post(bodyOf('{ workflow(id: "old") { graph } }'))).toMatch(/"retries":2[,}]/);
+});
+
 test("a model's tool call and its structured answer keep their digits", async () => {
   await app.graphql(
     `mutation { saveAgent(input: { id: "setter", name: "Setter", systemPrompt: "", tools: ["set"] }) { id } }`,
