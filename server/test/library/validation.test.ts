@@ -75,10 +75,11 @@ edges:
       '15 b branches[0].when',
       '16 c tiemout',
       '16 c tool',
-      '16 c id',
       '17 d workflow',
       '18 e kind',
       '20 b edges[0].label',
+      '21 c edges[1]',
+      '22 d edges[2]',
       '23 e edges[3].to',
     ].sort(),
   );
