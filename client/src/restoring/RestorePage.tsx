@@ -1,3 +1,4 @@
+import ChevronRight from 'lucide-solid/icons/chevron-right';
 import CircleCheck from 'lucide-solid/icons/circle-check';
 import { For, type JSX, Show } from 'solid-js';
 import { graphql } from '../graphql/graphql.ts';
@@ -38,7 +39,11 @@ export default function RestorePage(): JSX.Element {
               >
                 <List label="Secrets to enter again">
                   <For each={data().lostSecrets}>
-                    {({ description, path }) => <ListRow title={`The ${description}`} href={path} />}
+                    {({ description, path }) => (
+                      <ListRow title={`The ${description}`} href={path}>
+                        <ChevronRight size={16} class="muted" />
+                      </ListRow>
+                    )}
                   </For>
                 </List>
               </Section>

@@ -53,7 +53,7 @@ export async function readHeldWork({ db, clock }: Deps, since: Date): Promise<He
        WHERE automation_id = automation.id AND status = 'QUEUED' AND created_at <= $1
      ) AS queue WHERE queued > 0 AND size > 0
      UNION ALL
-     SELECT 'schedule:' || id, 'SCHEDULE', title, 'Came due since the backup', next_run_at, NULL, id
+     SELECT 'schedule:' || id, 'SCHEDULE', title, 'Came due', next_run_at, NULL, id
      FROM automation WHERE next_run_at <= $2 AND created_at <= $1
      ORDER BY at, id`,
     [since, await timeNow(db, clock)],

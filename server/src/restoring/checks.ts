@@ -26,7 +26,7 @@ export function restoreChecks({ db }: Platform): Check[] {
         if (lostCount > 0) lostCount = (await readLostSecrets(db)).filter(({ ownerId }) => !ownerId).length;
         return (
           lostCount > 0 &&
-          `A backup was restored without its master key, and ${lostCount} must be entered again.`
+          `A backup was restored without its master key. Secrets to enter again: ${lostCount}.`
         );
       },
     },

@@ -71,6 +71,7 @@ export async function watchRun(api: Api, runId: string): Promise<RunResult> {
 /** Prints progress and the log on stderr. At a terminal, the run's waits are answered in place. */
 async function showProgress(api: Api, runId: string): Promise<RunResult> {
   err.line(err.paint('dim', `${api.url}/runs/${runId}`));
+  void tellOfHold(api);
   const logs = new LogPrinter(err);
   const startedAt = new Map<string, string>();
   for await (const event of eventsOf(api, runId)) {
@@ -87,6 +88,15 @@ async function showProgress(api: Api, runId: string): Promise<RunResult> {
   const outcome = `${run.name} ${run.status.toLowerCase()} in ${durationText(run.createdAt, run.finishedAt)}`;
   err.line(err.status(run.status, outcome) + (run.error ? `: ${run.error.message} (${run.error.code})` : ''));
   return run;
+}
+
+/** Otherwise the command would seem to hang. Following the run reports any trouble with the server. */
+async function tellOfHold(api: Api): Promise<void> {
+  const reply = await api
+    .request<{ hold: object | null }>('{ hold { backupMadeAt } }')
+    .catch(() => undefined);
+  if (reply?.hold)
+    err.line(err.paint('yellow', 'Watchbill is on hold after a restore. The run waits for its release.'));
 }
 
 function progressOf(event: RunEvent, startedAt: Map<string, string>): string | undefined {
