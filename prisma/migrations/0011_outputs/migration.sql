@@ -17,3 +17,4 @@ CREATE TABLE run_loan (
 CREATE INDEX run_loan_by_lender ON run_loan (lender_id);
 
 ALTER TABLE run ADD COLUMN sinks text;
+ALTER TABLE run ADD COLUMN packed_ledger bytea;

@@ -11,7 +11,7 @@ import {
   type Reference,
   SECRET_NAME,
 } from './liquid/compile.ts';
-import { liquid, type OnFilter, ScopeContext } from './liquid/engine.ts';
+import { liquid, ScopeContext, type Watcher } from './liquid/engine.ts';
 import { causeOf } from './liquid/expression.ts';
 import { fieldOf, followPath } from './liquid/fields.ts';
 import { objectionToTest } from './validation/dead-tests.ts';
@@ -41,12 +41,6 @@ export type SecretFiller = (group: 'inputs' | 'secrets', name: string) => string
 
 /** Given what a template reads, says who is to see the data that passes through it, if anyone is. */
 export type Watch = (references: Reference[]) => Watcher | undefined;
-
-interface Watcher {
-  /** Called with the result of each `{{ … }}` and tag. The template's own text is not data. */
-  onValue(value: Json): void;
-  onFilter: OnFilter;
-}
 
 /** An automation's `when` and `dedupeKey` see only the trigger. */
 type Scope = TemplateScope | Pick<TemplateScope, 'trigger'>;
@@ -116,7 +110,7 @@ export function secretReferenceIn(text: string): string | undefined {
 /** Secrets go straight into the result. They never pass through Liquid, and the result is never parsed again. */
 function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller, watcher?: Watcher): Json {
   let made: ScopeContext | undefined;
-  const context = () => (made ??= new ScopeContext(scope, watcher?.onFilter));
+  const context = () => (made ??= new ScopeContext(scope, watcher));
   let text = '';
   for (const part of parts) {
     let value: unknown;
@@ -133,7 +127,7 @@ function renderParts(parts: Part[], scope: Scope, fillSecret?: SecretFiller, wat
           ? followPath(fieldOf(scope, part.path[0] ?? ''), part.path)
           : toValue(part.evaluate(context())));
     }
-    if (part.type !== 'text') watcher?.onValue((value ?? null) as Json);
+    if (part.type === 'value') watcher?.onValue((value ?? null) as Json);
     if (parts.length === 1) return (value ?? null) as Json;
     text += asText(value as Json);
     if (text.length > LONGEST_TEXT) throw new Error('The result is too long.');

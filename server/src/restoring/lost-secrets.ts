@@ -75,6 +75,7 @@ export const SEALED_KINDS: SealedKind[] = [
 const ERASURES = [
   'UPDATE run SET sealed_passwords = NULL WHERE sealed_passwords IS NOT NULL',
   'UPDATE occurrence SET sealed_inputs = NULL WHERE sealed_inputs IS NOT NULL',
+  'DELETE FROM run_secret',
 ];
 
 export async function markSecretsLost(tx: Sql): Promise<void> {

@@ -1,3 +1,5 @@
+import { parseJson } from '../platform/json.ts';
+
 /** One way that a secret may appear in text. */
 export interface Spelling {
   text: string;
@@ -39,7 +41,7 @@ export function spellingsOf(secret: string): Spelling[] {
 
 function compactJson(text: string): string {
   try {
-    return /^[{[].*\n/s.test(text) ? JSON.stringify(JSON.parse(text)) : text;
+    return /^[{[]/.test(text) ? JSON.stringify(parseJson(text)) : text;
   } catch {
     return text;
   }

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import pg from 'pg';
 import sshpk from 'sshpk';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startModelServer } from '../support/model-server.ts';
@@ -18,6 +17,7 @@ import {
 } from '../support/runs.ts';
 import { startServerProcess } from '../support/server-process.ts';
 import { startSshd } from '../support/sshd.ts';
+import { wholeDatabase } from '../support/whole-database.ts';
 import { pidsIn, processes, processGroup, readIn, scriptWorkflow } from './helpers.ts';
 
 // Every kind of secret holds the marker, so one search covers them all.
@@ -46,20 +46,6 @@ beforeAll(async () => {
   });
 });
 afterAll(() => Promise.all([server.close(), sshd.close(), model.close()]));
-
-async function wholeDatabase() {
-  const client = new pg.Client(server.databaseUrl);
-  await client.connect();
-  const { rows: tables } = await client.query(
-    `SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables
-     WHERE schemaname NOT IN ('pg_catalog', 'information_schema')`,
-  );
-  let text = '';
-  for (const { name } of tables)
-    text += JSON.stringify((await client.query(`SELECT t::text FROM ${name} t`)).rows);
-  await client.end();
-  return text;
-}
 
 const TOKEN = { TOKEN: '{{ secrets.token }}' };
 
@@ -92,7 +78,7 @@ test('a marker used as every kind of secret appears nowhere', async () => {
   });
   const id = await startRun(server, workflowId, { inputs: { typed: marked('typed') } });
   await pidsIn(sshd, 'waiting');
-  const whileRunning = { processes: processes(), database: await wholeDatabase() };
+  const whileRunning = { processes: processes(), database: await wholeDatabase(server.databaseUrl) };
   expect(readdirSync(sshd.home)).toEqual(['waiting']);
   writeFileSync(join(sshd.home, 'go'), '');
 
@@ -105,7 +91,7 @@ test('a marker used as every kind of secret appears nowhere', async () => {
     ended,
     events: await eventsOf(server, id),
     details: await server.graphql(`query ($id: ID!) { run(id: $id) { nodes { inputs } } }`, { id }),
-    database: await wholeDatabase(),
+    database: await wholeDatabase(server.databaseUrl),
     serverLog: server.output(),
     sshdLog: sshd.log(),
     modelMessages: model.requests.map(({ messages }) => messages),

@@ -14,7 +14,7 @@ import {
   Value,
 } from 'liquidjs';
 import { isTruthy, textOf } from './comparisons.ts';
-import { liquid } from './engine.ts';
+import { liquid, type ScopeContext } from './engine.ts';
 import {
   compileOperand,
   compileValue,
@@ -64,6 +64,7 @@ class Placeholder implements Template {
 
   render(context: Context, emitter: Emitter): void {
     const text = textOf(this.evaluate?.(context));
+    (context as ScopeContext).watcher?.onValue(text);
     context.memoryLimit.use(text.length);
     emitter.write(text);
   }

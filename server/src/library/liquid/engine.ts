@@ -42,16 +42,21 @@ for (const name of Object.keys(liquid.tags)) if (!TAGS.includes(name)) delete li
 liquid.registerTag('case', Case);
 installFilters(liquid);
 
-/** Sees each use of a filter, and may apply it again to another input. */
-export type OnFilter = (input: Json, result: Json, filter: (input: Json) => Json) => void;
+/** Sees the data that passes through a template. The template's own text is not data. */
+export interface Watcher {
+  /** The result of each `{{ … }}`. */
+  onValue(value: Json): void;
+  /** Each use of a filter, which it may apply again to another input. */
+  onFilter(input: Json, result: Json, filter: (input: Json) => Json): void;
+}
 
 /** Reads paths as templates without any tags do, so that both agree on what is missing and what is nil. */
 export class ScopeContext extends Context {
-  readonly onFilter: OnFilter | undefined;
+  readonly watcher: Watcher | undefined;
 
-  constructor(scope: object, onFilter?: OnFilter) {
+  constructor(scope: object, watcher?: Watcher) {
     super(scope, liquid.options, { sync: true }, { liquid });
-    this.onFilter = onFilter;
+    this.watcher = watcher;
   }
 
   override _get(path: Parameters<Context['_get']>[0]): ReturnType<Context['_get']> {

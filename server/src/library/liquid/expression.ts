@@ -60,7 +60,7 @@ export function compileValue({ initial, filters }: FilteredValue, onRead: OnRead
 function applyFilter(filter: Filter, input: unknown, context: Context): unknown {
   const apply = (value: unknown) => toValueSync(filter.render(value, context)) as Json;
   const result = apply(input);
-  (context as ScopeContext).onFilter?.((input ?? null) as Json, result ?? null, apply);
+  (context as ScopeContext).watcher?.onFilter((input ?? null) as Json, result ?? null, apply);
   return result;
 }
 

@@ -21,6 +21,7 @@ import type {
   Supplied,
   WorkflowRequest,
 } from '../run-request.ts';
+import { forgetErasedOutputs } from './erased-outputs.ts';
 import { inputsOf, type ResolvedInputs, resolveInputs } from './inputs.ts';
 import { type CarryoverWithAnswers, carryoverWithAnswers } from './kept-answers.ts';
 
@@ -148,6 +149,8 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
     for (const { code, inputId } of inputs.problems)
       if (code === 'password_required') inputs.values[inputId] = MASK;
     const { root } = await loadRecords(db, old.id);
+    // A retry still has its passwords, and must not repeat a node that nobody has seen a preview of.
+    if (!request.keepVersions) await forgetErasedOutputs(deps, oldPlan, root);
     const question = {
       before: { runId: old.id, plan: oldPlan, inputs: oldInputs, root },
       after: { plan, inputs: inputs.values },

@@ -47,7 +47,9 @@ export function createFlush({
     const withWaits = held.filter(touchesWaits);
     if (withWaits.length > 0) await updateWaitsAndInboxes(tx, withWaits);
 
-    const released = held.flatMap(({ ledger, release }) => (release ? [{ hold: ledger.hold, release }] : []));
+    const released = held.flatMap(({ ledger, release }) =>
+      release ? [{ hold: ledger.hold, release, lastSeq: ledger.lastSeq }] : [],
+    );
     const ended = released.filter(({ release }) => hasEnded(release.status));
     const parked = released.filter(({ release }) => !hasEnded(release.status));
     if (ended.length > 0) await endRuns(tx, ended);

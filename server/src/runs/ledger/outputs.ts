@@ -10,7 +10,14 @@
 import type { Sql } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import { type Json, parseJson } from '../../platform/json.ts';
-import { selectOutputs, selectSealedOutputs, selectStdout } from './read-sql.ts';
+import { MASK } from '../../vault/masker.ts';
+import {
+  hasSealedOutput,
+  outputContains,
+  selectOutputs,
+  selectSealedOutputs,
+  selectStdout,
+} from './read-sql.ts';
 
 export interface EventRef {
   runId: string;
@@ -124,14 +131,25 @@ export async function readOutput(sql: Sql, ref: OutputRef, reveal?: Reveal): Pro
   return (await readOutputs(sql, [ref], reveal))[0] ?? null;
 }
 
+/** Whether only its masked form is left. Its value stays in the database. */
+export async function isErased(sql: Sql, { runId, seq, sealed, masks }: StoredOutput): Promise<boolean> {
+  if (sealed) return !(await hasSealedOutput(sql, runId, seq));
+  return masks === 'lost' && outputContains(sql, runId, seq, MASK);
+}
+
 async function readShown(sql: Sql, runId: string, wanted: StoredOutput[]): Promise<Map<number, Json>> {
   const seqs = wanted.map(({ seq }) => seq);
   const rows = new Map((await selectOutputs(sql, runId, seqs)).map((row) => [row.seq, row]));
+  const logs = await selectStdout(
+    sql,
+    runId,
+    wanted.flatMap(({ seq, stdout }) => (stdout ? { ...stdout, seq } : [])),
+  );
   const shown = new Map<number, Json>();
   for (const { seq, stdout } of wanted) {
     const row = rows.get(seq);
     if (!row) throw new AppError('not_found', `The run ${runId}, which held this output, has been deleted.`);
-    if (stdout) shown.set(seq, READINGS[stdout.reading](await selectStdout(sql, runId, stdout, seq)));
+    if (stdout) shown.set(seq, READINGS[stdout.reading](logs.get(seq) ?? ''));
     else shown.set(seq, row.output ? parseJson(row.output) : (parseJson<Part>(row.data).output ?? null));
   }
   return shown;

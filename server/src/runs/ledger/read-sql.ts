@@ -1,6 +1,7 @@
 import type { Sql } from '../../platform/database.ts';
 import type { RunStatus } from '../../platform/generated/prisma/enums.ts';
 import type { EventRow, LogStream, NodeRow } from './events.ts';
+import { queryLedger, unpack } from './packing.ts';
 
 const AT = `(extract(epoch FROM at) * 1000)::float8 AS at`;
 const COLUMNS = `seq, ${AT}, type, path, data`;
@@ -31,13 +32,16 @@ export async function selectEventPage(
   const events = `
     SELECT seq, at, type, path, CASE WHEN $3 OR type NOT IN ('stdout', 'stderr') THEN data ELSE '' END AS data
     FROM run_event WHERE run_id = $1 AND seq > $2`;
-  const rows = await sql.query<(EventRow | { seq: null }) & { status: RunStatus }>(
-    `SELECT run.status::text, event.* FROM run LEFT JOIN (${firstMegabyte(events, 'seq')}) AS event ON true
-     WHERE run.id = $1 ORDER BY seq`,
+  const rows = await sql.query<(EventRow | { seq: null }) & { status: RunStatus; packed: Buffer | null }>(
+    `SELECT run.status::text, run.packed_ledger AS packed, event.*
+     FROM run LEFT JOIN (${firstMegabyte(events, 'seq')}) AS event ON true WHERE run.id = $1 ORDER BY seq`,
     [runId, after, withLogs],
   );
+  if (!rows[0]) return undefined;
+  const { status, packed } = rows[0];
+  if (packed) return { status, rows: unpack(packed).filter(({ seq }) => seq > after), isFull: false };
   const found = rows.filter((row) => row.seq !== null);
-  return rows[0] && { status: rows[0].status, rows: found, isFull: isFull(found) };
+  return { status, rows: found, isFull: isFull(found) };
 }
 
 function isFull(rows: EventRow[]): boolean {
@@ -61,7 +65,7 @@ export function selectLogPage(
     SELECT * FROM run_event
     WHERE run_id = $1 AND ${UNDER_PATH} AND type IN ('stdout', 'stderr') AND type = coalesce($3, type)
       AND seq > $4 AND seq < $5`;
-  return sql.query(`${firstMegabyte(logs, before === undefined ? 'seq' : 'seq DESC')} ORDER BY seq`, [
+  return queryLedger(sql, `${firstMegabyte(logs, before === undefined ? 'seq' : 'seq DESC')} ORDER BY seq`, [
     runId,
     path,
     stream ?? null,
@@ -77,7 +81,8 @@ export async function selectProgressPage(
   after: number,
 ): Promise<{ rows: NodeRow[]; isFull: boolean }> {
   const events = `SELECT * FROM run_event WHERE run_id = $1 AND seq > $2 AND type IN ('node', 'cancel')`;
-  const rows = await sql.query<NodeRow>(
+  const rows = await queryLedger<NodeRow>(
+    sql,
     `${firstMegabyte(events, 'seq', `${COLUMNS}, ${SHORT_OUTPUT}`)} ORDER BY seq`,
     [runId, after],
   );
@@ -85,7 +90,8 @@ export async function selectProgressPage(
 }
 
 export function selectNodeEvents(sql: Sql, runId: string, paths: string[]): Promise<NodeRow[]> {
-  return sql.query(
+  return queryLedger(
+    sql,
     `SELECT ${COLUMNS}, ${SHORT_OUTPUT} FROM run_event
      WHERE run_id = $1 AND type = 'node' AND path IN (SELECT unnest($2::text[])) ORDER BY seq`,
     [runId, paths],
@@ -98,7 +104,8 @@ export function selectOutputs(
   runId: string,
   seqs: number[],
 ): Promise<{ seq: number; output: string; data: string }[]> {
-  return sql.query(
+  return queryLedger(
+    sql,
     `SELECT seq, output, CASE WHEN output = '' THEN data ELSE '' END AS data FROM run_event
      WHERE run_id = $1 AND seq = ANY($2::int[])`,
     [runId, seqs],
@@ -106,26 +113,43 @@ export function selectOutputs(
 }
 
 export async function selectEventData(sql: Sql, runId: string, seq: number): Promise<string | undefined> {
-  const [row] = await sql.query<{ data: string }>(
+  const [row] = await queryLedger<{ data: string }>(
+    sql,
     'SELECT data FROM run_event WHERE run_id = $1 AND seq = $2',
     [runId, seq],
   );
   return row?.data;
 }
 
-/** All that one node printed between two seqs. */
+/** By the seq that ended each node, all that it printed since `after`. */
 export async function selectStdout(
   sql: Sql,
   runId: string,
-  { path, after }: { path: string; after: number },
-  before: number,
-): Promise<string> {
-  const rows = await sql.query<{ data: string }>(
-    `SELECT data FROM run_event
-     WHERE run_id = $1 AND path = $2 AND type = 'stdout' AND seq > $3 AND seq < $4 ORDER BY seq`,
-    [runId, path, after, before],
+  nodes: { path: string; after: number; seq: number }[],
+): Promise<Map<number, string>> {
+  if (nodes.length === 0) return new Map();
+  const rows = await queryLedger<{ seq: number; text: string }>(
+    sql,
+    `SELECT node.seq, log.text FROM unnest($2::text[], $3::int[], $4::int[]) AS node(path, after, seq), LATERAL (
+       SELECT string_agg(data, '' ORDER BY seq) AS text FROM run_event
+       WHERE run_id = $1 AND path = node.path AND type = 'stdout' AND seq > node.after AND seq < node.seq
+     ) AS log WHERE log.text IS NOT NULL`,
+    [runId, nodes.map(({ path }) => path), nodes.map(({ after }) => after), nodes.map(({ seq }) => seq)],
   );
-  return rows.map(({ data }) => data).join('');
+  return new Map(rows.map(({ seq, text }) => [seq, text]));
+}
+
+export async function outputContains(sql: Sql, runId: string, seq: number, text: string): Promise<boolean> {
+  const [row] = await queryLedger<{ found: boolean }>(
+    sql,
+    `SELECT strpos(coalesce(nullif(output, ''), data), $3) > 0 AS found FROM run_event WHERE run_id = $1 AND seq = $2`,
+    [runId, seq, text],
+  );
+  return row?.found ?? false;
+}
+
+export async function hasSealedOutput(sql: Sql, runId: string, seq: number): Promise<boolean> {
+  return (await sql.query('SELECT FROM run_secret WHERE run_id = $1 AND seq = $2', [runId, seq])).length > 0;
 }
 
 /** By seq, those that have not been erased. */
@@ -150,7 +174,8 @@ export async function selectKeyedPaths(
   offset: number,
   limit: number,
 ): Promise<string[]> {
-  const rows = await sql.query<{ path: string }>(
+  const rows = await queryLedger<{ path: string }>(
+    sql,
     `SELECT path FROM run_event
      WHERE run_id = $1 AND type = 'node' AND starts_with(path, $2 || '[')
        AND strpos(substr(path, length($2) + 1), ']') = length(path) - length($2)
@@ -162,8 +187,9 @@ export async function selectKeyedPaths(
 }
 
 export async function selectLastSeq(sql: Sql, runId: string): Promise<number> {
-  const [row] = await sql.query<{ seq: number | null }>(
-    'SELECT max(seq) AS seq FROM run_event WHERE run_id = $1',
+  const [row] = await queryLedger<{ seq: number }>(
+    sql,
+    'SELECT seq FROM run_event WHERE run_id = $1 ORDER BY seq DESC LIMIT 1',
     [runId],
   );
   return row?.seq ?? 0;

@@ -4,6 +4,7 @@ import { storableText } from '../../platform/json.ts';
 import { textArray } from '../../platform/text-array.ts';
 import { type EventRow, type NodeState, storedFormOf } from './events.ts';
 import type { Batch, Hold, Release } from './ledger.ts';
+import { MAX_PACKED_EVENTS, takeSmallLedgers } from './packing.ts';
 
 const INSERT_CHECKPOINTS = `, checkpoints AS (
     INSERT INTO run_checkpoint (run_id, key, value)
@@ -134,6 +135,7 @@ export async function updateWaitsAndInboxes(tx: Sql, batches: Batch[]): Promise<
 export interface Released {
   hold: Hold;
   release: Release;
+  lastSeq: number;
 }
 
 /** The subquery hides the list's length from the planner, which would otherwise plan each call for its own. */
@@ -141,17 +143,24 @@ const ANY_ENDED = 'ANY((SELECT $1::text[])::text[])';
 
 export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
   const text = (value: string | undefined) => value && storableText(value);
+  const packed = await takeSmallLedgers(
+    tx,
+    runs.flatMap(({ hold, lastSeq }) =>
+      hold.automationId && lastSeq <= MAX_PACKED_EVENTS ? hold.runId : [],
+    ),
+  );
   await tx.query(
     `WITH checkpoints AS (DELETE FROM run_checkpoint WHERE run_id = ${ANY_ENDED}),
           messages AS (DELETE FROM run_inbox WHERE run_id = ${ANY_ENDED}),
           secrets AS (${eraseTypedOutputs(ANY_ENDED)})
      UPDATE run SET status = ended.status, output = ended.output, response = ended.response, sinks = ended.sinks,
+       packed_ledger = ended.packed,
        error_code = ended.code, error_message = ended.message, failed_path = ended.path, repeatable = ended.repeatable,
        tolerated_failures = ended.tolerated, tolerated_out_of = ended.out_of, failed_cleanups = ended.cleanups,
        finished_at = now(), epoch = epoch + 1, job_id = NULL, sealed_passwords = NULL
      FROM unnest($1::text[], $2::run_status[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::bool[],
-       $9::int[], $10::int[], $11::text[], $12::text[])
-       AS ended(id, status, output, response, code, message, path, repeatable, tolerated, out_of, cleanups, sinks)
+       $9::int[], $10::int[], $11::text[], $12::text[], $13::bytea[])
+       AS ended(id, status, output, response, code, message, path, repeatable, tolerated, out_of, cleanups, sinks, packed)
      WHERE run.id = ended.id AND run.id = ${ANY_ENDED}`,
     [
       runs.map(({ hold }) => hold.runId),
@@ -168,6 +177,7 @@ export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
         shortfalls?.failedCleanups.length ? JSON.stringify(shortfalls.failedCleanups) : null,
       ),
       runs.map(({ release }) => release.sinks),
+      runs.map(({ hold }) => packed.get(hold.runId)),
     ],
   );
 }
