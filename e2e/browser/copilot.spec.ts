@@ -120,6 +120,9 @@ test('preview, run securely, fail, diagnose, fix and re-run, with the password i
   await expect(proposal).toHaveCount(1);
   await expect(proposal).toContainText('+mkdir -p releases');
   await expect(proposal).toContainText('inputs.token goes to release/deploy: env.TOKEN');
+  await expect(proposal.getByRole('group', { name: 'What would be re-run' })).toContainText(
+    /Release the shop.*version = "2.4.1"/,
+  );
   await checkPage(page, 'chat-proposal');
 
   await proposal.getByRole('button', { name: 'Apply and re-run' }).click();

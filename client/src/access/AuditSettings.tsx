@@ -69,6 +69,7 @@ export default function AuditSettings(): JSX.Element {
               {
                 header: 'Who',
                 width: '30%',
+                hideOnPhone: true,
                 cell: (entry) => (
                   <>
                     <div classList={{ muted: !entry.personName }}>{entry.personName ?? 'Not signed in'}</div>
@@ -87,6 +88,9 @@ export default function AuditSettings(): JSX.Element {
                       </Show>
                     </div>
                     <div class="muted small prewrap">{entry.target}</div>
+                    <div class="only-on-phone small prewrap">
+                      {[entry.personName ?? 'Not signed in', entry.tokenName].filter(Boolean).join(' · ')}
+                    </div>
                   </>
                 ),
               },

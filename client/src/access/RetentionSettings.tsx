@@ -73,7 +73,7 @@ function RetentionForm(props: { saved: { days: number | null; etag: string } }):
 
   return (
     <Card>
-      <Form onSubmit={submit}>
+      <Form unsaved={edit.dirty} onSubmit={submit}>
         <Switch
           label="Delete old history"
           hint="While this is off, everything is kept. Workflows, scripts, automations and the vault are never deleted."

@@ -1,4 +1,5 @@
 import { createSignal, type JSX } from 'solid-js';
+import { v7 as uuid } from 'uuid';
 import { graphql, type VariablesOf } from '../graphql/graphql.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { Segmented } from '../ui/Choice.tsx';
@@ -6,8 +7,8 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { Select, TextField } from '../ui/Field.tsx';
 
 const CreateToken = graphql(`
-  mutation CreateToken($name: String!, $mode: TokenMode!, $expiresAt: DateTime) {
-    createToken(name: $name, mode: $mode, expiresAt: $expiresAt) {
+  mutation CreateToken($id: ID!, $name: String!, $mode: TokenMode!, $expiresAt: DateTime) {
+    createToken(id: $id, name: $name, mode: $mode, expiresAt: $expiresAt) {
       secret
     }
   }
@@ -42,6 +43,7 @@ export function TokenDialog(props: {
   onCreated: (secret: string) => void;
   onClose: () => void;
 }): JSX.Element {
+  const id = uuid();
   const [name, setName] = createSignal('');
   const [mode, setMode] = createSignal<Mode>('RESEARCH');
   const [days, setDays] = createSignal('90');
@@ -50,7 +52,7 @@ export function TokenDialog(props: {
   async function submit(): Promise<void> {
     const expiresAt =
       days() === 'never' ? null : new Date(Date.now() + Number(days()) * DAY_MS).toISOString();
-    const data = await create.run({ name: name(), mode: mode(), expiresAt });
+    const data = await create.run({ id, name: name(), mode: mode(), expiresAt });
     if (data) props.onCreated(data.createToken.secret);
   }
 

@@ -87,8 +87,9 @@ export default function AutomationPage(): JSX.Element {
                 actions={<Controls automation={automation()} />}
               />
               <Show when={automation().missed && automation().state !== 'ARCHIVED'}>
-                <Callout tone="warning" title="It did not run at its time, and will not catch up">
-                  It was paused then, or past one of its limits. Use Run now, or edit it to set a new time.
+                <Callout tone="warning" title="It has not run at its time, and no run is planned">
+                  That time passed while it was paused, or lies beyond one of its limits. Use Run now, or edit
+                  it to set a new time.
                 </Callout>
               </Show>
               <BrokenAutomations automations={broken()} />

@@ -27,11 +27,14 @@ const COLUMNS: Column<Summary>[] = [
           <a class="row-link" href={hrefOf('automation', automation.id)}>
             {automation.title}
           </a>
-          <NewBadge automation={automation} />
+          <span class="hide-on-phone">
+            <NewBadge automation={automation} />
+          </span>
         </div>
         <div class="muted">{cadenceInOwnZone(automation)}</div>
-        <div class="only-on-phone">
+        <div class={`only-on-phone row wrap ${styles.badges}`}>
           <StateBadges automation={automation} />
+          <NewBadge automation={automation} />
         </div>
       </div>
     ),

@@ -32,16 +32,37 @@ export function ControlButton(
   );
 }
 
+const STATE_COMMANDS = { pause: Pause, resume: Resume, stop: Stop, restore: Restore };
+
+/**
+ * The button goes when its command has had its effect, and takes the command's id along. After a lost reply, the
+ * next Pause would otherwise count as a repeat of the last, and do nothing.
+ */
+function StateButton(props: {
+  automation: Summary;
+  compact?: boolean;
+  name: keyof typeof STATE_COMMANDS;
+}): JSX.Element {
+  const success = props.name === 'restore' ? 'Restored, and paused' : undefined;
+  const command = createMutation<object, { commandId: string; id: string }>(STATE_COMMANDS[props.name], {
+    success,
+  });
+  return (
+    <ControlButton
+      name={props.name}
+      compact={props.compact}
+      loading={command.pending}
+      onClick={() => void command.run({ id: props.automation.id })}
+    />
+  );
+}
+
 /** What the viewer can do to an automation as it stands: as icons in a row of the list, or in words on its page. */
 export function Controls(props: { automation: Summary; compact?: boolean }): JSX.Element {
   const navigate = useNavigate();
   const [isAsking, setAsking] = createSignal(false);
   const runNow = createMutation(RunNow, { inlineError: true });
-  const pause = createMutation(Pause);
-  const resume = createMutation(Resume);
-  const stop = createMutation(Stop);
   const archive = createMutation(Archive, { success: 'Archived' });
-  const restore = createMutation(Restore, { success: 'Restored, and paused' });
   const remove = createMutation(Delete, { success: 'Deleted' });
   const target = () => ({ id: props.automation.id });
   const isArchived = () => props.automation.state === 'ARCHIVED';
@@ -63,12 +84,7 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
   return (
     <Show when={can('OPERATOR')}>
       <Show when={props.automation.busy}>
-        <ControlButton
-          name="stop"
-          compact={props.compact}
-          loading={stop.pending}
-          onClick={() => void stop.run(target())}
-        />
+        <StateButton {...props} name="stop" />
       </Show>
       <Show when={!props.automation.busy && !isArchived()}>
         <ControlButton
@@ -79,13 +95,13 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
         />
       </Show>
       <Show when={props.automation.state === 'ACTIVE'}>
-        <ControlButton name="pause" compact={props.compact} onClick={() => void pause.run(target())} />
+        <StateButton {...props} name="pause" />
       </Show>
       <Show when={props.automation.state === 'PAUSED'}>
-        <ControlButton name="resume" compact={props.compact} onClick={() => void resume.run(target())} />
+        <StateButton {...props} name="resume" />
       </Show>
       <Show when={isArchived()}>
-        <ControlButton name="restore" compact={props.compact} onClick={() => void restore.run(target())} />
+        <StateButton {...props} name="restore" />
       </Show>
       <Show when={!props.compact}>
         <Show when={!isArchived()}>

@@ -6,6 +6,7 @@ import { createEffect, createSignal, For, type JSX, on, onMount, Show } from 'so
 import { can } from '../graphql/viewer.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Segmented } from '../ui/Choice.tsx';
+import { askBeforeLeaving } from '../ui/leaving.ts';
 import { Callout, ErrorNote } from '../ui/States.tsx';
 import styles from './Composer.module.css';
 import type { Mode } from './documents.ts';
@@ -62,6 +63,9 @@ export function Composer(props: ComposerProps): JSX.Element {
     if (!props.awaitsPassword && !props.wasTypedAhead && matchMedia('(pointer: fine)').matches) box?.focus();
   });
   createEffect(on(draft.fills, () => box?.focus(), { defer: true }));
+
+  // Unsent text outlives a move within the app, but not a reload.
+  askBeforeLeaving((move) => !move && draft.text().trim() !== '', 'Discard your message?');
 
   const commands = () => COMMANDS.filter(({ role }) => can(role));
   const completions = () =>

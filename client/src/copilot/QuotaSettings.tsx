@@ -53,7 +53,7 @@ function QuotaForm(props: { saved: ResultOf<typeof Quotas>['quotas'] }): JSX.Ele
 
   return (
     <Card>
-      <Form onSubmit={submit}>
+      <Form unsaved={edit.dirty} onSubmit={submit}>
         <div class="columns">
           <TextField
             {...WHOLE_NUMBER}

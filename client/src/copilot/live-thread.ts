@@ -55,7 +55,7 @@ export function createLiveThread(id: string, onAdded: (entry: Entry) => void): L
 
   async function open(): Promise<void> {
     stop();
-    setState({ error: undefined, entries: [] });
+    setState({ error: undefined, thread: undefined, entries: [] });
     let { thread, revision } = await readPage(null);
     if (isClosed) return;
     setState({ thread });
@@ -67,6 +67,8 @@ export function createLiveThread(id: string, onAdded: (entry: Entry) => void): L
           update.entries.forEach(merge);
         }),
       onError: (error) => setState({ error }),
+      // It ends when the thread is deleted, perhaps in another tab. Reading again says so.
+      onEnd: reload,
     });
   }
 

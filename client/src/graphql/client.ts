@@ -103,6 +103,8 @@ export async function mutate<Data, Variables extends AnyVariables>(
 export interface Listener<Data> {
   onData: (data: Data) => void;
   onError?: (error: ApiError) => void;
+  /** The server has nothing more to send. */
+  onEnd?: () => void;
 }
 
 /**
@@ -112,7 +114,7 @@ export interface Listener<Data> {
 export function subscribe<Data, Variables extends AnyVariables>(
   document: TypedDocumentNode<Data, Variables>,
   variables: NoInfer<Variables> | (() => NoInfer<Variables>),
-  { onData, onError }: Listener<NoInfer<Data>>,
+  { onData, onError, onEnd }: Listener<NoInfer<Data>>,
 ): () => void {
   const currentVariables = typeof variables === 'function' ? variables : () => variables;
   let restartTimer: ReturnType<typeof setTimeout> | undefined;
@@ -122,7 +124,8 @@ export function subscribe<Data, Variables extends AnyVariables>(
     if (error?.networkError) restartTimer ??= setTimeout(restart, RESTART_AFTER_MS);
     else if (error) onError?.(apiErrorOf(error));
     // urql repeats the last result, with `hasNext` off, when a subscription completes.
-    else if (data && hasNext) onData(data);
+    else if (!hasNext) onEnd?.();
+    else if (data) onData(data);
   }
 
   function restart(): void {

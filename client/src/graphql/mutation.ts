@@ -5,7 +5,7 @@ import { v7 as newCommandId } from 'uuid';
 import { confirm } from '../ui/confirm.tsx';
 import { toast } from '../ui/toast.ts';
 import { mutate } from './client.ts';
-import { type ApiError, asApiError } from './errors.ts';
+import { ApiError, asApiError } from './errors.ts';
 
 export interface Mutation<Data, Variables> {
   /**
@@ -37,8 +37,8 @@ export function createMutation<Data, Variables extends AnyVariables>(
   return {
     async run(variables) {
       const payload = JSON.stringify(variables);
-      const commandId = unanswered?.payload === payload ? unanswered.commandId : newCommandId();
-      unanswered = undefined;
+      if (unanswered?.payload !== payload) unanswered = undefined;
+      const commandId = unanswered?.commandId ?? newCommandId();
       setError(undefined);
       setInFlight((count) => count + 1);
       try {
@@ -50,10 +50,13 @@ export function createMutation<Data, Variables extends AnyVariables>(
           if (refusal.code !== 'would_break') throw refusal;
           return (await confirmBreaking(refusal)) ? send(true) : undefined;
         });
-        if (data && success) toast.success(success);
+        if (!data) return undefined;
+        unanswered = undefined;
+        if (isDuplicate(data)) toast.success('Your earlier try had gone through, so it was not done twice.');
+        else if (success) toast.success(success);
         return data;
       } catch (thrown) {
-        const refusal = asApiError(thrown);
+        const refusal = withDoubt(asApiError(thrown), unanswered !== undefined);
         if (refusal.code === 'unreachable') unanswered = { payload, commandId };
         setError(refusal);
         if (!inlineError) toast.error(refusal.message);
@@ -70,6 +73,24 @@ export function createMutation<Data, Variables extends AnyVariables>(
     },
     reset: () => setError(undefined),
   };
+}
+
+function isDuplicate(data: object): boolean {
+  return Object.values(data).some((receipt) => (receipt as { duplicate?: boolean } | null)?.duplicate);
+}
+
+/** Silence does not mean that nothing happened, and a repeat may be refused just because the first try worked. */
+function withDoubt(refusal: ApiError, isRepeat: boolean): ApiError {
+  if (refusal.code === 'unreachable') {
+    const message =
+      'Watchbill cannot be reached, so this may or may not have been done. Check your connection, then try again.';
+    return new ApiError(refusal.code, message);
+  }
+  if (!isRepeat) return refusal;
+  return new ApiError(
+    refusal.code,
+    `${refusal.message}\nYour earlier try got no reply, and may have gone through.`,
+  );
 }
 
 /** The refusal's first line is for programs, and each of the others names an automation. */

@@ -1,5 +1,6 @@
 import { Navigate, useLocation } from '@solidjs/router';
 import { type JSX, type ParentProps, Show } from 'solid-js';
+import { createLiveRead } from '../graphql/live-query.ts';
 import { session, viewer } from '../graphql/viewer.ts';
 import { Loaded } from '../ui/States.tsx';
 import { Shell } from './Shell.tsx';
@@ -14,9 +15,16 @@ export function SignInGate(props: ParentProps): JSX.Element {
     <Loaded query={session}>
       {() => (
         <Show when={viewer()} fallback={<Navigate href={signInUrl()} />}>
+          <OwnChanges />
           <Shell>{props.children}</Shell>
         </Show>
       )}
     </Loaded>
   );
+}
+
+/** Follows a change of the person's name that was made in another tab. */
+function OwnChanges(): null {
+  createLiveRead(() => session.refetch(), { topics: ['people'] });
+  return null;
 }

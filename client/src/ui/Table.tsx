@@ -23,7 +23,7 @@ interface TableProps<Row> {
 export function Table<Row>(props: TableProps<Row>): JSX.Element {
   const cellAttributes = (column: Column<Row>) => ({
     class: column.hideOnPhone ? 'hide-on-phone' : undefined,
-    style: { 'text-align': column.align, width: column.width },
+    style: { 'text-align': column.align, '--width': column.width },
   });
   return (
     <div class="card rows table" role="group" aria-label={props.label} tabIndex={0}>

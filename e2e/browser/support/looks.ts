@@ -32,13 +32,32 @@ export async function screenshots(page, name) {
   await page.setViewportSize(desktop);
 }
 
-/** Fails if the page scrolls sideways at a phone's width. */
+/** Fails if the page scrolls sideways at a phone's width, or breaks a word there. */
 async function expectFitsPhone(page) {
   const desktop = page.viewportSize();
   await page.setViewportSize(PHONE);
   const overflow = () => page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth);
   await expect.poll(overflow, { message: 'pixels of sideways scroll at 390 px' }).toBe(0);
+  expect.soft(await page.evaluate(brokenWords), 'words that break at 390 px').toEqual([]);
   await page.setViewportSize(desktop);
+}
+
+/** Runs in the page. A word of ordinary length always has room, unless its column was squeezed. */
+function brokenWords() {
+  const broken = [];
+  for (const cell of document.querySelectorAll('td, h1, li')) {
+    const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+    for (let text; (text = texts.nextNode());) {
+      if (text.parentElement.closest('pre, code')) continue;
+      for (const { 0: word, index } of text.data.matchAll(/\b[a-z]{2,14}\b/gi)) {
+        const range = new Range();
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) broken.push(word);
+      }
+    }
+  }
+  return broken;
 }
 
 /** Every check of how a page looks. */

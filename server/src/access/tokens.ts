@@ -9,6 +9,7 @@ import { nameSchema } from './people.ts';
 import { hashSecret, newSecret } from './secrets.ts';
 
 const newTokenSchema = z.object({
+  id: z.uuid().nullish(),
   name: nameSchema,
   mode: z.enum(TOKEN_MODES).default('EXECUTION'),
   expiresAt: z.date().nullish(),
@@ -29,14 +30,18 @@ export function tokensInReachOf(actor: Actor): { personId?: string } {
 export function createTokens({ db, feed, clock }: Platform): Tokens {
   return {
     async createToken(actor, input) {
-      const details = parseOrRefuse(newTokenSchema, input);
+      const { id, ...details } = parseOrRefuse(newTokenSchema, input);
       if (details.expiresAt && details.expiresAt <= clock.now()) {
         throw new AppError('invalid_input', 'expiresAt: Choose a time in the future.');
       }
       const secret = newSecret('wb');
-      const token = await db.prisma.token.create({
-        data: { id: uuid(), personId: actor.id, secretHash: hashSecret(secret), ...details },
+      // A secret whose reply was lost cannot be shown again, so the repeat takes that token's place.
+      if (id) await db.prisma.token.deleteMany({ where: { id, personId: actor.id, lastUsedAt: null } });
+      const [token] = await db.prisma.token.createManyAndReturn({
+        data: { id: id ?? uuid(), personId: actor.id, secretHash: hashSecret(secret), ...details },
+        skipDuplicates: true,
       });
+      if (!token) throw new AppError('already_exists', 'A token with this id is in use. Choose another id.');
       feed.publish(db, 'people', actor.id);
       return { token, secret };
     },

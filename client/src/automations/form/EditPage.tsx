@@ -1,5 +1,5 @@
 import { useNavigate, useParams } from '@solidjs/router';
-import { createEffect, createMemo, type JSX, Show, untrack } from 'solid-js';
+import { createEffect, createMemo, createSignal, type JSX, Show, untrack } from 'solid-js';
 import { unwrap } from 'solid-js/store';
 import { createEditForm } from '../../editing/edit-form.tsx';
 import { type Fields, fieldsOf } from '../../graph/data.ts';
@@ -53,6 +53,7 @@ function EditForm(props: { saved: Definition }): JSX.Element {
     writeOnly: ['webhookSecret'],
   });
   const { form: draft, setForm: set } = edit;
+  const [isCancelled, setCancelled] = createSignal(false);
   const choices = createChoices();
 
   // The inputs have a form of their own, which starts afresh for another workflow and after a conflict is settled.
@@ -81,7 +82,7 @@ function EditForm(props: { saved: Definition }): JSX.Element {
       />
       <Loaded query={choices}>
         {(loaded) => (
-          <Form onSubmit={submit}>
+          <Form onSubmit={submit} unsaved={edit.dirty && !isCancelled()}>
             <WhatFields draft={draft} set={set} choices={loaded()} inputs={inputs()} purpose="edit" />
             <AutomationFields
               draft={draft}
@@ -93,7 +94,9 @@ function EditForm(props: { saved: Definition }): JSX.Element {
             <edit.Notice />
             <ErrorNote error={edit.error} />
             <div class={`row ${styles.submit}`}>
-              <Button href={hrefOf('automation', id)}>Cancel</Button>
+              <Button href={hrefOf('automation', id)} on:click={() => setCancelled(true)}>
+                Cancel
+              </Button>
               <Show when={can('OPERATOR')}>
                 <Button
                   type="submit"

@@ -2,7 +2,7 @@ import { useNavigate, useSearchParams } from '@solidjs/router';
 import CalendarClock from 'lucide-solid/icons/calendar-clock';
 import Lock from 'lucide-solid/icons/lock';
 import Play from 'lucide-solid/icons/play';
-import { createEffect, createMemo, type JSX, on, Show } from 'solid-js';
+import { createEffect, createMemo, createSignal, type JSX, on, Show } from 'solid-js';
 import { createStore } from 'solid-js/store';
 import { graphql } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
@@ -52,6 +52,7 @@ export default function LaunchPage(): JSX.Element {
     workflowId: params.workflow ?? '',
     prompt: params.prompt ?? '',
   });
+  const [isEdited, setEdited] = createSignal(false);
   const choices = createChoices();
   const chosen = createLiveQuery(Defaults, {
     variables: () => (draft.workflowId ? { id: draft.workflowId } : null),
@@ -130,7 +131,7 @@ export default function LaunchPage(): JSX.Element {
       >
         <Loaded query={choices}>
           {(loaded) => (
-            <Form onSubmit={submit}>
+            <Form onSubmit={submit} unsaved={isEdited()} onInput={() => setEdited(true)}>
               <WhatFields draft={draft} set={set} choices={loaded()} inputs={inputs()} purpose={mode()} />
               <Show when={mode() === 'automate'}>
                 <AutomationFields

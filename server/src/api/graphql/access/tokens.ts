@@ -64,6 +64,10 @@ builder.mutationFields((t) => ({
     type: IssuedTokenType,
     authScopes: { role: 'VIEWER' },
     args: {
+      id: t.arg.id({
+        description:
+          'A new UUID. Sent again after a lost reply, it replaces the unused token that the first try made.',
+      }),
       name: t.arg.string({ required: true }),
       mode: t.arg({ type: TokenModeEnum, required: true, defaultValue: 'EXECUTION' }),
       expiresAt: t.arg({ type: 'DateTime', description: 'Never, when left out.' }),
