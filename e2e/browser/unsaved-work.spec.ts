@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { createAutomation, revise } from '../../server/test/support/automations.ts';
 import { saveWorkflow } from '../../server/test/support/runs.ts';
 import { editorOn, storedWorkflow } from './support/editor-page.ts';
@@ -152,10 +153,8 @@ test('a workflow is imported, mended, switched about and restored with nothing l
     await editor.pick('Tool', 'sleep');
     await editor.pick('Tool', 'set');
     await editor.card('step').click();
-    await expect(editor.field('Run')).not.toContainText('uptime');
-    await page.getByText('From the library').click();
     await page.getByText('Write it here').click();
-    await expect(editor.field('Run')).toHaveText('uptime');
+    await expect(editor.field('Source')).toHaveText('uptime');
     await editor.card('say').click();
     await expect(editor.field('Value')).toHaveText('1');
     await expect(page.getByText('Unsaved changes')).toBeHidden();
@@ -256,6 +255,18 @@ test('forms ask before they discard, and merge with a save that came first', asy
     });
   });
 
+  await test.step('a link inside a dialog', async () => {
+    await page.goto('/settings/channels');
+    await button(page, 'Add a channel').click();
+    await field(form, 'Name').fill('On Call');
+    await form.getByText('Email', { exact: true }).click();
+    // Playwright answers the browser's question with Cancel.
+    await link(form, 'Email').click();
+    await field(form, 'Recipients').fill('ops@example.com');
+    await button(form, 'Save').click();
+    await expect(button(page, 'More for On Call')).toBeVisible();
+  });
+
   await test.step('a setting', async () => {
     const hosts = field(page, 'Allowed hosts');
     const allow = (list) =>
@@ -276,13 +287,14 @@ test('forms ask before they discard, and merge with a save that came first', asy
 });
 
 test('pickers reach past 500, and a viewer can read an agent and a skill', async ({ page, server, me }) => {
-  for (let start = 0; start < 510; start += 30) {
-    const fields = Array.from({ length: 30 }, (_, index) => `n${1000 + start + index}`).map(
-      (id) =>
-        `a${id}: saveAgent(input: { id: "${id}" }) { id } s${id}: saveSkill(input: { id: "${id}", instructions: "Do ${id}" }) { id } v${id}: createVault(name: "${id}") { name }`,
-    );
-    await server.graphql(`mutation { ${fields.join(' ')} }`);
-  }
+  const database = new pg.Client(server.databaseUrl);
+  await database.connect();
+  await database.query(`
+    CREATE TEMPORARY VIEW names AS SELECT 'n' || generate_series(1000, 1509) AS id;
+    INSERT INTO agent (id, name, system_prompt) SELECT id, id, '' FROM names;
+    INSERT INTO skill (id, name, instructions) SELECT id, id, 'Do ' || id FROM names;
+    INSERT INTO vault SELECT id FROM names`);
+  await database.end();
   await save(server, 'Script', { id: 'any', source: 'true' });
   await page.goto('/scripts/any?run=new');
   await page.getByLabel('Vault', { exact: true }).selectOption('n1509');
@@ -294,11 +306,12 @@ test('pickers reach past 500, and a viewer can read an agent and a skill', async
   await page.getByText('Only a prompt', { exact: true }).click();
   await page.getByLabel('Agent', { exact: true }).selectOption('n1509');
 
+  await page.goto('about:blank');
   await becomeViewer(server, me);
   await page.goto('/settings/agents');
-  await button(page, 'default').click();
+  await button(page, 'Default').click();
   const sheet = page.getByRole('dialog');
-  await expect(sheet.getByLabel('n1509')).toBeDisabled();
+  await expect(sheet.getByRole('group', { name: 'Tools' })).toContainText('write_file');
   await expect(button(sheet, 'Save')).toBeHidden();
   await screenshots(page, 'agent-viewer');
   await page.goto('/settings/skills');

@@ -1,4 +1,6 @@
 import { createMemo, createSignal, For, type JSX, Show } from 'solid-js';
+import { can } from '../graphql/viewer.ts';
+import { Badge } from '../ui/Badge.tsx';
 import { Checkbox } from '../ui/Choice.tsx';
 import { SearchField } from '../ui/Field.tsx';
 import styles from './agents.module.css';
@@ -14,8 +16,23 @@ interface ChecklistProps {
   onChange: (value: string[]) => void;
 }
 
-/** Picks any number of names. */
+/** Picks any number of names. Someone who cannot change them sees only the chosen ones. */
 export function Checklist(props: ChecklistProps): JSX.Element {
+  return (
+    <fieldset class={`${styles.checklist} stack-sm`}>
+      <legend class="field-label">{props.label}</legend>
+      <Show when={!can('OPERATOR')} fallback={<Boxes {...props} />}>
+        <div class="row wrap">
+          <For each={props.value} fallback={<span class="muted small">None</span>}>
+            {(name) => <Badge>{name}</Badge>}
+          </For>
+        </div>
+      </Show>
+    </fieldset>
+  );
+}
+
+function Boxes(props: ChecklistProps): JSX.Element {
   const [search, setSearch] = createSignal('');
   // A chosen name that no longer exists stays listed, so that it can be unticked.
   const initial = [...props.value];
@@ -31,8 +48,7 @@ export function Checklist(props: ChecklistProps): JSX.Element {
   }
 
   return (
-    <fieldset class={`${styles.checklist} stack-sm`}>
-      <legend class="field-label">{props.label}</legend>
+    <>
       <Show when={isLong()}>
         <SearchField label={`Search ${props.label.toLowerCase()}`} value={search()} onChange={setSearch} />
       </Show>
@@ -51,6 +67,6 @@ export function Checklist(props: ChecklistProps): JSX.Element {
           </For>
         </div>
       </Show>
-    </fieldset>
+    </>
   );
 }

@@ -60,7 +60,7 @@ function DraftRow<Texts extends Content>(
     >
       <Show when={draft.at}>
         {(at) => (
-          <span class="muted hide-on-phone">
+          <span class="muted">
             <RelativeTime at={new Date(at()).toISOString()} />
           </span>
         )}

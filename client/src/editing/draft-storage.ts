@@ -38,7 +38,9 @@ export function keptDrafts<Texts extends Content>(): KeptDraft<Texts>[] {
 /** The draft that this tab last had on a page. */
 export function draftOn<Texts extends Content>(page: string): KeptDraft<Texts> | undefined {
   const key = attempt(() => sessionStorage.getItem(prefix() + page));
-  return key ? read(key) : undefined;
+  const draft = key ? read<Texts>(key) : undefined;
+  // A first save moves a draft from the page for new things to its own.
+  return draft?.page === page ? draft : undefined;
 }
 
 /** Makes it the draft that this tab opens on its page. */

@@ -53,6 +53,8 @@ Graph.registerConnector(
   function (this: EdgeView, _from: Position, _to: Position, detour: Position[]) {
     // The ends that X6 passes are pulled towards each other, which would set arrows off centre.
     const [source, target] = [this.sourceAnchor, this.targetAnchor];
+    const isOverhead = target.y < source.y && Math.abs(target.x - source.x) < NODE_SIZE.width;
+    if (isOverhead && this.cell.getTargetCellId()) return loopBack(source, target);
     // Each detour point is level with a row of cards, so the edge runs straight down past that row.
     const passes = detour.flatMap(({ x, y }) =>
       [-1, 1].map((side) => ({ x, y: y + (side * NODE_SIZE.height) / 2 })),
@@ -67,6 +69,13 @@ Graph.registerConnector(
   },
   true,
 );
+
+/** Round the side of the cards, where a straight way back up would hide behind them, as that of a cycle would. */
+function loopBack(source: Position, target: Position): string {
+  const side = Math.max(source.x, target.x) + NODE_SIZE.width / 2 + 28;
+  const [below, above] = [source.y + 22, target.y - 26];
+  return `M ${source.x} ${source.y} L ${source.x} ${below} L ${side} ${below} L ${side} ${above} L ${target.x} ${above} L ${target.x} ${target.y}`;
+}
 
 export function handleOf(label: string | undefined): string {
   return label === undefined ? PLAIN_HANDLE : BRANCH_PREFIX + label;

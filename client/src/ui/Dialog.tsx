@@ -39,6 +39,7 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
   const openedFrom = document.activeElement;
   const [edited, setEdited] = createSignal(false);
   const [asking, setAsking] = createSignal<{ returnTo: Element | null }>();
+  let isSubmitting = false;
   const hasUnsaved = (): boolean => edited() && props.onSubmit !== undefined;
   createComputed(
     on(
@@ -71,7 +72,9 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    if (!props.pending) props.onSubmit?.();
+    if (props.pending) return;
+    isSubmitting = true;
+    void Promise.resolve(props.onSubmit?.()).finally(() => (isSubmitting = false));
   }
 
   return (
@@ -100,7 +103,7 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
               <ErrorNote error={props.error} />
             </div>
             <Show when={hasUnsaved()}>
-              <LeaveGuard />
+              <LeaveGuard isSubmitting={() => isSubmitting} />
             </Show>
             <Show when={asking()}>
               <DiscardQuestion onDiscard={props.onClose} onKeep={keepEditing} />
@@ -149,8 +152,11 @@ function DiscardQuestion(props: { onDiscard: () => void; onKeep: () => void }): 
   );
 }
 
-/** Asks before a reload or Back. The page behind a dialog is out of reach, so any other move is the form's own. */
-function LeaveGuard(): JSX.Element {
-  askBeforeLeaving((move) => move === undefined || typeof move.to === 'number', 'Discard your changes?');
+/** Asks before a reload, Back, or a link to another page. `isSubmitting` lets the form go on to its result. */
+function LeaveGuard(props: { isSubmitting: () => boolean }): JSX.Element {
+  askBeforeLeaving((move) => {
+    if (typeof move?.to !== 'string') return true;
+    return !props.isSubmitting() && new URL(move.to, location.href).pathname !== location.pathname;
+  }, 'Discard your changes?');
   return null;
 }

@@ -46,7 +46,7 @@ function Alternative(props: NodeFieldsProps & { group: Alternatives }): JSX.Elem
   // Emptying the chosen field removes it, which must not flip the switch.
   const chosen = createMemo<string>(
     (last) => values.find((value) => value in fields()) ?? wanted() ?? last,
-    values[0] ?? '',
+    values.find((value) => !(value in node.setAside(group.label))) ?? '',
   );
 
   function choose(value: string): void {

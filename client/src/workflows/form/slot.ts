@@ -24,6 +24,7 @@ export interface Slot {
   set(value: unknown): void;
   /** This mapping's fields that suit a new option of `choice`. The rest are set aside until an option suits them. */
   only(keeps: (field: string) => boolean, choice: string): Fields;
+  setAside(choice: string): Fields;
   /** Given a function, the slot follows a key that changes. */
   at(key: string | number | Accessor<string>): Slot;
   /** The problems at or under this place. The control that asks is taken to show them. */
@@ -38,6 +39,7 @@ export interface Form {
 
 export function createForm(form: FormSubject, shelf: Map<string, Fields>): Form {
   const [claims, setClaims] = createSignal<Accessor<string>[]>([]);
+  const placeOf = (path: Path, choice: string): string => [form.name(), ...path, choice].join();
 
   const slotAt = (path: Accessor<Path>): Slot => ({
     form,
@@ -45,11 +47,12 @@ export function createForm(form: FormSubject, shelf: Map<string, Fields>): Form 
     value: () => valueAt(form.read(), path()),
     set: (value) => form.write(path(), value),
     only(keeps, choice) {
-      const place = [form.name(), ...path(), choice].join();
+      const place = placeOf(path(), choice);
       const all = Object.entries({ ...shelf.get(place), ...fieldsOf(valueAt(form.read(), path())) });
       shelf.set(place, Object.fromEntries(all.filter(([field]) => !keeps(field))));
       return Object.fromEntries(all.filter(([field]) => keeps(field)));
     },
+    setAside: (choice) => shelf.get(placeOf(path(), choice)) ?? {},
     at: (key) => slotAt(() => [...path(), typeof key === 'function' ? key() : key]),
     claimError() {
       const claim = (): string => fieldText(path());
