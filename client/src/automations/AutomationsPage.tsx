@@ -59,7 +59,7 @@ const COLUMNS: Column<Summary>[] = [
       <Show when={automation.lastOccurrence} fallback={<span class="muted">Not run yet</span>}>
         {(last) => (
           <span class="row wrap">
-            <Status status={last().status} />
+            <Status status={last().status} detail={last().lastRun} />
             <span class="muted">
               <RelativeTime at={last().finishedAt ?? ''} />
             </span>

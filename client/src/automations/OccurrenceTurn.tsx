@@ -1,6 +1,7 @@
 import ArrowUpRight from 'lucide-solid/icons/arrow-up-right';
 import { For, type JSX, Match, Show, Switch } from 'solid-js';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { StandingFields } from '../runs/fragments.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { formatDateTime, plural } from '../ui/format.ts';
@@ -11,30 +12,36 @@ import styles from './automations.module.css';
 import { ControlButton } from './Controls.tsx';
 
 /** The run's own page has the rest of a longer answer. */
-export const TurnFields = graphql(`
-  fragment TurnFields on Occurrence {
-    id
-    number
-    status
-    cause
-    instruction
-    dueAt
-    missedTicks
-    merged
-    createdAt
-    startedAt
-    finishedAt
-    lastRunId
-    answer(maxLength: 6000)
-    error {
-      code
-      message
-    }
-    runs {
+export const TurnFields = graphql(
+  `
+    fragment TurnFields on Occurrence {
       id
+      number
+      status
+      cause
+      instruction
+      dueAt
+      missedTicks
+      merged
+      createdAt
+      startedAt
+      finishedAt
+      lastRunId
+      lastRun {
+        ...StandingFields
+      }
+      answer(maxLength: 6000)
+      error {
+        code
+        message
+      }
+      runs {
+        id
+      }
     }
-  }
-`);
+  `,
+  [StandingFields],
+);
 
 interface TurnProps {
   turn: ResultOf<typeof TurnFields>;
@@ -85,7 +92,10 @@ export function OccurrenceTurn(props: TurnProps): JSX.Element {
         </Switch>
         {props.children}
         <div class="row wrap small">
-          <Show when={props.retryAt} fallback={<Status status={props.turn.status} />}>
+          <Show
+            when={props.retryAt}
+            fallback={<Status status={props.turn.status} detail={props.turn.lastRun} />}
+          >
             {(at) => (
               <span>
                 Next attempt <RelativeTime at={at()} />

@@ -1,27 +1,34 @@
 import { createMemo, For, type JSX } from 'solid-js';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
+import { StandingFields } from '../runs/fragments.ts';
 import { formatDuration } from '../ui/format.ts';
 import { Card } from '../ui/Page.tsx';
-import { Status, STATUSES } from '../ui/Status.tsx';
+import { Status, statusLook } from '../ui/Status.tsx';
 import styles from './OutcomeChart.module.css';
 
-const Outcomes = graphql(`
-  query Outcomes($id: ID!) {
-    automation(id: $id) {
-      occurrences(first: 60) {
-        nodes {
-          id
-          number
-          status
-          startedAt
-          finishedAt
-          lastRunId
+const Outcomes = graphql(
+  `
+    query Outcomes($id: ID!) {
+      automation(id: $id) {
+        occurrences(first: 60) {
+          nodes {
+            id
+            number
+            status
+            startedAt
+            finishedAt
+            lastRunId
+            lastRun {
+              ...StandingFields
+            }
+          }
         }
       }
     }
-  }
-`);
+  `,
+  [StandingFields],
+);
 
 const ENDINGS = ['SUCCEEDED', 'FAILED', 'CANCELLED'] as const;
 
@@ -73,8 +80,9 @@ export function OutcomeChart(props: { id: string }): JSX.Element {
       <div class={styles.bars} role="group" aria-label="Outcomes and durations">
         <For each={ended()}>
           {(occurrence) => {
+            const look = () => statusLook(occurrence.status, occurrence.lastRun);
             const words = () =>
-              `#${occurrence.number}: ${STATUSES[occurrence.status].word} in ${formatDuration(durationOf(occurrence))}`;
+              `#${occurrence.number}: ${look().word} in ${formatDuration(durationOf(occurrence))}`;
             return (
               <a
                 role="link"
@@ -82,7 +90,7 @@ export function OutcomeChart(props: { id: string }): JSX.Element {
                 tabIndex={-1}
                 title={words()}
                 aria-label={words()}
-                data-tone={STATUSES[occurrence.status].tone}
+                data-tone={look().tone}
               >
                 <span style={{ height: `${(100 * durationOf(occurrence)) / (longest() || 1)}%` }} />
               </a>

@@ -1,31 +1,38 @@
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { StandingFields } from '../runs/fragments.ts';
 import { formatDateTime } from '../ui/format.ts';
 
-export const AutomationSummary = graphql(`
-  fragment AutomationSummary on Automation {
-    id
-    title
-    folder
-    state
-    missed
-    cadence
-    trigger {
-      at
-    }
-    nextRunAt
-    busy
-    waiting
-    retryAt
-    queued
-    unseenCount
-    workflowId
-    lastOccurrence {
+export const AutomationSummary = graphql(
+  `
+    fragment AutomationSummary on Automation {
       id
-      status
-      finishedAt
+      title
+      folder
+      state
+      missed
+      cadence
+      trigger {
+        at
+      }
+      nextRunAt
+      busy
+      waiting
+      retryAt
+      queued
+      unseenCount
+      workflowId
+      lastOccurrence {
+        id
+        status
+        finishedAt
+        lastRun {
+          ...StandingFields
+        }
+      }
     }
-  }
-`);
+  `,
+  [StandingFields],
+);
 
 export type Summary = ResultOf<typeof AutomationSummary>;
 

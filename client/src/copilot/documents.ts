@@ -1,23 +1,26 @@
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
-import { PreviewFields } from '../runs/fragments.ts';
+import { PreviewFields, StandingFields } from '../runs/fragments.ts';
 
-export const RunSummary = graphql(`
-  fragment ChatRun on Run {
-    id
-    name
-    status
-    createdAt
-    startedAt
-    finishedAt
-    rerunOf
-    scriptId
-    failedPath
-    error {
-      code
-      message
+export const RunSummary = graphql(
+  `
+    fragment ChatRun on Run {
+      id
+      name
+      ...StandingFields
+      createdAt
+      startedAt
+      finishedAt
+      rerunOf
+      scriptId
+      failedPath
+      error {
+        code
+        message
+      }
     }
-  }
-`);
+  `,
+  [StandingFields],
+);
 
 const EntryFields = graphql(
   `

@@ -3,14 +3,16 @@ import KeyRound from 'lucide-solid/icons/key-round';
 import Undo2 from 'lucide-solid/icons/undo-2';
 import { Show, type JSX } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import { failuresInWords } from '../../../server/src/runs/words.ts';
 import { plural } from '../ui/format.ts';
-import { STATUSES, type StatusName } from '../ui/Status.tsx';
+import { type StatusDetail, statusLook, type StatusName } from '../ui/Status.tsx';
 import type { DiagramNode } from './diagram.ts';
 import { KindIcon, lookOf } from './kinds.tsx';
 
 /** What a page knows of a node beyond its document. */
 export interface NodeState {
   status?: StatusName;
+  detail?: StatusDetail;
   /** Follows the status, such as "1.2s" or "3/40". */
   note?: string;
   /** The label that a conditional chose. Its other edges are dimmed. */
@@ -29,11 +31,13 @@ interface NodeCardProps {
 }
 
 export function NodeCard(props: NodeCardProps): JSX.Element {
-  const status = () => props.state?.status && STATUSES[props.state.status];
+  const status = () => props.state?.status && statusLook(props.state.status, props.state.detail);
+  // A card has no room for "Succeeded" beside them.
+  const failures = () => failuresInWords({ ...props.state?.detail, status: props.state?.status ?? '' });
   const problems = (): string[] => props.state?.problems ?? [];
   const line = (): string =>
     status()
-      ? [status()?.word, props.state?.note].filter(Boolean).join(' · ')
+      ? [failures() || status()?.word, props.state?.note].filter(Boolean).join(' · ')
       : (problems()[0] ?? (props.node.summary || lookOf(props.node.kind).label));
   const spoken = (): string =>
     [lookOf(props.node.kind).label, problems().length > 0 && plural(problems().length, 'problem')]
@@ -48,7 +52,7 @@ export function NodeCard(props: NodeCardProps): JSX.Element {
       aria-label={props.detailed ? undefined : `${props.node.title} ${line()}`}
       aria-description={spoken()}
       aria-pressed={props.selected}
-      title={problems().join('\n') || undefined}
+      title={problems().join('\n') || (props.state?.detail?.waitingFor ? line() : undefined)}
       data-node-id={props.node.id}
       data-status={props.state?.status}
       data-problems={problems().length || undefined}

@@ -1,9 +1,12 @@
 import type { AnyVariables, TypedDocumentNode } from '@urql/core';
 import { createComputed, createMemo, createSignal, mergeProps, on } from 'solid-js';
+import { hasComeBack } from '../ui/going-back.ts';
 import { query } from './client.ts';
 import { createLiveRead, type LiveOptions, type LiveQuery } from './live-query.ts';
 
 const LARGEST_PAGE = 500;
+/** How many pages each list had on show, by address and filters. */
+const pagesLeftOpen = new WeakMap<object, Map<string, number>>();
 
 export interface Connection<Row> {
   nodes: Row[];
@@ -35,7 +38,15 @@ export function createLiveList<Data, Variables extends AnyVariables, Row>(
   const [hasMore, setHasMore] = createSignal(false);
   const filters = createMemo(() => JSON.stringify(options.variables?.()));
   let pagesShown = 1;
-  createComputed(on(filters, () => (pagesShown = 1)));
+  const placeOf = () => `${location.href} ${filters()}`;
+  const pagesAt = pagesLeftOpen.get(document) ?? new Map<string, number>();
+  pagesLeftOpen.set(document, pagesAt);
+  createComputed(
+    on(filters, () => {
+      if (!hasComeBack()) pagesAt.delete(placeOf());
+      pagesShown = pagesAt.get(placeOf()) ?? 1;
+    }),
+  );
 
   // Every page is read again, because a change can move rows from one to the next.
   async function readPages(variables: object): Promise<Row[]> {
@@ -57,7 +68,7 @@ export function createLiveList<Data, Variables extends AnyVariables, Row>(
       return hasMore();
     },
     loadMore() {
-      pagesShown++;
+      pagesAt.set(placeOf(), ++pagesShown);
       return live.refetch();
     },
   });

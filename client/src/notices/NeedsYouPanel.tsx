@@ -39,7 +39,7 @@ export function NeedsYouPanel(): JSX.Element {
                 {(wait) => (
                   <ListRow
                     leading={<Status status="WAITING" iconOnly />}
-                    title={wait.run.name}
+                    title={wait.run.automationTitle ?? wait.run.name}
                     description={wait.message}
                     href={`/runs/${wait.run.id}`}
                   >

@@ -22,9 +22,10 @@ const LOOKS: Record<Notice['kind'], { icon: Icon; tone: Tone }> = {
 export function NoticeRow(props: { notice: Notice; brief?: boolean }): JSX.Element {
   const markSeen = createMutation(MarkSeen);
   const mark = () => void markSeen.run({ ids: [props.notice.id] });
+  const isSettled = () => props.notice.kind === 'WAIT' && props.notice.wait?.closedAt !== null;
   return (
     <li class={`list-row ${styles.notice}`} data-seen={props.notice.seen}>
-      <span class={styles.icon} data-tone={LOOKS[props.notice.kind].tone}>
+      <span class={styles.icon} data-tone={isSettled() ? 'neutral' : LOOKS[props.notice.kind].tone}>
         <Dynamic component={LOOKS[props.notice.kind].icon} size={15} />
       </span>
       <div class="grow">

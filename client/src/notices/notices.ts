@@ -10,6 +10,9 @@ export const NoticeFields = graphql(`
     createdAt
     seen
     runId
+    wait {
+      closedAt
+    }
     automation {
       id
       title

@@ -11,6 +11,7 @@ const OpenWaits = graphql(
           run {
             id
             name
+            automationTitle
           }
         }
         pageInfo {

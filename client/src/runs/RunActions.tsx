@@ -13,12 +13,25 @@ import { RerunDialog } from './RerunDialog.tsx';
 import { hasEnded } from './words.ts';
 
 const CancelRun = graphql(`
-  mutation CancelRun($commandId: ID!, $runId: ID!) {
-    cancelRun(commandId: $commandId, runId: $runId) {
+  mutation CancelRun($commandId: ID!, $runId: ID!, $stopCleanup: Boolean) {
+    cancelRun(commandId: $commandId, runId: $runId, stopCleanup: $stopCleanup) {
       duplicate
     }
   }
 `);
+
+const FIRST_CANCEL = {
+  title: 'Cancel this run?',
+  message: 'Nodes in progress are stopped and open waits are withdrawn. Cleanup nodes still run.',
+  confirmLabel: 'Stop the run',
+};
+const SECOND_CANCEL = {
+  title: 'Stop the cleanup?',
+  message:
+    'This run is already cancelled. Its cleanup nodes in progress are stopped, so what they undo may stay half done. ' +
+    'Those that come after them still start.',
+  confirmLabel: 'Stop the cleanup',
+};
 
 interface RunActionsProps {
   run: RunSummary;
@@ -31,17 +44,15 @@ export function RunActions(props: RunActionsProps): JSX.Element {
   const navigate = useNavigate();
   const cancel = createMutation(CancelRun, { success: 'The run was told to stop.' });
   const [rerun, setRerun] = createSignal<{ fromFailure: boolean }>();
-  const canGoOn = (): boolean => !props.run.scriptId && ['FAILED', 'CANCELLED'].includes(props.run.status);
+  const canGoOn = (): boolean =>
+    !props.run.scriptId &&
+    (['FAILED', 'CANCELLED'].includes(props.run.status) || props.run.toleratedFailures > 0);
 
   async function askToCancel(): Promise<void> {
-    const runId = props.run.id;
-    const confirmed = await confirm({
-      title: 'Cancel this run?',
-      message: 'Nodes in progress are stopped and open waits are withdrawn. Cleanup nodes still run.',
-      confirmLabel: 'Stop the run',
-      danger: true,
-    });
-    if (confirmed) await cancel.run({ runId });
+    // Read before asking: if someone else cancels meanwhile, this must not become the second cancel.
+    const { id: runId, cleaningUp: stopCleanup } = props.run;
+    if (await confirm({ ...(stopCleanup ? SECOND_CANCEL : FIRST_CANCEL), danger: true }))
+      await cancel.run({ runId, stopCleanup });
   }
 
   function openRerun(runId: string): void {
@@ -62,7 +73,7 @@ export function RunActions(props: RunActionsProps): JSX.Element {
             loading={cancel.pending}
             onClick={() => void askToCancel()}
           >
-            Cancel run
+            {props.run.cleaningUp ? 'Stop cleanup' : 'Cancel run'}
           </Button>
         }
       >

@@ -19,7 +19,7 @@ export default function RunPage(): JSX.Element {
           <PageHeader
             title={run.name}
             crumbs={[{ label: 'Runs', href: '/runs' }]}
-            badge={<Status status={run.status} pill />}
+            badge={<Status status={run.status} detail={run} pill />}
             description={<RunByline run={run} />}
             actions={<RunActions run={run} />}
           />

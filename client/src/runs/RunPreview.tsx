@@ -1,7 +1,7 @@
 import CircleCheck from 'lucide-solid/icons/circle-check';
 import { For, type JSX, Show } from 'solid-js';
 import { Badge } from '../ui/Badge.tsx';
-import { plural } from '../ui/format.ts';
+import { formatDateTime, plural } from '../ui/format.ts';
 import { Fact, Facts } from '../ui/Page.tsx';
 import { Callout } from '../ui/States.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
@@ -9,6 +9,7 @@ import type { Tone } from '../ui/types.ts';
 import type { Preview } from './fragments.ts';
 
 const MOST_NAMES_SHOWN = 24;
+const MOST_ANSWERS_SHOWN = 5;
 const MOST_TARGETS_SHOWN = 50;
 
 const TARGET_COLUMNS: Column<Preview['targets'][number]>[] = [
@@ -16,7 +17,7 @@ const TARGET_COLUMNS: Column<Preview['targets'][number]>[] = [
   {
     header: 'Servers',
     cell: (target) =>
-      target.decidedAtRunTime ? (
+      target.decidedAtRunTime && target.servers.length === 0 ? (
         <span class="muted">Decided at run time</span>
       ) : (
         <Names names={target.servers} />
@@ -46,6 +47,11 @@ export function RunPreview(props: { preview: Preview; showInputs?: boolean }): J
           </Fact>
           <Fact label="Will run">
             <Names names={props.preview.toRun} tone="accent" />
+          </Fact>
+        </Show>
+        <Show when={props.preview.earlierAnswers.length > 0}>
+          <Fact label="Answers">
+            <EarlierAnswers answers={props.preview.earlierAnswers} />
           </Fact>
         </Show>
         <For each={props.showInputs ? props.preview.fields : []}>
@@ -78,6 +84,26 @@ export function RunPreview(props: { preview: Preview; showInputs?: boolean }): J
         <Callout tone="warning" title="Not ready to run">
           <For each={props.preview.blockers}>{(blocker) => <p class="prewrap">{blocker.message}</p>}</For>
         </Callout>
+      </Show>
+    </div>
+  );
+}
+
+function EarlierAnswers(props: { answers: Preview['earlierAnswers'] }): JSX.Element {
+  return (
+    <div class="stack-sm">
+      <For each={props.answers.slice(0, MOST_ANSWERS_SHOWN)}>
+        {(answer) => (
+          <p>
+            <span class="mono">{answer.path}</span>{' '}
+            {answer.askedAgainBecause ? 'asks again, in spite of' : 'keeps'} the answer
+            {answer.answeredBy && ` of ${answer.answeredBy}`}
+            {answer.answeredAt && ` (${formatDateTime(answer.answeredAt)})`}. {answer.askedAgainBecause}
+          </p>
+        )}
+      </For>
+      <Show when={props.answers.length > MOST_ANSWERS_SHOWN}>
+        <span class="muted">and {props.answers.length - MOST_ANSWERS_SHOWN} more</span>
       </Show>
     </div>
   );

@@ -1,5 +1,5 @@
 import { type JSX, Show } from 'solid-js';
-import { Status, STATUSES } from '../ui/Status.tsx';
+import { Status, statusLook } from '../ui/Status.tsx';
 import { ListRow } from '../ui/Table.tsx';
 import { Duration, RelativeTime } from '../ui/Time.tsx';
 import type { RunSummary } from './fragments.ts';
@@ -15,12 +15,13 @@ export function RunRow(props: { run: RunSummary }): JSX.Element {
       title={props.run.name}
       leading={
         <span aria-hidden="true" class="row">
-          <Status status={props.run.status} iconOnly />
+          <Status status={props.run.status} detail={props.run} iconOnly />
         </span>
       }
       description={
         <>
-          {STATUSES[props.run.status].word} · {describeSource(props.run)}
+          {statusLook(props.run.status, props.run).word}
+          {props.run.failedCleanups.length > 0 && ', cleanup did not finish'} · {describeSource(props.run)}
           <Show when={props.run.status === 'FAILED' && props.run.error}>
             {(error) => ` · ${error().message}`}
           </Show>

@@ -1,15 +1,16 @@
 import { createSignal, For, type JSX, Show } from 'solid-js';
 import { NotFound } from '../shell/PageBoundary.tsx';
-import { Button } from '../ui/Button.tsx';
-import { Callout, Loaded } from '../ui/States.tsx';
+import { Loaded } from '../ui/States.tsx';
 import { Status } from '../ui/Status.tsx';
 import { Duration } from '../ui/Time.tsx';
-import { InvestigateButton } from './InvestigateButton.tsx';
 import { RunActions } from './RunActions.tsx';
 import styles from './RunView.module.css';
+import { Outcome } from './view/Outcome.tsx';
+import { Reruns } from './view/Reruns.tsx';
 import { createRunFeed, type Run } from './view/run-feed.ts';
 import { type Place, RunTabs } from './view/RunTabs.tsx';
 import { WaitCard } from './WaitCard.tsx';
+import { hasEnded } from './words.ts';
 
 const MOST_WAITS_SHOWN = 20;
 
@@ -47,7 +48,10 @@ function OneRun(props: RunViewProps): JSX.Element {
               <>
                 {props.header ? props.header(run) : <CompactHeader run={run} onRerun={props.onRerun} />}
                 <div class={styles.attention}>
-                  <Failure run={run} onShow={(node) => move({ tab: 'graph', node })} />
+                  <Outcome run={run} onShow={(node) => move({ tab: 'graph', node })} />
+                  <Show when={hasEnded(run.status)}>
+                    <Reruns runId={run.id} />
+                  </Show>
                   <For each={run.waits.slice(0, MOST_WAITS_SHOWN)}>{(wait) => <WaitCard wait={wait} />}</For>
                   <Show when={run.waits.length > MOST_WAITS_SHOWN}>
                     <p class="muted small">
@@ -68,7 +72,7 @@ function OneRun(props: RunViewProps): JSX.Element {
 function CompactHeader(props: { run: Run; onRerun?: (runId: string) => void }): JSX.Element {
   return (
     <div class="row wrap small">
-      <Status status={props.run.status} pill />
+      <Status status={props.run.status} detail={props.run} pill />
       <a href={`/runs/${props.run.id}`} class="truncate" title="Open the run's page">
         {props.run.name}
       </a>
@@ -77,29 +81,5 @@ function CompactHeader(props: { run: Run; onRerun?: (runId: string) => void }): 
       </span>
       <RunActions run={props.run} size="sm" onRerun={props.onRerun} />
     </div>
-  );
-}
-
-function Failure(props: { run: Run; onShow: (path: string) => void }): JSX.Element {
-  const actions = (): JSX.Element => (
-    <>
-      <Show when={!props.run.scriptId && props.run.failedPath}>
-        {(path) => (
-          <Button size="sm" onClick={() => props.onShow(path())}>
-            Show the node
-          </Button>
-        )}
-      </Show>
-      <InvestigateButton run={props.run} />
-    </>
-  );
-  return (
-    <Show when={props.run.status === 'FAILED' && props.run.error}>
-      {(error) => (
-        <Callout tone="danger" actions={actions()}>
-          <span class="prewrap">{error().message}</span>
-        </Callout>
-      )}
-    </Show>
   );
 }

@@ -1,11 +1,15 @@
 import Hand from 'lucide-solid/icons/hand';
 import { createSignal, For, type JSX, Show } from 'solid-js';
-import { graphql, type VariablesOf } from '../graphql/graphql.ts';
+import type { JsonObject } from '../../../server/src/platform/json.ts';
+import { inputsInWords, serversInWords } from '../../../server/src/runs/words.ts';
+import { graphql, type ResultOf, type VariablesOf } from '../graphql/graphql.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { can } from '../graphql/viewer.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
 import { JsonView } from '../ui/Code.tsx';
 import { TextArea } from '../ui/Field.tsx';
+import { Fact, Facts } from '../ui/Page.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import type { Wait } from './fragments.ts';
 import styles from './WaitCard.module.css';
@@ -14,6 +18,24 @@ const AnswerWait = graphql(`
   mutation AnswerWait($commandId: ID!, $waitId: ID!, $decision: WaitDecision!, $value: String) {
     answerWait(commandId: $commandId, waitId: $waitId, decision: $decision, value: $value) {
       duplicate
+    }
+  }
+`);
+
+const Surroundings = graphql(`
+  query WaitSurroundings($id: ID!) {
+    wait(id: $id) {
+      nextServers {
+        names
+        undecidedWithin
+      }
+      run {
+        automationTitle
+        inputs
+        owner {
+          name
+        }
+      }
     }
   }
 `);
@@ -29,7 +51,17 @@ interface WaitCardProps {
 /** An open wait, with the controls that answer it. */
 export function WaitCard(props: WaitCardProps): JSX.Element {
   const answer = createMutation(AnswerWait);
-  const [value, setValue] = createSignal('');
+  const surroundings = createLiveQuery(Surroundings, {
+    variables: () => ({ id: props.wait.id }),
+    topics: ['vault'],
+  });
+  // Kept for the tab's life, so that a reload or a look at the run does not lose a long answer.
+  const draftKey = `answer ${props.wait.id}`;
+  const [value, setValue] = createSignal(sessionStorage.getItem(draftKey) ?? '');
+  function type(text: string): void {
+    setValue(text);
+    sessionStorage.setItem(draftKey, text);
+  }
   // It stays set after the reply, until the run takes the answer in and the card goes away.
   const [sent, setSent] = createSignal<Decision>();
   const isQuestion = (): boolean => props.wait.kind === 'QUESTION';
@@ -37,13 +69,15 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
   async function send(decision: Decision): Promise<void> {
     setSent(decision);
     const typed = decision === 'SKIP' || value() === '' ? null : value();
-    if (!(await answer.run({ waitId: props.wait.id, decision, value: typed }))) setSent(undefined);
+    if (await answer.run({ waitId: props.wait.id, decision, value: typed }))
+      sessionStorage.removeItem(draftKey);
+    else setSent(undefined);
   }
 
   const Choice = (choice: ButtonProps & { decision: Decision }): JSX.Element => (
     <Button
       variant={choice.variant}
-      disabled={sent() !== undefined || choice.disabled}
+      disabled={sent() !== undefined || surroundings.loading || choice.disabled}
       loading={sent() === choice.decision}
       onClick={() => void send(choice.decision)}
     >
@@ -63,6 +97,7 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
         </span>
       </div>
       <p class="prewrap">{props.wait.message}</p>
+      <Show when={surroundings.data?.wait}>{(wait) => <WaitFacts {...wait()} />}</Show>
       <Payload wait={props.wait} />
       <Show
         when={can('OPERATOR')}
@@ -75,7 +110,7 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
             rows={2}
             placeholder="Your answer"
             value={value()}
-            onChange={setValue}
+            onChange={type}
           />
         </Show>
         <div class="row wrap">
@@ -91,6 +126,24 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
         </div>
       </Show>
     </div>
+  );
+}
+
+function WaitFacts(props: NonNullable<ResultOf<typeof Surroundings>['wait']>): JSX.Element {
+  const inputs = () => inputsInWords(props.run.inputs as JsonObject);
+  const servers = () => serversInWords(props.nextServers);
+  return (
+    <Facts>
+      <Fact label={props.run.automationTitle ? 'Automation' : 'Started by'}>
+        <strong>{props.run.automationTitle ?? props.run.owner?.name}</strong>
+      </Fact>
+      <Show when={inputs()}>
+        <Fact label="Inputs">{inputs()}</Fact>
+      </Show>
+      <Show when={servers()}>
+        <Fact label="Servers next">{servers()}</Fact>
+      </Show>
+    </Facts>
   );
 }
 

@@ -1,5 +1,14 @@
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 
+export const StandingFields = graphql(`
+  fragment StandingFields on Run {
+    status
+    toleratedFailures
+    toleratedOutOf
+    cleaningUp
+  }
+`);
+
 export const WaitFields = graphql(`
   fragment WaitFields on Wait {
     id
@@ -19,6 +28,12 @@ export const PreviewFields = graphql(`
     ready
     kept
     toRun
+    earlierAnswers {
+      path
+      answeredBy
+      answeredAt
+      askedAgainBecause
+    }
     blockers {
       code
       message
@@ -41,29 +56,38 @@ export const PreviewFields = graphql(`
   }
 `);
 
-export const RunSummaryFields = graphql(`
-  fragment RunSummaryFields on Run {
-    id
-    name
-    status
-    source
-    workflowId
-    scriptId
-    automationId
-    createdAt
-    startedAt
-    finishedAt
-    failedPath
-    error {
-      code
-      message
-    }
-    owner {
+export const RunSummaryFields = graphql(
+  `
+    fragment RunSummaryFields on Run {
       id
       name
+      ...StandingFields
+      source
+      workflowId
+      scriptId
+      automationId
+      createdAt
+      startedAt
+      finishedAt
+      failedPath
+      error {
+        code
+        message
+      }
+      owner {
+        id
+        name
+      }
+      failedCleanups {
+        path
+        error {
+          message
+        }
+      }
     }
-  }
-`);
+  `,
+  [StandingFields],
+);
 
 export const RunsQuery = graphql(
   `

@@ -1,5 +1,7 @@
 // A path is a route to a node, such as deploy[3]/restart. Its segments are node ids and bracketed keys.
 
+export { isWithin } from '../../../server/src/runs/log-lines.ts';
+
 const SEGMENT = /\[[^\]]*\]|[^/[]+/g;
 
 /** The path of each node on the way to this one, and then its own. */
@@ -10,11 +12,6 @@ function lineageOf(path: string): string[] {
 /** Empty for a top-level node. */
 export function parentOf(path: string): string {
   return lineageOf(path).at(-2) ?? '';
-}
-
-/** Whether `path` is the node at `outer` or one inside it. The empty path holds everything. */
-export function isWithin(path: string, outer: string): boolean {
-  return outer === '' || path === outer || path.startsWith(`${outer}/`) || path.startsWith(`${outer}[`);
 }
 
 /** The innermost workflow on a path, and the node that the path names in it. `disk/` names a workflow alone. */

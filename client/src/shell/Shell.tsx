@@ -17,6 +17,7 @@ import {
 import { Dynamic } from 'solid-js/web';
 import { isReconnecting } from '../graphql/socket.ts';
 import { Button } from '../ui/Button.tsx';
+import { rememberScroll, restoreScroll } from '../ui/going-back.ts';
 import { Logo } from '../ui/Logo.tsx';
 import { Banners } from './Banners.tsx';
 import { CommandPalette } from './CommandPalette.tsx';
@@ -37,7 +38,7 @@ export function Shell(props: ParentProps): JSX.Element {
       () => route.pathname,
       () => {
         setMenuOpen(false);
-        main?.scrollTo(0, 0);
+        if (main) restoreScroll(main);
       },
     ),
   );
@@ -81,7 +82,12 @@ export function Shell(props: ParentProps): JSX.Element {
       <Sidebar onSearch={() => setPaletteOpen(true)} onNavigate={() => setMenuOpen(false)} />
       <div class={styles.content}>
         <Banners />
-        <main ref={(element) => (main = element)} class={styles.main} tabIndex={-1}>
+        <main
+          onScroll={(event) => rememberScroll(event.currentTarget)}
+          ref={(element) => (main = element)}
+          class={styles.main}
+          tabIndex={-1}
+        >
           <PageBoundary>{props.children}</PageBoundary>
         </main>
       </div>

@@ -1,5 +1,7 @@
 import './Badge.css';
 import Ban from 'lucide-solid/icons/ban';
+import BrushCleaning from 'lucide-solid/icons/brush-cleaning';
+import CircleAlert from 'lucide-solid/icons/circle-exclamation-point';
 import CircleCheck from 'lucide-solid/icons/circle-check';
 import CircleDashed from 'lucide-solid/icons/circle-dashed';
 import CircleMinus from 'lucide-solid/icons/circle-minus';
@@ -9,7 +11,14 @@ import Clock from 'lucide-solid/icons/clock';
 import Spinner from 'lucide-solid/icons/loader-circle';
 import type { JSX } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import { failuresInWords, type Standing, statusInWords } from '../../../server/src/runs/words.ts';
 import type { Icon, Tone } from './types.ts';
+
+interface Look {
+  word: string;
+  tone: Tone;
+  icon: Icon;
+}
 
 /** How each status of a run or a node looks, everywhere. */
 export const STATUSES = {
@@ -21,19 +30,33 @@ export const STATUSES = {
   FAILED: { word: 'Failed', tone: 'danger', icon: CircleX },
   SKIPPED: { word: 'Skipped', tone: 'neutral', icon: CircleMinus },
   CANCELLED: { word: 'Cancelled', tone: 'neutral', icon: Ban },
-} satisfies Record<string, { word: string; tone: Tone; icon: Icon }>;
+} satisfies Record<string, Look>;
 
 export type StatusName = keyof typeof STATUSES;
 
+/** What a status alone would hide. A run or a node will do. */
+export type StatusDetail = Omit<Standing, 'status'>;
+
+export function statusLook(status: StatusName, detail?: StatusDetail | null): Look {
+  const standing = { ...detail, status };
+  const words = statusInWords(standing);
+  const word = words.charAt(0).toUpperCase() + words.slice(1);
+  if (standing.cleaningUp) return { word, tone: 'warning', icon: BrushCleaning };
+  return failuresInWords(standing)
+    ? { word, tone: 'warning', icon: CircleAlert }
+    : { ...STATUSES[status], word };
+}
+
 interface StatusProps {
   status: StatusName;
+  detail?: StatusDetail | null;
   /** The word stays for screen readers and as a hint. */
   iconOnly?: boolean;
   pill?: boolean;
 }
 
 export function Status(props: StatusProps): JSX.Element {
-  const look = () => STATUSES[props.status];
+  const look = () => statusLook(props.status, props.detail);
   return (
     <span
       class={props.pill ? 'badge' : 'status'}
@@ -43,7 +66,7 @@ export function Status(props: StatusProps): JSX.Element {
       <Dynamic
         component={look().icon}
         size={props.pill ? 13 : 16}
-        class={props.status === 'RUNNING' ? 'spin' : undefined}
+        class={look().icon === Spinner ? 'spin' : undefined}
       />
       <span classList={{ 'sr-only': props.iconOnly }}>{look().word}</span>
     </span>

@@ -43,6 +43,10 @@ export function bodyOf(node: NodeBody): NodeBody | undefined {
   return onOneServer;
 }
 
+export function hasChildren(node: NodeBody): boolean {
+  return node.kind === 'subgraph' || bodyOf(node) !== undefined;
+}
+
 export function nodeAt(plan: Plan, path: string): NodeBody | undefined {
   let node: NodeBody | undefined;
   let document: WorkflowDocument | undefined = documentIn(plan);

@@ -38,9 +38,43 @@ test('a long line is stored in pieces that never split a character', async () =>
   expect((await download(run.id, '', 'wrong')).status).toBe(401);
 });
 
+test("a run's log has whole lines, each with its time and node, however they were interleaved", async () => {
+  const halfway = Promise.withResolvers();
+  let arrived = 0;
+  app.tools.add({
+    name: 'halves',
+    description: 'Prints half a line, and the rest once another call has printed its half.',
+    parameters: z.object({ name: z.string() }),
+    isRepeatable: () => true,
+    async execute({ name }, { log }) {
+      await log('stdout', `${name} begins`);
+      if (++arrived === 2) halfway.resolve();
+      await halfway.promise;
+      await log('stderr', `${name} warns\n`);
+      await log('stdout', ` and ends\n\n${name} has no line end`);
+      return null;
+    },
+  });
+  const body = { kind: 'tool', tool: 'halves', args: { name: '{{ item }}' } };
+  const run = await runToEnd(app, {
+    nodes: [{ id: 'each', kind: 'map', items: ['a', 'b'], concurrency: 2, body }],
+  });
+  const log = await (await download(run.id)).text();
+  const linesOf = (text, path) =>
+    text.split('\n').flatMap((line) => (line.includes(path) ? line.replace(/^\d{4}-\S+Z /, '') : []));
+  expect(log.split('\n')).toHaveLength(9);
+  expect(linesOf(log, 'each[1]')).toEqual([
+    'each[1] ! b warns',
+    'each[1] │ b begins and ends',
+    'each[1] │ ',
+    'each[1] │ b has no line end',
+  ]);
+  expect(await (await download(run.id, '?path=each')).text()).toBe(log);
+});
+
 test('a log past 100 MB keeps its start and its last megabyte, with a marker', async () => {
   const run = await runToEnd(app, { nodes: [print('a', '123456789\n', 11_000_000)] });
-  const log = await (await download(run.id)).text();
+  const log = await (await download(run.id, '?path=a')).text();
   const marker = /\n\[The log passed its limit of 100 MB\. (\d+) bytes are left out here\.\]\n/.exec(log);
   expect(log.length - marker[0].length + Number(marker[1])).toBe(110_000_011);
   expect(log.length - marker.index).toBeGreaterThan(2 ** 20);

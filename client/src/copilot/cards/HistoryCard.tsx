@@ -27,7 +27,7 @@ function HistoryRow(props: { run: Run }): JSX.Element {
   return (
     <li>
       <button disabled={chat.busy} onClick={() => chat.investigate(run())}>
-        <Status iconOnly status={run().status} />
+        <Status iconOnly status={run().status} detail={run()} />
         <span class="truncate">{run().name}</span>
         <code class="grow truncate muted">{run().failedPath}</code>
         <span class="muted">

@@ -42,7 +42,7 @@ export function RunCard(props: { run: Run }): JSX.Element {
       kind={run().rerunOf ? 'Re-run' : 'Run'}
       icon={run().scriptId ? SquareTerminal : Workflow}
       title={run().name}
-      badge={<Status pill status={run().status} />}
+      badge={<Status pill status={run().status} detail={run()} />}
       current={chat.openRunId === run().id}
       footer={
         <>

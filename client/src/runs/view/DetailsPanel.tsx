@@ -26,6 +26,7 @@ const DetailsQuery = graphql(`
         approval
         decision
         closedAt
+        keptFrom
         answeredBy {
           name
         }
@@ -111,6 +112,14 @@ function WorkflowDetails(props: PanelProps): JSX.Element {
                         : wait.decision && DECISION_WORDS[wait.decision]}{' '}
                       by {wait.answeredBy?.name} · {wait.closedAt && formatDateTime(wait.closedAt)} ·{' '}
                       <span class="mono">{wait.path}</span>
+                      <Show when={wait.keptFrom}>
+                        {(id) => (
+                          <>
+                            {' · '}
+                            <a href={`/runs/${id()}`}>Kept from an earlier run</a>
+                          </>
+                        )}
+                      </Show>
                     </p>
                   </div>
                 )}

@@ -54,6 +54,7 @@ function Graph(props: PanelProps & { path: string }): JSX.Element {
     const progress = level.progressOf(row);
     return {
       status: progress.status,
+      detail: progress,
       note: row.kind === 'input' ? undefined : noteOn(progress),
       branch: branchAt(row.id),
     };

@@ -19,6 +19,9 @@ const NodeQuery = graphql(`
         kind
         name
         status
+        waitingFor
+        toleratedFailures
+        toleratedOutOf
         hasChildren
         startedAt
         finishedAt
@@ -65,7 +68,7 @@ export function NodeFacts(props: { node: NodeDetail }): JSX.Element {
     <>
       <Facts>
         <Fact label="Status">
-          <Status status={props.node.status} />
+          <Status status={props.node.status} detail={props.node} />
         </Fact>
         <Show when={keptPlaceOf(props.node)}>
           {(place) => (

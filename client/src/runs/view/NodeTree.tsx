@@ -67,7 +67,7 @@ function Branch(props: NodeTreeProps & { level: NodeLevel; row: NodeRow }): JSX.
           onClick={() => props.onSelect(props.row.id)}
         >
           <span class={styles.name}>
-            <Status status={progress().status} iconOnly />
+            <Status status={progress().status} detail={progress()} iconOnly />
             <span class="truncate">{labelOf(props.row)}</span>
           </span>
           {props.bar?.(progress)}

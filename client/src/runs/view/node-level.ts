@@ -21,6 +21,9 @@ const NodesAt = graphql(`
           startedAt
           finishedAt
           kept
+          waitingFor
+          toleratedFailures
+          toleratedOutOf
         }
         pageInfo {
           hasNextPage
@@ -33,7 +36,7 @@ const NodesAt = graphql(`
 
 /** Its `id` is its path. */
 export type NodeRow = NonNullable<ResultOf<typeof NodesAt>['run']>['nodesAt']['nodes'][number];
-export type NodeProgress = Pick<NodeRow, 'status' | 'startedAt' | 'finishedAt' | 'kept'>;
+export type NodeProgress = Omit<NodeRow, 'id' | 'nodeId' | 'kind' | 'name' | 'hasChildren'>;
 
 export interface NodeLevel {
   list: LiveList<NodeRow>;
@@ -76,10 +79,12 @@ export function createNodeLevel(feed: RunFeed, path: string, { whole = false } =
   };
 }
 
-function changeIn({ nodeStatus: status, at, attempt, kept }: NodeEvent): Partial<NodeProgress> {
+function changeIn(event: NodeEvent): Partial<NodeProgress> {
+  const { nodeStatus: status, at, attempt, kept, waitingFor, toleratedFailures, toleratedOutOf } = event;
   const finishedAt = hasEnded(status) ? at : null;
-  if (status === 'PENDING') return { status, kept, startedAt: null, finishedAt };
-  return attempt ? { status, kept, startedAt: at, finishedAt } : { status, kept, finishedAt };
+  const change = { status, kept, waitingFor, toleratedFailures, toleratedOutOf, finishedAt };
+  if (status === 'PENDING') return { ...change, startedAt: null };
+  return attempt ? { ...change, startedAt: at } : change;
 }
 
 export function labelOf(row: Pick<NodeRow, 'id' | 'nodeId' | 'name'>): string {

@@ -12,6 +12,10 @@ const RunQuery = graphql(
       run(id: $id) {
         ...RunSummaryFields
         rerunOf
+        cancelledAt
+        cancelledBy {
+          name
+        }
         lastSeq
         waits {
           ...WaitFields
@@ -33,6 +37,9 @@ const Progress = graphql(`
         nodeStatus
         attempt
         kept
+        waitingFor
+        toleratedFailures
+        toleratedOutOf
       }
     }
   }

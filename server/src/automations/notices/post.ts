@@ -2,7 +2,7 @@ import type { Sql } from '../../platform/database.ts';
 import type { Notice } from '../../platform/generated/prisma/client.ts';
 import { type JsonObject, parseJson } from '../../platform/json.ts';
 import { takeTurns } from '../../platform/take-turns.ts';
-import { surroundingsInWords } from '../../runs/wait-words.ts';
+import { surroundingsInWords } from '../../runs/words.ts';
 import { parseDefinition } from '../definition.ts';
 import { type Deps, TOPICS } from '../deps.ts';
 import { recordsetOf, shortened } from '../text.ts';

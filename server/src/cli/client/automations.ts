@@ -1,12 +1,14 @@
 import { type Failure, notFound } from '../../platform/errors.ts';
 import type { JsonObject } from '../../platform/json.ts';
 import { watchbillCommand } from '../../platform/own-command.ts';
+import type { Standing } from '../../runs/words.ts';
 import { type Api, PAGE_INFO } from './api.ts';
 import { finishRun, openWaitsOf } from './follow.ts';
 import { assignedInputs, completeInputs, inputFieldsOf, type LaunchOptions } from './inputs.ts';
+import { STATUS_FIELDS, statusText } from './run-status.ts';
 import type { Session } from './session.ts';
 import { cadenceText, err, out, timeText } from './terminal.ts';
-import { answerOneOf, type AnswerOptions, describeWait } from './waits.ts';
+import { answerOneOf, type AnswerOptions, describeWait, firstWithSurroundings } from './waits.ts';
 
 interface Automation {
   id: string;
@@ -20,7 +22,7 @@ interface Automation {
   busy: boolean;
   waiting: boolean;
   currentRunId: string | null;
-  lastOccurrence: { status: string } | null;
+  lastOccurrence: Pick<Occurrence, 'status' | 'lastRun'> | null;
 }
 
 interface Occurrence {
@@ -30,10 +32,11 @@ interface Occurrence {
   answer: string | null;
   error: Failure | null;
   lastRunId: string | null;
+  lastRun: Standing | null;
 }
 
-const FIELDS =
-  'id title folder workflowId state missed cadence trigger { at } nextRunAt busy waiting currentRunId lastOccurrence { status }';
+const FIELDS = `id title folder workflowId state missed cadence trigger { at } nextRunAt busy waiting currentRunId
+  lastOccurrence { status lastRun { ${STATUS_FIELDS} } }`;
 
 const CONTROLS = {
   pause: ['pauseAutomation', 'Paused'],
@@ -44,6 +47,10 @@ const CONTROLS = {
 } as const;
 
 export type Control = keyof typeof CONTROLS;
+
+function statusOf({ status, lastRun }: Pick<Occurrence, 'status' | 'lastRun'>): string {
+  return statusText(out, { ...lastRun, status });
+}
 
 export async function listAutomations(
   { api, show }: Session,
@@ -67,7 +74,7 @@ export async function listAutomations(
         cadenceText(automation),
         stateOf(automation),
         timeText(automation.nextRunAt),
-        automation.lastOccurrence ? out.status(automation.lastOccurrence.status) : '-',
+        automation.lastOccurrence ? statusOf(automation.lastOccurrence) : '-',
       ]),
     );
   });
@@ -81,16 +88,19 @@ export async function openAutomation(
   const { occurrences: page, ...automation } = await readAutomation<{ occurrences: { nodes: Occurrence[] } }>(
     api,
     id,
-    `occurrences(first: ${limit}) { nodes { number status prompt answer lastRunId error { code message } } }`,
+    `occurrences(first: ${limit}) { nodes { number status prompt answer lastRunId lastRun { ${STATUS_FIELDS} } error { code message } } }`,
   );
-  const waits = automation.currentRunId ? await openWaitsOf(api, automation.currentRunId) : [];
+  const waits = automation.currentRunId
+    ? await firstWithSurroundings(api, await openWaitsOf(api, automation.currentRunId))
+    : [];
   show({ ...automation, occurrences: page.nodes, waits }, () => {
     const next = automation.nextRunAt ? `, next at ${timeText(automation.nextRunAt)}` : '';
     out.line(
       `${out.paint('bold', automation.title)}: ${cadenceText(automation)}, ${stateOf(automation)}${next}`,
     );
-    for (const { number, status, prompt, answer, error, lastRunId } of page.nodes.toReversed()) {
-      out.line(`\n#${number} ${out.status(status)} ${out.paint('dim', lastRunId ?? '')}`);
+    for (const occurrence of page.nodes.toReversed()) {
+      const { number, prompt, answer, error, lastRunId } = occurrence;
+      out.line(`\n#${number} ${statusOf(occurrence)} ${out.paint('dim', lastRunId ?? '')}`);
       out.line(out.paint('dim', prompt.trimEnd().replaceAll(/^/gm, '> ')));
       if (answer || error) out.line(answer || error?.message);
     }

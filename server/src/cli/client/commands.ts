@@ -191,7 +191,9 @@ function addRunCommands(group: Command): void {
     async () => (await runs()).answerRun,
   );
   asClient(
-    group.command('cancel <run>').description('stop it; its cleanup nodes still run'),
+    group
+      .command('cancel <run>')
+      .description('stop it; its cleanup nodes still run, unless you cancel again'),
     async () => (await runs()).cancelRun,
   );
   asClient(

@@ -1,25 +1,29 @@
 import { AppError, type Failure, notFound } from '../../platform/errors.ts';
 import type { Json } from '../../platform/json.ts';
 import { watchbillCommand } from '../../platform/own-command.ts';
+import { failuresInWords, type Standing, statusInWords } from '../../runs/words.ts';
 import type { Api } from './api.ts';
 import { EXIT } from './exit-codes.ts';
 import { eventsOf, LogPrinter, type RunEvent } from './run-events.ts';
+import { STATUS_FIELDS, statusText } from './run-status.ts';
 import type { Session } from './session.ts';
-import { durationText, err, isInteractive, out } from './terminal.ts';
-import { askAnswer, describeWait, sendAnswer, type Wait, WAIT_FIELDS } from './waits.ts';
+import { durationText, err, isInteractive, out, type Output } from './terminal.ts';
+import { askAnswer, describeWait, sendAnswer, type Wait, WAIT_FIELDS, withSurroundings } from './waits.ts';
 
-export interface RunResult {
+export interface RunResult extends Standing {
   id: string;
   name: string;
-  status: string;
   createdAt: string;
   finishedAt: string | null;
   output: Json;
   response: string | null;
   error: Failure | null;
+  cancelledBy: { name: string } | null;
+  failedCleanups: { path: string; error: Failure }[];
 }
 
-export const RESULT_FIELDS = 'id name status createdAt finishedAt output response error { code message }';
+export const RESULT_FIELDS: string = `id name ${STATUS_FIELDS} createdAt finishedAt output response error { code message }
+  cancelledBy { name } failedCleanups { path error { code message } }`;
 
 export async function readRun<Run>(api: Api, id: string, fields: string): Promise<Run> {
   const { run } = await api.request<{ run: Run | null }>(`query ($id: ID!) { run(id: $id) { ${fields} } }`, {
@@ -86,8 +90,15 @@ async function showProgress(api: Api, runId: string): Promise<RunResult> {
   }
   const run = await readRun<RunResult>(api, runId, RESULT_FIELDS);
   const outcome = `${run.name} ${run.status.toLowerCase()} in ${durationText(run.createdAt, run.finishedAt)}`;
-  err.line(err.status(run.status, outcome) + (run.error ? `: ${run.error.message} (${run.error.code})` : ''));
+  const failure = run.error ? `: ${run.error.message} (${run.error.code})` : '';
+  err.line(statusText(err, run, [outcome, failuresInWords(run)].filter(Boolean).join(', ')) + failure);
+  printFailedCleanups(err, run);
   return run;
+}
+
+export function printFailedCleanups(output: Output, { failedCleanups }: RunResult): void {
+  for (const { path, error } of failedCleanups)
+    output.line(`${output.status('FAILED', `The cleanup node ${path} did not finish:`)} ${error.message}`);
 }
 
 /** Otherwise the command would seem to hang. Following the run reports any trouble with the server. */
@@ -100,12 +111,18 @@ async function tellOfHold(api: Api): Promise<void> {
 }
 
 function progressOf(event: RunEvent, startedAt: Map<string, string>): string | undefined {
-  if (event.type === 'CancelRequested') return err.paint('yellow', 'Cancelling…');
+  if (event.type === 'CancelRequested')
+    return err.paint(
+      'yellow',
+      `Cancelled${event.cancelledBy ? ` by ${event.cancelledBy}` : ''}. Cleaning up…`,
+    );
   if (event.type === 'WaitAnswered' || event.type === 'InterruptCancelled') {
     return err.paint('dim', `${event.path}: ${event.answeredBy} chose to ${event.decision.toLowerCase()}`);
   }
   if (event.type !== 'NodeStatusChanged') return undefined;
   const { path, nodeStatus: status, attempt, kept, error, at } = event;
+  const standing = { ...event, status };
+  if (event.waitingFor) return err.paint('dim', `· ${path} is ${statusInWords(standing)}`);
   if (status === 'PENDING' || status === 'WAITING') return undefined;
   if (status === 'RUNNING') {
     if (attempt === null) return undefined;
@@ -119,7 +136,8 @@ function progressOf(event: RunEvent, startedAt: Map<string, string>): string | u
     : status === 'SUCCEEDED'
       ? start && durationText(start, at)
       : status.toLowerCase();
-  return `${err.status(status, path)} ${err.paint('dim', note ?? '')}${error ? `: ${error.message}` : ''}`;
+  const notes = [note, failuresInWords(standing)].filter(Boolean).join(', ');
+  return `${statusText(err, standing, path)} ${err.paint('dim', notes)}${error ? `: ${error.message}` : ''}`;
 }
 
 async function attend(
@@ -129,7 +147,7 @@ async function attend(
 ): Promise<void> {
   const wait = (await openWaitsOf(api, runId)).find(({ id }) => id === waitId);
   if (!wait) return;
-  describeWait(err, wait);
+  describeWait(err, await withSurroundings(api, wait));
   const answer = isInteractive ? await askWhileOpen(api, runId, wait, seq) : undefined;
   if (answer === 'closed') return;
   if (!answer)

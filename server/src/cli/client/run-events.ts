@@ -11,6 +11,9 @@ export type RunEvent = { seq: number; at: string } & (
       nodeStatus: string;
       attempt: number | null;
       kept: boolean;
+      waitingFor: string | null;
+      toleratedFailures: number;
+      toleratedOutOf: number | null;
       error: Failure | null;
     }
   | LogEvent
@@ -23,7 +26,7 @@ export type RunEvent = { seq: number; at: string } & (
       answeredBy: string;
     }
   | { type: 'WaitWithdrawn'; waitId: string }
-  | { type: 'CancelRequested' }
+  | { type: 'CancelRequested'; cancelledBy: string | null }
 );
 
 interface LogEvent {
@@ -37,8 +40,9 @@ const EVENTS = `subscription ($runId: ID!, $after: Int) {
   events: runEventBatches(runId: $runId, after: $after) {
     type: __typename seq at
     ... on RunStatusChanged { runStatus }
-    ... on NodeStatusChanged { path nodeStatus attempt kept error { code message } }
+    ... on NodeStatusChanged { path nodeStatus attempt kept waitingFor toleratedFailures toleratedOutOf error { code message } }
     ... on LogAppended { path stream text }
+    ... on CancelRequested { cancelledBy }
     ... on WaitOpened { path waitId }
     ... on WaitWithdrawn { waitId }
     ... on WaitAnswered { path waitId decision answeredBy }

@@ -1,15 +1,33 @@
 import type { Failure } from '../../platform/errors.ts';
 import type { JsonObject } from '../../platform/json.ts';
+import { isWithin, LogLines } from '../../runs/log-lines.ts';
+import type { Standing } from '../../runs/words.ts';
 import { PAGE_INFO } from './api.ts';
-import { exitCodeFor, finishRun, openWaitsOf, readRun, RESULT_FIELDS, type RunResult } from './follow.ts';
+import {
+  exitCodeFor,
+  finishRun,
+  openWaitsOf,
+  printFailedCleanups,
+  readRun,
+  RESULT_FIELDS,
+  type RunResult,
+} from './follow.ts';
 import { assignedInputs, completeInputs, type InputField } from './inputs.ts';
 import { choose } from './prompts.ts';
-import { eventsOf, LogPrinter } from './run-events.ts';
+import { eventsOf } from './run-events.ts';
+import { STATUS_FIELDS, statusText } from './run-status.ts';
 import type { Session } from './session.ts';
 import { durationText, err, isInteractive, out, timeText } from './terminal.ts';
-import { answerOneOf, type AnswerOptions, describeWait, type Wait, WAIT_FIELDS } from './waits.ts';
+import {
+  answerOneOf,
+  type AnswerOptions,
+  describeWait,
+  firstWithSurroundings,
+  type Wait,
+  WAIT_FIELDS,
+} from './waits.ts';
 
-type Timed = { status: string; startedAt: string | null; finishedAt: string | null };
+type Timed = Standing & { startedAt: string | null; finishedAt: string | null };
 type RunRow = Timed & { id: string; name: string; source: string; createdAt: string };
 type NodeRow = Timed & { nodeId: string; kind: string; exitCode: number | null; error: Failure | null };
 
@@ -21,7 +39,7 @@ export async function listRuns(
   const runs = await api.list<RunRow>(
     `query ($first: Int, $after: String, $workflow: ID, $automation: ID, $status: RunStatus, $search: String) {
       page: runs(first: $first, after: $after, workflowId: $workflow, automationId: $automation, status: $status, search: $search) {
-        nodes { id name workflowId automationId status source createdAt startedAt finishedAt error { code message } }
+        nodes { id name workflowId automationId ${STATUS_FIELDS} source createdAt startedAt finishedAt error { code message } }
         ${PAGE_INFO}
       }
     }`,
@@ -35,7 +53,7 @@ export async function listRuns(
       runs.map((run) => [
         run.id,
         run.name,
-        out.status(run.status),
+        statusText(out, run),
         run.source.toLowerCase(),
         timeText(run.createdAt),
         durationText(run.startedAt, run.finishedAt),
@@ -44,25 +62,44 @@ export async function listRuns(
   });
 }
 
+type RunDetails = RunResult & {
+  nodes: NodeRow[];
+  waits: Wait[];
+  keptAnswers: { path: string; keptFrom: string | null; answeredBy: { name: string } | null }[];
+  reruns: (Standing & { id: string })[];
+};
+
 export async function showRun({ api, show }: Session, id: string): Promise<void> {
-  const run = await readRun<RunResult & { nodes: NodeRow[]; waits: Wait[] }>(
+  const run = await readRun<RunDetails>(
     api,
     id,
-    `${RESULT_FIELDS} inputs waits { ${WAIT_FIELDS} }
-     nodes { nodeId kind status exitCode startedAt finishedAt output error { code message } }`,
+    `${RESULT_FIELDS} inputs waits { ${WAIT_FIELDS} } reruns { id ${STATUS_FIELDS} }
+     keptAnswers: answeredWaits { path keptFrom answeredBy { name } }
+     nodes {
+       nodeId kind status toleratedFailures toleratedOutOf waitingFor exitCode startedAt finishedAt output
+       error { code message }
+     }`,
   );
+  run.waits = await firstWithSurroundings(api, run.waits);
+  run.keptAnswers = run.keptAnswers.filter(({ keptFrom }) => keptFrom);
   show(run, () => {
-    out.line(`${out.paint('bold', run.name)}  ${out.status(run.status)}  ${timeText(run.createdAt)}\n`);
+    out.line(`${out.paint('bold', run.name)}  ${statusText(out, run)}  ${timeText(run.createdAt)}`);
+    if (run.cancelledBy) out.line(`Cancelled by ${run.cancelledBy.name}.`);
+    for (const rerun of run.reruns) out.line(`Re-run as ${rerun.id}: ${statusText(out, rerun)}`);
+    for (const { path, answeredBy } of run.keptAnswers)
+      out.line(`${path} keeps the answer of ${answeredBy?.name}.`);
+    out.line();
     out.table(
       ['node', 'kind', 'status', 'took', 'error'],
-      run.nodes.map(({ nodeId, kind, status, startedAt, finishedAt, error }) => [
-        nodeId,
-        kind,
-        out.status(status),
-        durationText(startedAt, finishedAt),
-        error?.message ?? '',
+      run.nodes.map((node) => [
+        node.nodeId,
+        node.kind,
+        statusText(out, node),
+        durationText(node.startedAt, node.finishedAt),
+        node.error?.message ?? '',
       ]),
     );
+    printFailedCleanups(out, run);
     for (const wait of run.waits) describeWait(out, wait);
     if (run.response) out.line(`\n${run.response}`);
   });
@@ -73,11 +110,51 @@ export async function answerRun(session: Session, id: string, options: AnswerOpt
 }
 
 export async function cancelRun({ api, show }: Session, runId: string): Promise<void> {
-  const { cancelRun } = await api.command<{ cancelRun: { run: { id: string; status: string } } }>(
-    `mutation ($commandId: ID!, $runId: ID!) { cancelRun(commandId: $commandId, runId: $runId) { run { id status } } }`,
-    { runId },
+  const before = await readRun<Pick<RunResult, 'status' | 'cleaningUp' | 'cancelledBy' | 'finishedAt'>>(
+    api,
+    runId,
+    'status cleaningUp cancelledBy { name } finishedAt',
   );
-  show(cancelRun.run, () => out.line(`Asked the run to stop. It is ${cancelRun.run.status.toLowerCase()}.`));
+  if (before.cleaningUp && isInteractive) {
+    err.line(
+      `It is cleaning up after a cancel${before.cancelledBy ? ` by ${before.cancelledBy.name}` : ''}.`,
+    );
+    const choices = [
+      { value: 'no', label: 'Let it finish' },
+      { value: 'yes', label: 'Stop the cleanup', hint: 'what it undoes may stay half done' },
+    ];
+    if ((await choose('Cancel again?', choices)) === 'no') return;
+  }
+  const { cancelRun } = await api.command<{ cancelRun: { run: Standing & { id: string } } }>(
+    `mutation ($commandId: ID!, $runId: ID!, $stopCleanup: Boolean) {
+      cancelRun(commandId: $commandId, runId: $runId, stopCleanup: $stopCleanup) { run { id ${STATUS_FIELDS} } }
+    }`,
+    { runId, stopCleanup: before.cleaningUp },
+  );
+  show(cancelRun.run, () => {
+    if (before.finishedAt) out.line(`The run had already ended: ${statusText(out, before)}`);
+    else if (before.cleaningUp)
+      out.line('Asked the run to stop the cleanup nodes in progress. Later ones still start.');
+    else out.line('Asked the run to stop. Its cleanup nodes still run, and a second cancel would stop them.');
+  });
+}
+
+interface RerunPreview {
+  fields: InputField[];
+  kept: string[];
+  toRun: string[];
+  targets: { servers: string[] }[];
+  earlierAnswers: { path: string; answeredBy: string | null; askedAgainBecause: string | null }[];
+}
+
+function describeRerun({ toRun, kept, targets, earlierAnswers }: RerunPreview): void {
+  err.line(`Will run: ${toRun.join(', ') || 'nothing'}\nKept: ${kept.join(', ') || 'nothing'}`);
+  const servers = new Set(targets.flatMap((target) => target.servers));
+  if (servers.size > 0) err.line(`Servers: ${[...servers].join(', ')}`);
+  for (const { path, answeredBy, askedAgainBecause } of earlierAnswers) {
+    const answer = `${path}: the answer${answeredBy ? ` of ${answeredBy}` : ''}`;
+    err.line(askedAgainBecause ? `${answer} is asked for again. ${askedAgainBecause}` : `${answer} is kept.`);
+  }
 }
 
 export async function rerun(
@@ -88,12 +165,11 @@ export async function rerun(
   const { api } = session;
   const { fromFailure = false } = options;
   const previewWith = async (inputs: JsonObject) => {
-    const { preview } = await api.request<{
-      preview: { fields: InputField[]; kept: string[]; toRun: string[] };
-    }>(
+    const { preview } = await api.request<{ preview: RerunPreview }>(
       `query ($runId: ID!, $fromFailure: Boolean, $inputs: JSON) {
         preview: previewRerun(runId: $runId, fromFailure: $fromFailure, inputs: $inputs) {
-          fields { id type label missing } kept toRun
+          fields { id type label missing } kept toRun targets { servers }
+          earlierAnswers { path answeredBy askedAgainBecause }
         }
       }`,
       { runId, fromFailure, inputs },
@@ -103,7 +179,7 @@ export async function rerun(
   const given = assignedInputs(options.set ?? [], (await previewWith({})).fields);
   // A changed input can change what is kept.
   const plan = await previewWith(given);
-  err.line(`Will run: ${plan.toRun.join(', ') || 'nothing'}\nKept: ${plan.kept.join(', ') || 'nothing'}`);
+  describeRerun(plan);
   const choices = [
     { value: 'yes', label: 'Re-run' },
     { value: 'no', label: 'Leave it' },
@@ -125,20 +201,20 @@ export async function printLogs(
 ): Promise<void> {
   const { lastSeq } = await readRun<{ lastSeq: number }>(api, runId, 'lastSeq');
   if (!follow && lastSeq === 0) return;
-  const logs = new LogPrinter(out);
-  const isWanted = (path: string) =>
-    node === undefined || (path.startsWith(node) && /^($|[/[])/.test(path.slice(node.length)));
+  const lines = new LogLines((prefix, isStderr) => out.paint(isStderr ? 'yellow' : 'dim', prefix));
   for await (const event of eventsOf(api, runId)) {
-    if (event.type === 'LogAppended' && isWanted(event.path)) {
+    if (event.type === 'LogAppended' && isWithin(event.path, node ?? '')) {
       const { type, ...entry } = event;
+      const isStderr = event.stream === 'STDERR';
       if (json) out.json(entry);
       // One node's own log needs no prefix, and can be piped on as the script wrote it.
-      else if (event.path === node) (event.stream === 'STDOUT' ? out : err).write(event.text);
-      else await logs.print(event);
+      else if (event.path === node) (isStderr ? err : out).write(event.text);
+      else out.write(lines.push({ ...entry, isStderr }));
       await out.drained();
     }
+    if (event.type === 'NodeStatusChanged') out.write(lines.end(event.path));
     if (follow && event.type === 'RunStatusChanged') process.exitCode = exitCodeFor(event.runStatus);
     if (!follow && event.seq >= lastSeq) break;
   }
-  logs.endLine();
+  out.write(lines.end());
 }

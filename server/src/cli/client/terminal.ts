@@ -9,6 +9,7 @@ const CONTROL = /(\x1B\[[\d;]*m)|\x1B\[[\d;?]*[@-~]|[^\P{Cc}\n\t]/gu;
 
 const STATUS_MARKS: Record<string, [string, Style]> = {
   SUCCEEDED: ['✓', 'green'],
+  PARTIAL: ['!', 'yellow'],
   FAILED: ['✗', 'red'],
   CANCELLED: ['■', 'yellow'],
   WAITING: ['?', 'yellow'],

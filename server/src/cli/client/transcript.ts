@@ -1,4 +1,5 @@
 import type { Failure } from '../../platform/errors.ts';
+import { STATUS_FIELDS, statusText } from './run-status.ts';
 import { out } from './terminal.ts';
 
 interface RunSummary {
@@ -40,8 +41,8 @@ export const ENTRY_FIELDS = `type: __typename id
   ... on ThreadNote { text error { code message } }
   ... on PreviewCard { preview { name ready blockers { code message } targets { path servers } } }
   ... on ProposalCard { proposal { id status diff affectedAutomations { title } brokenAutomations { title message } } }
-  ... on RunCard { run { id name status } }
-  ... on HistoryCard { runs { id name status } }`;
+  ... on RunCard { run { id name ${STATUS_FIELDS} } }
+  ... on HistoryCard { runs { id name ${STATUS_FIELDS} } }`;
 
 /** Prints a thread's entries. The server sends an entry again whenever it changes, and only what is new is printed. */
 export class Transcript {
@@ -106,6 +107,6 @@ function textOf(entry: Entry): string {
   }
 }
 
-function describeRun({ id, name, status }: RunSummary): string {
-  return `${name} ${out.status(status)} ${out.paint('dim', id)}`;
+function describeRun({ id, name, ...standing }: RunSummary): string {
+  return `${name} ${statusText(out, standing)} ${out.paint('dim', id)}`;
 }

@@ -1,4 +1,5 @@
-import type { Json } from '../../platform/json.ts';
+import type { Json, JsonObject } from '../../platform/json.ts';
+import { type NextServers, surroundingsInWords } from '../../runs/words.ts';
 import type { Api } from './api.ts';
 import { usageError } from './exit-codes.ts';
 import { askText, choose } from './prompts.ts';
@@ -12,6 +13,13 @@ export interface Wait {
   message: string;
   payload: Json;
   approval: boolean;
+  /** Once `withSurroundings` has read them. */
+  surroundings?: Surroundings;
+}
+
+interface Surroundings {
+  nextServers: NextServers;
+  run: { name: string; automationTitle: string | null; owner: { name: string } | null; inputs: JsonObject };
 }
 
 interface Answer {
@@ -30,8 +38,39 @@ export interface AnswerOptions {
 
 export const WAIT_FIELDS = 'id kind path message payload approval';
 
-export function describeWait(output: Output, { path, message, payload }: Wait): void {
+/** Read for one wait at a time, because a run can have thousands and the servers take work to find. */
+export async function withSurroundings(api: Api, wait: Wait): Promise<Wait> {
+  const { surroundings } = await api.request<{ surroundings: Surroundings | null }>(
+    `query ($id: ID!) {
+      surroundings: wait(id: $id) { nextServers { names undecidedWithin } run { name automationTitle owner { name } inputs } }
+    }`,
+    { id: wait.id },
+  );
+  return { ...wait, surroundings: surroundings ?? undefined };
+}
+
+const MOST_DESCRIBED = 20;
+
+export function firstWithSurroundings(api: Api, waits: Wait[]): Promise<Wait[]> {
+  return Promise.all(
+    waits.map(async (wait, index) => (index < MOST_DESCRIBED ? withSurroundings(api, wait) : wait)),
+  );
+}
+
+export function describeWait(output: Output, { path, message, payload, surroundings }: Wait): void {
   output.line(`${output.status('WAITING', `${path} is waiting:`)} ${message.trimEnd()}`);
+  if (surroundings) {
+    const { name, automationTitle, owner, inputs } = surroundings.run;
+    const origin = automationTitle
+      ? `Automation: ${automationTitle}`
+      : `Started by: ${owner?.name ?? 'unknown'}`;
+    for (const line of [
+      `Workflow: ${name}`,
+      origin,
+      ...surroundingsInWords(inputs, surroundings.nextServers),
+    ])
+      output.line(`  ${line}`);
+  }
   if (payload !== null) output.line(JSON.stringify(payload, null, 2));
 }
 
@@ -76,7 +115,7 @@ export async function answerOneOf(
   const wait = await pickWait(open.filter(({ path }) => path === (options.path ?? path)));
   const { approve, reject, skip, value } = options;
   const decision = reject ? 'REJECT' : skip ? 'SKIP' : approve || value !== undefined ? 'RESUME' : undefined;
-  if (!decision) describeWait(err, wait);
+  if (!decision) describeWait(err, await withSurroundings(api, wait));
   if (!decision && !isInteractive) throw usageError('Pass --approve, --reject, --skip or --value.');
   const answer = decision ? ({ decision, value } as const) : await askAnswer(wait);
   if (!answer) return;

@@ -9,17 +9,11 @@ import type { ScriptNode } from '../nodes/script.ts';
 import { childPath, documentAt, pathsDownTo } from '../paths.ts';
 import type { Plans } from '../plans.ts';
 import type { RunTrigger } from '../run-request.ts';
+import type { NextServers } from '../words.ts';
 import { type CoverageDeps, coverageIn } from './coverage.ts';
 import { createWalk, type Standing } from './steps.ts';
 
 type WaitPlace = { runId: string; path: string };
-
-/** Where the scripts that follow a wait will run, up to the next interrupt. */
-export interface NextServers {
-  names: string[];
-  /** The tags within which a server is chosen only later. */
-  undecidedWithin: string[];
-}
 
 export interface WaitOutlook {
   nextServers(wait: WaitPlace): Promise<NextServers>;

@@ -1,5 +1,6 @@
 import { hasSecret } from '../../../automations/notices/channels.ts';
 import { ChannelKind, type Notice, NoticeKind } from '../../../platform/generated/prisma/client.ts';
+import { titleOf } from '../../../automations/notices/titles.ts';
 import { builder, FailureType } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 import { ETAG, EXPECTED_ETAG } from '../etag.ts';
@@ -17,7 +18,10 @@ const NotificationType = builder.prismaObject('Notice', {
   fields: (t) => ({
     id: t.id({ resolve: ({ id }) => String(id) }),
     kind: t.expose('kind', { type: NoticeKindEnum }),
-    title: t.exposeString('title'),
+    title: t.string({
+      description: 'Once its wait has closed, it says how.',
+      resolve: (notice, _args, { services }) => titleOf(services.db, notice),
+    }),
     body: t.exposeString('body'),
     createdAt: t.expose('createdAt', { type: 'DateTime' }),
     runId: t.exposeID('runId', { nullable: true }),

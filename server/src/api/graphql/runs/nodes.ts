@@ -4,7 +4,7 @@ import type { Failure } from '../../../platform/errors.ts';
 import { END_OF_LEDGER, type NodeRun } from '../../../runs/history.ts';
 import { decodeEvent, hasEnded, type RunEvent } from '../../../runs/ledger/events.ts';
 import { selectLastSeq } from '../../../runs/ledger/read-sql.ts';
-import { bodyOf } from '../../../runs/paths.ts';
+import { hasChildren } from '../../../runs/paths.ts';
 import { droppedOutputNote } from '../../../runs/dropped-output.ts';
 import { builder, DEFAULT_PAGE_SIZE, FailureType, MAX_PAGE_SIZE } from '../../builder.ts';
 import { LogAppendedType } from './events.ts';
@@ -95,7 +95,7 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
     tokens: t.field({ type: TokenUseType, nullable: true, resolve: ({ record }) => record.state.tokens }),
     hasChildren: t.boolean({
       description: 'True for a map, a subgraph and a script on a tag.',
-      resolve: ({ node }) => node.kind === 'subgraph' || bodyOf(node) !== undefined,
+      resolve: ({ node }) => hasChildren(node),
     }),
   }),
 });

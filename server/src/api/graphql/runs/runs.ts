@@ -2,11 +2,11 @@ import type { Receipt } from '../../../platform/commands.ts';
 import type { Run } from '../../../platform/generated/prisma/client.ts';
 import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/generated/prisma/enums.ts';
 import { parseJson } from '../../../platform/json.ts';
-import type { NextServers } from '../../../runs/ahead/waits.ts';
 import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
 import type { RunResult } from '../../../runs/result.ts';
 import { runsMatching } from '../../../runs/run-filter.ts';
+import type { NextServers } from '../../../runs/words.ts';
 import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
@@ -255,6 +255,15 @@ builder.queryFields((t) => ({
     { name: 'RunConnection' },
     { name: 'RunEdge' },
   ),
+  wait: t.prismaField({
+    type: WaitType,
+    nullable: true,
+    description: 'One wait, open or closed.',
+    authScopes: { role: 'VIEWER' },
+    args: { id: t.arg.id({ required: true }) },
+    resolve: (query, _root, { id }, { services }) =>
+      services.db.prisma.wait.findUnique({ ...query, where: { id } }),
+  }),
   waits: t.prismaConnection(
     {
       type: WaitType,

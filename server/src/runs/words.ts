@@ -1,0 +1,60 @@
+// Runs and waits in words. The app, the command line and notices share them, so this imports nothing heavy.
+import { asText, type JsonObject } from '../platform/json.ts';
+
+/** A run's or a node's status, with what the status alone would hide. */
+export interface Standing {
+  status: string;
+  toleratedFailures?: number;
+  toleratedOutOf?: number | null;
+  cleaningUp?: boolean;
+  waitingFor?: string | null;
+}
+
+/** Where the scripts that follow a wait will run, up to the next interrupt. */
+export interface NextServers {
+  names: string[];
+  /** The tags within which a server is chosen only later. */
+  undecidedWithin: string[];
+}
+
+const MOST_SERVERS = 20;
+const LONGEST_VALUE = 120;
+
+/** In lower case, such as "succeeded, 2 of 10 failed". */
+export function statusInWords(standing: Standing): string {
+  const { status, cleaningUp, waitingFor } = standing;
+  if (cleaningUp) return 'cleaning up';
+  if (waitingFor) return `waiting for ${waitingFor}`;
+  return [status.toLowerCase(), failuresInWords(standing)].filter(Boolean).join(', ');
+}
+
+/** Empty unless it succeeded in spite of failures. */
+export function failuresInWords({ status, toleratedFailures: count, toleratedOutOf }: Standing): string {
+  if (status !== 'SUCCEEDED' || !count) return '';
+  return toleratedOutOf
+    ? `${count} of ${toleratedOutOf} failed`
+    : `${count} ${count === 1 ? 'failure' : 'failures'}`;
+}
+
+export function inputsInWords(inputs: JsonObject): string {
+  const brief = (text: string) =>
+    text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE).toWellFormed()}…` : text;
+  return Object.entries(inputs)
+    .map(([name, value]) => `${name}: ${brief(asText(value).replaceAll(/\s+/g, ' ')) || '(empty)'}`)
+    .join(', ');
+}
+
+export function serversInWords({ names, undecidedWithin }: NextServers): string {
+  const more = names.length - MOST_SERVERS;
+  return [
+    ...names.slice(0, MOST_SERVERS),
+    ...(more > 0 ? [`${more} more`] : []),
+    ...undecidedWithin.map((tag) => `servers chosen later from the tag ${tag}`),
+  ].join(', ');
+}
+
+/** A line for the inputs and one for the servers, where there are any. */
+export function surroundingsInWords(inputs: JsonObject, next: NextServers): string[] {
+  const [given, servers] = [inputsInWords(inputs), serversInWords(next)];
+  return [given && `Inputs: ${given}`, servers && `Servers next: ${servers}`].filter(Boolean);
+}
