@@ -41,8 +41,11 @@ export function readNumber(text: string): number | Numeral | undefined {
   return numberFrom(sign + (whole.replace(/^0+/, '') || '0') + (fraction ? `.${fraction}` : '') + exponent);
 }
 
-/** A number with a point, an exponent, 16 digits or a negative zero, where JSON can have one. It may be in a string. */
-const UNUSUAL_NUMBER = /(?:^|[:,[])\s*(-?\d+[.eE][\d.eE+-]+|-?\d{16,}|-0)(?=[\s,\]}]|$)/g;
+/**
+ * Finds every number that a double might respell: one with a trailing zero or an exponent, a long or tiny one, and -0.
+ * It may also find one inside a string, which costs only time.
+ */
+const UNUSUAL_NUMBER = /(?:^|[:,[])\s*(-?(?:\d+\.\d*0|[\d.]+[eE][+-]?\d+|[\d.]{16,}|0\.0{6}\d+)|-0)(?=[\s,\]}]|$)/g;
 
 /** `JSON.parse` that loses no digit. A reviver is several times slower, so it runs only on text that needs one. */
 export function parseJson<T = Json>(text: string): T {
@@ -50,6 +53,8 @@ export function parseJson<T = Json>(text: string): T {
 }
 
 function mayHoldNumeral(text: string): boolean {
+  // Most long values are a script's output, which is one string.
+  if (text.startsWith('"')) return false;
   UNUSUAL_NUMBER.lastIndex = 0;
   for (let match; (match = UNUSUAL_NUMBER.exec(text));) {
     if (String(Number(match[1])) !== match[1]) return true;
