@@ -45,7 +45,8 @@ export function readNumber(text: string): number | Numeral | undefined {
  * Finds every number that a double might respell: one with a trailing zero or an exponent, a long or tiny one, and -0.
  * It may also find one inside a string, which costs only time.
  */
-const UNUSUAL_NUMBER = /(?:^|[:,[])\s*(-?(?:\d+\.\d*0|[\d.]+[eE][+-]?\d+|[\d.]{16,}|0\.0{6}\d+)|-0)(?=[\s,\]}]|$)/g;
+const UNUSUAL_NUMBER =
+  /(?:^|[:,[])\s*(-?(?:\d+\.\d*0|[\d.]+[eE][+-]?\d+|[\d.]{16,}|0\.0{6}\d+)|-0)(?=[\s,\]}]|$)/g;
 
 /** `JSON.parse` that loses no digit. A reviver is several times slower, so it runs only on text that needs one. */
 export function parseJson<T = Json>(text: string): T {

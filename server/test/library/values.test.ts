@@ -24,7 +24,10 @@ const optional = (text) => fc.oneof(fc.constant(''), text);
 const numberText = fc
   .tuple(
     fc.constantFrom('', '-'),
-    fc.oneof(fc.constant('0'), digits(1).map((text) => String(BigInt(text)))),
+    fc.oneof(
+      fc.constant('0'),
+      digits(1).map((text) => String(BigInt(text))),
+    ),
     optional(fc.tuple(fc.nat(8), digits(1)).map(([zeros, text]) => `.${'0'.repeat(zeros)}${text}`)),
     optional(fc.constantFrom('e5', 'E-7', 'e+21', 'e400')),
   )
