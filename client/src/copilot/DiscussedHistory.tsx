@@ -19,7 +19,7 @@ const DiscussedTurns = graphql(`
           status
           runId
           prompt
-          answer
+          answer(maxLength: 100000)
         }
         pageInfo {
           hasNextPage

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Actor } from '../access/actor.ts';
 import { AppError } from '../platform/errors.ts';
 import type { Caller } from './caller.ts';
+import { Reply } from './reply-limit.ts';
 import type { Services } from './services.ts';
 
 /** One for each operation, on every transport. */
@@ -12,6 +13,8 @@ export interface Context {
   /** For the few public fields. */
   viewer: Actor | null;
   caller: Caller;
+  /** Resolvers fetch long values through this. */
+  reply: Reply;
   /** Where a cookie can be set. A WebSocket has none. */
   response?: ServerResponse;
 }
@@ -34,5 +37,5 @@ export async function contextFor(
   const viewer = await services.access.authenticate(caller);
   if (viewer && viewer.id !== (caller.shownPersonId ?? viewer.id))
     throw new AppError('person_changed', `${viewer.name} has signed in on this browser. Reload the page.`);
-  return { services, viewer, actor: viewer ?? NOBODY, caller, response };
+  return { services, viewer, actor: viewer ?? NOBODY, caller, reply: new Reply(), response };
 }

@@ -11,6 +11,7 @@ const HTTP_BY_CODE: Record<string, { status: number; spec?: true }> = {
   // `spec` keeps the status at 200 for clients that accept only application/json, as GraphQL over HTTP asks.
   query_too_deep: { status: 400, spec: true },
   query_too_costly: { status: 400, spec: true },
+  reply_too_large: { status: 400, spec: true },
   page_too_large: { status: 400, spec: true },
   invalid_request: { status: 400 },
   request_too_large: { status: 413 },

@@ -76,7 +76,7 @@ export function createPipeline(services: Services, metrics: Metrics, limit: Rate
   }
 
   /** Asks for an event only when the transport asks for one, so a reader that stalls holds the source still. */
-  function presentStream(source: Stream): Stream {
+  function presentStream(source: Stream, { reply }: Context): Stream {
     let isOpen = true;
     metrics.subscriptions.inc();
     async function close(): Promise<IteratorResult<ExecutionResult>> {
@@ -93,7 +93,7 @@ export function createPipeline(services: Services, metrics: Metrics, limit: Rate
         if (!isOpen) return close();
         try {
           const { done, value } = await source.next();
-          return done ? await close() : { value: present(value) };
+          return done ? await close() : { value: present(reply.checked(value)) };
         } catch (error) {
           if (!isOpen) return close();
           await close();
@@ -125,15 +125,17 @@ export function createPipeline(services: Services, metrics: Metrics, limit: Rate
         setExecuteFn(async (args) => {
           const type = await prepare(args);
           const startedAt = performance.now();
-          const result: unknown = await executeFn(args);
+          const result = (await executeFn(args)) as ExecutionResult;
           metrics.operationSeconds.observe({ type }, (performance.now() - startedAt) / 1000);
-          return result;
+          return (args.contextValue as Context).reply.checked(result);
         }),
       onSubscribe: ({ subscribeFn, setSubscribeFn }) =>
         setSubscribeFn(async (args) => {
           await prepare(args);
           const result: unknown = await subscribeFn(args);
-          return isAsyncIterable(result) ? presentStream(result as Stream) : result;
+          return isAsyncIterable(result)
+            ? presentStream(result as Stream, args.contextValue as Context)
+            : result;
         }),
     },
   };

@@ -7,6 +7,7 @@ import type { Failure } from '../platform/errors.ts';
 import type { Channel } from '../platform/generated/prisma/client.ts';
 import type { Json } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
+import { longColumn, type LongText } from '../platform/long-column.ts';
 import type { EarlierTurn } from '../runs/node-kind.ts';
 import type { RunListener } from '../runs/run-request.ts';
 import { admitDue, createAdmission, scheduleLag } from './admission.ts';
@@ -68,6 +69,8 @@ export interface Automations {
   /** What a restore's hold keeps back, of all that was there at the time `since`. */
   heldWork(since: Date): Promise<HeldWork[]>;
   cancelHeld(tx: Store, work: HeldWork, how: Cancelling): Promise<void>;
+  /** As JSON text. */
+  payloadOf(occurrenceId: string): Promise<LongText>;
   earlierTurns(occurrenceId: string): Promise<EarlierTurn[]>;
   watch(id: string | null): Promise<AsyncIterableIterator<string>>;
 
@@ -114,6 +117,7 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     deleteFile: (automationId, path) => deleteWorkspaceFile(deps, automationId, path),
     check: (input, options) => checkNew(deps, input, options),
     insert: (tx, actor, checked, options) => insertAutomation(deps, tx, actor, checked, options),
+    payloadOf: longColumn(db, 'occurrence', 'payload'),
     turns: (automationId, upTo, limit) => readTurns(db, automationId, upTo, limit),
     turnsWithinBudget: (automationId, upTo) => turnsWithinBudget(db, automationId, upTo),
     heldWork: (since) => readHeldWork(deps, since),

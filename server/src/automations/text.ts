@@ -9,7 +9,8 @@ export function recordsetOf(rows: object[]): string {
 }
 
 export function shortened(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+  // A copy, because a slice would keep the whole text in memory.
+  return text.length <= length ? text : structuredClone(`${text.slice(0, length - 1).toWellFormed()}…`);
 }
 
 /** Stands in an index for text of any length. */

@@ -49,6 +49,7 @@ An edge is {from, to} with a \`label\` after a conditional. Nodes without a path
 
 Text fields are Liquid templates; quote them in YAML. \`when\` is a bare Liquid expression with no braces; bracket mixed and/or. In scope: inputs.<id>, nodes.<id>.output (also .status, .error, .exitCode) of ancestors only, trigger.input, trigger.prompt, trigger.payload, trigger.event, trigger.headers and previous.output. A status is lower case. Arithmetic fails on nil or on text that is no number, so give a default first; the filter parse_json reads JSON text.
 A script's source is never a template: pass values through \`env\` and read them as variables, or through \`stdin\` when one may pass 128 KB. A password or secret is written bare, as "{{ inputs.x }}" or "{{ secrets.x }}" with no filter, and only in a script's \`env\` or \`stdin\`, a subgraph's password input, or the headers or body of an http_request with a literal host.
+To fetch a value from a secret store, set \`secret: true\` on the script or tool node: its whole output is then masked, and its stdout is not logged. Scripts, conditions and an http_request with a literal host get the true value of any output; people and models see ***** for a secret in it, and any other field fails with secret_in_data. Never write ***** into a workflow.
 Schedules are not part of a workflow: use create_automation.
 
 Example (\`web-1\` stands for a real server's name):

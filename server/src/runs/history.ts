@@ -3,6 +3,7 @@ import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
 import { type Failure, notFound } from '../platform/errors.ts';
 import { type Json, parseJson } from '../platform/json.ts';
+import { longColumn, type LongText } from '../platform/long-column.ts';
 import type { Platform } from '../platform/platform.ts';
 import {
   type EventRow,
@@ -45,6 +46,9 @@ export interface History {
   graph(run: RunRef, path?: string): Promise<{ version: number; document: WorkflowDocument } | null>;
   /** Undefined when there is no such run. */
   result(runId: string): Promise<ResultRef | undefined>;
+  /** As JSON text. */
+  inputsOf(runId: string): Promise<LongText>;
+  triggerOf(runId: string): Promise<LongText>;
   /** About a megabyte of the log under `path`, oldest first: the part after `after`, or the last before `before`. */
   logPage(runId: string, where: { path?: string; after?: number; before?: number }): Promise<EventRow[]>;
   /** The last `chars` characters of each stream of the node at `path` and of the nodes inside it. */
@@ -62,7 +66,7 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
     return runIds.map((id) => results.get(id));
   });
 
-  async function inputsOf({ inputs, inputsAt }: NodeState): Promise<Json | undefined> {
+  async function nodeInputsOf({ inputs, inputsAt }: NodeState): Promise<Json | undefined> {
     const data = inputsAt && (await selectEventData(db, inputsAt.runId, inputsAt.seq));
     return data ? parseJson<NodeState>(data).inputs : inputs;
   }
@@ -93,7 +97,7 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
           .at(-1)
           ?.replace(/^\[|\]$/g, '') ?? '';
       const readOutput = () => (stored ? readStored({ stored }) : output);
-      const readInputs = () => inputsOf(record.state);
+      const readInputs = () => nodeInputsOf(record.state);
       return { nodeId, path, kind: node.kind, node, status, readOutput, readInputs, exitCode, error, record };
     });
   }
@@ -133,6 +137,8 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
       return Object.values(plan.workflows).find((workflow) => workflow.document === document) ?? null;
     },
     result,
+    inputsOf: longColumn(db, 'run', 'inputs'),
+    triggerOf: longColumn(db, 'run', 'trigger'),
     logPage: (runId, where) => selectLogPage(db, runId, where),
     logTail: async (runId, path, chars) => ({
       stdout: await tailOf(runId, path, 'stdout', chars),

@@ -21,7 +21,7 @@ export interface ResultRef {
   bytes: number;
   /** The sinks' outputs pass MAX_RESULT_BYTES together, so they can only be read one by one. */
   isTooLarge?: true;
-  read(): Promise<RunResult>;
+  read: () => Promise<RunResult>;
 }
 
 const MAX_RESULT_BYTES = 8 * 1024 * 1024;

@@ -59,6 +59,7 @@ const LABELS: Record<string, string> = {
   url: 'URL',
   parse: 'Read output as',
   sudo: 'Run with sudo',
+  secret: 'Output is a secret',
   always: 'Always run',
   approval: 'Approval only',
   input: 'Trigger input',

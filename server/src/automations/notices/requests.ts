@@ -3,6 +3,7 @@
 import { parseAnswer } from '../../agents/structured-answer.ts';
 import type { Sql } from '../../platform/database.ts';
 import { asText, isJsonObject, type Json, storableText } from '../../platform/json.ts';
+import { shortened } from '../text.ts';
 import { MAX_BODY_LENGTH } from './post.ts';
 
 export interface NoticeRequest {
@@ -33,9 +34,8 @@ export async function readNoticeRequests(
 ): Promise<NoticeRequest[]> {
   const found: Found[] = [];
   for await (const output of outputs) {
-    // A copy, because a slice would keep its whole output in memory.
     for (const request of requestsIn(output, 0))
-      found.push({ ...request, body: structuredClone(request.body.slice(0, MAX_BODY_LENGTH + 1)) });
+      found.push({ ...request, body: shortened(request.body, MAX_BODY_LENGTH) });
   }
   const servers = await serversAmong(
     sql,

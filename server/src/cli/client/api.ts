@@ -159,3 +159,7 @@ function dataOf<Data>({ data, error: refusal, errors: [error] = [] }: Reply<Data
   const { code = 'request_failed', ...details } = error?.extensions ?? {};
   throw new AppError(code, error?.message ?? 'That address answered, but it is not Watchbill.', details);
 }
+
+export function isReplyTooLarge(error: unknown): boolean {
+  return error instanceof AppError && error.code === 'reply_too_large';
+}

@@ -2,7 +2,7 @@ import { type Failure, notFound } from '../../platform/errors.ts';
 import type { JsonObject } from '../../platform/json.ts';
 import { watchbillCommand } from '../../platform/own-command.ts';
 import type { Standing } from '../../runs/words.ts';
-import { type Api, PAGE_INFO } from './api.ts';
+import { type Api, isReplyTooLarge, PAGE_INFO } from './api.ts';
 import { finishRun, openWaitsOf } from './follow.ts';
 import { assignedInputs, completeInputs, inputFieldsOf, type LaunchOptions } from './inputs.ts';
 import { STATUS_FIELDS, statusText } from './run-status.ts';
@@ -85,11 +85,19 @@ export async function openAutomation(
   id: string,
   { limit }: { limit: number },
 ): Promise<void> {
-  const { occurrences: page, ...automation } = await readAutomation<{ occurrences: { nodes: Occurrence[] } }>(
-    api,
-    id,
-    `occurrences(first: ${limit}) { nodes { number status prompt answer lastRunId lastRun { ${STATUS_FIELDS} } error { code message } } }`,
-  );
+  const read = (answer: string) =>
+    readAutomation<{ occurrences: { nodes: Occurrence[] } }>(
+      api,
+      id,
+      `occurrences(first: ${limit}) {
+        nodes { number status prompt ${answer} lastRunId lastRun { ${STATUS_FIELDS} } error { code message } }
+      }`,
+    );
+  const { occurrences: page, ...automation } = await read('answer').catch((error: unknown) => {
+    if (!isReplyTooLarge(error)) throw error;
+    err.line('The answers pass 32 MB together, so each is cut short. `watchbill runs open` shows one whole.');
+    return read('answer(maxLength: 10000)');
+  });
   const waits = automation.currentRunId
     ? await firstWithSurroundings(api, await openWaitsOf(api, automation.currentRunId))
     : [];

@@ -183,7 +183,10 @@ function addRunCommands(group: Command): void {
     async () => (await runs()).listRuns,
   );
   asClient(
-    group.command('open <run>').description('show its nodes, waits and response'),
+    group
+      .command('open <run>')
+      .description('show its nodes, waits and response')
+      .option('--node <path>', "print one node's output instead"),
     async () => (await runs()).showRun,
   );
   asClient(

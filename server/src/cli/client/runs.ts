@@ -1,8 +1,8 @@
-import type { Failure } from '../../platform/errors.ts';
-import type { JsonObject } from '../../platform/json.ts';
+import { type Failure, notFound } from '../../platform/errors.ts';
+import { asText, type Json, type JsonObject } from '../../platform/json.ts';
 import { isWithin, LogLines } from '../../runs/log-lines.ts';
 import type { Standing } from '../../runs/words.ts';
-import { PAGE_INFO } from './api.ts';
+import { isReplyTooLarge, PAGE_INFO } from './api.ts';
 import {
   exitCodeFor,
   finishRun,
@@ -69,17 +69,25 @@ type RunDetails = RunResult & {
   reruns: (Standing & { id: string })[];
 };
 
-export async function showRun({ api, show }: Session, id: string): Promise<void> {
-  const run = await readRun<RunDetails>(
-    api,
-    id,
-    `${RESULT_FIELDS} inputs waits { ${WAIT_FIELDS} } reruns { id ${STATUS_FIELDS} }
+export async function showRun(session: Session, id: string, options: { node?: string }): Promise<void> {
+  if (options.node !== undefined) return showOutput(session, id, options.node);
+  const { api, json, show } = session;
+  const read = (output: 'output' | '') =>
+    readRun<RunDetails>(
+      api,
+      id,
+      `${RESULT_FIELDS} inputs waits { ${WAIT_FIELDS} } reruns { id ${STATUS_FIELDS} }
      keptAnswers: answeredWaits { path keptFrom answeredBy { name } }
      nodes {
-       nodeId kind status toleratedFailures toleratedOutOf waitingFor exitCode startedAt finishedAt output
+       nodeId kind status toleratedFailures toleratedOutOf waitingFor exitCode startedAt finishedAt ${output}
        error { code message }
      }`,
-  );
+    );
+  const run = await read(json ? 'output' : '').catch((error: unknown) => {
+    if (!isReplyTooLarge(error)) throw error;
+    err.line("The nodes' outputs pass 32 MB together, so they are left out. Read each with --node <path>.");
+    return read('');
+  });
   run.waits = await firstWithSurroundings(api, run.waits);
   run.keptAnswers = run.keptAnswers.filter(({ keptFrom }) => keptFrom);
   show(run, () => {
@@ -103,6 +111,16 @@ export async function showRun({ api, show }: Session, id: string): Promise<void>
     for (const wait of run.waits) describeWait(out, wait);
     if (run.response) out.line(`\n${run.response}`);
   });
+}
+
+async function showOutput({ api, show }: Session, id: string, path: string): Promise<void> {
+  const { node } = await readRun<{ node: { output: Json; outputNote: string | null } | null }>(
+    api,
+    id,
+    `node(path: ${JSON.stringify(path)}) { path status output outputNote }`,
+  );
+  if (!node) throw notFound('node in this run named', path);
+  show(node, () => (node.outputNote ? err.line(node.outputNote) : out.line(asText(node.output))));
 }
 
 export async function answerRun(session: Session, id: string, options: AnswerOptions): Promise<void> {

@@ -11,6 +11,8 @@ import { type CopilotTool, type CopilotToolContext, defineCopilotTool, toJson } 
 const LOG_TAIL_CHARS = 6000;
 const NODE_OUTPUT_CHARS = 600;
 const MAX_NODES = 100;
+/** An output is loaded whole before it is clipped. */
+const MAX_LOADED_BYTES = 16 * 1024 * 1024;
 
 const runId = z.string().describe("The run's id.");
 
@@ -26,8 +28,8 @@ async function lookInto(
   return run;
 }
 
-async function nodeReport({ path, kind, status, exitCode, error, readOutput }: NodeRun) {
-  const output = await readOutput();
+async function nodeReport({ path, kind, status, exitCode, error, readOutput }: NodeRun, withOutput = true) {
+  const output = withOutput ? await readOutput() : '(Too much to load. Use read_run_logs with this node_id.)';
   return {
     node_id: path,
     kind,
@@ -42,9 +44,14 @@ async function runReport({ run_id }: { run_id: string }, context: CopilotToolCon
   const run = await lookInto(run_id, context);
   const nodes = await context.runs.nodes(run, '', { offset: 0, limit: MAX_NODES + 1 });
   const { response = null } = (await (await context.runs.result(run_id))?.read()) ?? {};
-  // One at a time, since each output may be megabytes before it is clipped.
+  let bytes = 0;
   const reports = [];
-  for (const node of nodes.slice(0, MAX_NODES)) reports.push(await nodeReport(node));
+  for (const node of nodes.slice(0, MAX_NODES)) {
+    const own = node.record.state.stored?.bytes ?? 0;
+    const fits = bytes + own <= MAX_LOADED_BYTES;
+    if (fits) bytes += own;
+    reports.push(await nodeReport(node, fits));
+  }
   const failed = run.failedPath === null ? null : await context.runs.node(run, run.failedPath);
   return toJson({
     run_id,

@@ -2,7 +2,7 @@ import type { WaitAnswer } from '../../agents/journal.ts';
 import type { NodeBody } from '../../library/document.ts';
 import type { Reference } from '../../library/liquid/compile.ts';
 import type { Database } from '../../platform/database.ts';
-import { AppError } from '../../platform/errors.ts';
+import { AppError, type Failure } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { SteadyClock } from '../../platform/steady-clock.ts';
 import type { Keyring } from '../../vault/keyring.ts';
@@ -48,6 +48,8 @@ export interface Progress {
   lastCancelSeq: number;
   /** A cancel asked that no cleanup node run. */
   withoutCleanup?: boolean;
+  /** What the first cancel said the run is to fail with. */
+  stoppedFor?: Failure;
 }
 
 export interface ExecutionParts {
@@ -163,7 +165,7 @@ export class Execution {
         sealedValue === undefined ? shown.value : (this.outputs.open<string>(sealedValue) ?? null);
       this.ledger.append('answer', path, { waitId, ...shown, value: value && this.masker.text(value) });
       this.waiters.get(waitId)?.();
-    } else this.#cancel({ by: message.by, withoutCleanup: message.withoutCleanup });
+    } else this.cancel({ by: message.by, withoutCleanup: message.withoutCleanup });
   }
 
   /** Cleanup nodes that started before this seq are to stop. The first cancel spares them, and any later one does not. */
@@ -172,9 +174,10 @@ export class Execution {
     return withoutCleanup || lastCancelSeq > firstCancelSeq ? lastCancelSeq : 0;
   }
 
-  #cancel(cancel: Cancel): void {
+  cancel(cancel: Cancel): void {
     const { progress } = this;
     progress.lastCancelSeq = this.ledger.append('cancel', '', cancel).seq;
+    if (progress.firstCancelSeq === 0) progress.stoppedFor = cancel.failure;
     progress.firstCancelSeq ||= progress.lastCancelSeq;
     progress.withoutCleanup ||= cancel.withoutCleanup;
     this.scope.abort(CANCELLED);

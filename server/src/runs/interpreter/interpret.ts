@@ -21,7 +21,9 @@ export interface RunArguments {
 
 /** Takes a run from wherever its ledger stands to its end. If it parks on the way, the result goes unused. */
 export async function interpret(execution: Execution, given: RunArguments): Promise<Release> {
-  const outcome = await outcomeOf(execution, given);
+  let outcome = await outcomeOf(execution, given);
+  const { stoppedFor } = execution.progress;
+  if (stoppedFor && outcome.status === 'CANCELLED') outcome = { status: 'FAILED', error: stoppedFor };
   return { ...outcome, shortfalls: shortfallsOf(execution.run.plan, execution.progress.root) };
 }
 

@@ -31,6 +31,8 @@ export interface Cancel {
   by?: string;
   /** No cleanup node starts, and those in progress stop. */
   withoutCleanup?: boolean;
+  /** Watchbill itself stopped the run, which fails with this. */
+  failure?: Failure;
 }
 
 /** The newest of these is all there is to know about a node. PENDING forgets the node and all inside it. */

@@ -186,6 +186,18 @@ export async function selectKeyedPaths(
   return rows.map((row) => row.path);
 }
 
+/** The nodes that have started and not ended. */
+export async function selectUnfinishedPaths(sql: Sql, runId: string): Promise<string[]> {
+  const rows = await sql.query<{ path: string }>(
+    `SELECT path FROM (
+       SELECT DISTINCT ON (path) path, data ~ '^\\{"status":"(RUNNING|WAITING)"' AS is_unfinished
+       FROM run_event WHERE run_id = $1 AND type = 'node' ORDER BY path, seq DESC
+     ) AS newest WHERE is_unfinished`,
+    [runId],
+  );
+  return rows.map((row) => row.path);
+}
+
 export async function selectLastSeq(sql: Sql, runId: string): Promise<number> {
   const [row] = await queryLedger<{ seq: number }>(
     sql,

@@ -1,5 +1,6 @@
 import type { Sql } from '../../platform/database.ts';
 import type { Job } from '../../platform/jobs.ts';
+import type { Hold } from '../ledger/ledger.ts';
 
 export interface ClaimedRun {
   id: string;
@@ -17,6 +18,8 @@ export interface ClaimedRun {
   /** False for a run whose ledger is known to be empty. */
   hasHistory: boolean;
   hasMessages: boolean;
+  /** Its last holder never let go of it. */
+  wasAbandoned: boolean;
 }
 
 /** Raising the epoch shuts out any earlier holder. A job that is not its run's current one claims nothing. */
@@ -30,7 +33,13 @@ export function claimRuns(sql: Sql, jobs: Job<{ runId: string }>[]): Promise<Cla
        sealed_passwords AS "sealedPasswords", trigger, setting,
        automation_id AS "automationId", occurrence_id AS "occurrenceId", thread_id AS "threadId",
        epoch > 1 OR rerun_of IS NOT NULL AS "hasHistory",
+       epoch > 1 AND (SELECT status FROM run AS unclaimed WHERE unclaimed.id = run.id) = 'RUNNING' AS "wasAbandoned",
        EXISTS (SELECT 1 FROM run_inbox WHERE run_id = run.id) AS "hasMessages"`,
     [jobs.map((job) => job.data.runId), jobs.map((job) => job.id)],
   );
+}
+
+export function holdOf(run: ClaimedRun, job: Job<{ runId: string }>): Hold {
+  const { id: runId, epoch, automationId, occurrenceId, threadId } = run;
+  return { runId, epoch, job, automationId, occurrenceId, threadId };
 }

@@ -48,13 +48,15 @@ export async function loadProgress(
       masker.addAll(unseal<SealedOutput>(keyring, sealed)?.secrets ?? []);
   }
 
+  const asked = cancels.map(({ data }) => JSON.parse(data) as Cancel);
   return {
     root,
     checkpoints,
     startedNodes: records.filter(({ seq }) => seq > 0).length,
     firstCancelSeq: cancels[0]?.seq ?? 0,
     lastCancelSeq: cancels.at(-1)?.seq ?? 0,
-    withoutCleanup: cancels.some(({ data }) => (JSON.parse(data) as Cancel).withoutCleanup),
+    withoutCleanup: asked.some((cancel) => cancel.withoutCleanup),
+    stoppedFor: asked[0]?.failure,
   };
 }
 

@@ -12,7 +12,7 @@ import { selectLastSeq } from '../ledger/read-sql.ts';
 import { documentIn } from '../paths.ts';
 import type { Plans } from '../plans.ts';
 import type { RunSetting, RunTrigger } from '../run-request.ts';
-import type { ClaimedRun } from './claim.ts';
+import { type ClaimedRun, holdOf } from './claim.ts';
 import { loadPrevious, loadProgress, noProgress } from './progress.ts';
 
 export interface RestoreDeps {
@@ -29,7 +29,7 @@ export async function restoreRun(
   job: Job<{ runId: string }>,
 ): Promise<{ execution: Execution; given: RunArguments }> {
   const { db } = engine;
-  const { id, epoch, ownerId, automationId, occurrenceId, threadId } = run;
+  const { id, ownerId, occurrenceId } = run;
   const plan = await plans.load(run.planId);
   const needs = plans.needsOf(plan);
   const setting = parseJson<RunSetting>(run.setting);
@@ -51,11 +51,10 @@ export async function restoreRun(
     if (typeof secret === 'string') masker.add(secret);
   }
 
-  const hold = { runId: id, epoch, job, automationId, occurrenceId, threadId };
   const execution = new Execution({
     engine,
     run: { id, ownerId, occurrenceId, plan, setting },
-    ledger: new Ledger(hold, run.hasHistory ? await selectLastSeq(db, id) : 0, flush),
+    ledger: new Ledger(holdOf(run, job), run.hasHistory ? await selectLastSeq(db, id) : 0, flush),
     progress: run.hasHistory ? await loadProgress(db, id, keyring, masker) : noProgress(),
     masker,
     secret(name) {

@@ -6,14 +6,17 @@ import type { Platform } from '../../platform/platform.ts';
 import { selectMessages } from '../inbox.ts';
 import type { Execution } from '../interpreter/execution.ts';
 import { interpret } from '../interpreter/interpret.ts';
-import { Ledger, RunLostError } from '../ledger/ledger.ts';
-import { selectLastSeq } from '../ledger/read-sql.ts';
+import { RunLostError } from '../ledger/ledger.ts';
 import { TOPICS } from '../topics.ts';
-import { type ClaimedRun, claimRuns } from './claim.ts';
+import { type ClaimedRun, claimRuns, holdOf } from './claim.ts';
+import { giveUp } from './give-up.ts';
 import { inProgressOf, type RunInProgress } from './in-progress.ts';
 import { type RestoreDeps, restoreRun } from './restore.ts';
+import { createSuspects, type Verdict, workerCrashed } from './suspects.ts';
 
 type RunJob = Job<{ runId: string }>;
+
+const POLLS_PER_TRIAL = 20;
 
 /** Takes run jobs, and holds each run until it ends or can only wait. */
 export function createWorker(
@@ -21,6 +24,7 @@ export function createWorker(
 ): Background & { inProgress(): RunInProgress[] } {
   const { config, db, feed, log, queue } = deps;
   const held = new Map<string, Execution>();
+  const suspects = createSuspects(db, config.pollIntervalMs * POLLS_PER_TRIAL);
   let draining = false;
 
   async function readInboxes(executions: Map<string, Execution>): Promise<void> {
@@ -46,7 +50,9 @@ export function createWorker(
     });
   }
 
-  async function hold(run: ClaimedRun, job: RunJob): Promise<void> {
+  async function hold(run: ClaimedRun, job: RunJob, verdict: Verdict): Promise<void> {
+    if (verdict !== 'run') log.error({ runId: run.id }, 'stopping a run that keeps killing its workers');
+    if (verdict === 'abandon') return giveUp(deps, holdOf(run, job), workerCrashed([]));
     const { execution, given } = await restoreRun(deps, run, job);
     const { ledger } = execution;
     execution.released.catch(() => {});
@@ -57,6 +63,7 @@ export function createWorker(
     try {
       ledger.append('run', '', { status: 'RUNNING' });
       if (run.hasMessages) await readInboxes(new Map([[run.id, execution]]));
+      if (verdict === 'stop') execution.cancel({ failure: workerCrashed(inProgressOf(execution).paths) });
       if (draining) execution.drain();
       void interpret(execution, given).then((release) => execution.release(release));
       await execution.released;
@@ -64,14 +71,8 @@ export function createWorker(
       ledger.fail(new RunLostError());
       if (!isDataError(error)) throw error;
       // The next holder would write the same rows and fail the same way, so the run ends here.
-      const failure = {
-        code: 'internal_error',
-        message: `Its progress could not be stored: ${messageOf(error)}`,
-      };
-      await new Ledger(ledger.hold, await selectLastSeq(db, run.id), deps.flush).release({
-        status: 'FAILED',
-        error: failure,
-      });
+      const message = `Its progress could not be stored: ${messageOf(error)}`;
+      await giveUp(deps, ledger.hold, { code: 'internal_error', message });
     } finally {
       if (held.get(run.id) === execution) held.delete(run.id);
     }
@@ -91,9 +92,16 @@ export function createWorker(
     slots: config.workerSlots,
     handle(jobs) {
       const claiming = claim(jobs);
+      const trials = claiming.then((claimed) => suspects.lineUp([...claimed.values()]));
       return jobs.map(async (job) => {
-        const run = (await claiming).get(job.id);
-        if (run) await hold(run, job);
+        try {
+          const trial = (await trials).get(job.data.runId);
+          const run = (await claiming).get(job.id);
+          if (run) await (trial ? trial((verdict) => hold(run, job, verdict)) : hold(run, job, 'run'));
+        } catch (error) {
+          suspects.noteLost(job.data.runId);
+          throw error;
+        }
       });
     },
   });

@@ -7,11 +7,11 @@ import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
 import { AutomationType } from './automation.ts';
-import { resultOf, RunStatusEnum, RunType } from '../runs/runs.ts';
+import { longJson, RunStatusEnum, RunType } from '../runs/runs.ts';
 
 export const OccurrenceType = builder.prismaObject('Occurrence', {
   description: 'One firing of an automation, and one turn of its conversation.',
-  // A payload can be megabytes, so it is read only when asked for.
+  // A payload can be megabytes, so rows are read with only the columns that a query asks for.
   select: { id: true, status: true, runId: true, finishedAt: true },
   fields: (t) => ({
     id: t.exposeID('id'),
@@ -42,8 +42,7 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
     payload: t.field({
       type: 'JSON',
       nullable: true,
-      select: { payload: true },
-      resolve: ({ payload }) => parseJson(payload ?? 'null'),
+      resolve: ({ id }, _args, context) => longJson(context.services.automations.payloadOf(id), context),
     }),
     headers: t.field({
       type: 'JSON',
@@ -56,9 +55,13 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
       nullable: true,
       description: "The last attempt's response, once the occurrence has ended.",
       args: { maxLength: t.arg.int({ description: 'Cuts it to this many characters.' }) },
-      async resolve({ finishedAt, runId }, { maxLength }, context) {
-        const answer = finishedAt && runId ? (await resultOf(runId, context))?.response : null;
-        return answer && maxLength ? shortened(answer, maxLength) : answer;
+      async resolve({ finishedAt, runId }, { maxLength }, { services, reply }) {
+        const result = finishedAt && runId ? await services.runs.result(runId) : undefined;
+        if (!result) return null;
+        return reply.fetchInTurn(async () => {
+          const { response } = await result.read();
+          return response && shortened(response, maxLength || Infinity);
+        });
       },
     }),
     error: t.field({

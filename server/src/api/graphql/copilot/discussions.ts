@@ -1,6 +1,7 @@
 import { type ResolveCursorConnectionArgs, resolveCursorConnection } from '@pothos/plugin-relay';
 import type { Turn } from '../../../automations/history.ts';
 import { threadWorkspaceId } from '../../../copilot/discussions.ts';
+import { shortened } from '../../../automations/text.ts';
 import { builder, DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 import { AutomationType } from '../automations/automation.ts';
@@ -16,7 +17,11 @@ const DiscussedTurnType = builder.objectRef<Turn>('DiscussedTurn').implement({
     status: t.expose('status', { type: RunStatusEnum }),
     runId: t.exposeID('runId', { nullable: true, description: 'Its last attempt.' }),
     prompt: t.exposeString('prompt'),
-    answer: t.string({ resolve: (turn) => turn.readAnswer() }),
+    answer: t.string({
+      args: { maxLength: t.arg.int({ description: 'Cuts it to this many characters.' }) },
+      resolve: (turn, { maxLength }, { reply }) =>
+        reply.fetchInTurn(async () => shortened(await turn.readAnswer(), maxLength || Infinity)),
+    }),
   }),
 });
 

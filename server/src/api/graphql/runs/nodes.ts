@@ -44,7 +44,14 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
       description: 'What it was given after rendering, masked and cut at 16 KB.',
       resolve: (node) => node.readInputs(),
     }),
-    output: t.field({ type: 'JSON', nullable: true, resolve: (node) => node.readOutput() }),
+    output: t.field({
+      type: 'JSON',
+      nullable: true,
+      resolve(node, _args, { reply }) {
+        const { stored } = node.record.state;
+        return stored ? reply.fetch(stored.bytes, () => node.readOutput()) : node.readOutput();
+      },
+    }),
     outputTooLarge: t.boolean({ resolve: ({ record }) => record.state.outputDropped === 'too_large' }),
     outputNote: t.string({
       nullable: true,
@@ -159,9 +166,11 @@ builder.prismaObjectFields(RunType, (t) => ({
       'About a megabyte of the log, oldest first: the part after `after`, or else the last part before `before`. ' +
       'A path selects that node and those inside it.',
     args: { path: t.arg.string(), after: t.arg.int(), before: t.arg.int() },
-    async resolve(run, { path, after, before }, { services }) {
+    async resolve(run, { path, after, before }, { services, reply }) {
       const range = after == null ? { before: before ?? END_OF_LEDGER } : { after };
-      const rows = await services.runs.logPage(run.id, { path: path ?? '', ...range });
+      const rows = await reply.fetchInTurn(() =>
+        services.runs.logPage(run.id, { path: path ?? '', ...range }),
+      );
       return rows.map(decodeEvent) as Extract<RunEvent, { data: string }>[];
     },
   }),

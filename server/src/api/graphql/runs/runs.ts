@@ -1,7 +1,8 @@
 import type { Receipt } from '../../../platform/commands.ts';
 import type { Run } from '../../../platform/generated/prisma/client.ts';
 import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/generated/prisma/enums.ts';
-import { parseJson } from '../../../platform/json.ts';
+import { type Json, parseJson } from '../../../platform/json.ts';
+import type { LongText } from '../../../platform/long-column.ts';
 import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
 import type { RunResult } from '../../../runs/result.ts';
@@ -27,8 +28,14 @@ const RunSourceEnum = builder.enumType('RunSource', { values: Object.values(RunS
 
 const parsed = (text: string | null) => parseJson(text ?? 'null');
 
-export async function resultOf(runId: string, { services }: Context): Promise<RunResult | undefined> {
-  return (await services.runs.result(runId))?.read();
+async function resultOf(runId: string, { services, reply }: Context): Promise<RunResult | undefined> {
+  const result = await services.runs.result(runId);
+  return result && reply.fetch(result.bytes, result.read);
+}
+
+export async function longJson(text: Promise<LongText>, { reply }: Context): Promise<Json> {
+  const { bytes, read } = await text;
+  return parsed(await reply.fetch(bytes, read));
 }
 
 function findPerson(query: object, id: string | null, { services }: Context) {
@@ -74,14 +81,12 @@ export const RunType = builder.prismaObject('Run', {
     inputs: t.field({
       type: 'JSON',
       description: 'A password shows as `*****`, or as the secret that it names.',
-      select: { inputs: true },
-      resolve: (run) => parsed(run.inputs),
+      resolve: ({ id }, _args, context) => longJson(context.services.runs.inputsOf(id), context),
     }),
     trigger: t.field({
       type: 'JSON',
       description: 'What templates see as `trigger`.',
-      select: { trigger: true },
-      resolve: (run) => parsed(run.trigger),
+      resolve: ({ id }, _args, context) => longJson(context.services.runs.triggerOf(id), context),
     }),
     output: t.field({
       type: 'JSON',
