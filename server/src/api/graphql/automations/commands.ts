@@ -80,7 +80,7 @@ builder.mutationFields((t) => {
     }),
     pauseAutomation: control(
       'pause',
-      'Stops its trigger and cancels its queue. An occurrence in progress goes on.',
+      'Stops its trigger. What is queued waits for a resume, and an occurrence in progress goes on.',
     ),
     resumeAutomation: control('resume', 'Goes on from the next tick, and never catches up.'),
     stopCurrentOccurrence: control(
@@ -89,7 +89,7 @@ builder.mutationFields((t) => {
     ),
     archiveAutomation: control(
       'archive',
-      'Starts no more runs. A run in progress may finish, and history stays.',
+      'Starts no more runs, and cancels its queue. A run in progress may finish, and history stays.',
     ),
     restoreAutomation: control('restore', 'Brings an archived automation back, paused.'),
     runAutomationNow: t.field({
