@@ -1,6 +1,6 @@
 id: certificate-check
 name: Certificate check
-description: Watches a site's TLS certificate, and speaks only when its state changes.
+description: Watches when a site's TLS certificate expires, and speaks only when its state changes. It does not check the name or the chain.
 folder: ops/health
 automationDefaults:
   trigger: { interval: { every: 8h } }

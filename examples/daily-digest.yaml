@@ -10,7 +10,10 @@ nodes:
   - id: facts
     kind: script
     tag: web
+    # A server that cannot be reached belongs in the digest. If none can, the run fails.
     maxFailures: 1000
+    # Otherwise journalctl shows only this account's errors.
+    sudo: true
     repeatable: true
     timeout: 2m
     run: |

@@ -1,3 +1,4 @@
+# The dumps stay on the database's own server. Copy them elsewhere before you call them a backup.
 id: database-dump
 name: Nightly database dump
 description: Dumps a Postgres database with a password from the vault, and removes old dumps once the new one is whole.

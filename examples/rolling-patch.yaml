@@ -1,6 +1,6 @@
 id: rolling-patch
 name: Rolling patch and reboot
-description: After approval, drains, patches, reboots and undrains the web servers one by one, and stops at the first failure.
+description: After approval, drains, patches, reboots and undrains the web servers one by one, and stops at the first failure, leaving that server drained.
 folder: ops/patching
 automationDefaults:
   trigger: { calendar: { times: ["09:00"], weekdays: [TUESDAY], timeZone: UTC } }

@@ -93,13 +93,14 @@ describe('runs', () => {
     const { seen, done } = cli.launch(args, { stdin: 'pipe-d-secret\r\n' });
     await expect.poll(() => seen.stderr).toContain('work │ with *****');
     const follower = cli.run(['logs', '-f', runIdIn(seen.stderr)]);
-    expect((await cli.run(['logs', runIdIn(seen.stderr)])).stdout).toBe('work │ with *****\n');
+    const untimed = ({ stdout }) => stdout.replaceAll(/^\d{4}-\S+Z /gm, '');
+    expect(untimed(await cli.run(['logs', runIdIn(seen.stderr)]))).toBe('work ! with *****\n');
     writeFileSync(join(sshd.home, 'go'), '');
     const { code, stdout, stderr } = await done;
     expect([code, stdout]).toEqual([0, 'b=c hi 13\n']);
     expect(stderr).toContain('✓ Test succeeded');
     expect(stderr).not.toContain('\x1B');
-    expect(await follower).toMatchObject({ code: 0, stdout: 'work │ with *****\nwork │ b=c hi 13\n' });
+    expect([(await follower).code, untimed(await follower)]).toEqual([0, 'work ! with *****\nwork │ b=c hi 13\n']);
     expect(await cli.run(['logs', runIdIn(stderr), '--node', 'work'])).toMatchObject({
       stdout: 'b=c hi 13\n',
       stderr: 'with *****\n',

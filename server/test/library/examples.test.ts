@@ -21,11 +21,11 @@ const STAND_INS = {
   df: 'echo "Filesystem Blocks Used Available Capacity"; echo "disk 100 85 15 85%"',
   uptime: 'echo "up 3 days"',
   journalctl: 'echo "worker ran out of memory"',
-  socat: 'cat >> calls',
+  socat: 'read -r command; if [ "$command" = "show stat" ]; then cat stats; else echo "$command" >> calls; fi',
   'apt-get': 'echo "apt-get $1" >> calls; test ! -e broken-mirror',
   sysctl: 'grep -c reboot calls || true',
   systemctl:
-    'case $1 in reboot|restart) echo "systemctl $*" >> calls ;; is-active) [ "$2" = --quiet ] || echo active ;; esac',
+    'case $1 in reboot|restart) echo "systemctl $*" >> calls ;; is-active) [ ! -e unhealthy ] || exit 3; [ "$2" = --quiet ] || echo active ;; esac',
   pg_dump: `test "$PGPASSWORD" = ${DB_PASSWORD} && echo "using $PGPASSWORD" >&2 && for last; do :; done && echo rows > "$last"`,
   pg_restore: 'test -s "$2"',
   openssl: `if [ "$1" = s_client ]; then cat site.pem; else exec ${realOpenssl} "$@"; fi`,
@@ -66,6 +66,7 @@ beforeAll(async () => {
 });
 beforeEach(() => {
   writeFileSync(join(sshd.home, 'calls'), '');
+  writeFileSync(join(sshd.home, 'stats'), '');
   model.reset();
 });
 afterAll(async () => {
@@ -113,10 +114,13 @@ async function fire(id) {
 }
 
 test('the disk check speaks only above its threshold', async () => {
-  await automate('disk-check');
+  await automate('disk-check', { inputs: { threshold: 80 } });
   expect((await run('disk-check')).node.warn.status).toBe('SKIPPED');
   expect((await run('disk-check', { threshold: 9 })).node.warn.status).toBe('SUCCEEDED');
   expect((await notices())[0].title).toBe('db-1 is 85% full');
+  await fire('disk-check');
+  expect((await fire('disk-check')).answer).toBe('no-fuller');
+  expect(await notices()).toHaveLength(2);
 });
 
 test('the rolling release runs as written', async () => {
@@ -171,7 +175,7 @@ test('the certificate check speaks only on a change', async () => {
   expect(await noticesAfter(90)).toEqual(['valid', 'expiring']);
 });
 
-test('the rolling patch takes one server at a time, and undrains after a failure', async () => {
+test('the rolling patch takes one server at a time, and leaves one that failed drained', async () => {
   await automate('rolling-patch');
   const [drain, undrain] = ['drain', 'ready'].map(
     (state) => (name) => `set server web/${name} state ${state}`,
@@ -186,7 +190,28 @@ test('the rolling patch takes one server at a time, and undrains after a failure
 
   writeFileSync(join(sshd.home, 'broken-mirror'), '');
   expect((await approved(await startRun(app, 'rolling-patch'))).status).toBe('FAILED');
-  expect(calls().slice(10)).toEqual([drain('web-1'), 'apt-get update', undrain('web-1')]);
+  expect(calls().slice(10)).toEqual([drain('web-1'), 'apt-get update']);
+  expect((await notices())[0].title).toBe('web-1 stays drained');
+  rmSync(join(sshd.home, 'broken-mirror'));
+});
+
+test('a patched server that fails its health check stays drained, and says so', async () => {
+  const impatient = exampleText('patch-server').replace('id: patch-server', 'id: impatient').replace('retries: 40', 'retries: 0');
+  writeFileSync(join(sshd.home, 'unhealthy'), '');
+  const patched = await run(await saveWorkflow(app, impatient), { server: 'web-2' });
+  rmSync(join(sshd.home, 'unhealthy'));
+  expect([patched.node['await-boot'].status, calls().at(-1)]).toEqual(['FAILED', 'systemctl reboot']);
+  expect((await notices())[0].title).toBe('web-2 stays drained');
+});
+
+test('a server that someone put in maintenance is left there', async () => {
+  writeFileSync(join(sshd.home, 'stats'), `web,web-1,0,0,0${','.repeat(13)}MAINT,1\n`);
+  const patched = await run('patch-server', { server: 'web-1' });
+  expect([patched.error.message, patched.node.warn.status, calls()]).toEqual([
+    expect.stringContaining('web-1 is in maintenance'),
+    'SKIPPED',
+    [],
+  ]);
 });
 
 test('an alert is diagnosed, and its service restarted only after approval', async () => {
