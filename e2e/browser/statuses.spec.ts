@@ -23,10 +23,18 @@ const roll = (run) => ({
   edges: edges('approve roll'),
 });
 
-test('a roll with a failed server is never plain green, and its re-run asks again once changed', async ({ page, server, sshd }) => {
+test('a roll with a failed server is never plain green, and its re-run asks again once changed', async ({
+  page,
+  server,
+  sshd,
+}) => {
   for (const name of ['web-2', 'web-3']) await sshd.register(server, { name, tags: ['web'] });
   const workflow = roll('[ "$HOST" != web-2 ]');
-  const id = await createAutomation(server, { workflow, title: 'Restart (prod)', inputs: { service: 'nginx' } });
+  const id = await createAutomation(server, {
+    workflow,
+    title: 'Restart (prod)',
+    inputs: { service: 'nginx' },
+  });
   await runNow(server, id);
   await page.goto('/inbox');
   const wait = page.getByRole('group', { name: 'Approval needed: approve' });
@@ -38,7 +46,9 @@ test('a roll with a failed server is never plain green, and its re-run asks agai
   await screenshots(page, 'statuses-inbox-answered');
 
   await page.goto(`/automations/${id}`);
-  await expect(page.getByRole('listitem', { name: 'Occurrence 1' })).toContainText('Succeeded, 1 of 3 failed');
+  await expect(page.getByRole('listitem', { name: 'Occurrence 1' })).toContainText(
+    'Succeeded, 1 of 3 failed',
+  );
   await screenshots(page, 'statuses-occurrence');
   await page.goto('/runs');
   await expect(page.getByRole('list', { name: 'Runs' })).toContainText('Succeeded, 1 of 3 failed');
@@ -66,7 +76,12 @@ test('a roll with a failed server is never plain green, and its re-run asks agai
   await checkPage(page, 'statuses-partial');
 });
 
-test("a cancel from a second tab spares the cleanup, and stopping it is a choice of its own", async ({ page, context, server, sshd }) => {
+test('a cancel from a second tab spares the cleanup, and stopping it is a choice of its own', async ({
+  page,
+  context,
+  server,
+  sshd,
+}) => {
   const script = (id, more) => ({ id, kind: 'script', server: 'web-1', run: gate(id), ...more });
   const id = await startRun(server, {
     nodes: [script('work'), script('undrain', { always: true }), script('unlock', { always: true })],
@@ -104,14 +119,19 @@ test.describe('with room for one call', () => {
     const id = await startRun(server, { nodes: [script('a'), script('b')] });
     await page.goto(`/runs/${id}`);
     await page.locator('[data-node-id][data-status=WAITING]').click();
-    await expect(page.getByRole('complementary', { name: 'Node' })).toContainText('Waiting for room for another call');
+    await expect(page.getByRole('complementary', { name: 'Node' })).toContainText(
+      'Waiting for room for another call',
+    );
     await checkPage(page, 'statuses-queued');
     openGate(sshd, 'go');
     await expect(button(page, 'Re-run')).toBeVisible();
   });
 });
 
-test('an answer outlasts a reload and a lost reply, and a re-run whose reply is lost starts once', async ({ page, server }) => {
+test('an answer outlasts a reload and a lost reply, and a re-run whose reply is lost starts once', async ({
+  page,
+  server,
+}) => {
   const id = await startRun(server, { nodes: [{ id: 'ask', kind: 'interrupt', message: 'Which?' }] });
   const loseReplyTo = async (operation) => {
     let isLost = false;

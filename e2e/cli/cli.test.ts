@@ -100,7 +100,10 @@ describe('runs', () => {
     expect([code, stdout]).toEqual([0, 'b=c hi 13\n']);
     expect(stderr).toContain('✓ Test succeeded');
     expect(stderr).not.toContain('\x1B');
-    expect([(await follower).code, untimed(await follower)]).toEqual([0, 'work ! with *****\nwork │ b=c hi 13\n']);
+    expect([(await follower).code, untimed(await follower)]).toEqual([
+      0,
+      'work ! with *****\nwork │ b=c hi 13\n',
+    ]);
     expect(await cli.run(['logs', runIdIn(stderr), '--node', 'work'])).toMatchObject({
       stdout: 'b=c hi 13\n',
       stderr: 'with *****\n',

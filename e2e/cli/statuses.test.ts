@@ -2,7 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { ADMIN_TOKEN } from '../../server/test/support/api-client.ts';
-import { edges, endedRun, parkedRun, runWhen, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
+import {
+  edges,
+  endedRun,
+  parkedRun,
+  runWhen,
+  saveWorkflow,
+  startRun,
+} from '../../server/test/support/runs.ts';
 import { CLI_PATH, startServerProcess } from '../../server/test/support/server-process.ts';
 import { startSshd } from '../../server/test/support/sshd.ts';
 import { cliDriver } from './drive.ts';
@@ -32,7 +39,9 @@ test('a roll with a failed server says so, from its approval to its re-run', asy
 
   const [list, logs] = await Promise.all([cli.run(['runs']), cli.run(['logs', id])]);
   expect(list.stdout).toContain('! succeeded, 1 of 2 failed');
-  const download = await fetch(`${server.url}/runs/${id}/log`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } });
+  const download = await fetch(`${server.url}/runs/${id}/log`, {
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+  });
   expect(logs.stdout).toMatch(/^\S+Z roll\[web-2\] │ on web-2$/m);
   expect(logs.stdout).toBe(await download.text());
 
@@ -47,7 +56,10 @@ test('a cancel says what it does each time, and the run says who cancelled and w
     { id: 'work', kind: 'interrupt', message: 'Go?' },
     { id: 'tidy', kind: 'script', server: 'web-1', always: true, run: 'sleep 300' },
   ];
-  const { id } = await parkedRun(server, await startRun(server, await saveWorkflow(server, { nodes, edges: edges('work tidy') })));
+  const { id } = await parkedRun(
+    server,
+    await startRun(server, await saveWorkflow(server, { nodes, edges: edges('work tidy') })),
+  );
   expect((await cli.run(['runs', 'cancel', id])).stdout).toContain('a second cancel would stop them');
   await runWhen(server, id, (run) => run.node.tidy.status === 'RUNNING');
   expect((await cli.run(['runs', 'open', id])).stdout).toMatch(/cleaning up.*\nCancelled by .+\./);

@@ -20,8 +20,7 @@ export function RunRow(props: { run: RunSummary }): JSX.Element {
       }
       description={
         <>
-          {statusLook(props.run.status, props.run).word}
-          {props.run.failedCleanups.length > 0 && ', cleanup did not finish'} · {describeSource(props.run)}
+          {statusLook(props.run.status, props.run).word} · {describeSource(props.run)}
           <Show when={props.run.status === 'FAILED' && props.run.error}>
             {(error) => ` · ${error().message}`}
           </Show>

@@ -6,6 +6,12 @@ export const StandingFields = graphql(`
     toleratedFailures
     toleratedOutOf
     cleaningUp
+    failedCleanups {
+      path
+      error {
+        message
+      }
+    }
   }
 `);
 
@@ -77,12 +83,6 @@ export const RunSummaryFields = graphql(
       owner {
         id
         name
-      }
-      failedCleanups {
-        path
-        error {
-          message
-        }
       }
     }
   `,

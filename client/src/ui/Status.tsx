@@ -42,6 +42,7 @@ export function statusLook(status: StatusName, detail?: StatusDetail | null): Lo
   const words = statusInWords(standing);
   const word = words.charAt(0).toUpperCase() + words.slice(1);
   if (standing.cleaningUp) return { word, tone: 'warning', icon: BrushCleaning };
+  if (standing.failedCleanups?.length) return { ...STATUSES[status], word, tone: 'danger' };
   return failuresInWords(standing)
     ? { word, tone: 'warning', icon: CircleAlert }
     : { ...STATUSES[status], word };

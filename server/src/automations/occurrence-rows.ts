@@ -46,6 +46,7 @@ export interface RunOutcome {
   errorCode: string | null;
   errorMessage: string | null;
   failedPath: string | null;
+  failedCleanups: string | null;
   /** Only when it might carry `notify`: most outputs need not leave the database. */
   output: string | null;
   sinks: string | null;
@@ -167,7 +168,8 @@ export async function readOutcomes(sql: Sql, runIds: string[]): Promise<Map<stri
   if (runIds.length === 0) return new Map();
   const rows = await sql.query<RunOutcome>(
     `SELECT id, status::text, repeatable, error_code AS "errorCode", error_message AS "errorMessage",
-       failed_path AS "failedPath", CASE WHEN output LIKE '%notify%' THEN output END AS output, sinks
+       failed_path AS "failedPath", failed_cleanups AS "failedCleanups",
+       CASE WHEN output LIKE '%notify%' THEN output END AS output, sinks
      FROM run WHERE id = ANY($1::text[])`,
     [runIds],
   );

@@ -1,6 +1,7 @@
 import type { Sql } from '../platform/database.ts';
 import { parseJson } from '../platform/json.ts';
 import { sinksThatMayNotify } from '../runs/result.ts';
+import type { FailedCleanup } from '../runs/interpreter/shortfalls.ts';
 import { lockAutomations } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { parseDefinition } from './definition.ts';
@@ -50,7 +51,7 @@ export async function settle(
       unfinished.set(automation.runId ?? '', changes.save(automation));
       continue;
     }
-    const error = run?.errorCode ? { code: run.errorCode, message: run.errorMessage ?? '' } : undefined;
+    const error = run?.errorCode ? { code: run.errorCode, message: failureTextOf(run) } : undefined;
     const attempt = attempts.get(automation.occurrenceId ?? '');
     const mayRetry = attempt && run?.repeatable && !automation.stopping && automation.state !== 'ARCHIVED';
     const retryAt =
@@ -77,4 +78,12 @@ export async function settle(
     if (automation) changes.notices.push(waitNotice(automation, wait, changes.now));
   }
   await changes.write();
+}
+
+/** Whoever is told of a failure must also learn what was left half undone. */
+function failureTextOf({ errorMessage, failedPath, failedCleanups }: RunOutcome): string {
+  const cleanups = (JSON.parse(failedCleanups ?? '[]') as FailedCleanup[])
+    .filter(({ path }) => path !== failedPath)
+    .map(({ path, error }) => `The cleanup node ${path} did not finish: ${error.message}`);
+  return [errorMessage, ...cleanups].join('\n');
 }

@@ -7,6 +7,7 @@ export interface Standing {
   toleratedFailures?: number;
   toleratedOutOf?: number | null;
   cleaningUp?: boolean;
+  failedCleanups?: readonly unknown[];
   waitingFor?: string | null;
 }
 
@@ -25,7 +26,8 @@ export function statusInWords(standing: Standing): string {
   const { status, cleaningUp, waitingFor } = standing;
   if (cleaningUp) return 'cleaning up';
   if (waitingFor) return `waiting for ${waitingFor}`;
-  return [status.toLowerCase(), failuresInWords(standing)].filter(Boolean).join(', ');
+  const cleanup = standing.failedCleanups?.length ? 'cleanup did not finish' : '';
+  return [status.toLowerCase(), failuresInWords(standing), cleanup].filter(Boolean).join(', ');
 }
 
 /** Empty unless it succeeded in spite of failures. */

@@ -21,7 +21,8 @@ const STAND_INS = {
   df: 'echo "Filesystem Blocks Used Available Capacity"; echo "disk 100 85 15 85%"',
   uptime: 'echo "up 3 days"',
   journalctl: 'echo "worker ran out of memory"',
-  socat: 'read -r command; if [ "$command" = "show stat" ]; then cat stats; else echo "$command" >> calls; fi',
+  socat:
+    'read -r command; if [ "$command" = "show stat" ]; then cat stats; else echo "$command" >> calls; fi',
   'apt-get': 'echo "apt-get $1" >> calls; test ! -e broken-mirror',
   sysctl: 'grep -c reboot calls || true',
   systemctl:
@@ -196,7 +197,9 @@ test('the rolling patch takes one server at a time, and leaves one that failed d
 });
 
 test('a patched server that fails its health check stays drained, and says so', async () => {
-  const impatient = exampleText('patch-server').replace('id: patch-server', 'id: impatient').replace('retries: 40', 'retries: 0');
+  const impatient = exampleText('patch-server')
+    .replace('id: patch-server', 'id: impatient')
+    .replace('retries: 40', 'retries: 0');
   writeFileSync(join(sshd.home, 'unhealthy'), '');
   const patched = await run(await saveWorkflow(app, impatient), { server: 'web-2' });
   rmSync(join(sshd.home, 'unhealthy'));

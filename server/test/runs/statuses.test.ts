@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { createAutomation, noticesOf, runOnce } from '../support/automations.ts';
 import { cancelRun, edges, endedRun, parkedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { addProbe, ask, body, fail, probe, statusesOf } from './fixtures.ts';
@@ -58,6 +60,16 @@ describe('tolerated failures', () => {
     const run = await runToEnd(app, { nodes: [roll([1, 2], options)] });
     expect([run.status, run.error.message, tool.calls]).toEqual(['FAILED', 'roll[0]: 1 broke', ['1', '2']]);
     expect((await read(run.id, TOLERATED)).toleratedFailures).toBe(0);
+  });
+
+  test('are counted by the migration for runs that had ended before it', async () => {
+    tool.broken.add('b');
+    const nodes = [roll(['a', 'b']), roll(['b', 'b'], { id: 'doomed', onError: 'continue' })];
+    const { id } = await runToEnd(app, { nodes });
+    await app.db.prisma.run.update({ where: { id }, data: { toleratedFailures: 0 } });
+    const migration = readFileSync('prisma/migrations/0012_run_outcomes/migration.sql', 'utf8');
+    await app.db.query(migration.slice(migration.indexOf('WITH failed')));
+    expect((await read(id, TOLERATED)).toleratedFailures).toBe(2);
   });
 
   test('an empty list is no failure', async () => {
@@ -146,6 +158,15 @@ describe('cleaning up', () => {
       status: 'CANCELLED',
       failedCleanups: [{ path: 'roll[0]/tidy', error: { message: 'tidy broke' } }],
     });
+  });
+
+  test("a cleanup that failed is in the notice of its automation's failure", async () => {
+    tool.broken.add('work').add('tidy');
+    const id = await createAutomation(app, { workflow: bracket });
+    await runOnce(app, id);
+    expect(await noticesOf(app, id)).toMatchObject([
+      { body: 'work: work broke\nThe cleanup node tidy did not finish: tidy broke' },
+    ]);
   });
 
   test('a cancel without cleanup starts nothing', async () => {
