@@ -69,9 +69,10 @@ export function render(value: Json, scope: Scope, fillSecret?: SecretFiller, wat
   return rendered;
 }
 
-export function evaluateCondition(expression: string, scope: Scope): boolean {
+export function evaluateCondition(expression: string, scope: Scope, watch?: Watch): boolean {
   try {
-    return isTruthy(renderParts(conditions(expression).parts, scope));
+    const { parts, references } = conditions(expression);
+    return isTruthy(renderParts(parts, scope, undefined, watch?.(references)));
   } catch (error) {
     throw templateError(error, expression);
   }

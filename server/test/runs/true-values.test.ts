@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { fingerprintOf } from '../../src/runs/interpreter/fan-out.ts';
 import { saveAgent, startSite } from '../agents/helpers.ts';
 import { readIn } from '../ssh/helpers.ts';
 import {
@@ -169,6 +170,26 @@ describe('machines get the true value', () => {
     expect(got()).toEqual(['', 'url?first-token', 'url?first-token']);
     expect([second.output, answer]).toEqual(['url?*****', 'url?*****']);
     expect((await logOf(app, second.id)) + (await logOf(app, runs[0].id))).not.toContain('-token');
+  });
+
+  test('in the items that a re-run has left to do, of which the ledger has no plain hash', async () => {
+    const each = script('', 'test -e "$V-ok" || test "$V" = postgres; echo "$V" >> got', {
+      env: { V: '{{ item }}' },
+    });
+    const first = await runToEnd(
+      app,
+      chain(print('["postgres","redis"]', { parse: 'json' }), {
+        id: 'each',
+        kind: 'map',
+        items: '{{ nodes.a.output }}',
+        body: body(each),
+      }),
+    );
+    writeFileSync(join(sshd.home, 'redis-ok'), '');
+    const second = await endedRun(app, await rerun(app, first.id, { fromFailure: true }));
+    expect([first.status, got(), second.output]).toEqual(['FAILED', ['postgres', 'redis'], ['', '']]);
+    const events = await app.db.prisma.runEvent.findMany({ where: { runId: first.id } });
+    expect(JSON.stringify(events)).not.toContain(fingerprintOf('postgres'));
   });
 
   test('and stars that are data stay data', async () => {

@@ -31,6 +31,7 @@ export async function runFanOut(
   const { execution, record } = place;
   const { count, childAt, concurrency, maxFailures } = fanOut;
   const scope = new Scope(place.scope);
+  const identityOf = identityIn(execution, frame);
   const outputs = Array.from<Part>({ length: count }).fill({});
   let failures = 0;
   let firstFailed: Task | undefined;
@@ -75,7 +76,7 @@ export async function runFanOut(
 
   // What the ledger already holds is counted first, so that earlier failures stop new children.
   const unfinished: number[] = [];
-  if (record.children) realignKeptItems(place, fanOut);
+  if (record.children) realignKeptItems(place, fanOut, identityOf);
   for (let index = 0; index < count; index++) {
     const earlier = record.children?.get(`[${childAt(index).key}]`);
     if (earlier && hasEnded(earlier.state.status)) collect(taskAt(index), index);
@@ -112,8 +113,14 @@ export async function runFanOut(
   return { output: wholeOf(outputs, keys), outputDropped: dropped, hadEffect };
 }
 
-function identityOf({ key, element }: FanOutChild): string {
-  return element ? fingerprintOf(element.item) : key;
+function identityIn({ engine }: Place['execution'], frame: Frame): (child: FanOutChild) => string {
+  // A plain hash in the ledger would let its reader try guesses at a secret in the item.
+  const isSecret = frame.marks.get('item')?.secret;
+  return ({ key, element }) => {
+    if (!element) return key;
+    const fingerprint = fingerprintOf(element.item);
+    return isSecret ? engine.keyring.digest(fingerprint).slice(0, fingerprint.length) : fingerprint;
+  };
 }
 
 export function fingerprintOf(item: Json): string {
@@ -122,7 +129,11 @@ export function fingerprintOf(item: Json): string {
 }
 
 /** A re-run keeps items by what they are. If the list was edited, their results move to where they stand now. */
-function realignKeptItems({ execution, record, path }: Place, { count, childAt }: FanOut): void {
+function realignKeptItems(
+  { execution, record, path }: Place,
+  { count, childAt }: FanOut,
+  identityOf: (child: FanOutChild) => string,
+): void {
   const wanted = new Map(
     Array.from({ length: count }, (_, index) => childAt(index)).map((child) => [`[${child.key}]`, child]),
   );

@@ -65,16 +65,15 @@ export class Renderer {
   }
 
   render(value: Json, destination: Destination | undefined): Json {
-    const { templates, marks } = this.frame;
     const fill: SecretFiller = (group, name) => this.#password(group, name, destination);
-    const rendered = render(value, templates, fill, marks.size > 0 ? this.#watcher(destination) : undefined);
-    if (destination === 'run') this.carried = merged([this.carried, this.marksOf(value)]);
+    const rendered = render(value, this.frame.templates, fill, this.#watcher(destination));
+    if (destination === 'run' && this.frame.marks.size > 0)
+      this.carried = merged([this.carried, this.marksOf(value)]);
     return destination === 'people' ? this.#task.execution.masker.value(rendered) : rendered;
   }
 
   test(condition: string): boolean {
-    if (this.frame.marks.size > 0) refuseIfLost(this.#marked(referencesIn('condition', condition)));
-    return evaluateCondition(condition, this.frame.templates);
+    return evaluateCondition(condition, this.frame.templates, this.#watcher('run'));
   }
 
   /** The marks of all that the templates in `value` read. */
@@ -89,7 +88,8 @@ export class Renderer {
     return [...this.frame.marks].filter(([name]) => reads.some((read) => overlap(read, name)));
   }
 
-  #watcher(destination: Destination | undefined): Watch {
+  #watcher(destination: Destination | undefined): Watch | undefined {
+    if (this.frame.marks.size === 0) return undefined;
     const { masker } = this.#task.execution;
     return (references) => {
       const marked = this.#marked(references);
