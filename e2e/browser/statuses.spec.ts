@@ -120,7 +120,7 @@ test.describe('with room for one call', () => {
     await page.goto(`/runs/${id}`);
     await page.locator('[data-node-id][data-status=WAITING]').click();
     await expect(page.getByRole('complementary', { name: 'Node' })).toContainText(
-      'Waiting for room for another call',
+      /Waiting for\s*room for another call/,
     );
     await checkPage(page, 'statuses-queued');
     openGate(sshd, 'go');

@@ -1,7 +1,8 @@
-import { createMemo, For, type JSX } from 'solid-js';
+import { createMemo, For, type JSX, Show } from 'solid-js';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { StandingFields } from '../runs/fragments.ts';
+import { Badge } from '../ui/Badge.tsx';
 import { formatDuration } from '../ui/format.ts';
 import { Card } from '../ui/Page.tsx';
 import { Status, statusLook } from '../ui/Status.tsx';
@@ -59,7 +60,10 @@ export function OutcomeChart(props: { id: string }): JSX.Element {
       .sort((a, b) => a - b),
   );
   const longest = () => durations().at(-1) ?? 0;
-  const countOf = (status: string) => ended().filter((each) => each.status === status).length;
+  const partial = () =>
+    ended().filter((each) => each.status === 'SUCCEEDED' && each.lastRun?.toleratedFailures).length;
+  const countOf = (status: string) =>
+    ended().filter((each) => each.status === status).length - (status === 'SUCCEEDED' ? partial() : 0);
 
   return (
     <Card>
@@ -72,6 +76,9 @@ export function OutcomeChart(props: { id: string }): JSX.Element {
             </span>
           )}
         </For>
+        <Show when={partial() > 0}>
+          <Badge tone="warning">{partial()} succeeded with failures</Badge>
+        </Show>
         <span class="muted">
           Median {formatDuration(durations()[durations().length >> 1] ?? 0)} · Longest{' '}
           {formatDuration(longest())}

@@ -68,8 +68,9 @@ export function NodeFacts(props: { node: NodeDetail }): JSX.Element {
     <>
       <Facts>
         <Fact label="Status">
-          <Status status={props.node.status} detail={props.node} />
+          <Status status={props.node.status} detail={{ ...props.node, waitingFor: null }} />
         </Fact>
+        <Show when={props.node.waitingFor}>{(what) => <Fact label="Waiting for">{what()}</Fact>}</Show>
         <Show when={keptPlaceOf(props.node)}>
           {(place) => (
             <Fact label="Kept from">

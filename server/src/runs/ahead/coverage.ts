@@ -1,5 +1,6 @@
 // An answer covers the work that lay ahead when it was given. That work is stored with the answer as a set of facts, each
 // as a keyed hash. A re-run keeps the answer only if every fact about what it still has to run is in that set.
+import pLimit from 'p-limit';
 import type { Agents } from '../../agents/agents.ts';
 import type { ToolRegistry } from '../../agents/tool.ts';
 import type { Library } from '../../library/library.ts';
@@ -44,6 +45,8 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
   const { db, keyring, library, vault, agents, tools } = deps;
   const { plan } = standing;
   const walk = createWalk(vault);
+  // A fleet must not take every connection to the database.
+  const fewAtOnce = pLimit(4);
   const facts = new Map<string, Promise<Fact>>();
 
   /** Each is read once, however many steps and waits share it. */
@@ -67,11 +70,13 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
   const secretFact = (name: string) => fact('', `the secret "${name}"`, () => vault.revealSecret(name));
 
   // A target's revision stands for its address, host key, credential and jump hosts.
-  const serverFact = (path: string, name: string, credential?: string) =>
-    fact(`${path} ${credential}`, `the server "${name}" or its credential`, async () => {
-      const { revision, login } = await vault.target(name, credential);
+  const revisionOf = (name: string, credential?: string) =>
+    fact(`${credential}`, name, async () => {
+      const { revision, login } = await fewAtOnce(() => vault.target(name, credential));
       return [revision, login?.username];
     });
+  const serverFact = (path: string, name: string, credential?: string) =>
+    fact(path, `the server "${name}" or its credential`, () => revisionOf(name, credential));
 
   const sourceOf = (id: string | undefined) => {
     const script = id === undefined ? undefined : plan.scripts[id];
