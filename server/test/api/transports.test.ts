@@ -261,7 +261,7 @@ test("the manual's operations and commands run in order", async () => {
   const manual = readFileSync('docs/api.md', 'utf8');
   const blocksOf = (language) =>
     [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^\`]+)`, 'g'))].map(([, text]) => text);
-  const [save, start, follow, history, ...untested] = blocksOf('graphql');
+  const [save, start, follow, history, saveOnce, ...untested] = blocksOf('graphql');
   expect(untested).toEqual([]);
 
   await app.graphql(save);
@@ -273,6 +273,10 @@ test("the manual's operations and commands run in order", async () => {
   expect((await app.graphql(history)).runs.nodes).toEqual([
     { id: runId, status: 'SUCCEEDED', response: 'Hello, operator' },
   ]);
+
+  const newAgent = { input: { id: 'from-the-manual' }, etag: 'new' };
+  await app.graphql(saveOnce, newAgent);
+  await expect(app.graphql(saveOnce, newAgent)).rejects.toMatchObject({ code: 'version_conflict' });
 
   const env = { PATH: process.env.PATH, WATCHBILL_URL: app.url, WATCHBILL_TOKEN: ADMIN_TOKEN, RUN_ID: runId };
   const { stdout } = await promisify(execFile)('sh', ['-ec', blocksOf('sh').join('\n')], { env });
