@@ -38,17 +38,17 @@ export async function measure(occurrences = 2000) {
     server,
     readFileSync(new URL('../../examples/disk-check.yaml', import.meta.url), 'utf8'),
   );
+  const empty = await sizes();
   const ids = [];
   for (let index = 0; index < AUTOMATIONS; index++) {
     const input = { workflowId, inputs: { threshold: 100 }, trigger: { interval: { every: '1s' } } };
     ids.push(await createAutomation(server, { id: `disk-check-${index}`, ...input }));
   }
   const done = () => one(`SELECT count(*) FROM occurrence WHERE status = 'SUCCEEDED'`);
-  const [empty, first] = [await sizes(), await done()];
-  while ((await done()) < first + occurrences) await sleep(500);
+  while ((await done()) < occurrences) await sleep(500);
   for (const id of ids) await control(server, 'pauseAutomation', id);
   while ((await one('SELECT count(*) FROM occurrence WHERE finished_at IS NULL')) > 0) await sleep(100);
-  const [checked, count] = [await sizes(), (await done()) - first];
+  const [checked, count] = [await sizes(), await done()];
   const growth = grown(empty, checked);
   const each = total(growth) / count;
   const largest = growth

@@ -338,6 +338,26 @@ describe('nothing acts on a mask', () => {
     expect([run.node.tell.status, run.node.b.error.code, got()]).toEqual(['SUCCEEDED', 'secret_in_data', []]);
   });
 
+  test.for([
+    {
+      source: "a node's error",
+      before: [script('a', `echo ${PATH} >&2; exit 3`, { onError: 'continue' })],
+      read: 'a.error.message',
+    },
+    {
+      source: 'a workspace file',
+      before: [
+        print(),
+        tool('w', 'write_file', { path: 'f', content: '{{ nodes.a.output }}' }),
+        tool('r', 'read_file', { path: 'f' }),
+      ],
+      read: 'r.output',
+    },
+  ])('in $source', async ({ before, read }) => {
+    const id = await createAutomation(app, { workflow: chain(...before, take('b', `{{ nodes.${read} }}`)) });
+    expect([(await runOnce(app, id)).error.code, got()]).toEqual(['secret_in_data', []]);
+  });
+
   test('that a model copied into a tool call', async () => {
     const agent = await saveAgent(app, { id: 'caller', name: 'Caller', tools: ['probe'] });
     model.reply(call('probe', { name: MASKED }), 'I cannot.');

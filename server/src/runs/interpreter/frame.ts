@@ -6,7 +6,6 @@ import { MASK } from '../../vault/masker.ts';
 import { droppedOutputError } from '../dropped-output.ts';
 import { inputsOf, resolveInputs } from '../launch/inputs.ts';
 import type { NodeState } from '../ledger/events.ts';
-import type { NodeRecord } from '../ledger/node-record.ts';
 import type { RunTrigger } from '../run-request.ts';
 import type { Marks } from './outputs.ts';
 import type { Renderer } from './renderer.ts';
@@ -35,16 +34,13 @@ function templateViewOf(nodeId: string, state: NodeState): NodeView {
 export function showToTemplates(frame: Frame, { id, kind }: WorkflowNode, state: NodeState): void {
   if (kind === 'input') return;
   frame.templates.nodes[id] = templateViewOf(id, state);
-  if (state.stored) frame.stored.set(`nodes.${id}.output`, state);
+  noteResult(frame, `nodes.${id}`, state);
 }
 
-function storedIn(previous: NodeRecord | undefined): Frame['stored'] {
-  const stored: Frame['stored'] = new Map();
-  if (!previous) return stored;
-  if (previous.state.stored || 'parts' in previous.state) stored.set('previous.output', previous.state);
-  for (const [id, { state }] of previous.children ?? [])
-    if (state.stored) stored.set(`previous.nodes.${id}.output`, state);
-  return stored;
+/** Notes what a view of a node lacks: a stored output, or the secrets that were masked in its error. */
+function noteResult({ stored, marks }: Frame, name: string, state: NodeState): void {
+  if (state.stored || 'parts' in state) stored.set(`${name}.output`, state);
+  if (state.error?.message.includes(MASK)) marks.set(`${name}.error`, { masks: true });
 }
 
 /** `values` has each password input's secret reference, or `*****` when `typed` has its value or nobody does. */
@@ -71,9 +67,11 @@ export function createFrame(
     },
     shownInputs: {},
     passwords: new Map(),
-    stored: storedIn(previous),
+    stored: new Map(),
     marks,
   };
+  if (previous) noteResult(frame, 'previous', previous.state);
+  for (const [id, { state }] of previous?.children ?? []) noteResult(frame, `previous.nodes.${id}`, state);
   for (const { id, type } of inputsOf(document)) {
     const value: Json = values[id] ?? null;
     if (type === 'password') {

@@ -149,7 +149,7 @@ function secretInData(names: string): AppError {
 function maskInData(names: string): AppError {
   return new AppError(
     'secret_in_data',
-    `${names} has ${MASK} in place of a secret, because models, events and workspace files get only the mask. ` +
+    `${names} has ${MASK} in place of a secret, because errors, models, events and workspace files have only the mask. ` +
       'Read the value from the node that made it.',
     { final: true },
   );

@@ -19,7 +19,7 @@ export interface Frame {
   /** The outputs that `templates` lacks until a node loads them, by names such as `nodes.a.output`. */
   stored: Map<string, OutputRef>;
   /** What is known of the values in `templates` that need care, by the same names. */
-  marks: ReadonlyMap<string, Marks>;
+  marks: Map<string, Marks>;
 }
 
 /** A place in the run's tree. */
