@@ -35,6 +35,7 @@ test('an admin adds a key, an MCP server, a skill and an agent, and the agent wo
   let dialog = await fillDialog(page, {
     'Base URL': model.url,
     Model: 'local-model',
+    'Context size': '16384',
     'API key': MODEL_API_KEY,
   });
   await dialog.getByLabel('Share it with the team').check();
