@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { createAutomation } from '../../server/test/support/automations.ts';
 import { runToEnd } from '../../server/test/support/runs.ts';
 import { startSshd } from '../../server/test/support/sshd.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -112,4 +113,58 @@ test('servers are imported into a new vault after a preview, and trusted togethe
   await button(page, 'Test web-2').click();
   await expect(page.getByRole('alert')).toContainText('has changed');
   await screenshots(page, 'vault-changed-key');
+});
+
+test('the changed-key dialog keeps the focus, never on Trust, and closes with Escape', async ({ page, server }) => {
+  await sshd.register(server, { name: 'rebuilt', hostKey: `SHA256:${'A'.repeat(43)}` });
+  await page.goto('/vault');
+  const opener = button(page, 'Test rebuilt');
+  const dialog = page.getByRole('dialog', { name: 'Test rebuilt' });
+  async function expectEscapeToWork(text) {
+    await expect(dialog).toContainText(text);
+    await expect(button(dialog, 'Done')).toBeFocused();
+    await page.keyboard.press('Escape');
+    await expect(dialog).toBeHidden();
+    await expect(opener).toBeFocused();
+  }
+
+  await opener.click();
+  await expectEscapeToWork('has changed');
+  await opener.click();
+  await button(dialog, 'Test again').click();
+  await expectEscapeToWork('has changed');
+  await opener.click();
+  await button(dialog, 'Trust the new key').click();
+  await expectEscapeToWork('Connected');
+});
+
+test('a name that another vault has names the automations that it breaks, before it is imported or saved', async ({ page, server }) => {
+  for (const name of ['web-1', 'web-2']) {
+    await sshd.register(server, { name });
+    const nodes = [{ id: 's', kind: 'script', server: name, run: 'true' }];
+    await createAutomation(server, { title: `Check ${name}`, workflow: { nodes } });
+  }
+  await server.graphql('mutation { createVault(name: "staging") { name } }');
+  await page.goto('/vault?vault=staging');
+  const question = page.getByRole('dialog', { name: 'This would break live automations' });
+
+  await button(page, 'Import').first().click();
+  await page.getByLabel('OpenSSH config').fill('Host web-1 web-1.test\nHost a\nHostName web-1');
+  await button(page, 'Preview').click();
+  await expect(page.getByText('The vault default has this name too')).toBeVisible();
+  await screenshots(page, 'vault-import-shared');
+  await button(page, 'Add 2 servers').click();
+  await expect(question).toContainText('Check web-1');
+  await screenshots(page, 'vault-import-breaks');
+  await button(question, 'Go ahead anyway').click();
+  await expect(page.getByText('Not pinned')).toHaveCount(2);
+
+  await button(page, 'Add server').click();
+  await field(page, 'Name').fill('web-2');
+  await field(page, 'Host').fill(sshd.host);
+  await field(page, 'Host key').fill(sshd.hostKey);
+  await button(page, 'Save').click();
+  await expect(question).toContainText('Check web-2');
+  await button(question, 'Go ahead anyway').click();
+  await expect(page.getByRole('row', { name: /web-2/ })).toBeVisible();
 });

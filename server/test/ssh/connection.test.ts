@@ -3,12 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { TOO_LATE_EXIT_CODE } from '../../src/ssh/program.ts';
 import { createSsh } from '../../src/ssh/ssh.ts';
-import { Masker } from '../../src/vault/masker.ts';
 import { cancelRun, endedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { freePort, startSshd } from '../support/sshd.ts';
 import { startRelay } from '../support/relay.ts';
 import { startTestApp } from '../support/test-app.ts';
-import { countIn, eventually, pidsIn, processGroup, readIn, runNode, scriptWorkflow } from './helpers.ts';
+import { countIn, eventually, pidsIn, processGroup, readIn, runDirectly, runNode, scriptWorkflow } from './helpers.ts';
 
 const PASSWORD = "it's a pässword";
 const opened = [];
@@ -223,12 +222,7 @@ describe.concurrent('losing the connection', () => {
     await sshd.register(app, { name, port: relay.port });
     return { sshd, relay };
   }
-  async function runDirectly(ssh, server, source, hooks = {}) {
-    const target = await app.vault.target(server);
-    const { signal } = new AbortController();
-    const request = { source, language: 'sh', env: {}, target, sudo: false, masker: new Masker(), signal };
-    return ssh.run({ ...request, beforeStart: async () => {}, onOutput: async () => {}, ...hooks });
-  }
+  const runOn = async (ssh, server, ...rest) => runDirectly(ssh, await app.vault.target(server), ...rest);
 
   test.for([false, true])('ends the script, with expectDisconnect: %s', async (expectDisconnect) => {
     const name = `cut-${expectDisconnect}`;
@@ -258,10 +252,10 @@ describe.concurrent('losing the connection', () => {
   test('keepalive notices a relay that stops forwarding, and a script that had not started moves on', async () => {
     const { sshd, relay } = await behindRelay('stalled');
     const ssh = await kept(createSsh(app, { keepaliveMs: 500 }));
-    const running = runDirectly(ssh, 'stalled', 'echo $$ > started; sleep 300');
+    const running = runOn(ssh, 'stalled', 'echo $$ > started; sleep 300');
     await pidsIn(sshd, 'started');
     relay.stall();
-    const next = runDirectly(ssh, 'stalled', 'echo x >> next');
+    const next = runOn(ssh, 'stalled', 'echo x >> next');
     expect(await running).toMatchObject({ exitCode: null, signal: null });
     expect([(await next).exitCode, readIn(sshd, 'next')]).toEqual([0, 'x\n']);
   });
@@ -272,7 +266,7 @@ describe.concurrent('losing the connection', () => {
       relay.cut();
       await eventually(() => expect(sshd.log()).toContain('Close session'));
     };
-    await expect(runDirectly(app.ssh, 'early', 'echo x > ran', { beforeStart })).rejects.toMatchObject({
+    await expect(runOn(app.ssh, 'early', 'echo x > ran', { beforeStart })).rejects.toMatchObject({
       code: 'connection_failed',
     });
     expect(readIn(sshd, 'ran')).toBe('');
@@ -288,7 +282,7 @@ describe.concurrent('losing the connection', () => {
       },
       startBy: () => leaseEnd,
     };
-    await expect(runDirectly(app.ssh, 'late', 'echo x > ran', frozen)).rejects.toThrow('was not started');
+    await expect(runOn(app.ssh, 'late', 'echo x > ran', frozen)).rejects.toThrow('was not started');
     expect(readIn(sshd, 'ran')).toBe('');
     expect(await hello('late', { run: `exit ${TOO_LATE_EXIT_CODE}` })).toMatchObject({
       exitCode: TOO_LATE_EXIT_CODE,
@@ -305,7 +299,7 @@ describe.concurrent('losing the connection', () => {
       if (stream === 'stdout') received += text.length;
       await reading.promise;
     }
-    const running = runDirectly(app.ssh, 'flood', source, { onOutput });
+    const running = runOn(app.ssh, 'flood', source, { onOutput });
     await pidsIn(sshd, 'trickled');
     expect(readIn(sshd, 'flooded')).toBe('');
     reading.resolve();

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { Masker } from '../../src/vault/masker.ts';
 import { logOf, runToEnd } from '../support/runs.ts';
 
 /** Like `expect.poll`, which tests that run concurrently cannot share. */
@@ -14,6 +15,13 @@ export const scriptWorkflow = (node) => ({ nodes: [{ id: 's', kind: 'script', ..
 export async function runNode(api, node) {
   const run = await runToEnd(api, scriptWorkflow(node));
   return { ...run.node.s, log: (stream) => logOf(api, run.id, { stream }) };
+}
+
+/** Runs a script with no run around it. `hooks` are further fields of the request. */
+export function runDirectly(ssh, target, source, hooks = {}) {
+  const { signal } = new AbortController();
+  const request = { source, language: 'sh', env: {}, target, sudo: false, masker: new Masker(), signal };
+  return ssh.run({ ...request, beforeStart: async () => {}, onOutput: async () => {}, ...hooks });
 }
 
 export function readIn(sshd, name) {

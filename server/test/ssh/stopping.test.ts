@@ -1,10 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { Masker } from '../../src/vault/masker.ts';
 import { startRelay } from '../support/relay.ts';
 import { cancelRun, endedRun, saveWorkflow, startRun } from '../support/runs.ts';
 import { startSshd } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
-import { eventually, pidsIn, processes, readIn, runNode, scriptWorkflow } from './helpers.ts';
+import { eventually, pidsIn, processes, readIn, runDirectly, runNode, scriptWorkflow } from './helpers.ts';
 
 const SYSTEMS = {
   openssh: { options: {} },
@@ -108,16 +107,9 @@ describe.concurrent('on any system', () => {
   test('a stop that comes on the heels of the script ends it', async () => {
     const { sshd, server } = await serverOf('openssh', 'early');
     const stopping = new AbortController();
-    const running = app.ssh.run({
-      source: 'sleep 3; echo x > ran',
-      language: 'sh',
-      env: {},
-      target: await app.vault.target(server),
-      sudo: false,
-      masker: new Masker(),
+    const running = runDirectly(app.ssh, await app.vault.target(server), 'sleep 3; echo x > ran', {
       signal: stopping.signal,
       beforeStart: async () => void setImmediate(() => stopping.abort('stopped')),
-      onOutput: async () => {},
     });
     await expect(running).rejects.toBe('stopped');
     expect(readIn(sshd, 'ran')).toBe('');

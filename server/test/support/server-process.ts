@@ -28,6 +28,7 @@ export async function startServerProcess({
   args = [],
   env = {},
   nodeArgs = [],
+  openFiles = undefined,
   databaseUrl,
   embedded = false,
   dataDir,
@@ -68,7 +69,9 @@ export async function startServerProcess({
 
   async function launch(changedEnv) {
     const from = output.length;
-    child = spawn(process.execPath, [...nodeArgs, CLI_PATH, command, ...firstBootArgs, ...args], {
+    const limit = openFiles ? ['sh', '-c', `ulimit -n ${openFiles} && exec "$@"`, 'sh'] : [];
+    const [program, ...words] = [...limit, process.execPath, ...nodeArgs, CLI_PATH, command];
+    child = spawn(program, [...words, ...firstBootArgs, ...args], {
       stdio: ['ignore', 'pipe', 'pipe'],
       env: {
         ...cleanEnvironment(),

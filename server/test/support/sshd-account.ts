@@ -14,6 +14,10 @@ const UNPRIVILEGED_ID = 61_234;
 /** Real sudo is setuid root, which no namespace of an ordinary user can honour. There a stand-in speaks its dialogue. */
 const SUDO_IS_REAL = isRoot;
 
+/** As root, sshd wants an empty folder to confine itself to. Debian's is /run/sshd, and upstream's /var/empty. */
+const EMPTY_FOLDERS = `mount -t tmpfs -o mode=755 none /run; mkdir -p /run/sshd /run/var/empty /run/var/cache
+    mount --rbind /var/cache /run/var/cache; mount --rbind /run/var /var`;
+
 const REMOVALS = {
   setsid: 'mount --bind /dev/null "$(command -v setsid)"',
   '/dev/fd': `mkdir "$0/dev"; mount -t tmpfs -o mode=755 none "$0/dev"
@@ -61,7 +65,7 @@ export function privateAccount(folder, { home, shell, password, sudo, lacks, sh 
   if (realSudo) chmodSync(home, 0o777);
 
   const setUp = `for name in ${Object.keys(files).join(' ')}; do mount --bind "$0/$name" "/etc/$name"; done
-    ${isRoot ? 'mount -t tmpfs -o mode=755 none /run; mkdir /run/sshd' : ''}
+    ${isRoot ? EMPTY_FOLDERS : ''}
     ${sh ? `mount --bind '${sh}' /bin/sh` : ''}
     ${lacks.map((lack) => REMOVALS[lack]).join('\n')}
     exec "$@"`;

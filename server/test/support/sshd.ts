@@ -14,7 +14,7 @@ process.on('exit', () => running.forEach((child) => child.kill()));
 /**
  * A real OpenSSH server on loopback, with one account that has this process's uid and an empty home folder.
  *
- * - `settings`: sshd_config keywords, such as `{ MaxSessions: 2 }`.
+ * - `settings`: sshd_config keywords, such as `{ MaxSessions: 2 }`. A list repeats its keyword.
  * - `shell`: the login shell. `path`: folders to put first on PATH. `password`: also allow this password.
  * - `sudo`: 'password' or 'nopassword' makes the account an ordinary one that may use sudo.
  * - `program`: 'sshd', 'current-sshd' or 'dropbear'. Dropbear takes no `settings` or `path`.
@@ -71,7 +71,7 @@ export async function startSshd({
   const config = join(folder, 'sshd_config');
   writeFileSync(
     config,
-    [...hostKeyLines, ...Object.entries(keywords).map((pair) => pair.join(' ')), ''].join('\n'),
+    [...hostKeyLines, ...Object.entries(keywords).flatMap(([keyword, values]) => [values].flat().map((value) => `${keyword} ${value}`)), ''].join('\n'),
   );
 
   const options =
