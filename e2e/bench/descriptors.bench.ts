@@ -16,11 +16,32 @@ export async function measure() {
 
   const { rows } = await server.beside(work, async () => {
     for (const credential of CREDENTIALS) {
-      const node = { id: 's', kind: 'script', tag: 'fleet', concurrency: 50, maxFailures: SERVERS, credential, run: 'echo >> ran' };
-      await Array.fromAsync(followRun(server, await startRun(server, await saveWorkflow(server, { nodes: [node] }))));
+      const node = {
+        id: 's',
+        kind: 'script',
+        tag: 'fleet',
+        concurrency: 50,
+        maxFailures: SERVERS,
+        credential,
+        run: 'echo >> ran',
+      };
+      await Array.fromAsync(
+        followRun(server, await startRun(server, await saveWorkflow(server, { nodes: [node] }))),
+      );
     }
   });
-  const ran = fleet.sshds.reduce((sum, { home }) => sum + readFileSync(join(home, 'ran'), { flag: 'a+' }).length, 0);
+  const ran = fleet.sshds.reduce(
+    (sum, { home }) => sum + readFileSync(join(home, 'ran'), { flag: 'a+' }).length,
+    0,
+  );
   const all = SERVERS * CREDENTIALS.length;
-  return [{ work: `${work}: scripts that ran`, ours: `${whole(ran)} of ${whole(all)}`, target: 'all', met: ran === all }, ...rows];
+  return [
+    {
+      work: `${work}: scripts that ran`,
+      ours: `${whole(ran)} of ${whole(all)}`,
+      target: 'all',
+      met: ran === all,
+    },
+    ...rows,
+  ];
 }

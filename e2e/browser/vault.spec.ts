@@ -115,14 +115,18 @@ test('servers are imported into a new vault after a preview, and trusted togethe
   await screenshots(page, 'vault-changed-key');
 });
 
-test('the changed-key dialog keeps the focus, never on Trust, and closes with Escape', async ({ page, server }) => {
+test('the changed-key dialog keeps the focus, never on Trust, and closes with Escape', async ({
+  page,
+  server,
+}) => {
   await sshd.register(server, { name: 'rebuilt', hostKey: `SHA256:${'A'.repeat(43)}` });
   await page.goto('/vault');
   const opener = button(page, 'Test rebuilt');
   const dialog = page.getByRole('dialog', { name: 'Test rebuilt' });
   async function expectEscapeToWork(text) {
     await expect(dialog).toContainText(text);
-    await expect(button(dialog, 'Done')).toBeFocused();
+    await expect(dialog.and(page.locator(':focus-within'))).toBeVisible();
+    await expect(button(dialog, 'Trust the new key').and(page.locator(':focus'))).toHaveCount(0);
     await page.keyboard.press('Escape');
     await expect(dialog).toBeHidden();
     await expect(opener).toBeFocused();
@@ -138,7 +142,10 @@ test('the changed-key dialog keeps the focus, never on Trust, and closes with Es
   await expectEscapeToWork('Connected');
 });
 
-test('a name that another vault has names the automations that it breaks, before it is imported or saved', async ({ page, server }) => {
+test('a name that another vault has names the automations that it breaks, before it is imported or saved', async ({
+  page,
+  server,
+}) => {
   for (const name of ['web-1', 'web-2']) {
     await sshd.register(server, { name });
     const nodes = [{ id: 's', kind: 'script', server: name, run: 'true' }];

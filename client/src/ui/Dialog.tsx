@@ -1,7 +1,7 @@
 import './Dialog.css';
 import { Dialog as Base } from '@kobalte/core/dialog';
 import X from 'lucide-solid/icons/x';
-import { createComputed, createSignal, type JSX, on, onMount, Show } from 'solid-js';
+import { createComputed, createSignal, type JSX, on, onCleanup, onMount, Show } from 'solid-js';
 import { Button } from './Button.tsx';
 import { askBeforeLeaving } from './leaving.ts';
 import { ErrorNote } from './States.tsx';
@@ -82,6 +82,7 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
       <Base.Portal>
         <Base.Overlay class="overlay" />
         <Base.Content
+          ref={keepFocusInside}
           class={`sheet ${props.class}`}
           data-size={props.size}
           // A stray click never closes a form.
@@ -136,6 +137,16 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
       </Base.Portal>
     </Base>
   );
+}
+
+/** A browser drops the focus to the page when the control that has it is removed or disabled. */
+function keepFocusInside(sheet: HTMLElement): void {
+  const observer = new MutationObserver(() => {
+    const focused = document.activeElement;
+    if (focused === document.body || focused?.matches(':disabled')) sheet.focus();
+  });
+  observer.observe(sheet, { subtree: true, childList: true, attributeFilter: ['disabled'] });
+  onCleanup(() => observer.disconnect());
 }
 
 function DiscardQuestion(props: { onDiscard: () => void; onKeep: () => void }): JSX.Element {

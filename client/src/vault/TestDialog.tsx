@@ -42,10 +42,8 @@ export function TestDialog(props: { server: TestedServer; onClose: () => void })
           <Button disabled={!result()} onClick={() => void test()}>
             Test again
           </Button>
-          <Show
-            when={can('ADMIN') && result()?.untrustedKey}
-            fallback={<Button onClick={props.onClose}>Done</Button>}
-          >
+          <Button onClick={props.onClose}>Done</Button>
+          <Show when={can('ADMIN') && result()?.untrustedKey}>
             {(key) => (
               <Button
                 variant={key().pinnedFingerprint ? 'danger' : 'primary'}

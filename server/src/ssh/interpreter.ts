@@ -21,6 +21,8 @@ const PROGRAMS: Record<Language, string[]> = {
 const PWSH_STRICT = '$ErrorActionPreference = "Stop"; $PSNativeCommandUseErrorActionPreference = $true; ';
 /** PowerShell colours its tables even with no terminal, which would put escape codes in the node's output. */
 const PWSH_PLAIN = 'if ($PSStyle) { $PSStyle.OutputRendering = "PlainText" }; ';
+/** A script block's `$input` holds only what is piped to it. */
+const PWSH_PIPE_STDIN = '& { while ($null -ne ($line = [Console]::In.ReadLine())) { $line } } | ';
 const PWSH_RUN = `& ([scriptblock]::Create([IO.File]::ReadAllText('${SIDE_PIPE}')))`;
 
 /** Runs once Node has read the source, and puts the side pipe in the place of the spent stdin. */
@@ -52,7 +54,8 @@ export function interpreterFor(
   });
 
   if (runs(/^pwsh$/)) {
-    const command = (shebang ? '' : PWSH_STRICT) + PWSH_PLAIN + PWSH_RUN;
+    const pipe = hasInput && /\$input\b/i.test(source) ? PWSH_PIPE_STDIN : '';
+    const command = (shebang ? '' : PWSH_STRICT) + PWSH_PLAIN + pipe + PWSH_RUN;
     return withArguments('-NoProfile', '-NonInteractive', '-Command', command);
   }
   if (runs(/^node(js)?$/)) {

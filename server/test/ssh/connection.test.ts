@@ -7,7 +7,16 @@ import { cancelRun, endedRun, runToEnd, saveWorkflow, startRun } from '../suppor
 import { freePort, startSshd } from '../support/sshd.ts';
 import { startRelay } from '../support/relay.ts';
 import { startTestApp } from '../support/test-app.ts';
-import { countIn, eventually, pidsIn, processGroup, readIn, runDirectly, runNode, scriptWorkflow } from './helpers.ts';
+import {
+  countIn,
+  eventually,
+  pidsIn,
+  processGroup,
+  readIn,
+  runDirectly,
+  runNode,
+  scriptWorkflow,
+} from './helpers.ts';
 
 const PASSWORD = "it's a pässword";
 const opened = [];

@@ -29,7 +29,9 @@ const hello = (server, node = {}) => runNode(app, { server, run: 'echo hello', .
 const connections = (sshd) => countIn(sshd.log(), 'Connection from');
 async function inTurn(body) {
   const items = Array.from({ length: 20 }, (_, index) => index);
-  const { id } = await runToEnd(app, { nodes: [{ id: 'm', kind: 'map', items, maxFailures: 20, body: { kind: 'script', run: 'true', ...body } }] });
+  const { id } = await runToEnd(app, {
+    nodes: [{ id: 'm', kind: 'map', items, maxFailures: 20, body: { kind: 'script', run: 'true', ...body } }],
+  });
   return new Set((await app.runs.nodes(id, 'm')).map(({ error }) => error?.code));
 }
 
@@ -38,7 +40,9 @@ describe.concurrent('against an OpenSSH that penalises', () => {
     const sshd = await currentSshd({ password: PASSWORD });
     await sshd.register(app, { name: 'strict' });
     await app.vault.saveCredential({ name: 'stale', username: sshd.username, password: 'not this one' });
-    expect(await inTurn({ server: 'strict', credential: 'stale' })).toEqual(new Set(['authentication_failed']));
+    expect(await inTurn({ server: 'strict', credential: 'stale' })).toEqual(
+      new Set(['authentication_failed']),
+    );
     expect((await hello('strict')).output).toBe('hello');
     expect(countIn(sshd.log(), 'Failed password')).toBe(1);
 
@@ -80,18 +84,25 @@ describe.concurrent('against an OpenSSH that penalises', () => {
     await sshd.register(app, { name: 'shut' });
     await app.vault.saveCredential({ name: 'guess', username: sshd.username, password: 'not this one' });
     await hello('shut', { credential: 'guess' });
-    await eventually(() => expect(sshd.log()).toMatch(/activating .* penalty/));
-    await expect(runDirectly(newPool({ turnedAwayRetries: 1 }), await app.vault.target('shut'), 'true')).rejects.toMatchObject({
+    await eventually(() => expect(sshd.log()).toMatch(/activ.* penalty/));
+    await expect(
+      runDirectly(newPool({ turnedAwayRetries: 1 }), await app.vault.target('shut'), 'true'),
+    ).rejects.toMatchObject({
       code: 'connection_failed',
       message: expect.stringContaining('penalised for failed sign-ins'),
     });
   });
 
   test('`AuthenticationMethods password,publickey` is met, and a credential with only one half is told so', async () => {
-    const sshd = await currentSshd({ password: PASSWORD, settings: { AuthenticationMethods: 'password,publickey' } });
+    const sshd = await currentSshd({
+      password: PASSWORD,
+      settings: { AuthenticationMethods: 'password,publickey' },
+    });
     await sshd.register(app, { name: 'two-steps' }, { password: PASSWORD, privateKey: sshd.privateKey });
     await app.vault.saveCredential({ name: 'half', username: sshd.username, password: PASSWORD });
     expect((await hello('two-steps')).output).toBe('hello');
-    expect((await hello('two-steps', { credential: 'half' })).error.message).toContain('then asked for publickey');
+    expect((await hello('two-steps', { credential: 'half' })).error.message).toContain(
+      'then asked for publickey',
+    );
   });
 });

@@ -20,16 +20,24 @@ afterAll(() => Promise.all([app.close(), sshd.close()]));
 function poolOf(maxSockets, onTestFinished) {
   const ssh = createSsh(app, { maxSockets });
   onTestFinished(() => ssh.close());
-  return async (server, source = 'true', hooks = {}) => runDirectly(ssh, await app.vault.target(server), source, hooks);
+  return async (server, source = 'true', hooks = {}) =>
+    runDirectly(ssh, await app.vault.target(server), source, hooks);
 }
 
-test('more servers and credentials than there are descriptors all get their script', async ({ onTestFinished }) => {
+test('more servers and credentials than there are descriptors all get their script', async ({
+  onTestFinished,
+}) => {
   const server = await startServerProcess({ openFiles: 96 });
   onTestFinished(() => server.close());
   const fleet = await addFleet(server, 48, ['first', 'second']);
   onTestFinished(() => fleet[Symbol.asyncDispose]());
   for (const credential of ['first', 'second']) {
-    const { error, output } = await runNode(server, { tag: 'fleet', concurrency: 48, credential, run: 'echo ok' });
+    const { error, output } = await runNode(server, {
+      tag: 'fleet',
+      concurrency: 48,
+      credential,
+      run: 'echo ok',
+    });
     expect([error, Object.values(output ?? {})]).toEqual([null, Array(48).fill('ok')]);
   }
 });
@@ -47,15 +55,21 @@ test('so does a jump host that only an idle connection runs through', async ({ o
   for (const server of ['behind-a', 'b', 'behind-a']) expect((await run(server)).exitCode).toBe(0);
 });
 
-test('a busy connection is never closed: callers wait, are told why, and may give up', async ({ onTestFinished }) => {
+test('a busy connection is never closed: callers wait, are told why, and may give up', async ({
+  onTestFinished,
+}) => {
   const run = poolOf(1, onTestFinished);
   const busy = run('a', 'echo $$ > busy; until [ -e go ]; do sleep 0.1; done');
   await pidsIn(sshd, 'busy');
 
   const leaving = new AbortController();
-  await expect(run('c', 'true', { signal: leaving.signal, whenFull: () => leaving.abort('left') })).rejects.toBe('left');
+  await expect(
+    run('c', 'true', { signal: leaving.signal, whenFull: () => leaving.abort('left') }),
+  ).rejects.toBe('left');
   const told = Promise.withResolvers();
-  const waiting = run('behind-a', 'true').then(() => run('b', 'true', { whenFull: (_served, what) => told.resolve(what) }));
+  const waiting = run('behind-a', 'true').then(() =>
+    run('b', 'true', { whenFull: (_served, what) => told.resolve(what) }),
+  );
   expect(await told.promise).toBe('a free SSH connection');
   writeFileSync(join(sshd.home, 'go'), '');
   expect([(await busy).exitCode, (await waiting).exitCode]).toEqual([0, 0]);

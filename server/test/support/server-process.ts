@@ -28,7 +28,7 @@ export async function startServerProcess({
   args = [],
   env = {},
   nodeArgs = [],
-  openFiles = undefined,
+  openFiles = 0,
   databaseUrl,
   embedded = false,
   dataDir,

@@ -16,10 +16,19 @@ export async function addFleet(api, count, credentials) {
     for (const [index, name] of credentials.entries()) {
       sshd.authorize(keys[index].toPublic().toString('ssh'));
       const input = { name, username: sshd.username, privateKey: keys[index].toString('openssh') };
-      if (first === 0) await api.graphql('mutation ($input: CredentialInput!) { saveCredential(input: $input) { id } }', { input });
+      if (first === 0)
+        await api.graphql('mutation ($input: CredentialInput!) { saveCredential(input: $input) { id } }', {
+          input,
+        });
     }
     for (const [index, host] of hosts.entries()) {
-      const input = { name: `host-${first + index}`, host, port: sshd.port, hostKey: sshd.hostKey, tags: ['fleet'] };
+      const input = {
+        name: `host-${first + index}`,
+        host,
+        port: sshd.port,
+        hostKey: sshd.hostKey,
+        tags: ['fleet'],
+      };
       await api.graphql('mutation ($input: ServerInput!) { saveServer(input: $input) { id } }', { input });
     }
   }

@@ -71,7 +71,13 @@ export async function startSshd({
   const config = join(folder, 'sshd_config');
   writeFileSync(
     config,
-    [...hostKeyLines, ...Object.entries(keywords).flatMap(([keyword, values]) => [values].flat().map((value) => `${keyword} ${value}`)), ''].join('\n'),
+    [
+      ...hostKeyLines,
+      ...Object.entries(keywords).flatMap(([keyword, values]) =>
+        [values].flat().map((value) => `${keyword} ${value}`),
+      ),
+      '',
+    ].join('\n'),
   );
 
   const options =
