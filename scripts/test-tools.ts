@@ -19,6 +19,7 @@ const TOOLS = {
   sshd: { debian: ['openssh-server'], path: 'usr/sbin/sshd' },
   dropbear: { debian: ['dropbear-bin'], path: 'usr/sbin/dropbear' },
   dropbearkey: { debian: ['dropbear-bin'], path: 'usr/bin/dropbearkey' },
+  faketime: { debian: ['faketime', 'libfaketime'], path: 'usr/bin/faketime' },
   pgbouncer: { debian: ['pgbouncer'], path: 'usr/sbin/pgbouncer' },
   'prometheus-alertmanager': { debian: ['prometheus-alertmanager'], path: 'usr/bin/prometheus-alertmanager' },
   'current-sshd': { conda: 'openssh>=10', path: 'bin/sshd' },

@@ -99,7 +99,7 @@ async function wire(platform: Platform): Promise<Services> {
     runs,
     automations,
     copilot,
-    health: createHealth({ ...platform, automations }, restoreChecks(platform)),
+    health: createHealth({ ...platform, runs, automations }, restoreChecks(platform)),
     holds: createHolds({ ...platform, automations, copilot }),
   };
 }

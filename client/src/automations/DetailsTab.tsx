@@ -52,6 +52,7 @@ function factsOf(automation: Summary & Definition): [string, string][] {
         : `${retry.attempts} attempts, waiting ${retry.delay} and doubling to at most ${retry.maxDelay}`,
     'Stops after': maxRuns && `${plural(maxRuns, 'run')} (${automation.runsSpent} so far)`,
     'Stops at': stopAt && formatDateTime(stopAt),
+    'Keeps quiet successes': automation.keepQuietFor && `For ${automation.keepQuietFor}`,
     Skills: automation.skills.join(', '),
     Workspace: automation.workspace && `Shared with ${automation.workspace}`,
     Channels: channels ? channels.join(', ') || 'Only the inbox' : 'The default channels',

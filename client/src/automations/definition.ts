@@ -20,6 +20,7 @@ export const AutomationDefinition = graphql(`
     skills
     workspace
     channels
+    keepQuietFor
     retry {
       attempts
       delay

@@ -1,3 +1,5 @@
+export { formatBytes } from '../../../server/src/platform/bytes.ts';
+
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
@@ -33,11 +35,6 @@ export function formatDuration(ms: number): string {
   if (ms < HOUR) return pair(MINUTE, 'm', SECOND, 's');
   if (ms < DAY) return pair(HOUR, 'h', MINUTE, 'm');
   return pair(DAY, 'd', HOUR, 'h');
-}
-
-export function formatBytes(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  return `${Number((bytes / 1000 ** power).toFixed(1))} ${['B', 'kB', 'MB', 'GB'][power]}`;
 }
 
 /** "1 node", "2,000 nodes". */

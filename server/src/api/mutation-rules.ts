@@ -20,7 +20,7 @@ const SIGN_INS = new Set(['signIn', 'acceptInvitation']);
 /** On a full disk, people can still get in, stop work, free space and shut someone out. */
 const NEEDS_NO_ROOM =
   /^(sign|acceptInvitation|cancel|stop|pause|archive|delete|revoke|withdraw|mark|freeSpace|setRetention)/;
-const NAMING_ARGUMENTS = new Set(['name', 'vault', 'server', 'email', 'type', 'days']);
+const NAMING_ARGUMENTS = new Set(['name', 'vault', 'server', 'email', 'type', 'days', 'keepDays']);
 
 /** Puts every mutation, present or future, under the rules that they all share, and gives each an audit row. */
 export function applyMutationRules(schema: GraphQLSchema): void {

@@ -23,6 +23,7 @@ import './graphql/copilot/proposals.ts';
 import './graphql/copilot/quotas.ts';
 import './graphql/copilot/threads.ts';
 import './graphql/copilot/turns.ts';
+import './graphql/health/storage.ts';
 import './graphql/health/warnings.ts';
 import './graphql/library/apply.ts';
 import './graphql/library/authoring.ts';

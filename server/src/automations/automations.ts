@@ -9,6 +9,7 @@ import type { Json } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { longColumn, type LongText } from '../platform/long-column.ts';
 import type { EarlierTurn } from '../runs/node-kind.ts';
+import type { OldRuns } from '../runs/pruning.ts';
 import type { RunListener } from '../runs/run-request.ts';
 import { admitDue, createAdmission, scheduleLag } from './admission.ts';
 import { type CheckedAutomation, checkNew, type CheckOptions } from './checking.ts';
@@ -26,7 +27,8 @@ import { type ChannelInput, deleteChannel, saveChannel } from './notices/channel
 import { createDelivery, testChannel } from './notices/delivery.ts';
 import { createInbox, type Inbox } from './notices/inbox.ts';
 import { createRecall, recallWaits } from './notices/recall.ts';
-import { createPruning } from './pruning.ts';
+import { createPruning, deleteOldOccurrences } from './pruning.ts';
+import { createQuietPruning, deleteQuietSuccesses } from './quiet-successes.ts';
 import { deleteAutomation, deleteWorkspaceFile } from './removal.ts';
 import { followRuns } from './run-listener.ts';
 import { runNow, type RunNow } from './run-now.ts';
@@ -74,6 +76,7 @@ export interface Automations {
   earlierTurns(occurrenceId: string): Promise<EarlierTurn[]>;
   watch(id: string | null): Promise<AsyncIterableIterator<string>>;
 
+  deleteOldOccurrences(old: OldRuns): Promise<void>;
   /** In seconds. */
   scheduleLag(): Promise<number>;
 
@@ -124,6 +127,7 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     cancelHeld: (tx, work, how) => cancelHeld(deps, tx, work, how),
     earlierTurns: (occurrenceId) => turnsBefore(db, occurrenceId),
     watch: (id) => watchAutomations(deps, id),
+    deleteOldOccurrences: (old) => deleteOldOccurrences(deps, old),
     scheduleLag: () => scheduleLag(deps),
     announcements: createAnnouncements(deps),
     inbox: createInbox(deps),
@@ -135,11 +139,18 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     async catchUp() {
       await admitDue(deps);
       await recallWaits(deps);
+      await deleteQuietSuccesses(deps);
     },
     firstBoot: () => firstBoot(deps),
     runListener: listener,
     delivery: createDelivery(deps),
     tools: [createNotifyTool(deps), ...createEventTools(deps), ...createFileTools(deps)],
-    background: [createAdmission(deps), ...consumers, createRecall(deps), createPruning(deps)],
+    background: [
+      createAdmission(deps),
+      ...consumers,
+      createRecall(deps),
+      createPruning(deps),
+      createQuietPruning(deps),
+    ],
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { durationSchema } from '../platform/duration.ts';
+import { durationMs, durationSchema } from '../platform/duration.ts';
 import { type JsonObject, parseJson } from '../platform/json.ts';
 import { anyJson } from '../platform/parse.ts';
 import { timeSchema, type Trigger, triggerInputSchema, triggerOf } from './trigger.ts';
@@ -33,6 +33,8 @@ export interface Definition {
   /** Null means the default channels. */
   channels: string[] | null;
   retry: RetryPolicy;
+  /** How long its quiet successes are kept. Without it, as long as the rest. */
+  keepQuietFor?: string | null;
 }
 
 export const DEFAULT_DEFINITION: Omit<Definition, 'title' | 'workflowId'> = {
@@ -87,6 +89,11 @@ export const automationInputSchema = z.strictObject({
     .strictObject({ attempts: z.int().min(1).max(20), delay: durationSchema, maxDelay: durationSchema })
     .partial()
     .optional(),
+  keepQuietFor: durationSchema
+    // Whoever writes 3M for three months must not lose all but three minutes.
+    .pipe(z.string().refine((text) => durationMs(text) >= durationMs('1h'), 'Use 1h or more, such as 7d.'))
+    .nullish()
+    .describe('Deletes the successes that told nobody anything after this time.'),
 });
 
 export type AutomationInput = z.output<typeof automationInputSchema>;

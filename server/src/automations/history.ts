@@ -6,6 +6,7 @@ import { findResults } from '../runs/result.ts';
 import { promptOf } from './occurrences.ts';
 
 const PAGE_SIZE = 50;
+const IS_TURN = 'started_at IS NOT NULL AND finished_at IS NOT NULL';
 
 /** A finished occurrence that got as far as starting, as a chat turn. */
 export interface Turn {
@@ -34,7 +35,7 @@ export async function readTurns(
   const rows = await sql.query<TurnRow>(
     `SELECT o.id, o.number, o.status::text, o.run_id AS "runId", o.cause, o.instruction, o.error_message AS error
      FROM occurrence o
-     WHERE o.automation_id = $1 AND o.number <= $2 AND o.started_at IS NOT NULL AND o.finished_at IS NOT NULL
+     WHERE o.automation_id = $1 AND o.number <= $2 AND ${IS_TURN}
      ORDER BY o.number DESC LIMIT $3`,
     [automationId, upTo, limit],
   );
@@ -71,6 +72,21 @@ export async function turnsWithinBudget(
     newest = last && last.number - 1;
   }
   return kept.reverse();
+}
+
+/** The number of the oldest occurrence that growing context would now give an agent, or 0. */
+export async function oldestTurnInContext(sql: Sql, automationId: string): Promise<number> {
+  const numberAt = async (upTo: number, offset: number) => {
+    const [turn] = await sql.query<{ number: number }>(
+      `SELECT number FROM occurrence WHERE automation_id = $1 AND number <= $2 AND ${IS_TURN}
+       ORDER BY number DESC OFFSET $3 LIMIT 1`,
+      [automationId, upTo, offset],
+    );
+    return turn?.number ?? 0;
+  };
+  const newest = await numberAt(2 ** 31 - 1, 0);
+  const { length } = await turnsWithinBudget(sql, automationId, newest);
+  return length === 0 ? 0 : numberAt(newest, length - 1);
 }
 
 export async function turnsBefore(sql: Sql, occurrenceId: string): Promise<EarlierTurn[]> {

@@ -1,6 +1,7 @@
 import { createRetentionLoop } from '../access/retention.ts';
 import type { Background } from '../platform/background.ts';
-import type { Deps } from './deps.ts';
+import type { OldRuns } from '../runs/pruning.ts';
+import { type Deps, TOPICS } from './deps.ts';
 
 const BATCH_SIZE = 2000;
 
@@ -22,4 +23,30 @@ export function createPruning(deps: Deps): Background {
       return deleted > 0;
     },
   });
+}
+
+/** Unlike retention, this may be asked to leave nothing, so it spares each automation's newest outcome. */
+export async function deleteOldOccurrences(
+  { db, feed }: Deps,
+  { before, automationId }: OldRuns,
+): Promise<void> {
+  const automations = await db.prisma.automation.findMany({
+    where: { id: automationId },
+    select: { id: true },
+  });
+  for (const { id } of automations) {
+    const deleteSome = () =>
+      db.query(
+        `DELETE FROM occurrence WHERE id IN (
+           SELECT id FROM occurrence WHERE automation_id = $1 AND finished_at < $2 AND NOT EXISTS (
+             SELECT FROM automation
+             WHERE automation.id = $1 AND (last_occurrence_id = occurrence.id OR previous_run_id = occurrence.run_id)
+           )
+           ORDER BY number LIMIT $3
+         ) RETURNING 1`,
+        [id, before, BATCH_SIZE],
+      );
+    while ((await deleteSome()).length === BATCH_SIZE);
+    feed.publish(db, TOPICS.automations, id);
+  }
 }

@@ -1,6 +1,7 @@
 import type { Background } from '../platform/background.ts';
 import type { Sql } from '../platform/database.ts';
 import type { Job, Queue } from '../platform/jobs.ts';
+import { isOutage } from '../platform/outage.ts';
 import type { RunListener } from '../runs/run-request.ts';
 import { anyListens, readRunsInUse } from './automation-rows.ts';
 import type { Deps } from './deps.ts';
@@ -9,12 +10,16 @@ import { readUntoldWaits } from './notices/post.ts';
 import { admitRerun } from './run-now.ts';
 import { settle } from './settling.ts';
 
+interface Settlement {
+  automationIds: string[];
+}
+
 const RUN_EVENT_KEYS = Object.values(RUN_EVENT_TYPES).map((type) => `event:${type}`);
 
 /** The engine calls the listener inside its commits, so it only queues jobs, and the consumers do the work. */
 export async function followRuns(deps: Deps): Promise<{ listener: RunListener; consumers: Background[] }> {
   const { db, jobs } = deps;
-  const settlements = await jobs.queue<{ automationIds: string[] }>('automation-settle');
+  const settlements = await jobs.queue<Settlement>('automation-settle');
   const runEvents = await jobs.queue<{ runId: string }>('automation-run-event');
 
   /** Does the work for the jobs that this worker still holds, in the transaction that removes them. */
@@ -30,6 +35,25 @@ export async function followRuns(deps: Deps): Promise<{ listener: RunListener; c
         taken.flatMap(({ id, data }) => (held.has(id) ? [data] : [])),
       );
     });
+  }
+
+  const idsIn = (held: Settlement[]) => held.flatMap(({ automationIds }) => automationIds);
+
+  async function settleAll(taken: Job<Settlement>[]): Promise<void> {
+    const waits = await readUntoldWaits(deps, idsIn(taken.map(({ data }) => data)));
+    await finish(settlements, taken, (tx, held) => settle(deps, tx, idsIn(held), waits));
+  }
+
+  /** One automation that cannot be settled must not keep the others of its batch busy, so each gets a job of its own. */
+  async function settleApart(job: Job<Settlement>, error: unknown): Promise<void> {
+    if (await isOutage(db, error)) throw error;
+    if (job.data.automationIds.length === 1) return settleAll([job]);
+    await finish(settlements, [job], (tx, held) =>
+      settlements.add(
+        tx,
+        idsIn(held).map((id) => ({ data: { automationIds: [id] } })),
+      ),
+    );
   }
 
   return {
@@ -51,11 +75,8 @@ export async function followRuns(deps: Deps): Promise<{ listener: RunListener; c
       settlements.consumer({
         slots: 20,
         handle(taken) {
-          const idsIn = (jobs: { automationIds: string[] }[]) => jobs.flatMap((job) => job.automationIds);
-          const together = readUntoldWaits(deps, idsIn(taken.map(({ data }) => data))).then((waits) =>
-            finish(settlements, taken, (tx, held) => settle(deps, tx, idsIn(held), waits)),
-          );
-          return taken.map(() => together);
+          const together = settleAll(taken);
+          return taken.map((job) => together.catch((error: unknown) => settleApart(job, error)));
         },
       }),
       runEvents.consumer({

@@ -2,12 +2,14 @@ import ms from 'ms';
 import type { Background } from '../platform/background.ts';
 import type { ClockStep } from '../platform/steady-clock.ts';
 import { createAlarms } from './alarms.ts';
+import { freeSpace, type FreeSpaceRequest } from './free-space.ts';
 import { createSizeRecording } from './sizes.ts';
 import { type Check, type HealthDeps, ownChecks, type Warning } from './warnings.ts';
 
 export interface Health {
   /** What is wrong now, as this process sees it. */
   warnings(): Promise<Warning[]>;
+  freeSpace(request: FreeSpaceRequest): Promise<void>;
   /** For every process, worker or not. */
   background: Background[];
 }
@@ -28,7 +30,11 @@ export function createHealth(deps: HealthDeps, otherChecks: Check[] = []): Healt
   steadyClock.onStep((tx, step) =>
     automations.announcements.post(tx, { key: `clock ${+step.now}`, kind: 'MESSAGE', ...wordsFor(step) }),
   );
-  return { warnings, background: [createAlarms(deps, checks, warnings), createSizeRecording(deps)] };
+  return {
+    warnings,
+    freeSpace: (request) => freeSpace(deps, request),
+    background: [createAlarms(deps, checks, warnings), createSizeRecording(deps)],
+  };
 }
 
 function wordsFor(step: ClockStep): { title: string; body: string } {

@@ -1,13 +1,16 @@
 // What can be wrong with Watchbill itself. The app's banners, /healthz and the alarms all read these checks.
 import ms from 'ms';
 import type { Automations } from '../automations/automations.ts';
+import { formatBytes } from '../platform/bytes.ts';
 import { holdSetting } from '../platform/hold.ts';
 import { isReadOnly } from '../platform/outage.ts';
 import type { Platform } from '../platform/platform.ts';
 import { countWorkers } from '../platform/workers.ts';
+import type { Runs } from '../runs/runs.ts';
 import { newestSize } from './sizes.ts';
 
 export interface HealthDeps extends Platform {
+  runs: Runs;
   automations: Automations;
 }
 
@@ -75,11 +78,13 @@ export function ownChecks({ config, db, disk, automations }: HealthDeps): Check[
       alarm: { over: "The database's disk is no longer nearly full" },
       async find() {
         const room = disk.room();
-        if (room) return room.level !== 'ample' && `It has ${sizeOf(room.freeBytes)} free. ${FREE_SPACE}`;
+        if (room)
+          return room.level !== 'ample' && `It has ${formatBytes(room.freeBytes)} free. ${FREE_SPACE}`;
         if (!config.databaseRoomGb) return false;
-        const [bytes, limit] = [await newestSize(db), config.databaseRoomGb * 2 ** 30];
+        const [bytes, limit] = [await newestSize(db), config.databaseRoomGb * 1e9];
         return (
-          bytes > limit * NEARLY_FULL_SHARE && `It takes ${sizeOf(bytes)} of ${sizeOf(limit)}. ${FREE_SPACE}`
+          bytes > limit * NEARLY_FULL_SHARE &&
+          `It takes ${formatBytes(bytes)} of ${formatBytes(limit)}. ${FREE_SPACE}`
         );
       },
     },
@@ -104,8 +109,4 @@ export function ownChecks({ config, db, disk, automations }: HealthDeps): Check[
       },
     },
   ];
-}
-
-function sizeOf(bytes: number): string {
-  return bytes < 2 ** 30 ? `${Math.round(bytes / 2 ** 20)} MB` : `${(bytes / 2 ** 30).toFixed(1)} GB`;
 }

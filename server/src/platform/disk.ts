@@ -27,17 +27,18 @@ export interface Disk extends Background {
   isFull(): boolean;
   /** Resolves at once unless the disk is full. */
   untilRoom(): Promise<void>;
-  giveUpReserve(): Promise<void>;
+  /** Gives up the reserve for work that frees space. New work stays stopped until that is done. */
+  lendingReserve(work: () => Promise<void>): Promise<void>;
 }
 
-const MB = 2 ** 20;
+const MB = 1e6;
 const LOOK_INTERVAL_MS = 250;
 const DEFAULT_MIN_FREE_MB = 128;
 /** Four files of Postgres's log. */
-const RESERVE_MB = 64;
-const LAST_BYTES = 32 * MB;
+const RESERVE_MB = 68;
+const LAST_BYTES = 34 * MB;
 const LOW_SHARE = 0.1;
-const MOST_LOW_BYTES = 5120 * MB;
+const MOST_LOW_BYTES = 5000 * MB;
 
 export function diskFullError(): AppError {
   return new AppError(
@@ -49,7 +50,8 @@ export function diskFullError(): AppError {
 export function createDisk(config: Config, log: Logger): Disk {
   const folder = config.databaseFolder;
   let room: DiskRoom | undefined;
-  const isFull = () => room?.level === 'full';
+  let loans = 0;
+  const isFull = () => loans > 0 || room?.level === 'full';
 
   async function measure(): Promise<DiskRoom | undefined> {
     if (!folder) return undefined;
@@ -64,7 +66,7 @@ export function createDisk(config: Config, log: Logger): Disk {
       const found = await measure();
       if (!found || !folder) return;
       await giveUpReserveIfNeeded(folder, found);
-      if (found.level === 'ample' && !existsSync(reserveIn(folder))) await makeReserve(folder);
+      if (found.level === 'ample' && loans === 0 && !existsSync(reserveIn(folder))) await makeReserve(folder);
     },
   });
 
@@ -77,7 +79,17 @@ export function createDisk(config: Config, log: Logger): Disk {
     async untilRoom() {
       while (isFull()) await sleep(LOOK_INTERVAL_MS).then(measure);
     },
-    giveUpReserve: async () => (folder ? rm(reserveIn(folder), { force: true }) : undefined),
+    async lendingReserve(work) {
+      if (!folder || !isFull()) return work();
+      loans++;
+      try {
+        await rm(reserveIn(folder), { force: true });
+        await work();
+        await measure();
+      } finally {
+        loans--;
+      }
+    },
   };
 }
 

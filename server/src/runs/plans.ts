@@ -24,11 +24,13 @@ export interface Plans {
 }
 
 const CACHE_CHARACTERS = 32_000_000;
+const MARK_INTERVAL_MS = 600_000;
 
 export function createPlans(db: Database, library: Library): Plans {
   const needs = new WeakMap<Plan, PlanNeeds>();
   const reads = new WeakMap<NodeBody, ReturnType<Plans['outputsReadBy']>>();
-  /** Only plans that are known to be in the database. */
+  /** Plans that this process marked as used so lately that retention cannot have deleted them. */
+  const marked = new LRUCache<string, true>({ max: 100_000, ttl: MARK_INTERVAL_MS });
   const stored = new LRUCache<string, Plan>({
     maxSize: CACHE_CHARACTERS,
     sizeCalculation: (plan) => JSON.stringify(plan).length,
@@ -43,13 +45,19 @@ export function createPlans(db: Database, library: Library): Plans {
   return {
     load: (planId) => stored.forceFetch(planId),
     async store(tx, plans) {
-      const fresh = [...new Set(plans)].filter((plan) => !stored.has(plan.id));
+      const fresh = [...new Set(plans)].filter((plan) => !marked.has(plan.id));
       if (fresh.length === 0) return;
       await tx.query(
-        `INSERT INTO run_plan (id, body) SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1 ON CONFLICT DO NOTHING`,
+        `INSERT INTO run_plan (id, body) SELECT * FROM unnest($1::text[], $2::text[]) ORDER BY 1
+         ON CONFLICT (id) DO UPDATE SET used_at = now()`,
         [fresh.map((plan) => plan.id), fresh.map((plan) => JSON.stringify(plan))],
       );
-      tx.afterCommit(() => fresh.forEach((plan) => stored.set(plan.id, plan)));
+      tx.afterCommit(() => {
+        for (const plan of fresh) {
+          stored.set(plan.id, plan);
+          marked.set(plan.id, true);
+        }
+      });
     },
     outputsReadBy(node) {
       let found = reads.get(node);
@@ -62,6 +70,22 @@ export function createPlans(db: Database, library: Library): Plans {
       return found;
     },
   };
+}
+
+/**
+ * `before` must be well over MARK_INTERVAL_MS ago. Runs have no index by plan, so the caller names the plans that it
+ * knows to be in use, and the search through all runs is made only when there are others.
+ */
+export async function deleteUnusedPlans(sql: Sql, before: Date, inUse: string[]): Promise<void> {
+  const old = await sql.query<{ id: string }>(
+    'SELECT id FROM run_plan WHERE used_at < $1 EXCEPT SELECT unnest($2::text[])',
+    [before, inUse],
+  );
+  if (old.length === 0) return;
+  await sql.query(
+    `DELETE FROM run_plan WHERE used_at < $1 AND id IN (SELECT unnest($2::text[]) EXCEPT SELECT plan_id FROM run)`,
+    [before, old.map(({ id }) => id)],
+  );
 }
 
 function findNeeds(plan: Plan, library: Library): PlanNeeds {

@@ -13,7 +13,7 @@ import { createFlush } from './ledger/flush.ts';
 import { createFollowers, type Followers } from './ledger/follow.ts';
 import type { NodeKind, NodeServices } from './node-kind.ts';
 import { createPlans } from './plans.ts';
-import { createPruning } from './pruning.ts';
+import { createPruning, deleteOldRuns, type OldRuns } from './pruning.ts';
 import type { RunListener, RunRequest } from './run-request.ts';
 import type { RunInProgress } from './worker/in-progress.ts';
 import { createSweep } from './worker/sweep.ts';
@@ -22,6 +22,7 @@ import { createWorker } from './worker/worker.ts';
 export interface Runs extends Launcher, Inbox, History, Pick<WaitOutlook, 'nextServers'> {
   preview(request: RunRequest): Promise<RunPreview>;
   follow: Followers['follow'];
+  deleteOld(old: OldRuns): Promise<unknown>;
   /** What this process's worker holds. */
   inProgress(): RunInProgress[];
   background: Background[];
@@ -65,6 +66,7 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     ...history,
     preview: (request) => previewOf(deps, request),
     follow: followers.follow,
+    deleteOld: (old) => deleteOldRuns({ ...deps, history }, old),
     inProgress: worker.inProgress,
     background: [worker, createSweep(deps), createPruning({ ...deps, history })],
   };

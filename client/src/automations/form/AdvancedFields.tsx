@@ -89,6 +89,13 @@ export function AdvancedFields(props: AdvancedProps): JSX.Element {
           hint="The id of another automation."
           {...bind(props, 'workspace')}
         />
+        <TextField
+          label="Keep quiet successes for"
+          mono
+          placeholder="As long as the rest"
+          hint="Such as 7d. Older ones that told nobody anything are deleted for good."
+          {...bind(props, 'keepQuietFor')}
+        />
       </div>
       <Show when={props.choices.skills.length > 0}>
         <CheckboxGroup

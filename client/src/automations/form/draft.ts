@@ -42,6 +42,7 @@ export interface Draft {
   workflowVersion: string;
   maxRuns: string;
   stopAt: string;
+  keepQuietFor: string;
   skills: string[];
   workspace: string;
   /** Null means the default channels. */
@@ -89,6 +90,7 @@ export function blankDraft(): Draft {
     workflowVersion: '',
     maxRuns: '',
     stopAt: '',
+    keepQuietFor: '',
     skills: [],
     workspace: '',
     channels: null,
@@ -207,6 +209,7 @@ export function inputOf(draft: Draft, inputs: unknown): AutomationInput {
     toolApproval: draft.toolApproval,
     skills: [...draft.skills],
     workspace: given(draft.workspace) ?? null,
+    keepQuietFor: given(draft.keepQuietFor) ?? null,
     channels: draft.channels && [...draft.channels],
     retry: { attempts: numberOf(draft.attempts), delay: given(draft.delay), maxDelay: given(draft.maxDelay) },
   };

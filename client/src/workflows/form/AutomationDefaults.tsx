@@ -29,6 +29,7 @@ const ADVANCED = [
   'workspace',
   'skills',
   'channels',
+  'keepQuietFor',
 ];
 
 /** What the form for a new automation of this workflow starts with. */

@@ -16,6 +16,7 @@ import {
 const workflows = () => import('./workflows.ts');
 const files = () => import('./apply.ts');
 const runs = () => import('./runs.ts');
+const storage = () => import('./storage.ts');
 const automations = () => import('./automations.ts');
 
 const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'];
@@ -41,6 +42,7 @@ export function registerClientCommands(program: Command): void {
     program.command('automations').description('list, open, answer and control automations'),
   );
   addRunCommands(program.command('runs').description('list, open, answer, cancel and re-run runs'));
+  addStorageCommands(program.command('storage').description("see the database's size, and free space"));
   addHoldCommands(program.command('hold').description('see and release the hold that follows a restore'));
   asClient(
     program
@@ -114,6 +116,7 @@ function addScheduleCommand(program: Command): void {
         choiceOption('--context <mode>', 'whether agents see earlier turns', ['independent', 'growing']),
       )
       .addOption(choiceOption('--approval <policy>', 'whether tool calls wait for a person', ['auto', 'ask']))
+      .option('--keep-quiet <duration>', 'delete its quiet successes after this time, such as 7d')
       .option('--id <id>', 'its id (default: made from the title)')
       .option('--title <title>', 'its title'),
     async () => (await import('./schedule.ts')).schedule,
@@ -143,12 +146,33 @@ function addAutomationCommands(group: Command): void {
     withLaunchOptions(group.command('run <id>').description('run it now, and stream the log')),
     async () => (await automations()).runAutomation,
   );
+  asClient(
+    group
+      .command('keep-quiet <id> <duration>')
+      .description('delete its quiet successes after a time such as 7d; all keeps them like the rest'),
+    async () => (await storage()).keepQuiet,
+  );
   for (const [control, description] of Object.entries(CONTROLS)) {
     asClient(group.command(`${control} <id>`).description(description), async () => {
       const { controlAutomation } = await automations();
       return (session, id: string) => controlAutomation(session, control as Control, id);
     });
   }
+}
+
+function addStorageCommands(group: Command): void {
+  asClient(
+    group.command('show', { isDefault: true }).description('show its size, growth and largest automations'),
+    async () => (await storage()).showStorage,
+  );
+  asClient(
+    group
+      .command('free')
+      .description('delete finished runs and occurrences for good, also on a full disk')
+      .requiredOption('--keep-days <days>', 'what ended within this many days stays; it may be 0')
+      .option('--automation <id>', "only this automation's"),
+    async () => (await storage()).freeSpace,
+  );
 }
 
 function addHoldCommands(group: Command): void {

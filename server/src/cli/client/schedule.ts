@@ -18,6 +18,7 @@ interface ScheduleOptions {
   manual?: boolean;
   context?: string;
   approval?: string;
+  keepQuiet?: string;
   id?: string;
   title?: string;
 }
@@ -44,6 +45,7 @@ export async function schedule(
   const input = {
     id: options.id,
     title: options.title,
+    keepQuietFor: options.keepQuiet,
     ...(await chooseWhat(api, task, options)),
     trigger: triggerOf(options) ?? (await askWhen(api, options.zone)),
     context: options.context?.toUpperCase() ?? (isInteractive ? await askContext() : undefined),

@@ -129,6 +129,7 @@ export const AutomationType = builder.prismaObject('Automation', {
     workspace: t.id({ ...optional, resolve: defined('workspace') }),
     channels: t.idList({ ...optional, resolve: defined('channels') }),
     retry: t.field({ type: RetryPolicyType, resolve: defined('retry') }),
+    keepQuietFor: t.string({ ...optional, resolve: defined('keepQuietFor') }),
     nextRunAt: t.expose('nextRunAt', {
       type: 'DateTime',
       ...optional,

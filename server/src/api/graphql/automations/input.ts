@@ -117,10 +117,23 @@ export const AutomationInput = builder.inputType('AutomationInput', {
     workspace: t.id({ description: 'Another automation, to share its workspace. Null uses its own.' }),
     channels: t.idList({ description: 'Where its notices go. Null means the default channels.' }),
     retry: t.field({ type: RetryInput }),
+    keepQuietFor: t.string({
+      description:
+        'Deletes successes that told nobody anything after this time, such as 7d. Null keeps them like the rest.',
+    }),
   }),
 });
 
-const CLEARABLE = ['folder', 'workflowVersion', 'prompt', 'maxRuns', 'stopAt', 'workspace', 'channels'];
+const CLEARABLE = [
+  'folder',
+  'workflowVersion',
+  'prompt',
+  'maxRuns',
+  'stopAt',
+  'workspace',
+  'channels',
+  'keepQuietFor',
+];
 
 /** The input as plain JSON. Clients send null for "not given", so it is dropped unless it can clear a field. */
 export function editOf({ inputs, webhookSecret, ...fields }: typeof AutomationInput.$inferInput): {
