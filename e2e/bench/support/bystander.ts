@@ -1,6 +1,7 @@
 // A real `serve` with an automation on a short interval, to show what a heavy load does to the work beside it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { openCluster } from '../../../server/src/platform/postgres-cluster.ts';
 import { createAutomation, QUICK } from '../../../server/test/support/automations.ts';
 import { startServerProcess } from '../../../server/test/support/server-process.ts';
 import { whole } from './figures.ts';
@@ -8,6 +9,11 @@ import { forgetPeakOf, megabytesOf } from './process-memory.ts';
 
 const EVERY_MS = 2000;
 const MOST_MEGABYTES = 1024;
+
+async function embeddedUrl(dataDir) {
+  const cluster = await openCluster(dataDir);
+  return `postgres://postgres:${cluster.password}@127.0.0.1:${(await cluster.postmaster()).port}/postgres`;
+}
 
 /** Takes the options of `startServerProcess`, and gives that server with `beside` added. */
 export async function startWithBystander(options = {}) {
@@ -20,7 +26,7 @@ export async function startWithBystander(options = {}) {
   const nextTick = () => startAt + Math.ceil((Date.now() - startAt) / EVERY_MS) * EVERY_MS;
 
   async function ticksRun(from, until) {
-    const db = new pg.Client(server.databaseUrl);
+    const db = new pg.Client(server.databaseUrl ?? (await embeddedUrl(server.dataDir)));
     await db.connect();
     const { rowCount } = await db
       .query(

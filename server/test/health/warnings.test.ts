@@ -1,29 +1,20 @@
-import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { json } from 'node:stream/consumers';
 import { describe, test } from 'vitest';
 import { holdSetting } from '../../src/platform/hold.ts';
 import { ADMIN_TOKEN } from '../support/api-client.ts';
 import { afterOccurrences, createAutomation, QUICK, readAutomation, tool } from '../support/automations.ts';
+import { addListeningChannel } from '../support/receiver.ts';
 import { endedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 
 /** An app with a default channel, and the titles that the channel has been sent. */
 async function appWithChannel({ onTestFinished }, options) {
-  const told = [];
-  const receiver = createServer((request, response) => {
-    void json(request).then(({ title }) => (told.push(title), response.end()));
-  }).listen(0, '127.0.0.1');
-  await once(receiver, 'listening');
   const app = await startTestApp({ logLevel: 'silent', alarmPatienceMs: 1500, ...options });
-  onTestFinished(() => app.close().finally(() => receiver.close()));
-  await app.graphql('mutation ($input: ChannelInput!) { saveChannel(input: $input) { id } }', {
-    input: { id: 'hook', kind: 'WEBHOOK', url: `http://127.0.0.1:${receiver.address().port}` },
-  });
-  return { app, told };
+  const { titles, close } = await addListeningChannel(app);
+  onTestFinished(() => app.close().finally(close));
+  return { app, told: titles };
 }
 
 async function healthOf(app) {

@@ -42,17 +42,30 @@ async function serve(folder, [program, ...args], { env = {}, ready, stopSignal }
   };
 }
 
-/** `files` are put beside its data folder, where a setting can name them as `../<name>`. */
-export async function startOwnPostgres({ settings = {}, files = {}, env = {}, parent } = {}) {
+/** `files` are put beside its data folder, where a setting can name them as `../<name>`. `dataOn` moves all but its log. */
+export async function startOwnPostgres({ settings = {}, files = {}, env = {}, dataOn } = {}) {
   const programs = await programsFor({ majors: MAJORS, account: NOBODY.uid && NOBODY, dataDir: tmpdir() });
   const postgres = join(programs.folder, 'postgres');
-  const folder = folderWith(files, parent);
-  const initdb = ['-D', 'data', '-U', 'postgres', '--auth=trust', '--no-sync', '-E', 'UTF8', '--locale=C'];
+  const folder = folderWith(files);
+  const data = dataOn ? folderWith({}, dataOn) : 'data';
+  const initdb = [
+    '-D',
+    data,
+    '-X',
+    join(folder, 'log'),
+    '-U',
+    'postgres',
+    '--auth=trust',
+    '--no-sync',
+    '-E',
+    'UTF8',
+    '--locale=C',
+  ];
   await promisify(execFile)(join(programs.folder, 'initdb'), initdb, { ...NOBODY, cwd: folder });
   const port = await freePort();
   const all = { port, listen_addresses: '127.0.0.1', unix_socket_directories: '', ...settings };
   const args = Object.entries(all).flatMap((setting) => ['-c', setting.join('=')]);
-  const close = await serve(folder, [postgres, '-D', 'data', ...args], {
+  const close = await serve(folder, [postgres, '-D', data, ...args], {
     env,
     ready: /ready to accept connections/,
     stopSignal: 'SIGQUIT',
