@@ -145,7 +145,12 @@ export function describeInteractiveCommands(setting) {
       const fix = (value) => [
         [call('get_workflow_run', { run_id: failed.id }), call('read_workflow', { workflow_id: 'shop' })],
         call('update_workflow', {
-          document: JSON.stringify({ id: 'shop', nodes: [nodes[0], tool('deploy', 'set', { value })] }),
+          document: JSON.stringify({
+            id: 'shop',
+            name: 'Shop',
+            edges: [],
+            nodes: [nodes[0], tool('deploy', 'set', { value })],
+          }),
         }),
         'Here it is.',
       ];

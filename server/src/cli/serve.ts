@@ -85,6 +85,8 @@ async function runUntilStopped(
   flushCompileCache();
 
   const drained = await drainOnSignal(app, stop, settings.drainSeconds, () => stack.disposeAsync());
+  // What was cut short is still running, and would only report that its database has gone.
+  log.level = 'silent';
   await postgres.stop();
   process.exit(drained ? 0 : 1);
 }

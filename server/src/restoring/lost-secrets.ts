@@ -27,7 +27,7 @@ export const SEALED_KINDS: SealedKind[] = [
   {
     table: 'credential',
     sealed: 'sealed',
-    description: `format('credential "%s/%s"', vault, name)`,
+    description: `format('credential "%s/%s"', vault, name) || CASE WHEN has_sudo_password THEN ' (with its sudo password)' ELSE '' END`,
     path: `'/vault?tab=credentials'`,
   },
   {
