@@ -1,7 +1,7 @@
 // Runs that hold gigabytes of output, beside an automation that must miss no tick.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createAutomation, readAutomation, runNow } from '../../server/test/support/automations.ts';
-import { cancelRun, hasEnded, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
+import { cancelRun, chain, hasEnded, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
 import { startSshd } from '../../server/test/support/sshd.ts';
 import { startWithBystander } from './support/bystander.ts';
 import { millis, timed, times, whole } from './support/figures.ts';
@@ -13,10 +13,6 @@ const PRINT = `head -c 3900000 <(yes "GET /$RANDOM.html 200 1843 a line of an or
 
 const script = (id, run, fields) => ({ id, kind: 'script', server: 'host', run, ...fields });
 const printers = (count) => Array.from({ length: count }, (_, index) => script(`n${index}`, PRINT));
-const chain = (...nodes) => ({
-  nodes,
-  edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })),
-});
 
 export async function measure() {
   await using stack = new AsyncDisposableStack();

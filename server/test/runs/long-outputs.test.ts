@@ -14,6 +14,7 @@ import {
 import {
   answerWait,
   cancelRun,
+  chain,
   edges,
   eventsOf,
   hasEnded,
@@ -39,10 +40,6 @@ beforeEach(() => probed.reset());
 afterEach(() => vi.restoreAllMocks());
 afterAll(() => Promise.all([app.close(), sshd.close()]));
 
-const chain = (...nodes) => ({
-  nodes,
-  edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })),
-});
 /** Outputs its id, then dots up to the length. */
 const long = (id, length = MB) =>
   set(
@@ -173,6 +170,18 @@ describe('a long output is stored once', () => {
       expect(await megabytesStored([id])).toBeLessThan(2 * 1.6);
     },
   );
+
+  test('with a secret in it, beside its sealed true value', async () => {
+    const run = 'seq 200000; echo "$P"';
+    const nodes = [
+      { id: 'p', kind: 'input', type: 'password' },
+      { id: 's', kind: 'script', server: 'host', run, env: { P: '{{ inputs.p }}' } },
+      set('size', '{{ nodes.s.output | size }}'),
+    ];
+    const { id, output, node } = await runToEnd(app, chain(...nodes), { inputs: { p: 'a long password' } });
+    expect([output, node.s.output.slice(-12)]).toEqual([1_288_895 + 15, '200000\n*****']);
+    expect(await megabytesStored([id])).toBeLessThan(1.6);
+  });
 
   test('unless the log cannot hold it exactly', async () => {
     const run = 'seq 1000; printf "a\\0b"';

@@ -17,6 +17,7 @@ import {
 import { call, startModelServer } from '../support/model-server.ts';
 import {
   answerWait,
+  chain,
   edges,
   endedRun,
   logOf,
@@ -62,10 +63,6 @@ const print = (text = PATH, fields = {}) => script('a', `printf '%s\\n' '${text}
 const take = (id, value = '{{ nodes.a.output }}', fields = {}) =>
   script(id, 'echo "$V" | tee -a got', { env: { V: value }, ...fields });
 const got = () => readIn(sshd, 'got').split('\n').slice(0, -1);
-const chain = (...nodes) => ({
-  nodes,
-  edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })),
-});
 const password = { id: 'pw', kind: 'input', type: 'password' };
 const saveSecret = (name, value) =>
   app.graphql('mutation ($input: SecretInput!) { saveSecret(input: $input) { id } }', {

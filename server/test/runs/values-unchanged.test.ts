@@ -5,7 +5,16 @@ import * as fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { numberFrom } from '../../src/platform/json.ts';
 import { startModelServer } from '../support/model-server.ts';
-import { answerWait, endedRun, eventsOf, parkedRun, rerun, saveWorkflow, startRun } from '../support/runs.ts';
+import {
+  answerWait,
+  chain,
+  endedRun,
+  eventsOf,
+  parkedRun,
+  rerun,
+  saveWorkflow,
+  startRun,
+} from '../support/runs.ts';
 import { startServerProcess } from '../support/server-process.ts';
 import { startSshd } from '../support/sshd.ts';
 import { wholeDatabase } from '../support/whole-database.ts';
@@ -16,10 +25,6 @@ const MARKER = `marker${randomUUID().replaceAll('-', '')}`;
 const SECRETS = { login: `${MARKER}-login`, named: `${MARKER}/named "&é`, fetched: `${MARKER} fetched` };
 let server, sshd, model, workflowId;
 
-const chain = (...nodes) => ({
-  nodes,
-  edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })),
-});
 const script = (id, run, fields) => ({ id, kind: 'script', server: 'host', run, ...fields });
 
 beforeAll(async () => {

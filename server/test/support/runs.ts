@@ -22,6 +22,11 @@ export function edges(...specs) {
   return specs.map((spec) => spec.split(' ')).map(([from, to, label]) => ({ from, to, label }));
 }
 
+/** A workflow whose nodes run one after another. */
+export function chain(...nodes) {
+  return { nodes, edges: nodes.slice(1).map(({ id }, index) => ({ from: nodes[index].id, to: id })) };
+}
+
 export async function startRun(api, workflowId, { inputs = {}, input = null } = {}) {
   const { runWorkflow } = await api.graphql(
     `mutation ($commandId: ID!, $workflowId: ID!, $inputs: JSON, $input: String) {

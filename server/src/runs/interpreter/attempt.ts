@@ -231,7 +231,7 @@ export class Attempt implements NodeContext {
     return outputs.prepare(result ?? null, {
       isSecret: this.#isSecret,
       sawMasks: this.#sawMasks || this.#renderer.carried.masks === true,
-      stdout: this.#log?.stdout,
+      log: this.#log,
     });
   }
 

@@ -1,3 +1,5 @@
+import { createHash, hash } from 'node:crypto';
+import { storableText } from '../../platform/json.ts';
 import type { Masker, MaskingStream } from '../../vault/masker.ts';
 import { learnSecret, MAX_SECRET_OUTPUT_BYTES } from '../../vault/secret-values.ts';
 import type { LogStream } from '../ledger/events.ts';
@@ -5,7 +7,7 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { MAX_OUTPUT_BYTES } from '../node-kind.ts';
 
 /** All that a node printed, and where in the ledger that is. */
-export interface Stdout {
+interface Stdout {
   path: string;
   after: number;
   text: string;
@@ -25,8 +27,9 @@ export class NodeLog {
   readonly #after: number;
   /** For a `secret: true` node: what it has printed, none of which can be masked until its stdout is known. */
   readonly #withheld: Record<LogStream, string> | undefined;
-  /** Undefined once it is too long to be an output, or the log may not hold it exactly. */
+  /** Unmasked, so that it shares its memory with the node's own copy. Undefined once it is too long to be an output. */
   #stdout: string | undefined = '';
+  readonly #loggedStdout = createHash('sha1');
   #totalBytes = 0;
   #tailBytes = 0;
   #droppedBytes = 0;
@@ -43,13 +46,21 @@ export class NodeLog {
 
   async write(stream: LogStream, text: string): Promise<void> {
     if (this.#closed) return;
-    if (!this.#withheld) await this.#keep(stream, this.#streams[stream].push(text));
-    else if (this.#withheld[stream].length <= MEGABYTE) this.#withheld[stream] += text;
+    if (this.#withheld) {
+      if (this.#withheld[stream].length <= MEGABYTE) this.#withheld[stream] += text;
+      return;
+    }
+    if (stream === 'stdout' && this.#stdout !== undefined)
+      this.#stdout = this.#stdout.length <= MAX_OUTPUT_BYTES ? this.#stdout + text : undefined;
+    await this.#keep(stream, this.#streams[stream].push(text));
   }
 
-  /** As the log has it. */
-  get stdout(): Stdout | undefined {
-    return this.#stdout ? { path: this.#path, after: this.#after, text: this.#stdout } : undefined;
+  /** Its stdout as the log has it, if that is known exactly. Call it once, when the log is closed. */
+  loggedStdout(): Stdout | undefined {
+    if (!this.#stdout) return undefined;
+    const text = storableText(this.#masker.text(this.#stdout)).toWellFormed();
+    const isExact = hash('sha1', text) === this.#loggedStdout.digest('hex');
+    return isExact ? { path: this.#path, after: this.#after, text } : undefined;
   }
 
   close(): void {
@@ -73,14 +84,12 @@ export class NodeLog {
 
   #keep(stream: LogStream, text: string): Promise<void> | undefined {
     if (text === '') return undefined;
-    if (stream === 'stdout' && this.#stdout !== undefined) {
-      const isFaithful =
-        this.#stdout.length <= MAX_OUTPUT_BYTES && !text.includes('\0') && text.isWellFormed();
-      this.#stdout = isFaithful && this.#totalBytes < MAX_LOG_BYTES / 2 ? this.#stdout + text : undefined;
-    }
     const bytes = Buffer.byteLength(text);
     this.#totalBytes += bytes;
-    if (this.#totalBytes <= MAX_LOG_BYTES - TAIL_BYTES) return this.#ledger.log(stream, this.#path, text);
+    if (this.#totalBytes <= MAX_LOG_BYTES - TAIL_BYTES) {
+      if (stream === 'stdout' && this.#stdout) this.#loggedStdout.update(text);
+      return this.#ledger.log(stream, this.#path, text);
+    }
 
     this.#tail.push({ stream, text, bytes });
     this.#tailBytes += bytes;

@@ -21,7 +21,7 @@ import {
   type StoredOutput,
 } from '../ledger/outputs.ts';
 import { MAX_OUTPUT_BYTES } from '../node-kind.ts';
-import type { Stdout } from './node-log.ts';
+import type { NodeLog } from './node-log.ts';
 
 /** What a template must know of a value that it reads, to tell where the value may go. */
 export interface Marks {
@@ -62,7 +62,7 @@ export interface Origin {
   isSecret: boolean;
   /** It was made from masked text. */
   sawMasks: boolean;
-  stdout: Stdout | undefined;
+  log: NodeLog | undefined;
 }
 
 /** How many of a run's nodes may make a long output in one turn of the event loop. */
@@ -87,7 +87,7 @@ export class Outputs {
   }
 
   /** For a value that a node made itself. */
-  prepare(value: Json, { isSecret, sawMasks, stdout }: Origin): NewOutput {
+  prepare(value: Json, { isSecret, sawMasks, log }: Origin): NewOutput {
     if (isSecret) return this.#wholeSecret(value);
     const secrets = this.#masker.secretsIn(value);
     const shown = secrets.length > 0 ? this.#masker.value(value) : value;
@@ -104,7 +104,8 @@ export class Outputs {
     const bytes = outputBytes(value);
     if (bytes > MAX_OUTPUT_BYTES) return dropped('too_large');
     const masks = sawMasks && (secrets.length > 0 ? asText(value).includes(MASK) : hasMasks);
-    const reading = text.length > MAX_INLINE_LENGTH && stdout && readingOf(stdout.text, shown, text);
+    const stdout = text.length > MAX_INLINE_LENGTH ? log?.loggedStdout() : undefined;
+    const reading = stdout && readingOf(stdout.text, shown, text);
     return {
       text: reading ? undefined : text,
       toStore: {
