@@ -21,8 +21,12 @@ export interface CalledServer {
   name: string;
 }
 
-/** Tells of a further queue that a call has met inside its work, and of when that queue has served it. */
-export type WhenFull = (served: Promise<void>, what: string) => void;
+export interface CallTurn {
+  /** Then what was read before the call may be out of date. */
+  hasQueued: boolean;
+  /** Tells of a further queue that the call has met inside its work, and of when that queue has served it. */
+  whenFull(served: Promise<void>, what: string): void;
+}
 
 /**
  * Lets ordinary async code survive parking and crashes. After either, the code runs again from its start, and each
@@ -46,7 +50,7 @@ export interface Journal {
    * Wrap each call to the outside in this, with its timers and its `beginEffect`. A worker makes only so many at once,
    * so `work` may have to queue. The node then says so, its timeout stands still, and its run may be parked.
    */
-  call<T>(work: (whenFull: WhenFull) => Promise<T>, server?: CalledServer): Promise<T>;
+  call<T>(work: (turn: CallTurn) => Promise<T>, server?: CalledServer): Promise<T>;
   /** Until this time, on the clock of `performance.now()`, no other worker can have taken this work over. */
   readonly heldUntil: number;
   wait(key: string, request: WaitRequest): Promise<WaitAnswer>;

@@ -10,7 +10,7 @@ export function transientJournal(db: Database): Journal {
     step: (_key, work) => work(journal),
     transact: (_key, work) => db.transaction(work),
     beginEffect: () => Promise.resolve(),
-    call: (work) => work(() => {}),
+    call: (work) => work({ hasQueued: false, whenFull: () => {} }),
     heldUntil: Infinity,
     wait: cannotPark,
     sleep: cannotPark,

@@ -43,8 +43,13 @@ export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault;
       if (!script) throw notFound('script', args.script);
       refuseForeignVariables(Object.keys(args.env), script.source);
 
-      const target = await vault.target(server);
-      const result = await executeScript(ssh, { ...script, env: args.env, target, sudo: false }, context);
+      const rereadTarget = () => vault.target(server);
+      const target = await rereadTarget();
+      const result = await executeScript(
+        ssh,
+        { ...script, env: args.env, target, rereadTarget, sudo: false },
+        context,
+      );
       if (wasDisconnected(result)) throw disconnection(target);
       const stdout = result.outputDropped ? '' : context.masker.text(result.stdout);
       return {

@@ -30,7 +30,8 @@ const STDERR_TAIL_CHARS = 4000;
 /** Runs a script inside a run: its output goes to the log, and only what can become a result is kept in memory. */
 export async function executeScript(
   ssh: Ssh,
-  script: Script & Pick<ScriptRequest, 'target' | 'sudo' | 'expectDisconnect'>,
+  script: Script &
+    Pick<ScriptRequest, 'target' | 'sudo' | 'expectDisconnect'> & { rereadTarget(): Promise<Target> },
   context: Surroundings,
 ): Promise<ScriptResult> {
   if (Buffer.byteLength(script.stdin ?? '') > MAX_OUTPUT_BYTES) {
@@ -58,7 +59,10 @@ export async function executeScript(
     },
   };
   const server = { id: script.target.revision, name: script.target.displayName };
-  const end = await context.journal.call((whenFull) => ssh.run({ ...request, whenFull }), server);
+  const end = await context.journal.call(async ({ hasQueued, whenFull }) => {
+    const target = hasQueued ? await script.rereadTarget() : script.target;
+    return ssh.run({ ...request, target, whenFull });
+  }, server);
   if (!end.stdoutIsUtf8) await context.log('stderr', `\n[${droppedOutputNote('not_utf8')}]\n`);
   return {
     ...end,

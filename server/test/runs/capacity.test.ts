@@ -115,6 +115,22 @@ describe("a worker's outside calls", () => {
     expect((await runToEnd(app, { nodes: [request('next', '/quick')] })).status).toBe('SUCCEEDED');
   });
 
+  test('find a server as it is when their turn comes', async () => {
+    const { app, start, nodeAt } = await appWith({ workerCalls: 1 });
+    const sshd = await startSshd();
+    onTestFinished(() => sshd.close());
+    await sshd.register(app, { name: 'web-1', tags: ['web'] });
+    await start({ nodes: [request('long', '/held')] });
+    await eventually(() => expect(held).toHaveLength(1));
+    const id = await start({
+      nodes: [{ id: 's', kind: 'script', server: 'web-1', withinTag: 'web', run: 'true' }],
+    });
+    await eventually(async () => expect(await nodeAt(id, 's')).toEqual(QUEUED));
+    await sshd.register(app, { name: 'web-1', tags: ['retired'] });
+    release();
+    expect((await endedRun(app, id)).error.code).toBe('server_outside_tag');
+  });
+
   test('include those to a model', async () => {
     const { app, start, nodeAt } = await appWith({ workerCalls: 1 });
     const model = await startModelServer();

@@ -110,21 +110,28 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
           'Send the user name and password in an Authorization header instead.',
         );
       }
-      const timeout = AbortSignal.timeout(timeoutMs);
+      // AbortSignal.timeout would keep each finished request in memory until its time was up.
+      const timeout = new AbortController();
+      const stop = () => timeout.abort();
+      const timer = setTimeout(stop, timeoutMs);
+      signal?.addEventListener('abort', stop);
       try {
-        const either = signal ? AbortSignal.any([signal, timeout]) : timeout;
-        const response = await fetcher(policy)(target, { method, headers, body, signal: either });
+        signal?.throwIfAborted();
+        const response = await fetcher(policy)(target, { method, headers, body, signal: timeout.signal });
         const text = new TextDecoder().decode(await buffer(bounded(response, target.host)));
         return { status: response.status, headers: Object.fromEntries(response.headers), body: text };
       } catch (error) {
         signal?.throwIfAborted();
-        if (timeout.aborted) {
+        if (timeout.signal.aborted) {
           throw new AppError('http_timeout', `${target.host} did not answer within ${timeoutMs / 1000} s.`);
         }
         throw (
           causesOf(error).find((cause) => cause instanceof AppError) ??
           new AppError('http_failed', `The request to ${target.host} failed: ${reasonOf(error)}`)
         );
+      } finally {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', stop);
       }
     },
     async close() {

@@ -87,12 +87,16 @@ export async function runFanOut(
   async function work(): Promise<void> {
     while (taken < unfinished.length) {
       const index = unfinished[taken++] as number;
-      const task = taskAt(index);
-      if (scope.halted && task.record.attempt === 0) {
+      const segment = `[${childAt(index).key}]`;
+      if (scope.halted && !record.children?.get(segment)?.attempt) {
         wasCutShort = true;
         if (count <= MAX_MARKED_SKIPS)
-          execution.record(task.record, task.path, { status: 'SKIPPED', blocked: true });
+          execution.record(record.child(segment), childPath(place.path, segment), {
+            status: 'SKIPPED',
+            blocked: true,
+          });
       } else {
+        const task = taskAt(index);
         await runTask(task);
         collect(task, index);
       }

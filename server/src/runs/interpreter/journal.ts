@@ -1,5 +1,5 @@
 import { v7 as uuid } from 'uuid';
-import type { CalledServer, Journal, WaitAnswer, WaitRequest, WhenFull } from '../../agents/journal.ts';
+import type { CalledServer, CallTurn, Journal, WaitAnswer, WaitRequest } from '../../agents/journal.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
@@ -62,12 +62,14 @@ export class NodeJournal implements Journal {
     this.#refuseIfAborted();
   }
 
-  call<T>(work: (whenFull: WhenFull) => Promise<T>, server?: CalledServer): Promise<T> {
+  call<T>(work: (turn: CallTurn) => Promise<T>, server?: CalledServer): Promise<T> {
     const { engine, run, ledger } = this.#execution;
     const { path, task } = this.#attempt;
     const node = `${ledger.hold.automationId} ${run.plan.root} ${path.replaceAll(/\[[^\]]*\]/g, '')}`;
     const markRunning = () => task.record.state.waitingFor !== undefined && this.#mark('RUNNING');
+    let hasQueued = false;
     const wait = async (served: Promise<void>, what: string) => {
+      hasQueued = true;
       await this.#queue(served, what);
       // A worker that is shutting down leaves the call to the next one.
       if (this.#execution.draining) await this.#queue(new Promise(() => {}), 'another worker');
@@ -75,7 +77,10 @@ export class NodeJournal implements Journal {
     return engine.calls.inTurn({ run: run.id, node, server }, wait, () => {
       markRunning();
       // The work itself ends when the node is aborted, so a rejection here has nothing to add.
-      return work((served, what) => void this.#queue(served, what).then(markRunning, () => {}));
+      return work({
+        hasQueued,
+        whenFull: (served, what) => void this.#queue(served, what).then(markRunning, () => {}),
+      });
     });
   }
 

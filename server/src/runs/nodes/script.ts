@@ -107,21 +107,15 @@ async function runOnTag(node: ScriptNode, tag: string, context: NodeContext): Pr
 }
 
 async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json> {
-  const { vault, ssh } = context.services;
+  const { ssh } = context.services;
   const script =
     node.script === undefined
       ? { source: node.run ?? '', language: node.language ?? 'bash' }
       : context.run.plan.scripts[node.script];
   if (!script) throw notFound('script', node.script ?? '');
 
-  const target = await vault.target(asText(context.render(node.server ?? null)), node.credential);
-  if (node.withinTag !== undefined && !target.tags.includes(node.withinTag)) {
-    throw new AppError(
-      'server_outside_tag',
-      `${target.displayName} does not have the tag "${node.withinTag}", to which this node is confined.`,
-      { final: true },
-    );
-  }
+  const rereadTarget = () => targetOf(node, context);
+  const target = await rereadTarget();
   context.report({
     inputs: {
       server: target.displayName,
@@ -134,7 +128,11 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
   const env = envOf(context.render(node.env, 'machine'));
   const stdin = asText(context.render(node.stdin ?? '', 'machine'));
   const { sudo, expectDisconnect } = node;
-  const result = await executeScript(ssh, { ...script, env, stdin, target, sudo, expectDisconnect }, context);
+  const result = await executeScript(
+    ssh,
+    { ...script, env, stdin, target, rereadTarget, sudo, expectDisconnect },
+    context,
+  );
   if (result.exitCode !== null) context.report({ exitCode: result.exitCode });
   if (wasDisconnected(result)) {
     if (!expectDisconnect) throw disconnection(target);
@@ -143,6 +141,19 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
   if (!result.outputDropped) return parseOutput(result.stdout, node, context);
   context.report({ outputDropped: result.outputDropped });
   return null;
+}
+
+async function targetOf(node: ScriptNode, context: NodeContext): Promise<Target> {
+  const target = await context.services.vault.target(
+    asText(context.render(node.server ?? null)),
+    node.credential,
+  );
+  if (node.withinTag === undefined || target.tags.includes(node.withinTag)) return target;
+  throw new AppError(
+    'server_outside_tag',
+    `${target.displayName} does not have the tag "${node.withinTag}", to which this node is confined.`,
+    { final: true },
+  );
 }
 
 function envOf(rendered: Json): Record<string, string> {
