@@ -54,6 +54,7 @@ test('a roll with a failed server is never plain green, and its re-run asks agai
   await expect(page.getByRole('list', { name: 'Runs' })).toContainText('Succeeded, 1 of 3 failed');
   await screenshots(page, 'statuses-list');
   await page.getByRole('link', { name: 'Restart' }).click();
+  await expect(button(page, 'Re-run from failure')).toBeVisible();
   await expect(page.getByText('Succeeded, 1 of 3 failed')).toBeVisible();
   await expect(page.locator('[data-node-id=roll]')).toContainText('1 of 3 failed');
 
