@@ -107,10 +107,11 @@ describe('rules', () => {
       clock.advance(later);
       await Promise.all([app.automations.catchUp(), app.automations.catchUp()]);
     }
+    expect(await titlesOf(id)).toEqual(['Release is waiting for you', 'Release is still waiting for you']);
     await finish(app, id);
     clock.advance(DAY);
     await app.automations.catchUp();
-    expect(await titlesOf(id)).toEqual(['Release is waiting for you', 'Release is still waiting for you']);
+    expect(await titlesOf(id)).toEqual(Array(2).fill('Release was approved by Server owner'));
     expect((await readAutomation(app, id)).unseenCount).toBe(0);
   });
 });
