@@ -58,7 +58,8 @@ test.describe('on a new install', () => {
     await page.getByLabel('threshold').fill('-1');
     await button(page, 'Create automation').click();
 
-    await expect(occurrence(page, 3)).toContainText(/db-1 is \d+% full/);
+    await expect(occurrence(page, 1)).toContainText(/db-1 is \d+% full/);
+    await expect(occurrence(page, 3)).toContainText('Succeeded');
     await button(page, 'Pause').click();
     await expect(page.getByText('Paused', { exact: true })).toBeVisible();
     await checkPage(page, 'automation');
