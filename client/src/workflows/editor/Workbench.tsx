@@ -3,6 +3,7 @@ import Plus from 'lucide-solid/icons/plus';
 import { createMemo, createSignal, Show, type JSX } from 'solid-js';
 import { chordOf } from '../../code/shortcuts.ts';
 import { ARROWS, Canvas } from '../../graph/Canvas.tsx';
+import type { Point } from '../../graph/diagram.ts';
 import type { Outlet } from '../../graph/gestures.ts';
 import { isAutomatic } from '../../graph/layout.ts';
 import type { NodeState } from '../../graph/NodeCard.tsx';
@@ -15,7 +16,7 @@ import { duplicateSelection, useClipboard } from './clipboard.ts';
 import styles from './editor.module.css';
 import { useEditor } from './editor.ts';
 import { Inspector } from './Inspector.tsx';
-import { DRAGGED_KIND, Palette } from './Palette.tsx';
+import { Palette } from './Palette.tsx';
 import { ProblemList } from './ProblemList.tsx';
 import { edgeIdOf } from './validation.ts';
 import { YamlPane } from './YamlPane.tsx';
@@ -73,13 +74,9 @@ export function Workbench(props: { showsYaml: boolean; onHelp: () => void }): JS
     action();
   }
 
-  function onDrop(event: DragEvent): void {
-    const kind = event.dataTransfer?.getData(DRAGGED_KIND);
-    if (!kind) return;
-    event.preventDefault();
-    actions.addNode(editor, starterOf(kind), {
-      position: editor.canvas?.positionAt({ x: event.clientX, y: event.clientY }),
-    });
+  function drop(kind: string, at: Point): void {
+    if (!stage()?.contains(document.elementFromPoint(at.x, at.y))) return;
+    actions.addNode(editor, starterOf(kind), { position: editor.canvas?.positionAt(at) });
     editor.canvas?.focus();
   }
 
@@ -89,16 +86,10 @@ export function Workbench(props: { showsYaml: boolean; onHelp: () => void }): JS
   return (
     <div class={styles.workbench} data-yaml={props.showsYaml || undefined}>
       <Show when={editor.mayEdit() && !props.showsYaml}>
-        <Palette onAdd={add} onSearch={askForNode} />
+        <Palette onAdd={add} onDrop={drop} onSearch={askForNode} />
       </Show>
       <div class={styles.middle}>
-        <div
-          ref={setStage}
-          class={styles.stage}
-          on:keydown={onKeyDown}
-          onDragOver={(event) => event.dataTransfer?.types.includes(DRAGGED_KIND) && event.preventDefault()}
-          onDrop={onDrop}
-        >
+        <div ref={setStage} class={styles.stage} on:keydown={onKeyDown}>
           <Canvas
             ref={(handle) => (editor.canvas = handle)}
             label="Workflow canvas"

@@ -45,7 +45,7 @@ export function Branches(props: { node: Slot; schema: Schema }): JSX.Element {
                 <Show when={!slot.form.disabled() && branches().length > 1}>
                   <IconButton
                     icon={ArrowUp}
-                    label={`Try branch ${index + 1} earlier`}
+                    label={`Try the branch ${textOf(fieldsOf(branch()).label)} earlier`}
                     disabled={index === 0}
                     onClick={() =>
                       slot.set(branches().toSpliced(index - 1, 2, branch(), branches()[index - 1]))
@@ -53,7 +53,7 @@ export function Branches(props: { node: Slot; schema: Schema }): JSX.Element {
                   />
                   <IconButton
                     icon={X}
-                    label={`Remove branch ${index + 1}`}
+                    label={`Remove the branch ${textOf(fieldsOf(branch()).label)}`}
                     onClick={() => slot.at(index).set(undefined)}
                   />
                 </Show>
