@@ -33,7 +33,7 @@ export interface ScriptEnd {
 /** How long output is still read after the script's end, when something that it left behind keeps the streams open. */
 const LINGER_MS = 1000;
 /** The watchdog needs less than half of this, unless the server is very slow. */
-const STOP_TIMEOUT_MS = 20_000;
+const STOP_TIMEOUT_MS = 25_000;
 const WATCHDOG_MS = (GRACE_SECONDS + 1) * 1000;
 /** A longer program is delivered before its call, so that a slow link does not make it too late to start. */
 const MAX_UNCONFIRMED_CHARS = 64 * 1024;

@@ -15,11 +15,13 @@ const KILL_PAUSES = '0.05 0.45 1 2';
 
 /**
  * Sets `wb_table` to a word for each process: `pid:state:parent:group:session`. Minimal Linux systems have no `ps`.
+ * There, most of those in other sessions are left out at once, since hundreds of watchdogs may be looking together.
  * The one helper that can appear in the table is a child of the watchdog.
  */
 const LIST = String.raw`
   if [ -r /proc/self/stat ]; then
-    wb_table=$(exec cat /proc/[0-9]*/stat)
+    read -r wb_row </proc/self/stat; set -- $wb_row
+    wb_table=$(export LC_ALL=C; exec grep -h " $6 " /proc/[0-9]*/stat)
   else
     wb_sid='-o sid='; ps $wb_sid -p $wb_self || wb_sid=
     wb_table=$(exec ps -A -o pid= -o stat= -o ppid= -o pgid= $wb_sid)

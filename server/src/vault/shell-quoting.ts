@@ -57,11 +57,15 @@ export function escapedOpenings(value: string): string[] {
   return formsOf(first).slice(1);
 }
 
-/** A pattern that every quoting of a value with this head starts with. It is no longer than the head, or than 2. */
+/** A pattern that every quoting of a value with this head starts with. It covers at most one character more. */
 export function quotedHeadPattern(head: string): string {
-  const [first, ...rest] = head.split('').map((unit) => RegExp.escape(unit));
   const detour = `[${RegExp.escape(DETOURS)}]`;
-  const plain = first + rest.reduceRight((later, unit) => `(?:${detour}|${unit}${later})`, '');
+  const plain = head.split('').reduceRight((later, unit, index) => {
+    const literal = RegExp.escape(unit);
+    if (index === 0) return literal + later;
+    const isInWord = ALPHANUMERIC.test(unit) && ALPHANUMERIC.test(head.charAt(index - 1));
+    return `(?:${isInWord ? `\\\\[\\\\${literal}]` : detour}|${literal}${later})`;
+  }, '');
   const escaped = escapedOpenings(head).map((form) =>
     form.startsWith('\\') ? RegExp.escape(form.slice(0, 2)) : `\uFFFD${detour}`,
   );
