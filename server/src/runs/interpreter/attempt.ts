@@ -77,7 +77,7 @@ export class Attempt implements NodeContext {
       const mayRepeat = () => !this.isInEffect && !this.scope.abortReason;
       const work = () =>
         isOneOfMany || this.#renderer.hasOutputsToLoad
-          ? execution.outputs.inTurn(() => this.#loadOutputs()).then(() => kind.execute(node, this))
+          ? this.#takeTurn().then(() => kind.execute(node, this))
           : kind.execute(node, this);
       throughOutages(execution.engine.db, mayRepeat, work).then(outcome.resolve, outcome.reject);
       return await outcome.promise;
@@ -98,10 +98,17 @@ export class Attempt implements NodeContext {
     return execution.recall<number>(key) ?? execution.remember(key, execution.now() + leftMs);
   }
 
-  async #loadOutputs(): Promise<void> {
+  #takeTurn(): Promise<void> {
+    const { execution, record } = this.task;
     // Only a node with children goes on after a cancel, so that they can clean up.
-    if (this.scope.abortReason === CANCELLED && !this.task.record.children) throw CANCELLED;
-    if (this.#renderer.hasOutputsToLoad) await this.#renderer.load();
+    const endIfCancelled = () => {
+      if (this.scope.abortReason === CANCELLED && !record.children) throw CANCELLED;
+    };
+    if (!this.#renderer.hasOutputsToLoad) return execution.pacer.turn().then(endIfCancelled);
+    return execution.pacer.afterLoading(async () => {
+      endIfCancelled();
+      await this.#renderer.load();
+    });
   }
 
   /** Awaits something that needs no worker. The default timeout does not count this time. */

@@ -23,6 +23,7 @@ import type { NodeContext, NodeKind, NodeServices } from '../node-kind.ts';
 import { Activity } from './activity.ts';
 import type { Checkpoints } from './checkpoints.ts';
 import { type NewOutput, Outputs } from './outputs.ts';
+import { Pacer } from './pacer.ts';
 import { CANCELLED, Scope } from './scope.ts';
 
 export interface Engine {
@@ -79,6 +80,7 @@ export class Execution {
   readonly progress: Progress;
   readonly masker: Masker;
   readonly outputs: Outputs;
+  readonly pacer: Pacer;
   readonly secret: (name: string) => string;
   readonly activity: Activity = new Activity(
     () => this.now(),
@@ -108,6 +110,7 @@ export class Execution {
     this.progress = progress;
     this.masker = masker;
     this.outputs = new Outputs(engine, ledger, masker);
+    this.pacer = new Pacer(ledger);
     this.#restoredSecrets = masker.secrets.length;
     this.secret = secret;
     this.released = this.#releasing.promise;
@@ -125,6 +128,7 @@ export class Execution {
   /** Writes a node's new state, which must be masked already, with the output that it has just made. */
   record(record: NodeRecord, path: string, state: NodeState, made?: NewOutput): void {
     if (made) Object.assign(state, this.outputs.store(made, this.ledger.lastSeq + 1));
+    if (made?.toStore) this.pacer.noteOutput(made.toStore.bytes);
     const { data, output } = storedFormOf(state, made?.text);
     const { seq, at } = this.ledger.appendText('node', path, data, output);
     const isLong = data.length > MAX_INLINE_LENGTH;

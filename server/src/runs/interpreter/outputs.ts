@@ -1,6 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import pLimit, { type LimitFunction } from 'p-limit';
 import type { Database } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import { asText, type Json, parseJson } from '../../platform/json.ts';
@@ -65,9 +63,6 @@ export interface Origin {
   log: NodeLog | undefined;
 }
 
-/** How many of a run's nodes may make a long output in one turn of the event loop. */
-export const NODES_PER_TURN = 8;
-
 /** Of every run in this process. A node most often reads what was made just before it. */
 const recent = new LRUCache<string, TrueOutput>({ maxSize: 16 * 1024 * 1024 });
 
@@ -77,7 +72,6 @@ export class Outputs {
   readonly #keyring: Keyring;
   readonly #ledger: Ledger;
   readonly #masker: Masker;
-  #turns: LimitFunction | undefined;
 
   constructor({ db, keyring }: { db: Database; keyring: Keyring }, ledger: Ledger, masker: Masker) {
     this.#db = db;
@@ -170,20 +164,6 @@ export class Outputs {
     });
     if (stored) this.#cache(stored, output);
     return output;
-  }
-
-  /**
-   * Runs `work` when the database has caught up, and lets only a few callers go on in each turn of the event loop.
-   * Nodes that start together would otherwise all make their outputs before the first was written.
-   */
-  inTurn(work: () => Promise<void>): Promise<void> {
-    return new Promise((resolve, reject) => {
-      void (this.#turns ??= pLimit(NODES_PER_TURN))(async () => {
-        await this.#ledger.backlog;
-        await work().then(resolve, reject);
-        await nextTurn();
-      });
-    });
   }
 
   seal(value: unknown): string {

@@ -5,7 +5,8 @@ import { hasEnded, type NodeState } from '../ledger/events.ts';
 import { Gathered, type NodeKind } from '../node-kind.ts';
 import { childPath, isKey } from '../paths.ts';
 import { Attempt } from './attempt.ts';
-import { type NewOutput, NODES_PER_TURN } from './outputs.ts';
+import type { NewOutput } from './outputs.ts';
+import { FEW_NODES } from './pacer.ts';
 import { CANCELLED, Scope } from './scope.ts';
 import { toleratedInside } from './shortfalls.ts';
 import { InnerFailure, Interrupted, type Task } from './task.ts';
@@ -55,7 +56,7 @@ async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefine
       if (++execution.progress.startedNodes > MAX_NODES) {
         throw new AppError('too_many_nodes', 'A run executes at most 1,000,000 nodes.', { final: true });
       }
-      isOneOfMany = ++execution.ledger.batch.starts > NODES_PER_TURN;
+      isOneOfMany = ++execution.ledger.batch.starts > FEW_NODES;
       // This commit also holds the results of the node's parents.
       await execution.ledger.committed();
       if (attempt.scope.abortReason) throw attempt.scope.abortReason;
