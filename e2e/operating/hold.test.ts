@@ -27,7 +27,7 @@ import { startServerProcess } from '../../server/test/support/server-process.ts'
 import { addSshServer } from '../../server/test/support/sshd.ts';
 import { startTestApp } from '../../server/test/support/test-app.ts';
 import { KEYS } from '../cli/drive.ts';
-import { releaseHold, sendWebhook, useResources } from './support.ts';
+import { newestRunOf, releaseHold, sendWebhook, useResources } from './support.ts';
 
 const { keep, folder, emptyPlace } = useResources();
 const SECRET = 'a-webhook-secret-for-the-test';
@@ -101,7 +101,10 @@ test('a restored server does nothing until it is released, and nothing that was 
   await expect.poll(server.output).toMatch(/"level":"warn".*on hold after a restore/);
   expect(await metricsOf(server)).toContain('watchbill_on_hold 1');
   expect((await sendWebhook(server, 'hook', SECRET, { key: 'queued' })).status).toBe(202);
-  const newRun = await startRun(server, await saveWorkflow(server, { nodes: [mark('new')] }));
+  const workflowId = await saveWorkflow(server, { nodes: [mark('new')] });
+  const following = cli.launch(['workflow', 'run', workflowId]);
+  await expect.poll(() => following.seen.stderr).toContain('on hold after a restore');
+  const newRun = await newestRunOf(server, workflowId);
 
   const { work } = await cli.json(['hold']);
   const hookRun = (await readAutomation(server, 'hook')).occurrences[0].runs[0].id;
@@ -130,7 +133,7 @@ test('a restored server does nothing until it is released, and nothing that was 
   expect(await statusesOf(server, 'once')).toEqual([]);
 
   expect(await cli.json(['hold', 'release', '--others', 'cancel'])).toEqual({ resumed: 0, cancelled: 7 });
-  expect((await endedRun(server, newRun)).status).toBe('SUCCEEDED');
+  expect((await following.done).code).toBe(0);
   expect((await endedRun(server, runs.queued)).status).toBe('CANCELLED');
   expect(await endedRun(server, runs.sleeping)).toMatchObject({
     status: 'CANCELLED',

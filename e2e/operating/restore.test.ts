@@ -33,7 +33,7 @@ const OTHERS_TABLES = `
   CREATE TABLE shop.run (id int PRIMARY KEY);
   CREATE TABLE shop.line (run_id int); INSERT INTO shop.line VALUES (7);
   ALTER TABLE shop.line ADD CONSTRAINT line_run FOREIGN KEY (run_id) REFERENCES shop.run NOT VALID`;
-let original, keyFile, sshd, typedRun, backupOutput;
+let original, keyFile, sshd, typedRun, fetchedRun, backupOutput;
 
 async function query(url, text) {
   const client = new pg.Client(url);
@@ -90,6 +90,13 @@ beforeAll(async () => {
     original,
     await startRun(original, workflow, { inputs: { word: 'typed-once' } }),
   );
+  const fetching = [
+    { id: 'fetch', kind: 'script', server: 'db-1', secret: true, run: 'echo fetched-once' },
+    nodes[1],
+    script({ VALUE: '{{ nodes.fetch.output }}' }),
+  ];
+  const fetcher = await saveWorkflow(original, { nodes: fetching, edges: edges('fetch gate', 'gate use') });
+  fetchedRun = await parkedRun(original, await startRun(original, fetcher));
   backupOutput = (await place.cli.run(['backup', backupFile])).stdout;
 });
 
@@ -163,6 +170,11 @@ describe('the master key', () => {
     await answerWait(app, typedRun.waits[0].id, 'RESUME');
     expect((await endedRun(app, typedRun.id)).error).toMatchObject({
       message: expect.stringMatching(/^use: .*password.*word/i),
+    });
+    await answerWait(app, fetchedRun.waits[0].id, 'RESUME');
+    expect((await endedRun(app, fetchedRun.id)).error).toEqual({
+      code: 'output_erased',
+      message: expect.stringContaining('without its master key'),
     });
     const refused = await sendWebhook(app, 'hook', SECRET);
     expect([refused.status, (await refused.json()).error]).toEqual([503, refusal('automation "hook"')]);

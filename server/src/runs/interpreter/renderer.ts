@@ -160,7 +160,7 @@ function refuseIfLost(marked: [name: string, marks: Marks][]): void {
   if (name === undefined) return;
   const problem =
     `Only the masked form of \`${name}\` is left. It held a password that was typed for an earlier run, ` +
-    'or was stored before true values were kept.';
+    'was restored without its master key, or was stored before true values were kept.';
   throw name.startsWith('previous.')
     ? new AppError('previous_erased', `${problem} The next occurrence has no \`previous\`.`, { final: true })
     : new AppError('output_erased', `${problem} Re-run, so that it is made again.`, { final: true });
