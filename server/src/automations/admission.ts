@@ -3,10 +3,12 @@
 // A run must be prepared outside a transaction, so each start is decided twice, and goes ahead only if the decision
 // under the lock is the same. A start that is slow to prepare is left out of its batch and joins a later one. One that
 // cannot be prepared or stored becomes a failed occurrence. An automation that cannot even have that is set aside.
+// Finding that out takes several transactions, so an automation that has spoilt a batch is admitted apart from then on.
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { type Background, createLoop } from '../platform/background.ts';
 import type { Sql } from '../platform/database.ts';
-import { AppError, failureOf } from '../platform/errors.ts';
+import { AppError, type Failure, failureOf } from '../platform/errors.ts';
 import { holdSetting } from '../platform/hold.ts';
 import { type JsonObject, parseJson } from '../platform/json.ts';
 import { isOutage, throughOutages } from '../platform/outage.ts';
@@ -40,7 +42,11 @@ const SET_ASIDE_MS = 60_000;
 
 export function createAdmission(deps: Deps): Background {
   const { db, disk, feed, clock, config, log } = deps;
-  const preparing = new Set<string>();
+  /** Those that are being prepared, or admitted apart. */
+  const inHand = new Set<string>();
+  /** Those that spoilt a batch, and have not been admitted without trouble since. */
+  const troubled = new Set<string>();
+  const oneAtATime = pLimit(1);
   const late: Due[] = [];
 
   const loop = createLoop({
@@ -50,25 +56,42 @@ export function createAdmission(deps: Deps): Background {
     wakeOn: (wake) => feed.subscribe(TOPICS.schedule, null, wake),
     async pass(stopping) {
       if (disk.isFull()) return;
-      await admit(deps, late.splice(0));
-      const work = await prepareDue(deps, [...preparing], () => !stopping.aborted);
-      await admit(deps, await thoseInTime(work));
+      await admit(late.splice(0), stopping);
+      const work = await prepareDue(deps, [...inHand], () => !stopping.aborted);
+      await admit(await thoseInTime(work), stopping);
       if (work.size === BATCH_SIZE) return 0;
-      const wakeAt = await readNextWake(db, [...preparing]);
+      const wakeAt = await readNextWake(db, [...inHand]);
       if (!wakeAt) return;
       const untilDue = +wakeAt - +(await timeNow(db, clock));
       return Math.min(Math.max(untilDue, MIN_PAUSE_MS), config.pollIntervalMs);
     },
   });
 
+  async function admit(batch: Due[], stopping: AbortSignal): Promise<void> {
+    const isTroubled = ({ automation }: Due) => troubled.has(automation.id);
+    const known = batch.filter(isTroubled);
+    const found = await admitTogether(
+      deps,
+      batch.filter((due) => !isTroubled(due)),
+    );
+    for (const due of [...known, ...found]) {
+      const { id } = due.automation;
+      troubled.add(id);
+      inHand.add(id);
+      void oneAtATime(async () => !stopping.aborted && (await admitAlone(deps, due)) && troubled.delete(id))
+        .catch((err: unknown) => log.error({ err, automation: id }, 'admitting an automation failed'))
+        .finally(() => inHand.delete(id));
+    }
+  }
+
   async function thoseInTime(work: Map<string, Promise<Due>>): Promise<Due[]> {
     if (work.size === 0) return [];
     let batch: Due[] = [];
     const all = work.entries().map(async ([id, prepared]) => {
-      preparing.add(id);
+      inHand.add(id);
       const due = await prepared;
       batch.push(due);
-      preparing.delete(id);
+      inHand.delete(id);
       if (batch === late) loop.wake();
     });
     await Promise.race([Promise.all(all), sleep(BATCH_PATIENCE_MS, undefined, { ref: false })]);
@@ -89,7 +112,8 @@ export async function scheduleLag({ db, clock }: Deps): Promise<number> {
 
 /** Starts one batch of what is due, however long that takes. */
 export async function admitDue(deps: Deps): Promise<void> {
-  await admit(deps, await Promise.all((await prepareDue(deps, [], () => true)).values()));
+  const batch = await Promise.all((await prepareDue(deps, [], () => true)).values());
+  for (const due of await admitTogether(deps, batch)) await admitAlone(deps, due);
 }
 
 /** Gives a promise, which never rejects, for each automation that is due. */
@@ -123,26 +147,32 @@ function canDecide(automation: Automation, now: Date): boolean {
   }
 }
 
-/** Halves a batch that fails until the automation at fault is alone. An outage is nobody's fault, and leaves all due. */
-async function admit(deps: Deps, batch: Due[]): Promise<void> {
-  const [first] = batch;
-  if (!first) return;
-  const failureIn = (work: Promise<void>) =>
-    work.catch(async (error: unknown) => {
-      if (await isOutage(deps.db, error)) throw error;
-      return failureOf(error);
-    });
+/** An outage is nobody's fault, so it is thrown, and leaves the batch due. */
+function failureToCommit(deps: Deps, batch: Due[]): Promise<Failure | void> {
+  return commit(deps, batch).catch(async (error: unknown) => {
+    if (await isOutage(deps.db, error)) throw error;
+    return failureOf(error);
+  });
+}
 
-  if (batch.length > 1) {
-    if (!(await failureIn(commit(deps, batch)))) return;
-    await admit(deps, batch.slice(0, batch.length >> 1));
-    return admit(deps, batch.slice(batch.length >> 1));
-  }
-  // The second try rules out a deadlock or a dropped connection.
-  const failure = (await failureIn(commit(deps, batch))) && (await failureIn(commit(deps, batch)));
-  if (!failure) return;
-  const failed = { ...first, ready: first.ready && { ...first.ready, launch: failure } };
-  if (await failureIn(commit(deps, [failed]))) await setAside(deps, first.automation, failure.message);
+/** Halves a batch that fails, and gives the automations that failed even alone. */
+async function admitTogether(deps: Deps, batch: Due[]): Promise<Due[]> {
+  if (batch.length === 0 || !(await failureToCommit(deps, batch))) return [];
+  if (batch.length === 1) return batch;
+  const half = batch.length >> 1;
+  return [
+    ...(await admitTogether(deps, batch.slice(0, half))),
+    ...(await admitTogether(deps, batch.slice(half))),
+  ];
+}
+
+/** Says whether it went well. The second try rules out a deadlock or a dropped connection. */
+async function admitAlone(deps: Deps, due: Due): Promise<boolean> {
+  const failure = (await failureToCommit(deps, [due])) && (await failureToCommit(deps, [due]));
+  if (!failure) return true;
+  const failed = { ...due, ready: due.ready && { ...due.ready, launch: failure } };
+  if (await failureToCommit(deps, [failed])) await setAside(deps, due.automation, failure.message);
+  return false;
 }
 
 function commit(deps: Deps, batch: Due[]): Promise<void> {

@@ -43,7 +43,13 @@ function wordsFor(step: ClockStep): { title: string; body: string } {
       ? 'Schedules go on, and no tick fires twice. Times in the history overlap.'
       : 'The ticks in between count as missed. No history is deleted for a day, in case this is a mistake.';
   return {
-    title: `The clock stepped ${step.ms < 0 ? 'back' : 'forward'} by ${ms(Math.abs(step.ms), { long: true })}`,
+    title: `The clock stepped ${step.ms < 0 ? 'back' : 'forward'} by ${lengthOf(Math.abs(step.ms))}`,
     body: `The clock of the database's machine now says ${step.now.toISOString()}. ${outcome}`,
   };
+}
+
+/** A step is measured a little short, and an hour should not read as 60 minutes. */
+function lengthOf(stepMs: number): string {
+  const unit = stepMs > ms('5m') ? ms('1m') : ms('1s');
+  return ms(Math.round(stepMs / unit) * unit, { long: true });
 }

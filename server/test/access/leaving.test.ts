@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { inTransaction, openDatabase } from '../../src/platform/database.ts';
+import { applyMigrations, migrate } from '../../src/platform/migrate.ts';
 import { control, createAutomation, QUICK, runOnce } from '../support/automations.ts';
 import { browserClient, codeOf } from '../support/browser-client.ts';
 import { startModelServer } from '../support/model-server.ts';
+import { createTestDatabase } from '../support/postgres.ts';
 import { saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 
@@ -31,6 +34,29 @@ describe('a link', () => {
     expect(await Promise.all(links.map(works))).toEqual([false, false, true]);
     // As a request that was let in just before the change would.
     await expect(invite(leaver)).rejects.toMatchObject({ code: 'forbidden' });
+  });
+
+  test('from before links named their maker is traced through the audit log', async () => {
+    const database = await createTestDatabase();
+    const db = openDatabase(database.url, app.log);
+    onTestFinished(() => db.close().then(database.drop));
+    const applied = await app.db.query(`SELECT name FROM migration WHERE name < '0011' ORDER BY name`);
+    await inTransaction(db.pool, (client) =>
+      applyMigrations(
+        client,
+        applied.map(({ name }) => name),
+      ),
+    );
+    await db.pool.query(
+      `INSERT INTO person (id, name, email, role) VALUES ('a', 'A', 'a@x', 'ADMIN'), ('b', 'B', 'b@x', 'VIEWER');
+       INSERT INTO invitation SELECT id, id, id || '@new', 'ADMIN', now() FROM person;
+       INSERT INTO audit_entry (id, at, person_id, address, action, target)
+       SELECT gen_random_uuid(), now(), id, '', 'invitePerson', upper(id) || '@new ADMIN' FROM person`,
+    );
+    await migrate(db);
+    expect(await db.query('SELECT email, issued_by FROM invitation')).toEqual([
+      { email: 'a@new', issued_by: 'a' },
+    ]);
   });
 
   test('to reset a password ends when the password or the role changes', async () => {

@@ -14,7 +14,8 @@ async function appWithChannel({ onTestFinished }, options) {
   const app = await startTestApp({ logLevel: 'silent', alarmPatienceMs: 1500, ...options });
   const { titles, close } = await addListeningChannel(app);
   onTestFinished(() => app.close().finally(close));
-  return { app, told: titles };
+  // With so little patience, a worker that is slow to start on a busy machine is missed too.
+  return { app, told: titles, toldOfDisk: () => titles.filter((title) => !title.includes('worker')) };
 }
 
 async function healthOf(app) {
@@ -62,20 +63,21 @@ describe.concurrent("Watchbill's own trouble", () => {
     const { expect } = t;
     const databaseFolder = mkdtempSync(join(tmpdir(), 'watchbill-disk-'));
     t.onTestFinished(() => rmSync(databaseFolder, { recursive: true }));
-    const { app, told } = await appWithChannel(t, { databaseFolder });
+    const { app, toldOfDisk } = await appWithChannel(t, { databaseFolder });
     const old = await runToEnd(app, QUICK);
+    await expect.poll(() => healthOf(app)).toEqual([200]);
     const id = await createAutomation(app, { workflow: QUICK, trigger: { interval: { every: '1s' } } });
     const nap = await saveWorkflow(app, { nodes: [tool('nap', 'sleep', { duration: '400ms' })] });
     // The disk stays as it is, and the least that must be free rises to meet it.
     const freeMb = app.disk.room().freeBytes / 1e6;
 
     app.config.minFreeMb = freeMb * 0.75;
-    await expect.poll(() => told).toEqual(["The database's disk is nearly full"]);
+    await expect.poll(toldOfDisk).toEqual(["The database's disk is nearly full"]);
     expect(await healthOf(app)).toEqual([200, 'disk_low']);
 
     const napping = await startRun(app, nap);
     app.config.minFreeMb = freeMb * 2;
-    await expect.poll(() => told.at(-1)).toBe("The database's disk is full");
+    await expect.poll(() => toldOfDisk().at(-1)).toBe("The database's disk is full");
     expect(await healthOf(app)).toEqual([503, 'disk_full', 'disk_low']);
     await expect(startRun(app, nap)).rejects.toMatchObject({ code: 'disk_full' });
     expect((await fetch(`${app.url}/hooks/${id}`, { method: 'POST' })).status).toBe(507);
@@ -87,12 +89,12 @@ describe.concurrent("Watchbill's own trouble", () => {
     app.config.minFreeMb = 64;
     expect((await endedRun(app, napping)).status).toBe('SUCCEEDED');
     await afterOccurrences(app, id, stopped.occurrences.length + 1);
-    await expect.poll(() => told).toContain('Watchbill has room again, and work goes on');
+    await expect.poll(toldOfDisk).toContain('Watchbill has room again, and work goes on');
   });
 
   test('when another Postgres has no room, errors name the disk, health fails and the channels hear', async (t) => {
     const { expect } = t;
-    const { app, told } = await appWithChannel(t, {});
+    const { app, toldOfDisk } = await appWithChannel(t, {});
     const workflowId = await saveWorkflow(app, QUICK);
     const refuseInserts = (table) =>
       app.db.pool.query(
@@ -103,13 +105,13 @@ describe.concurrent("Watchbill's own trouble", () => {
     await expect(saveWorkflow(app, QUICK)).rejects.toMatchObject({ code: 'disk_full' });
     const runId = await startRun(app, workflowId);
     await expect.poll(() => healthOf(app)).toEqual([503, 'writes_refused']);
-    await expect.poll(() => told[0]).toBe('The database refuses to store anything');
+    await expect.poll(() => toldOfDisk()[0]).toBe('The database refuses to store anything');
 
     await app.db.pool.query('DROP FUNCTION no_room CASCADE');
     expect((await endedRun(app, runId)).status).toBe('SUCCEEDED');
-    await expect.poll(() => told.at(-1)).toBe('The database takes writes again');
+    await expect.poll(() => toldOfDisk().at(-1)).toBe('The database takes writes again');
 
     app.config.databaseRoomGb = 0.001;
-    await expect.poll(() => told.at(-1)).toBe("The database's disk is nearly full");
+    await expect.poll(() => toldOfDisk().at(-1)).toBe("The database's disk is nearly full");
   });
 });

@@ -61,12 +61,16 @@ export async function startOwnPostgres({ settings = {}, files = {}, env = {}, da
     'UTF8',
     '--locale=C',
   ];
-  await promisify(execFile)(join(programs.folder, 'initdb'), initdb, { ...NOBODY, cwd: folder });
+  await promisify(execFile)(join(programs.folder, 'initdb'), initdb, {
+    ...NOBODY,
+    cwd: folder,
+    env: programs.env,
+  });
   const port = await freePort();
   const all = { port, listen_addresses: '127.0.0.1', unix_socket_directories: '', ...settings };
   const args = Object.entries(all).flatMap((setting) => ['-c', setting.join('=')]);
   const close = await serve(folder, [postgres, '-D', data, ...args], {
-    env,
+    env: { ...programs.env, ...env },
     ready: /ready to accept connections/,
     stopSignal: 'SIGQUIT',
   });
