@@ -70,6 +70,11 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
     setAsking(undefined);
   }
 
+  /** The dialog closes when its save is done, and would take along what was typed since. */
+  function refuseWhileSaving(event: InputEvent): void {
+    if (props.pending) event.preventDefault();
+  }
+
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     if (props.pending) return;
@@ -91,7 +96,7 @@ function Sheet(props: DialogProps & { class: string }): JSX.Element {
             props.open === undefined && openedFrom instanceof HTMLElement && openedFrom.focus()
           }
         >
-          <form onSubmit={submit} on:input={onInput}>
+          <form onSubmit={submit} on:input={onInput} on:beforeinput={refuseWhileSaving}>
             <div class="sheet-header">
               <Base.Title>{props.title}</Base.Title>
               <Show when={props.description}>
