@@ -30,6 +30,7 @@ export async function measure() {
       target: `at most ${TARGET}×`,
       met: ratio <= TARGET,
     },
+    ...(await sideBySide(sshd, 300)),
     ...(await cancelled(sshd, 1200)),
     ...(await killing(sshd)),
   ];
@@ -82,6 +83,19 @@ export async function retried(sshd, count) {
   return { peakMb, rows: [...rows, ...viewing.rows, { ...refusal, met: viewing.value < QUICK_MS }] };
 }
 
+/** Each script prints, and then stays open until all have. */
+export async function sideBySide(sshd, count) {
+  await using server = await serverFor(sshd, { nodeArgs: SMALL_HEAP });
+  const run = `${PRINT}; echo >> printed; until [ $(wc -l < printed) = ${count} ]; do sleep 2; done`;
+  const nodes = Array.from({ length: count }, (_, index) => script(`n${index}`, run));
+  const { value, rows } = await server.beside(`${count} outputs of 3.9 MB at once, 1 GB heap`, async () => {
+    const id = await startRun(server, await saveWorkflow(server, { nodes }));
+    return until(() => statusOf(server, id), hasEnded);
+  });
+  if (value.status !== 'SUCCEEDED') throw new Error(JSON.stringify(value));
+  return rows;
+}
+
 /** The run parks after its outputs, so the cancel finds it on no worker. */
 export async function cancelled(sshd, count) {
   await using server = await serverFor(sshd);
@@ -105,10 +119,10 @@ export async function cancelled(sshd, count) {
   ];
 }
 
-/** Scripts that print and then stay open hold their output, and 100 at once pass this heap. */
+/** The log cannot stand in for output from a NUL on, so 100 such scripts that stay open pass this heap. */
 export async function killing(sshd) {
   await using server = await serverFor(sshd, { nodeArgs: ['--max-old-space-size=256'] });
-  const body = { kind: 'script', server: 'host', repeatable: true, run: `${PRINT}; sleep 60` };
+  const body = { kind: 'script', server: 'host', repeatable: true, run: `printf '\\0'; ${PRINT}; sleep 60` };
   const items = Array.from({ length: 100 }, (_, index) => index);
   const nodes = [{ id: 'each', kind: 'map', items, concurrency: items.length, body }];
   const id = await startRun(server, await saveWorkflow(server, { nodes }));

@@ -64,6 +64,8 @@ export interface NodeContext {
   test(condition: string): boolean;
   /** Masks, limits and streams text. Await it: it waits while the ledger is behind. It never rejects. */
   log(stream: 'stdout' | 'stderr', text: string): Promise<void>;
+  /** All that it has logged as stdout, unmasked, if that is short enough to be an output. */
+  printed(): Promise<string>;
   /** Adds to what is recorded with the node's result, whether it succeeds or fails. */
   report(details: NodeDetails): void;
   /** For calling tools from this node. */

@@ -7,6 +7,7 @@ import { ENV_NAME } from '../ssh/program.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Vault } from '../vault/vault.ts';
 import { droppedOutputNote } from './dropped-output.ts';
+import { withoutLastNewline } from './ledger/outputs.ts';
 import { disconnection, executeScript, wasDisconnected } from './script-execution.ts';
 
 const STDOUT_TAIL_CHARS = 16_000;
@@ -45,13 +46,20 @@ export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault;
 
       const rereadTarget = () => vault.target(server);
       const target = await rereadTarget();
+      // Masked before it is cut, so that no half of a secret is left in it.
+      const masking = context.masker.stream();
+      let tail = '';
+      const log: ToolContext['log'] = (stream, text) => {
+        if (stream === 'stdout') tail = (tail + masking.push(text)).slice(-2 * STDOUT_TAIL_CHARS);
+        return context.log(stream, text);
+      };
       const result = await executeScript(
         ssh,
         { ...script, env: args.env, target, rereadTarget, sudo: false },
-        context,
+        { ...context, log },
       );
       if (wasDisconnected(result)) throw disconnection(target);
-      const stdout = result.outputDropped ? '' : context.masker.text(result.stdout);
+      const stdout = result.outputDropped ? '' : withoutLastNewline(tail + masking.end());
       return {
         exitCode: result.exitCode,
         signal: result.signal,

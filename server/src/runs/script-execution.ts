@@ -17,9 +17,7 @@ interface Surroundings {
 }
 
 export interface ScriptResult extends ScriptEnd {
-  /** Unmasked, and without its last newline. Empty when it passed MAX_OUTPUT_BYTES. */
-  stdout: string;
-  /** Why `stdout` is not what the script printed. */
+  /** Why its stdout cannot be a result. */
   outputDropped?: DropReason;
   /** Masked before it was cut, so that no half of a secret is left in it. */
   stderrTail: string;
@@ -27,7 +25,7 @@ export interface ScriptResult extends ScriptEnd {
 
 const STDERR_TAIL_CHARS = 4000;
 
-/** Runs a script inside a run: its output goes to the log, and only what can become a result is kept in memory. */
+/** Runs a script inside a run. Its output goes to the log, and only the end of stderr is kept here. */
 export async function executeScript(
   ssh: Ssh,
   script: Script &
@@ -39,7 +37,6 @@ export async function executeScript(
   }
   const stderr = context.masker.stream();
   let stderrTail = '';
-  let stdout: string[] | null = [];
   let stdoutBytes = 0;
 
   const request: ScriptRequest = {
@@ -50,11 +47,7 @@ export async function executeScript(
     startBy: () => context.journal.heldUntil,
     onOutput(stream, text) {
       if (stream === 'stderr') stderrTail = (stderrTail + stderr.push(text)).slice(-STDERR_TAIL_CHARS);
-      else if (stdout) {
-        stdoutBytes += Buffer.byteLength(text);
-        if (stdoutBytes > MAX_OUTPUT_BYTES) stdout = null;
-        else stdout.push(text);
-      }
+      else stdoutBytes += Buffer.byteLength(text);
       return context.log(stream, text);
     },
   };
@@ -67,7 +60,6 @@ export async function executeScript(
   return {
     ...end,
     outputDropped: stdoutBytes > MAX_OUTPUT_BYTES ? 'too_large' : end.stdoutIsUtf8 ? undefined : 'not_utf8',
-    stdout: stdout?.join('').replace(/\r?\n$/, '') ?? '',
     stderrTail: stderrTail + stderr.end(),
   };
 }

@@ -218,6 +218,10 @@ export class Attempt implements NodeContext {
       text,
     );
 
+  async printed(): Promise<string> {
+    return this.#log?.printed(this.task.execution.engine.db) ?? '';
+  }
+
   get readsStoredOutputs(): boolean {
     return this.#renderer.hasOutputsToLoad;
   }

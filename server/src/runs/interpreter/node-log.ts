@@ -1,10 +1,14 @@
 import { createHash, hash } from 'node:crypto';
+import type { Sql } from '../../platform/database.ts';
 import { storableText } from '../../platform/json.ts';
+import { throughOutages } from '../../platform/outage.ts';
 import type { Masker, MaskingStream } from '../../vault/masker.ts';
 import { learnSecret, MAX_SECRET_OUTPUT_BYTES } from '../../vault/secret-values.ts';
 import type { LogStream } from '../ledger/events.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { selectStdout } from '../ledger/read-sql.ts';
 import { MAX_OUTPUT_BYTES } from '../node-kind.ts';
+import { PrintedText } from './printed-text.ts';
 
 /** All that a node printed, and where in the ledger that is. */
 interface Stdout {
@@ -27,8 +31,8 @@ export class NodeLog {
   readonly #after: number;
   /** For a `secret: true` node: what it has printed, none of which can be masked until its stdout is known. */
   readonly #withheld: Record<LogStream, string> | undefined;
-  /** Unmasked, so that it shares its memory with the node's own copy. Undefined once it is too long to be an output. */
-  #stdout: string | undefined = '';
+  /** Undefined once it is too long to be an output. */
+  #stdout: PrintedText | undefined = new PrintedText();
   readonly #loggedStdout = createHash('sha1');
   #totalBytes = 0;
   #tailBytes = 0;
@@ -50,15 +54,33 @@ export class NodeLog {
       if (this.#withheld[stream].length <= MEGABYTE) this.#withheld[stream] += text;
       return;
     }
-    if (stream === 'stdout' && this.#stdout !== undefined)
-      this.#stdout = this.#stdout.length <= MAX_OUTPUT_BYTES ? this.#stdout + text : undefined;
+    if (stream === 'stdout' && this.#stdout) {
+      this.#stdout.add(text);
+      if (this.#stdout.length > MAX_OUTPUT_BYTES) {
+        this.#stdout.close();
+        this.#stdout = undefined;
+      }
+    }
     await this.#keep(stream, this.#streams[stream].push(text));
+  }
+
+  /** Its stdout so far, unmasked. Ask only for one that is short enough to be an output. */
+  async printed(db: Sql): Promise<string> {
+    if (this.#withheld || !this.#stdout) return this.#withheld?.stdout ?? '';
+    const ledger = this.#ledger;
+    return this.#stdout.read(async () => {
+      const node = { path: this.#path, after: this.#after, seq: ledger.lastSeq + 1 };
+      await ledger.committed();
+      const read = () => selectStdout(db, ledger.hold.runId, [node]);
+      return (await throughOutages(db, () => !ledger.failure, read)).get(node.seq) ?? '';
+    });
   }
 
   /** Its stdout as the log has it, if that is known exactly. Call it once, when the log is closed. */
   loggedStdout(): Stdout | undefined {
-    if (!this.#stdout) return undefined;
-    const text = storableText(this.#masker.text(this.#stdout)).toWellFormed();
+    const printed = this.#stdout?.held;
+    if (!printed) return undefined;
+    const text = storableText(this.#masker.text(printed)).toWellFormed();
     const isExact = hash('sha1', text) === this.#loggedStdout.digest('hex');
     return isExact ? { path: this.#path, after: this.#after, text } : undefined;
   }
@@ -67,6 +89,7 @@ export class NodeLog {
     this.#closed = true;
     if (this.#withheld) return this.#logWithheld(this.#withheld);
     for (const stream of ['stdout', 'stderr'] as const) void this.#keep(stream, this.#streams[stream].end());
+    this.#stdout?.close();
     if (this.#droppedBytes > 0) {
       const marker = `\n[The log passed its limit of 100 MB. ${this.#droppedBytes} bytes are left out here.]\n`;
       void this.#ledger.log('stderr', this.#path, marker);
@@ -87,7 +110,10 @@ export class NodeLog {
     const bytes = Buffer.byteLength(text);
     this.#totalBytes += bytes;
     if (this.#totalBytes <= MAX_LOG_BYTES - TAIL_BYTES) {
-      if (stream === 'stdout' && this.#stdout) this.#loggedStdout.update(text);
+      if (stream === 'stdout' && this.#stdout) {
+        this.#loggedStdout.update(text);
+        this.#stdout.logged(text);
+      }
       return this.#ledger.log(stream, this.#path, text);
     }
 

@@ -53,7 +53,7 @@ export interface Whole {
 
 export type OutputRef = Part | Whole;
 
-const withoutLastNewline = (text: string) => text.replace(/\r?\n$/, '');
+export const withoutLastNewline = (text: string): string => text.replace(/\r?\n$/, '');
 
 /** Stored events name these, so they are part of the format. */
 export const READINGS = {

@@ -9,6 +9,7 @@ import { LANGUAGES } from '../../ssh/languages.ts';
 import { ENV_NAME, ENV_NAME_ADVICE } from '../../ssh/program.ts';
 import { MASK } from '../../vault/masker.ts';
 import type { Target } from '../../vault/targets.ts';
+import { withoutLastNewline } from '../ledger/outputs.ts';
 import { defineNodeKind, type Gathered, type NodeContext, secretOption } from '../node-kind.ts';
 import { disconnection, executeScript, type ScriptResult, wasDisconnected } from '../script-execution.ts';
 
@@ -138,7 +139,7 @@ async function runOnServer(node: ScriptNode, context: NodeContext): Promise<Json
     if (!expectDisconnect) throw disconnection(target);
   } else if (result.exitCode !== 0) throw failure(result, target);
 
-  if (!result.outputDropped) return parseOutput(result.stdout, node, context);
+  if (!result.outputDropped) return parseOutput(withoutLastNewline(await context.printed()), node, context);
   context.report({ outputDropped: result.outputDropped });
   return null;
 }
