@@ -1,6 +1,7 @@
 // The programs that the tests need. A test asks `testTool` for one, which fetches it if this machine lacks it.
+import { spawnSync } from 'node:child_process';
 import { existsSync, globSync, mkdirSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { accountFor, MAJORS, programsFor } from '../server/src/platform/postgres-programs.ts';
 import {
   cached,
@@ -15,15 +16,20 @@ import { run } from './steps.ts';
 /** `path` is where the package puts the program. Debian's are only fetched when the machine has no such program. */
 type Tool = { debian: string[]; path: string } | { conda: string; path: string };
 
+const hasMicromamba = Boolean(findOnPath('micromamba'));
+const SSHD = { debian: ['openssh-server'], path: 'usr/sbin/sshd' };
+
 const TOOLS = {
-  sshd: { debian: ['openssh-server'], path: 'usr/sbin/sshd' },
+  sshd: SSHD,
   dropbear: { debian: ['dropbear-bin'], path: 'usr/sbin/dropbear' },
   dropbearkey: { debian: ['dropbear-bin'], path: 'usr/bin/dropbearkey' },
   faketime: { debian: ['faketime', 'libfaketime'], path: 'usr/bin/faketime' },
   pgbouncer: { debian: ['pgbouncer'], path: 'usr/sbin/pgbouncer' },
   'prometheus-alertmanager': { debian: ['prometheus-alertmanager'], path: 'usr/bin/prometheus-alertmanager' },
-  'current-sshd': { conda: 'openssh>=10', path: 'bin/sshd' },
-  'current-ssh': { conda: 'openssh>=10', path: 'bin/ssh' },
+  'current-sshd': hasMicromamba ? { conda: 'openssh>=10', path: 'bin/sshd' } : SSHD,
+  'current-ssh': hasMicromamba
+    ? { conda: 'openssh>=10', path: 'bin/ssh' }
+    : { debian: ['openssh-client'], path: 'usr/bin/ssh' },
 } satisfies Record<string, Tool>;
 
 const CHROMIUM = {
@@ -45,6 +51,14 @@ const COMMANDS = {
 /** The path of a program to run. The first call on a machine may take a while. */
 export function testTool(name: keyof typeof TOOLS): string {
   return provide(name, TOOLS[name]);
+}
+
+/** A machine with an old OpenSSH and no micromamba cannot run the few tests that need 9.8. CI must run them. */
+export function lacksCurrentOpenSsh(): boolean {
+  const { stderr } = spawnSync(testTool('current-ssh'), ['-V'], { encoding: 'utf8' });
+  const isOld = /^OpenSSH_([0-8]\.|9\.[0-7])/.test(stderr);
+  if (isOld && process.env.CI) throw new Error('The tests need OpenSSH 9.8, or micromamba to fetch it.');
+  return isOld;
 }
 
 /** Gets everything ahead of the tests, whose time is limited. Gives the variables to run them with. */
@@ -74,7 +88,7 @@ export async function provideTestTools(): Promise<NodeJS.ProcessEnv> {
 function provide(name: string, tool: Tool): string {
   const [installer, wanted] =
     'conda' in tool ? ['micromamba', tool.conda] : ['apt-get', tool.debian.join(' ')];
-  const installed = 'debian' in tool && findOnPath(name, ['/usr/sbin']);
+  const installed = 'debian' in tool && findOnPath(basename(tool.path), ['/usr/sbin']);
   if (installed) return installed;
 
   const folder = cached(

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { lacksCurrentOpenSsh } from '../../../scripts/test-tools.ts';
 import { createSsh } from '../../src/ssh/ssh.ts';
 import { runToEnd } from '../support/runs.ts';
 import { startSshd } from '../support/sshd.ts';
@@ -35,7 +36,7 @@ async function inTurn(body) {
   return new Set((await app.runs.nodes(id, 'm')).map(({ error }) => error?.code));
 }
 
-describe.concurrent('against an OpenSSH that penalises', () => {
+describe.skipIf(lacksCurrentOpenSsh()).concurrent('against an OpenSSH that penalises', () => {
   test('a refused credential is offered once, so a good one still gets in', async () => {
     const sshd = await currentSshd({ password: PASSWORD });
     await sshd.register(app, { name: 'strict' });

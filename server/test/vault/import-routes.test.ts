@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { testTool } from '../../../scripts/test-tools.ts';
+import { lacksCurrentOpenSsh, testTool } from '../../../scripts/test-tools.ts';
 import { readSshConfig } from '../../src/vault/import/ssh-config.ts';
 import { startTestApp } from '../support/test-app.ts';
 
@@ -36,7 +36,7 @@ async function preview(text) {
 }
 const inventory = (hostvars, groups = {}) => JSON.stringify({ _meta: { hostvars }, ...groups });
 
-test('random configs give what `ssh -G` gives', async () => {
+test.skipIf(lacksCurrentOpenSsh())('random configs give what `ssh -G` gives', async () => {
   const pattern = fc.constantFrom(
     '*',
     'db?',
