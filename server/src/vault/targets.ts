@@ -1,10 +1,11 @@
+import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import { storableText } from '../platform/json.ts';
 import { type CredentialSecrets, openCredential } from './credentials.ts';
 import type { HostKey } from './host-key.ts';
 import type { Keyring } from './keyring.ts';
-import { type Entry, onlyMatch, qualifiedName, referenceParts } from './names.ts';
+import { type Entry, type EntryKind, onlyMatch, qualifiedName, referenceParts } from './names.ts';
 
 /** Safe to show: nothing here is secret. */
 export interface ServerSummary {
@@ -54,7 +55,7 @@ interface ServerRow extends Entry {
   credential: CredentialRow | null;
 }
 
-// Every script reads its server afresh, so this is one statement.
+const SELECT_CREDENTIALS = 'SELECT id, vault, name, username, sealed FROM credential';
 const SELECT_SERVERS = `
   SELECT id, vault, name, host, port, tags, host_key, host_key_type, jump_host_id,
     EXISTS (SELECT FROM server other WHERE other.name = server.name AND other.id <> server.id) AS name_is_shared,
@@ -62,10 +63,6 @@ const SELECT_SERVERS = `
   FROM server`;
 
 const byName = new Intl.Collator('en', { numeric: true });
-
-export async function readServer(sql: Sql, reference: string): Promise<ServerSummary> {
-  return summaryOf(await selectServer(sql, reference));
-}
 
 export async function readServersTagged(sql: Sql, tag: string): Promise<ServerSummary[]> {
   const rows = await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE tags @> ARRAY[$1]`, [storableText(tag)]);
@@ -77,16 +74,39 @@ export async function readServersTagged(sql: Sql, tag: string): Promise<ServerSu
     .map(summaryOf);
 }
 
-export async function readTarget(
-  sql: Sql,
-  keyring: Keyring,
-  server: string,
-  credential?: string,
-): Promise<Target> {
+export interface TargetReader {
+  server(reference: string): Promise<ServerSummary>;
+  target(server: string, credential?: string): Promise<Target>;
+}
+
+/** Every script reads its server afresh. Those that start together share a query, so a fleet never fills the pool. */
+export function createTargetReader(sql: Sql, keyring: Keyring): TargetReader {
+  function lookUp<Row extends Entry>(select: string, column: 'id' | 'name'): (key: string) => Promise<Row[]> {
+    return createBatcher(async (keys: string[]) => {
+      const rows = await sql.query<Row>(`${select} WHERE ${column} = ANY($1::text[])`, [[...new Set(keys)]]);
+      const byKey = Map.groupBy(rows, (row) => row[column]);
+      return keys.map((key) => byKey.get(key) ?? []);
+    });
+  }
+
+  function byReference<Row extends Entry>(
+    kind: EntryKind,
+    select: string,
+  ): (reference: string) => Promise<Row> {
+    const named = lookUp<Row>(select, 'name');
+    return async (reference) => {
+      const [name, vault] = referenceParts(reference);
+      const matches = (await named(name)).filter((row) => row.vault === (vault ?? row.vault));
+      return onlyMatch(kind, reference, matches);
+    };
+  }
+
+  const serverWithId = lookUp<ServerRow>(SELECT_SERVERS, 'id');
+  const serverNamed = byReference<ServerRow>('server', SELECT_SERVERS);
+  const credentialNamed = byReference<CredentialRow>('credential', SELECT_CREDENTIALS);
+
   async function targetOf(row: ServerRow, account: CredentialRow | null): Promise<Target> {
-    const [jump] = row.jump_host_id
-      ? await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE id = $1`, [row.jump_host_id])
-      : [];
+    const [jump] = row.jump_host_id ? await serverWithId(row.jump_host_id) : [];
     const jumpHost = jump ? await targetOf(jump, jump.credential) : null;
     return {
       ...summaryOf(row),
@@ -107,8 +127,13 @@ export async function readTarget(
     };
   }
 
-  const row = await selectServer(sql, server);
-  return targetOf(row, credential ? await selectCredential(sql, credential) : row.credential);
+  return {
+    server: async (reference) => summaryOf(await serverNamed(reference)),
+    async target(server, credential) {
+      const row = await serverNamed(server);
+      return targetOf(row, credential ? await credentialNamed(credential) : row.credential);
+    },
+  };
 }
 
 /** Finding the key that a bare fingerprint belongs to takes several connections, and sshd penalises each. */
@@ -118,22 +143,6 @@ export async function recordHostKeyType(sql: Sql, target: Target, type: string):
     target.hostKey?.fingerprint,
     type,
   ]);
-}
-
-async function selectServer(sql: Sql, reference: string): Promise<ServerRow> {
-  const matches = await sql.query<ServerRow>(
-    `${SELECT_SERVERS} WHERE name = $1 AND vault = coalesce($2, vault)`,
-    referenceParts(reference),
-  );
-  return onlyMatch('server', reference, matches);
-}
-
-async function selectCredential(sql: Sql, reference: string): Promise<CredentialRow> {
-  const matches = await sql.query<CredentialRow>(
-    'SELECT id, vault, name, username, sealed FROM credential WHERE name = $1 AND vault = coalesce($2, vault)',
-    referenceParts(reference),
-  );
-  return onlyMatch('credential', reference, matches);
 }
 
 function summaryOf(row: ServerRow): ServerSummary {

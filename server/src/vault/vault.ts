@@ -30,7 +30,7 @@ import {
 import { revealSecret, saveSecret, type SecretInput } from './secrets.ts';
 import { saveServer, type ServerInput } from './servers.ts';
 import { harmsOfSharing } from './shared-names.ts';
-import { readServer, readServersTagged, readTarget, type ServerSummary, type Target } from './targets.ts';
+import { createTargetReader, readServersTagged, type ServerSummary, type Target } from './targets.ts';
 
 export type { ServerSummary };
 
@@ -120,14 +120,13 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
     qualify: async (kind, name, sql = db) => qualifiedName(await findEntry(sql, kind, name)),
     displayName: async (kind, entry) =>
       (await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name,
-    server: (name) => readServer(db, name),
+    ...createTargetReader(db, keyring),
     serversTagged: (tag) => readServersTagged(db, tag),
     tags: () =>
       db.query(
         'SELECT tag AS name, count(*)::int AS "serverCount" FROM server, unnest(tags) tag GROUP BY 1 ORDER BY 1',
       ),
     revealSecret: (name) => revealSecret(db, keyring, name),
-    target: (server, credential) => readTarget(db, keyring, server, credential),
 
     createVault: (input) =>
       change(async (tx) => {
