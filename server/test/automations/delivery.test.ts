@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, expect, test } from 'vitest';
@@ -156,6 +157,23 @@ test('a lasting outage is told, and notices are given up after a day', async () 
   clock.advance(86_400_000);
   await saveChannel({ id });
   await expect.poll(() => stateOf(id)).toMatchObject({ pending: 0 });
+});
+
+test('deliveries that 0.2.0 left as jobs are sent, in order', async () => {
+  const receiver = receiverAt();
+  const channelId = await channelTo(receiver);
+  await tell([], ['Older', 'Newer']);
+  const jobs = (await noticesOf(app, null))
+    .slice(-2)
+    .map(({ id }) => ({ data: { noticeId: Number(id), channelId, attempt: 3 } }));
+  const migration = readFileSync('prisma/migrations/0017_deliveries/migration.sql', 'utf8');
+  const queue = await app.jobs.queue('notice-delivery');
+  await app.db.sqlTransaction(async (tx) => {
+    await tx.query('DELETE FROM delivery');
+    await queue.add(tx, jobs.toReversed());
+    await tx.query(migration.slice(migration.indexOf('DO $$')));
+  });
+  await expect.poll(receiver.taken).toEqual(['Older', 'Newer']);
 });
 
 test('only the last drawing of a progress bar is sent', async () => {
