@@ -50,7 +50,7 @@ test('sealed text differs each time, and is refused once altered', async () => {
   expect(keyring.seal('hello')).not.toBe(keyring.seal('hello'));
   const altered = Buffer.from(keyring.seal('hello'), 'base64');
   altered[13] ^= 1;
-  expect(() => keyring.open(altered.toString('base64'))).toThrow('unable to authenticate');
+  expect(() => keyring.open(altered.toString('base64'))).toThrow('cannot be opened');
 });
 
 test('another master key, then none, stops start-up and makes no new key', async () => {
