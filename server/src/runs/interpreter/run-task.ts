@@ -31,7 +31,7 @@ export async function runTask(task: Task): Promise<void> {
       }
     }
     execution.activity.begin();
-    const { final, made, ...state } = await runAttempt(task, kind, timeout);
+    const { state, final, made } = await runAttempt(task, kind, timeout);
     withdrawOpenWait(task);
     execution.progress.checkpoints.forget(record.startSeq);
     if (state.status === 'FAILED' && !final && record.attempt <= retries && !task.scope.halted) {
@@ -64,25 +64,29 @@ async function runAttempt(task: Task, kind: NodeKind, timeout: string | undefine
     const result = await attempt.execute(kind, timeout, isOneOfMany);
     // First, because an output that is a secret must be known by the time that the node's inputs are masked.
     const made = attempt.outputOf(result);
-    const state = endingOf(attempt, 'SUCCEEDED');
+    const state = endStateOf(attempt, 'SUCCEEDED');
     if (attempt.readsStoredOutputs) {
       // V8 keeps a whole text alive for as long as any slice of it is, and these two stay in memory.
       state.inputs &&= parseJson(JSON.stringify(state.inputs));
       if (made.state?.output && made.text) made.state.output = parseJson(made.text);
     }
-    state.made = made;
     if (result instanceof Gathered) state.tolerated = toleratedInside(record);
-    return state;
+    return { state, made };
   } catch (error) {
     attempt.scope.close();
     return failedEnding(attempt, error);
   }
 }
 
-type Ending = NodeState & { final?: boolean; made?: NewOutput };
+interface Ending {
+  state: NodeState;
+  /** It must not be tried again. */
+  final?: boolean;
+  made?: NewOutput;
+}
 
-function endingOf({ task, details, hadEffect }: Attempt, status: NodeState['status']): Ending {
-  const state: Ending = { status, ...details };
+function endStateOf({ task, details, hadEffect }: Attempt, status: NodeState['status']): NodeState {
+  const state: NodeState = { status, ...details };
   if (details.inputs !== undefined) state.inputs = shortened(task.execution.masker.value(details.inputs));
   if (hadEffect) state.unsafeToRepeat = true;
   if (task.item !== undefined) state.item = task.item;
@@ -98,17 +102,17 @@ function failedEnding(attempt: Attempt, thrown: unknown): Ending {
     engine.reportBug(masker.text(error instanceof Error ? `${error.stack}` : String(error)));
 
   const wasStopped = !attempt.timedOut && (error === CANCELLED || error instanceof Interrupted);
-  const state = endingOf(attempt, wasStopped ? 'CANCELLED' : 'FAILED');
+  const state = endStateOf(attempt, wasStopped ? 'CANCELLED' : 'FAILED');
   if (!wasStopped) {
     const { code, message } = failureOf(error);
     state.error = { code, message: masker.message(message).slice(0, MAX_SHOWN_LENGTH) };
   }
   if (error instanceof InnerFailure) state.failedPath = error.failedPath;
-  state.final = error instanceof AppError && (error.details.final === true || error.code === 'rejected');
+  const final = error instanceof AppError && (error.details.final === true || error.code === 'rejected');
   const unsafeInside =
     (thrown instanceof InnerFailure || thrown instanceof Interrupted) && thrown.unsafeToRepeat;
-  if (state.final || unsafeInside) state.unsafeToRepeat = true;
-  return state;
+  if (final || unsafeInside) state.unsafeToRepeat = true;
+  return { state, final };
 }
 
 function shortened(inputs: Json): Json {

@@ -117,11 +117,12 @@ export function withoutInputs(state: NodeState, inputsAt: EventRef): NodeState {
 }
 
 /** `text` is for the event's own column, where that is known already. */
-export function storedFormOf(
-  { output, ...state }: NodeState,
-  text?: string,
-): Pick<EventRow, 'data' | 'output'> {
-  return { data: JSON.stringify(state), output: text ?? JSON.stringify(output) };
+export function storedFormOf(state: NodeState, text?: string): Pick<EventRow, 'data' | 'output'> {
+  if (state.output === undefined) return { data: JSON.stringify(state), output: text };
+  return {
+    data: JSON.stringify({ ...state, output: undefined }),
+    output: text ?? JSON.stringify(state.output),
+  };
 }
 
 export type RunEvent = {
