@@ -3,6 +3,7 @@ import { type Background, createLoop } from './background.ts';
 import { inTransaction, type Sql } from './database.ts';
 import { createLeaseWatch } from './lease-watch.ts';
 import { LeasedJob } from './leased-job.ts';
+import { throughOutages } from './outage.ts';
 import type { Platform } from './platform.ts';
 
 interface NewJob<Data> {
@@ -90,19 +91,19 @@ export async function openJobs({ config, db, feed, log, steadyClock }: JobsDeps)
       const held = new Map<Job<Data>, Promise<void>>();
 
       // pg-boss's own retry delay would also hold back the jobs of a dead worker.
-      async function retryLater(job: Job<Data>, err: unknown): Promise<void> {
+      async function retryLater(job: Job<Data>, err: unknown, stopping: AbortSignal): Promise<void> {
         log.error({ err, queue: name, job: job.id }, 'job failed');
         const delayMs = Math.min(250 * 2 ** job.retryCount, MAX_RETRY_DELAY_MS);
-        await db
-          .sqlTransaction(async (tx) => {
-            if (!idsOf(await boss.fail(name, job, undefined, within(tx))).has(job.id)) return;
-            await boss.update(name, undefined, {
-              id: job.id,
-              startAfter: delayMs / 1000,
-              ...within(tx),
-            });
-          })
-          .catch((err: unknown) => log.warn({ err, queue: name }, 'job returns when its lease ends'));
+        const putBack = async (tx: Sql) => {
+          if (!idsOf(await boss.fail(name, job, undefined, within(tx))).has(job.id)) return;
+          await boss.update(name, undefined, { id: job.id, startAfter: delayMs / 1000, ...within(tx) });
+        };
+        // The usual cause is an outage. Left alone, the job would wait a whole lease after the end of that.
+        await throughOutages(
+          db,
+          () => !stopping.aborted,
+          () => db.sqlTransaction(putBack),
+        ).catch((err: unknown) => log.warn({ err, queue: name }, 'job returns when its lease ends'));
       }
 
       const fetching = createLoop({
@@ -122,7 +123,7 @@ export async function openJobs({ config, db, feed, log, steadyClock }: JobsDeps)
           const handled = handle(taken, stopping);
           taken.forEach((job, index) => {
             const done = Promise.resolve(handled[index])
-              .catch((error: unknown) => retryLater(job, error))
+              .catch((error: unknown) => retryLater(job, error, stopping))
               .then(() => {
                 if (held.size >= slots) fetching.wake();
                 held.delete(job);
