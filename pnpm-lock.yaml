@@ -132,7 +132,7 @@ importers:
         specifier: ^3.0.2
         version: 3.0.2
       ssh2:
-        specifier: ^2.0.0
+        specifier: 2.0.0
         version: 2.0.0
       sshpk:
         specifier: ^1.18.0

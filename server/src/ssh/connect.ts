@@ -4,6 +4,7 @@ import ssh2, { type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import { AppError } from '../platform/errors.ts';
 import { type HostKey, hostKeyOf } from '../vault/host-key.ts';
 import type { Target } from '../vault/targets.ts';
+import { openSessionsNarrow } from './output-window.ts';
 import { SignIn } from './sign-in.ts';
 
 export interface Timing {
@@ -151,7 +152,10 @@ function handshake(
 
   jump?.lost.addEventListener('abort', hungUp);
   client.on('error', fail).on('close', hungUp).on('end', hungUp);
-  client.on('ready', () => resolve({ client, hostKeyType, lost: lost.signal, close }));
+  client.on('ready', () => {
+    openSessionsNarrow(client);
+    resolve({ client, hostKeyType, lost: lost.signal, close });
+  });
   client.connect({
     sock: socket,
     username: target.login?.username ?? '',

@@ -4,6 +4,7 @@ import { Alarm } from '../platform/background.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
 import type { Target } from '../vault/targets.ts';
 import type { Caller, Lease } from './connection-group.ts';
+import { OutputWindow } from './output-window.ts';
 import type { Pool } from './pool.ts';
 
 export type Stream = 'stdout' | 'stderr';
@@ -15,8 +16,6 @@ export interface Chunk {
 
 type Exit = { code: number } | { signal: string };
 
-/** Past this much unread output, the server is told to send no more than its current window of 2 MB. */
-const MAX_UNREAD_BYTES = 256 * 1024;
 const OPEN_ATTEMPTS = 12;
 
 /** Starts a command. Nothing has run when a session is refused or a pooled connection proves dead, so it tries again. */
@@ -77,11 +76,12 @@ export class Session {
   readonly #channel: ClientChannel;
   readonly #changed = new Alarm();
   readonly #unread: Chunk[] = [];
-  #unreadBytes = 0;
+  readonly #window: OutputWindow;
   #closed = false;
 
   constructor(channel: ClientChannel, lease: Lease) {
     this.#channel = channel;
+    this.#window = new OutputWindow(channel);
     this.lost = lease.connection.lost;
     this.#takeOver('stdout');
     this.#takeOver('stderr');
@@ -89,6 +89,7 @@ export class Session {
       this.lost.removeEventListener('abort', onClosed);
       channel.off('close', onClosed);
       this.#closed = true;
+      this.#window.close();
       this.#changed.ring();
       lease.release();
     };
@@ -107,18 +108,14 @@ export class Session {
 
   /** The next chunk. Gives undefined instead after `waitMs`, after `wake`, or when the session's state changes. */
   async read(waitMs: number): Promise<Chunk | undefined> {
-    if (this.#unread.length === 0 && !this.#closed) {
-      // Asks ssh2 to widen the window again, if it stopped.
-      this.#channel._read(0);
-      await this.#changed.sleep(waitMs);
-    }
+    if (this.#unread.length === 0 && !this.#closed) await this.#changed.sleep(waitMs);
     const chunk = this.#unread.shift();
-    this.#unreadBytes -= chunk?.data.length ?? 0;
+    if (chunk && !this.#closed) this.#window.noteRead(chunk.data.length);
     return chunk;
   }
 
+  /** For the end of a session: the server is given no room for more. */
   takeUnread(): Chunk[] {
-    this.#unreadBytes = 0;
     return this.#unread.splice(0);
   }
 
@@ -136,20 +133,17 @@ export class Session {
     this.#channel.close();
   }
 
-  /**
-   * ssh2 widens a channel's one window whenever either of its streams has room, so a trickle on stderr would let
-   * stdout pile up without end. Taking chunks before they reach the streams gives both a single limit.
-   */
+  /** Takes chunks before they reach the streams. Those never ask for more, so ssh2 never widens the window. */
   #takeOver(stream: Stream): void {
     const readable = stream === 'stdout' ? this.#channel : this.#channel.stderr;
     const push = readable.push.bind(readable);
     readable.push = (data: Buffer | null) => {
       if (data === null) return push(null);
       this.#unread.push({ stream, data });
-      this.#unreadBytes += data.length;
       this.#changed.ring();
-      return this.#unreadBytes < MAX_UNREAD_BYTES;
+      return false;
     };
+    readable._read = () => {};
     readable.resume();
   }
 }

@@ -1,5 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
 import { PrintedText } from '../../src/runs/interpreter/printed-text.ts';
+import { createSsh } from '../../src/ssh/ssh.ts';
+import { Masker } from '../../src/vault/masker.ts';
+import { readIn } from './helpers.ts';
 import { edges, runToEnd } from '../support/runs.ts';
 import { addSshServer } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
@@ -53,4 +56,27 @@ test('a long output is let go while many are held, and arrives whole all the sam
     expect(output, print).toBe('same');
   }
   for (const other of others) other.close();
+});
+
+test('a reader that lags is sent little ahead, and gets all of it in the end', async () => {
+  const ssh = createSsh(app);
+  const caughtUp = Promise.withResolvers();
+  let chars = 0;
+  const running = ssh.run({
+    target: await app.vault.target('host'),
+    language: 'bash',
+    source:
+      'timeout 1 head -c 1500000 /dev/zero && echo took > ahead || echo stalled > ahead; head -c 3000000 /dev/zero',
+    env: {},
+    sudo: false,
+    masker: new Masker(),
+    signal: new AbortController().signal,
+    beforeStart: async () => {},
+    onOutput: (_stream, text) => caughtUp.promise.then(() => void (chars += text.length)),
+  });
+  await expect.poll(() => readIn(sshd, 'ahead')).not.toBe('');
+  caughtUp.resolve();
+  expect([readIn(sshd, 'ahead'), (await running).exitCode]).toEqual(['stalled\n', 0]);
+  expect(chars).toBeGreaterThan(3_000_000);
+  await ssh.close();
 });
