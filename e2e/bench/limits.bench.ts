@@ -114,7 +114,7 @@ function trials(server, db) {
     ],
     [
       'More than 1,000 queued webhooks',
-      '429',
+      '503',
       async () => {
         const id = await automate(
           { nodes: [tool('nap', 'sleep', { duration: '1h' })] },

@@ -3,6 +3,7 @@ import ms from 'ms';
 import { z } from 'zod';
 import { createLoop } from '../platform/background.ts';
 import { notFound } from '../platform/errors.ts';
+import { throughOutages } from '../platform/outage.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { recordSize } from './sizes.ts';
 import type { HealthDeps } from './warnings.ts';
@@ -18,10 +19,24 @@ export type FreeSpaceRequest = z.input<typeof requestSchema>;
 const CHECKPOINT_INTERVAL_MS = 100;
 /** Rewriting a table needs room for the copy and for its log, and the size of what is left is only an estimate. */
 const ROOM_TO_REWRITE = { times: 3, plusBytes: 17e6 };
+const PATIENCE_MS = 60_000;
 
-export async function freeSpace(deps: HealthDeps, request: FreeSpaceRequest): Promise<void> {
+/** A Postgres that has just run out of disk may be restarting, and deleting twice does no harm, so it keeps trying. */
+export function freeSpace(deps: HealthDeps, request: FreeSpaceRequest): Promise<void> {
+  const checked = parseOrRefuse(requestSchema, request);
+  const deadline = performance.now() + PATIENCE_MS;
+  return throughOutages(
+    deps.db,
+    () => performance.now() < deadline,
+    () => deleteAndVacuum(deps, checked),
+  );
+}
+
+async function deleteAndVacuum(
+  deps: HealthDeps,
+  { keepDays, automationId }: FreeSpaceRequest,
+): Promise<void> {
   const { db, disk, feed, clock, log, runs, automations } = deps;
-  const { keepDays, automationId } = parseOrRefuse(requestSchema, request);
   if (automationId !== undefined && !(await db.prisma.automation.count({ where: { id: automationId } })))
     throw notFound('automation', automationId);
   const old = { before: new Date(+clock.now() - keepDays * ms('1d')), automationId };
