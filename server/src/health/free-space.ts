@@ -52,16 +52,17 @@ async function deleteAndVacuum(
       await db.pool.query('CHECKPOINT');
     },
   });
-  if (isTight) checkpoints.start();
-  try {
-    await disk.lendingReserve(async () => {
+  await disk.lendingReserve(async () => {
+    // Not before the reserve is given up: a checkpoint with no room at all makes Postgres panic.
+    if (isTight) checkpoints.start();
+    try {
       await runs.deleteOld(old);
       await automations.deleteOldOccurrences(old);
       await vacuum(deps, isTight);
-    });
-  } finally {
-    await checkpoints.stop();
-  }
+    } finally {
+      await checkpoints.stop();
+    }
+  });
   await recordSize(db);
   feed.publish(db, 'health', 'size');
 }
