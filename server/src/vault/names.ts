@@ -38,6 +38,25 @@ export function referenceParts(reference: string): [name: string, vault: string 
   return slash < 0 ? [text, null] : [text.slice(slash + 1), text.slice(0, slash)];
 }
 
+/** SQL for the entries that answer to any name in the list `$1`. A server also answers to its aliases, in any case. */
+export function answersTo(kind: EntryKind): string {
+  const byName = 'name = ANY($1::text[])';
+  return kind === 'server' ? `(${byName} OR aliases && ARRAY(SELECT lower(unnest($1::text[]))))` : byName;
+}
+
+/** For each name, those of the rows that answer to it. */
+export function bearersOf<Row extends Entry & { aliases?: string[] }>(rows: Row[], names: string[]): Row[][] {
+  const byName = Map.groupBy(rows, (row) => row.name);
+  const aliased = rows.flatMap((row) => row.aliases?.map((alias) => ({ alias, row })) ?? []);
+  const byAlias = Map.groupBy(aliased, ({ alias }) => alias);
+  return names.map((name) => [
+    ...new Set([
+      ...(byName.get(name) ?? []),
+      ...(byAlias.get(name.toLowerCase())?.map(({ row }) => row) ?? []),
+    ]),
+  ]);
+}
+
 export function onlyMatch<Row extends Entry>(kind: EntryKind, reference: string, matches: Row[]): Row {
   const [match, another] = matches;
   if (!match) throw notFound(kind, reference);
@@ -59,9 +78,10 @@ export async function findEntry(
   reference: string,
   nearVault?: string,
 ): Promise<Entry> {
+  const [name, inVault] = referenceParts(reference);
   const matches = await sql.query<Entry>(
-    `SELECT id, vault, name FROM ${kind} WHERE name = $1 AND vault = coalesce($2, vault)`,
-    referenceParts(reference),
+    `SELECT id, vault, name FROM ${kind} WHERE ${answersTo(kind)} AND vault = coalesce($2, vault)`,
+    [[name], inVault],
   );
   return matches.find(({ vault }) => vault === nearVault) ?? onlyMatch(kind, reference, matches);
 }

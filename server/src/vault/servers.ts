@@ -4,13 +4,34 @@ import { z } from 'zod';
 import type { Sql, Store } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import type { Server } from '../platform/generated/prisma/client.ts';
-import { parseOrRefuse } from '../platform/parse.ts';
+import { anyJson, parseOrRefuse } from '../platform/parse.ts';
 import { parseHostKey } from './host-key.ts';
-import { ensureVault, findEntry, nameSchema, vaultNameSchema } from './names.ts';
+import { ensureVault, findEntry, nameSchema, plainNameSchema, vaultNameSchema } from './names.ts';
 
 export const DEFAULT_PORT = 22;
 
 const PORT_ADVICE = 'Use a port from 1 to 65535.';
+
+const MAX_VARS_BYTES = 64 * 1024;
+
+/** Colons and brackets are allowed, since alerts name servers as `web-3:9100` or by an IPv6 address. */
+export const aliasSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[\w[:][\w.:[\]-]{0,252}$/, 'Use a host name or an address, such as web-3.example.com.');
+
+export const varsSchema = z
+  .record(plainNameSchema, anyJson, {
+    error: ({ code }) =>
+      code === 'invalid_key'
+        ? 'Name a variable with up to 100 letters, digits, dashes and underscores.'
+        : 'Give an object of names and values.',
+  })
+  .refine(
+    (vars) => Buffer.byteLength(JSON.stringify(vars)) <= MAX_VARS_BYTES,
+    "A server's variables hold at most 64 KB.",
+  );
 
 export const serverSchema = z.object({
   vault: vaultNameSchema,
@@ -25,16 +46,21 @@ export const serverSchema = z.object({
     ),
   port: z.int(PORT_ADVICE).min(1, PORT_ADVICE).max(65_535, PORT_ADVICE).nullish(),
   tags: z.array(nameSchema).max(200).nullish(),
+  aliases: z.array(aliasSchema).max(50).nullish(),
+  vars: varsSchema.nullish(),
   credential: z.string().trim().nullish(),
   jumpHost: z.string().trim().nullish(),
   hostKey: z.string().trim().nullish(),
 });
 
 /** When the server exists, a field that is left out stays as it is, and null clears it. */
-export type ServerInput = z.input<typeof serverSchema>;
+export type ServerInput = Omit<z.input<typeof serverSchema>, 'vars'> & { vars?: unknown };
 
 export async function saveServer(tx: Store, input: ServerInput): Promise<Server> {
-  const { vault, name, host, port, tags, credential, jumpHost, hostKey } = parseOrRefuse(serverSchema, input);
+  const { vault, name, host, port, tags, aliases, vars, credential, jumpHost, hostKey } = parseOrRefuse(
+    serverSchema,
+    input,
+  );
   const idOf = async (kind: 'credential' | 'server', reference: string | null | undefined) =>
     reference ? (await findEntry(tx, kind, reference, vault)).id : reference === undefined ? undefined : null;
   const pin = hostKey ? parseHostKey(hostKey) : null;
@@ -42,6 +68,8 @@ export async function saveServer(tx: Store, input: ServerInput): Promise<Server>
     host,
     port: port === null ? DEFAULT_PORT : port,
     tags: tags === undefined ? undefined : [...new Set(tags)],
+    aliases: aliases === undefined ? undefined : [...new Set(aliases)],
+    vars: vars === undefined ? undefined : JSON.stringify(vars ?? {}),
     credentialId: await idOf('credential', credential),
     jumpHostId: await idOf('server', jumpHost),
     ...(hostKey !== undefined && { hostKey: pin?.fingerprint ?? null, hostKeyType: pin?.type ?? null }),

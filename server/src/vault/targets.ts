@@ -1,11 +1,19 @@
 import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
-import { storableText } from '../platform/json.ts';
+import { type JsonObject, parseJson, storableText } from '../platform/json.ts';
 import { type CredentialSecrets, openCredential } from './credentials.ts';
 import type { HostKey } from './host-key.ts';
 import type { Keyring } from './keyring.ts';
-import { type Entry, type EntryKind, onlyMatch, qualifiedName, referenceParts } from './names.ts';
+import {
+  answersTo,
+  bearersOf,
+  type Entry,
+  type EntryKind,
+  onlyMatch,
+  qualifiedName,
+  referenceParts,
+} from './names.ts';
 
 /** Safe to show: nothing here is secret. */
 export interface ServerSummary {
@@ -14,7 +22,14 @@ export interface ServerSummary {
   name: string;
   /** How people would write it: `name` when that is unique, else `vault/name`. */
   displayName: string;
+  serverId: string;
+  host: string;
+  port: number;
   tags: string[];
+  aliases: string[];
+  vars: JsonObject;
+  /** Null until they have been gathered. */
+  facts: JsonObject | null;
   /** The qualified name of its default credential. */
   credential: string | null;
   hostKeyPinned: boolean;
@@ -29,9 +44,6 @@ export interface Login extends CredentialSecrets {
 
 /** All that it takes to connect to a server, secrets included. Never log or store one. */
 export interface Target extends ServerSummary {
-  serverId: string;
-  host: string;
-  port: number;
   hostKey: HostKey | null;
   login: Login | null;
   jumpHost: Target | null;
@@ -48,6 +60,9 @@ interface ServerRow extends Entry {
   host: string;
   port: number;
   tags: string[];
+  aliases: string[];
+  vars: string;
+  facts: string | null;
   host_key: string | null;
   host_key_type: string | null;
   jump_host_id: string | null;
@@ -57,8 +72,11 @@ interface ServerRow extends Entry {
 
 const SELECT_CREDENTIALS = 'SELECT id, vault, name, username, sealed FROM credential';
 const SELECT_SERVERS = `
-  SELECT id, vault, name, host, port, tags, host_key, host_key_type, jump_host_id,
-    EXISTS (SELECT FROM server other WHERE other.name = server.name AND other.id <> server.id) AS name_is_shared,
+  SELECT id, vault, name, host, port, tags, aliases, vars, facts, host_key, host_key_type, jump_host_id,
+    EXISTS (
+      SELECT FROM server other
+      WHERE (other.name = server.name OR other.aliases @> ARRAY[lower(server.name)]) AND other.id <> server.id
+    ) AS name_is_shared,
     (SELECT to_json(credential) FROM credential WHERE id = server.credential_id) AS credential
   FROM server`;
 
@@ -81,19 +99,13 @@ export interface TargetReader {
 
 /** Every script reads its server afresh. Those that start together share a query, so a fleet never fills the pool. */
 export function createTargetReader(sql: Sql, keyring: Keyring): TargetReader {
-  function lookUp<Row extends Entry>(select: string, column: 'id' | 'name'): (key: string) => Promise<Row[]> {
-    return createBatcher(async (keys: string[]) => {
-      const rows = await sql.query<Row>(`${select} WHERE ${column} = ANY($1::text[])`, [[...new Set(keys)]]);
-      const byKey = Map.groupBy(rows, (row) => row[column]);
-      return keys.map((key) => byKey.get(key) ?? []);
-    });
-  }
-
   function byReference<Row extends Entry>(
     kind: EntryKind,
     select: string,
   ): (reference: string) => Promise<Row> {
-    const named = lookUp<Row>(select, 'name');
+    const named = createBatcher(async (names: string[]) =>
+      bearersOf(await sql.query<Row>(`${select} WHERE ${answersTo(kind)}`, [[...new Set(names)]]), names),
+    );
     return async (reference) => {
       const [name, vault] = referenceParts(reference);
       const matches = (await named(name)).filter((row) => row.vault === (vault ?? row.vault));
@@ -101,18 +113,21 @@ export function createTargetReader(sql: Sql, keyring: Keyring): TargetReader {
     };
   }
 
-  const serverWithId = lookUp<ServerRow>(SELECT_SERVERS, 'id');
+  const serverWithId = createBatcher(async (ids: string[]) => {
+    const rows = await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE id = ANY($1::text[])`, [
+      [...new Set(ids)],
+    ]);
+    const byId = new Map(rows.map((row) => [row.id, row]));
+    return ids.map((id) => byId.get(id));
+  });
   const serverNamed = byReference<ServerRow>('server', SELECT_SERVERS);
   const credentialNamed = byReference<CredentialRow>('credential', SELECT_CREDENTIALS);
 
   async function targetOf(row: ServerRow, account: CredentialRow | null): Promise<Target> {
-    const [jump] = row.jump_host_id ? await serverWithId(row.jump_host_id) : [];
+    const jump = row.jump_host_id && (await serverWithId(row.jump_host_id));
     const jumpHost = jump ? await targetOf(jump, jump.credential) : null;
     return {
       ...summaryOf(row),
-      serverId: row.id,
-      host: row.host,
-      port: row.port,
       hostKey: row.host_key ? { fingerprint: row.host_key, type: row.host_key_type } : null,
       login: account && {
         ...openCredential(keyring, account.sealed),
@@ -150,7 +165,13 @@ function summaryOf(row: ServerRow): ServerSummary {
     qualifiedName: qualifiedName(row),
     name: row.name,
     displayName: row.name_is_shared ? qualifiedName(row) : row.name,
+    serverId: row.id,
+    host: row.host,
+    port: row.port,
     tags: row.tags,
+    aliases: row.aliases,
+    vars: parseJson<JsonObject>(row.vars),
+    facts: row.facts === null ? null : parseJson<JsonObject>(row.facts),
     credential: row.credential && qualifiedName(row.credential),
     hostKeyPinned: row.host_key !== null,
   };

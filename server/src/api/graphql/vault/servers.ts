@@ -1,4 +1,4 @@
-import { storableText } from '../../../platform/json.ts';
+import { parseJson, storableText } from '../../../platform/json.ts';
 import { inAnyOf } from '../../../platform/search.ts';
 import type { ServerTest, UntrustedHostKey } from '../../../ssh/test-server.ts';
 import { builder, FailureType } from '../../builder.ts';
@@ -11,6 +11,20 @@ const ServerType = builder.prismaObject('Server', {
     host: t.exposeString('host'),
     port: t.exposeInt('port'),
     tags: t.exposeStringList('tags'),
+    aliases: t.exposeStringList('aliases', {
+      description: 'Other names, which work wherever its name does.',
+    }),
+    vars: t.field({
+      type: 'JSON',
+      description: 'Plain values, which a node that runs on it reads as `server.vars`.',
+      resolve: ({ vars }) => parseJson(vars),
+    }),
+    facts: t.field({
+      type: 'JSON',
+      nullable: true,
+      description: 'What a probe last found, and when (`gatheredAt`).',
+      resolve: ({ facts }) => (facts === null ? null : parseJson(facts)),
+    }),
     credential: t.relation('credential', {
       nullable: true,
       description: 'Used unless a node names another.',
@@ -72,6 +86,11 @@ const ServerInput = builder.inputType('ServerInput', {
     }),
     jumpHost: t.string({ description: 'The server to reach it through.' }),
     tags: t.stringList(),
+    aliases: t.stringList({ description: 'Other names for it. Their letter case does not matter.' }),
+    vars: t.field({
+      type: 'JSON',
+      description: 'An object of plain values, up to 64 KB. It replaces the old one.',
+    }),
     hostKey: t.string({ description: 'A SHA256:… fingerprint or a public key line.' }),
   }),
 });
