@@ -9,7 +9,7 @@ import type { Changes } from './changes.ts';
 import { mergeRepeat } from './occurrence-rows.ts';
 import { enqueue } from './occurrences.ts';
 import { type Automation, cooldownEnd, isBusy } from './progress.ts';
-import { fingerprintOf } from './text.ts';
+import { fingerprintOf, shortened } from './text.ts';
 import type { Intake } from './trigger.ts';
 
 export const MAX_QUEUED = 1000;
@@ -59,7 +59,7 @@ export async function receive(
   if (lineage.includes(automation.id)) return suppress('LOOP', lineage.join(' → '));
   if (lineage.length >= MAX_CHAIN) return suppress('CHAIN_TOO_LONG', lineage.join(' → '));
 
-  const { dedupeKey } = screened;
+  const { key, dedupeKey } = screened;
   const mergedInto = dedupeKey && (await mergeRepeat(tx, automation.id, dedupeKey));
   if (mergedInto) return { outcome: 'merged', occurrenceId: mergedInto };
   if (intake.whenBusy === 'SUPPRESS') {
@@ -72,6 +72,7 @@ export async function receive(
     id: uuid(),
     source,
     cause,
+    key,
     dedupeKey,
     event,
     headers: headers ? JSON.stringify(headers) : null,
@@ -86,14 +87,14 @@ export async function receive(
 function screen(
   { when, dedupeKey }: Intake,
   { source, event, headers = {}, payload }: Arrival,
-): 'filtered' | AppError | { dedupeKey: string | null } {
+): 'filtered' | AppError | { key: string | null; dedupeKey: string | null } {
   const scope = {
     trigger: { kind: source.toLowerCase(), input: null, prompt: null, event, headers, payload },
   };
   try {
     if (when && !evaluateCondition(when, scope)) return 'filtered';
     const key = dedupeKey ? asText(render(dedupeKey, scope)) : '';
-    return { dedupeKey: key ? fingerprintOf(key) : null };
+    return { key: key ? shortened(key, 200) : null, dedupeKey: key ? fingerprintOf(key) : null };
   } catch (error) {
     if (error instanceof AppError) return error;
     throw error;

@@ -15,6 +15,7 @@ export type Firing = Pick<Occurrence, 'id' | 'source' | 'cause'> &
       | 'headers'
       | 'payload'
       | 'lineage'
+      | 'key'
       | 'dedupeKey'
       | 'expiresAt'
       | 'sealedInputs'
@@ -56,14 +57,15 @@ export async function insertOccurrences(tx: Sql, rows: NewOccurrence[]): Promise
   if (rows.length === 0) return;
   await tx.query(
     `INSERT INTO occurrence (id, automation_id, number, revision, status, source, due_at, missed_ticks, cause,
-       instruction, event, headers, payload, lineage, dedupe_key, expires_at, sealed_inputs, attempts, run_id, created_at, started_at)
+       instruction, event, headers, payload, lineage, key, dedupe_key, expires_at, sealed_inputs, attempts, run_id,
+       created_at, started_at)
      SELECT id, "automationId", number, revision, status, source, "dueAt", coalesce("missedTicks", 0), cause,
-       instruction, event, headers, payload, lineage, "dedupeKey", "expiresAt", "sealedInputs", coalesce(attempts, 0), "runId",
-       "createdAt", "startedAt"
+       instruction, event, headers, payload, lineage, key, "dedupeKey", "expiresAt", "sealedInputs",
+       coalesce(attempts, 0), "runId", "createdAt", "startedAt"
      FROM json_to_recordset($1::text::json) AS n(id text, "automationId" text, number int, revision int,
        status run_status, source run_source, "dueAt" timestamptz, "missedTicks" int, cause text, instruction text,
-       event text, headers text, payload text, lineage text, "dedupeKey" text, "expiresAt" timestamptz, "sealedInputs" text, attempts int,
-       "runId" text, "createdAt" timestamptz, "startedAt" timestamptz)`,
+       event text, headers text, payload text, lineage text, key text, "dedupeKey" text, "expiresAt" timestamptz,
+       "sealedInputs" text, attempts int, "runId" text, "createdAt" timestamptz, "startedAt" timestamptz)`,
     [recordsetOf(rows)],
   );
 }
