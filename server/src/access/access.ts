@@ -2,7 +2,7 @@ import type { Background } from '../platform/background.ts';
 import type { Precondition } from '../platform/etag.ts';
 import type { Platform } from '../platform/platform.ts';
 import { OWNER_ACTOR } from './actor.ts';
-import { type Audit, createAudit } from './audit.ts';
+import { createTrails, type OpenTrail } from './audit.ts';
 import { type Authenticate, createAuthenticate } from './authenticate.ts';
 import { createInvitations, type Invitations } from './invitations.ts';
 import { createPeople, type People } from './people.ts';
@@ -13,7 +13,7 @@ import { createTokens, type Tokens } from './tokens.ts';
 
 export interface Access extends People, Invitations, Sessions, Tokens {
   authenticate: Authenticate;
-  audit: Audit;
+  openTrail: OpenTrail;
   setRetention(days: number | null, precondition?: Precondition): Promise<number | null>;
   background: Background[];
 }
@@ -28,7 +28,7 @@ export async function createAccess(platform: Platform): Promise<Access> {
     ...createSessions(platform),
     ...createTokens(platform),
     authenticate: createAuthenticate(platform),
-    audit: createAudit(platform),
+    openTrail: createTrails(platform),
     setRetention: (days, precondition) => retention.change(platform, () => days, precondition),
     background: [createPruning(platform)],
   };

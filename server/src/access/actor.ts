@@ -1,4 +1,5 @@
 import { AppError } from '../platform/errors.ts';
+import type { Trail } from './audit.ts';
 
 export const ROLES = ['VIEWER', 'OPERATOR', 'ADMIN'] as const;
 export type Role = (typeof ROLES)[number];
@@ -13,6 +14,8 @@ export interface Actor {
   role: Role;
   /** Set when the request came with a token rather than a browser session. */
   token?: { id: string; name: string; mode: TokenMode };
+  /** Where the request came from, for the audit log. */
+  trail?: Trail;
 }
 
 /** Owns what the product itself creates, such as first-boot imports. It has no row among the people. */

@@ -1,81 +1,135 @@
+/**
+ * How the audit log is written.
+ *
+ * A service says what it did with `audit(tx, actor, deed)`. The row goes into the service's own transaction, so a
+ * change that was rolled back has none, nor has a repeated command, and a crash cannot part a change from its row.
+ *
+ * Where the request came from is no business of a service. The door that it came in by (GraphQL, MCP, a copilot turn,
+ * the server's command line) opens a *trail* and puts it on the actor. When the request is over, the door closes the
+ * trail, which writes a row of its own if the request was refused or recorded no deed.
+ */
 import { v7 as uuid } from 'uuid';
 import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
-import type { AuditEntry, Prisma } from '../platform/generated/prisma/client.ts';
 import { storableText } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
-import { inAnyOf } from '../platform/search.ts';
 import type { Actor } from './actor.ts';
+import { type Deed, sentenceOf } from './deeds.ts';
 
 const MAX_TARGET_LENGTH = 200;
+const MAX_SENTENCE_LENGTH = 2000;
 
-interface AuditedAction {
-  actor: Actor | null;
+export interface Origin {
+  /** An IP address, or the name of a door that has none, such as `copilot`. */
   address: string;
-  /** The mutation's name. */
+  /** The name of the mutation or tool. */
   action: string;
-  /** The ids or names of what was acted on. Never a value that could be secret. */
-  target?: string;
+  threadId?: string;
 }
 
-type AuditOutcome = Partial<Pick<AuditedAction, 'actor' | 'target'>> & { errorCode?: string };
+interface Outcome {
+  actor: Actor | null;
+  /** The ids or names that were asked for. Never a value that could be secret. */
+  target?: string;
+  errorCode?: string;
+}
 
-/**
- * Starts writing a row at once, beside the action itself, so that it adds no delay and a crash mid-action still
- * leaves a trace. The function that it returns adds what was learnt meanwhile, and resolves once the row is stored.
- */
-export type Audit = (action: AuditedAction) => (outcome?: AuditOutcome) => Promise<void>;
+export interface Trail {
+  origin: Origin & { at: Date };
+  /** Takes note of a deed's row, and says whether `tx` is to hold it. */
+  admit(tx: Sql, row: Row): boolean;
+  /** Never fails: what was done is done, so its caller must not be told otherwise. */
+  close(outcome: Outcome): Promise<void>;
+}
 
-export function createAudit({ db, feed, clock, log }: Platform): Audit {
-  const write = createBatcher(async (entries: AuditEntry[]) => {
-    await upsertEntries(db, entries);
+export type OpenTrail = (origin: Origin) => Trail;
+
+type Row = ReturnType<typeof rowOf>;
+
+/** Records what `actor` has just done in `tx`. */
+export function audit(tx: Sql, actor: Actor, ...deeds: Deed[]): Promise<void> {
+  return auditAll(
+    tx,
+    deeds.map((deed) => ({ actor, deed })),
+  );
+}
+
+/** Like `audit`, in one statement however many actors and deeds there are. */
+export async function auditAll(tx: Sql, acts: { actor: Actor; deed: Deed }[]): Promise<void> {
+  const rows = acts.flatMap(({ actor, deed }) => {
+    const origin = actor.trail?.origin ?? { address: 'Watchbill', action: deed.verb, at: new Date() };
+    const { id, name } = typeof deed.target === 'string' ? { name: deed.target } : (deed.target ?? {});
+    const row = rowOf(origin, { actor, target: id ?? name }, { name, sentence: sentenceOf(deed) });
+    return (actor.trail?.admit(tx, row) ?? true) ? [row] : [];
+  });
+  if (rows.length > 0) await insertRows(tx, rows);
+}
+
+export function createTrails({ db, feed, clock, disk, log }: Platform): OpenTrail {
+  const write = createBatcher(async (rows: Row[]) => {
+    await insertRows(db, rows);
     feed.publish(db, 'audit', 'entries');
     return [];
   });
+  const writeApart = (row: Row) =>
+    write(row).catch((err: unknown) => log.error({ err, row }, 'audit row not stored'));
 
-  // The action has taken effect whatever happens here, so its caller must not be told that it failed.
-  const store = (entry: AuditEntry) =>
-    write(entry).then(
-      () => {},
-      (err: unknown) => log.error({ err, entry }, 'audit row not stored'),
-    );
-
-  return (action) => {
-    const at = clock.now();
-    const id = uuid();
-    const entryOf = ({
-      actor,
-      address,
-      action,
-      target,
-      errorCode,
-    }: AuditedAction & AuditOutcome): AuditEntry => ({
-      id,
-      at,
-      personId: actor?.id ?? null,
-      personName: actor?.name ?? null,
-      tokenName: actor?.token?.name ?? null,
-      address,
-      action,
-      target: target ? storableText(target.slice(0, MAX_TARGET_LENGTH).toWellFormed()) : null,
-      errorCode: errorCode ?? null,
-    });
-    const stored = store(entryOf(action));
-    return (outcome) => (outcome ? stored.then(() => store(entryOf({ ...action, ...outcome }))) : stored);
+  return (given) => {
+    const origin = { ...given, at: clock.now() };
+    const writes: Promise<unknown>[] = [];
+    let hasDeed = false;
+    return {
+      origin,
+      admit(tx, row) {
+        // On a full disk, a row that finds no room must not undo the deletion that makes some.
+        const isApart = disk.isFull();
+        tx.afterCommit(() => {
+          hasDeed = true;
+          if (isApart) writes.push(writeApart(row));
+          else feed.publish(db, 'audit', 'entries');
+        });
+        return !isApart;
+      },
+      async close(outcome) {
+        if (outcome.errorCode || !hasDeed) writes.push(writeApart(rowOf(origin, outcome)));
+        await Promise.all(writes);
+      },
+    };
   };
 }
 
-export function auditEntriesMatching(search: string | null | undefined): Prisma.AuditEntryWhereInput {
-  return { OR: inAnyOf(['personName', 'tokenName', 'action', 'target', 'address', 'errorCode'], search) };
+function rowOf(
+  { at, address, action, threadId }: Trail['origin'],
+  { actor, target, errorCode }: Outcome,
+  words: { name?: string; sentence?: string } = {},
+) {
+  return {
+    id: uuid(),
+    at,
+    person_id: actor?.id,
+    person_name: actor?.name,
+    token_name: actor?.token?.name,
+    address,
+    action,
+    thread_id: threadId,
+    target: clipped(target, MAX_TARGET_LENGTH),
+    target_name: clipped(words.name, MAX_TARGET_LENGTH),
+    sentence: clipped(words.sentence, MAX_SENTENCE_LENGTH),
+    error_code: errorCode,
+  };
 }
 
-async function upsertEntries(sql: Sql, entries: AuditEntry[]): Promise<void> {
+function clipped(text: string | undefined, most: number): string | undefined {
+  if (!text) return undefined;
+  return storableText((text.length > most ? `${text.slice(0, most - 1)}…` : text).toWellFormed());
+}
+
+async function insertRows(sql: Sql, rows: Row[]): Promise<void> {
+  const columns = Object.keys(rows[0] ?? {}).join();
   await sql.query(
-    `INSERT INTO audit_entry (id, at, person_id, person_name, token_name, address, action, target, error_code)
-     SELECT * FROM json_to_recordset($1::text::json) AS entry(id uuid, at timestamptz, "personId" text,
-       "personName" text, "tokenName" text, address text, action text, target text, "errorCode" text)
-     ON CONFLICT (id) DO UPDATE SET person_id = excluded.person_id, person_name = excluded.person_name,
-       target = excluded.target, error_code = excluded.error_code`,
-    [JSON.stringify(entries)],
+    `INSERT INTO audit_entry (person_email, ${columns})
+     SELECT (SELECT nullif(email, '') FROM person WHERE person.id = entry.person_id), ${columns}
+     FROM json_populate_recordset(NULL::audit_entry, $1::text::json) AS entry`,
+    [JSON.stringify(rows)],
   );
 }

@@ -38,17 +38,20 @@ export function applyMutationRules(schema: GraphQLSchema): void {
         .map((path) => valueAt(args, path))
         .filter(Boolean)
         .join(' ');
-      const finish = services.access.audit({ actor: viewer, address: caller.address, action, target });
+      const trail = services.access.openTrail({ address: caller.address, action });
+      // The mutations of one request run one after another, so each has the context to itself.
+      if (viewer) Object.assign(context, { actor: { ...viewer, trail } });
       try {
         refuseBeyondTokenMode(viewer);
         if (services.disk.isFull() && !NEEDS_NO_ROOM.test(action)) throw diskFullError();
         if (!signsIn && isInTheClear(caller)) await refuseSecrets(action, args, services);
         const result = await resolve(root, args, context, info);
-        const madeId = target ? undefined : idOf(result);
-        await finish(signsIn ? { actor: result as Actor } : madeId ? { target: madeId } : undefined);
+        await trail.close(
+          signsIn ? { actor: result as Actor } : { actor: viewer, target: target || idOf(result) },
+        );
         return result;
       } catch (error) {
-        await finish({ errorCode: failureOf(error).code });
+        await trail.close({ actor: viewer, target, errorCode: failureOf(error).code });
         throw error;
       }
     };

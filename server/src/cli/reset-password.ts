@@ -22,17 +22,13 @@ export async function resetPassword(email: string | undefined): Promise<void> {
   stack.defer(platform.close);
 
   const access = await createAccess(platform);
+  const trail = access.openTrail({ address: 'command line', action: 'invitePasswordReset' });
   const { invitation, path } = await access.invitePasswordReset(
-    OWNER_ACTOR,
+    { ...OWNER_ACTOR, trail },
     email ?? (await onlyAdminOf(platform.db)),
   );
   const target = invitation.email ?? '';
-  await access.audit({
-    actor: OWNER_ACTOR,
-    address: 'command line',
-    action: 'invitePasswordReset',
-    target,
-  })();
+  await trail.close({ actor: OWNER_ACTOR, target });
 
   const [running] = await findLocalServers(settings.dataDir);
   const origin = settings.publicUrl ?? running?.url ?? `http://127.0.0.1:${settings.port}`;

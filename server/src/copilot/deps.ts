@@ -1,3 +1,4 @@
+import type { Access } from '../access/access.ts';
 import type { ToolRegistry } from '../agents/tool.ts';
 import type { Automations, AutomationsDeps } from '../automations/automations.ts';
 import type { Queue } from '../platform/jobs.ts';
@@ -9,6 +10,7 @@ export interface CopilotJob {
 }
 
 export interface LowerParts extends AutomationsDeps {
+  access: Access;
   automations: Automations;
   tools: ToolRegistry;
 }

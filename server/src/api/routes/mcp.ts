@@ -77,12 +77,11 @@ async function serverFor(actor: Actor, { services, url, address }: RouteRequest)
     const tool = tools.find(({ name }) => name === call.name);
     const subject = call.arguments.workflow_id ?? call.arguments.script_id ?? call.arguments.run_id;
     const target = typeof subject === 'string' ? subject : undefined;
-    const audited =
-      tool && !tool.readOnly ? access.audit({ actor, address, action: `mcp ${tool.name}`, target }) : null;
+    const trail = access.openTrail({ address, action: `mcp ${call.name}` });
     const { text, error } = await copilot.mcp
-      .call(actor, { ...call, appUrl: config.publicUrl ?? url.origin, signal })
+      .call({ ...actor, trail }, { ...call, appUrl: config.publicUrl ?? url.origin, signal })
       .catch((fault: unknown) => failedCall(call, publicErrorOf(fault, log)));
-    await audited?.(error && { errorCode: error.code });
+    if (tool && !tool.readOnly) await trail.close({ actor, target, errorCode: error?.code });
     return { content: [{ type: 'text', text }], isError: error !== undefined };
   });
   return server;

@@ -68,12 +68,13 @@ export async function answerTurn(deps: CopilotDeps, held: HeldTurn): Promise<voi
   if (!answer.trim()) throw new AppError('model_error', 'The model ended its turn without a reply.');
 }
 
-async function scopeOf({ db }: CopilotDeps, { thread, turn, change }: HeldTurn): Promise<TurnScope> {
+async function scopeOf({ db, access }: CopilotDeps, { thread, turn, change }: HeldTurn): Promise<TurnScope> {
   const person = await db.prisma.person.findFirst({ where: { id: thread.ownerId, revokedAt: null } });
   if (!person) throw new AppError('forbidden', 'Your access has ended, so the copilot cannot act for you.');
+  const trail = access.openTrail({ address: 'copilot', action: 'copilot', threadId: thread.id });
   return {
     id: turn.id,
-    actor: { id: person.id, name: person.name, role: person.role },
+    actor: { id: person.id, name: person.name, role: person.role, trail },
     thread,
     gate: new LaunchGate(turn.diagnosedRunId ? 'unprompted' : turn.attempts > 0 ? 'interrupted' : null),
     async mode() {

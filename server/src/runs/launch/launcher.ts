@@ -1,5 +1,7 @@
 import { v7 as uuid } from 'uuid';
 import type { Actor } from '../../access/actor.ts';
+import { audit, auditAll } from '../../access/audit.ts';
+import type { Deed } from '../../access/deeds.ts';
 import { createBatcher } from '../../platform/batcher.ts';
 import type { Command, Commands, Receipt } from '../../platform/commands.ts';
 import type { Sql, Store } from '../../platform/database.ts';
@@ -81,15 +83,20 @@ export function createLauncher(deps: LauncherDeps): Launcher {
     await insert(tx, [run]);
   }
 
-  const commitLaunch = createBatcher<{ command: Command; run: PreparedRun }, Receipt<string>>(
+  const commitLaunch = createBatcher<{ actor: Actor; command: Command; run: PreparedRun }, Receipt<string>>(
     (launches) =>
       db.sqlTransaction(async (tx) => {
         const claims = launches.map(({ command, run }) => ({ command, result: run.id }));
         const receipts = await commands.claim(tx, claims);
         const isFirst = receipts.map((receipt) => !(receipt instanceof AppError) && !receipt.duplicate);
+        const firsts = launches.filter((_, index) => isFirst[index]);
         await insert(
           tx,
-          launches.filter((_, index) => isFirst[index]).map(({ run }) => run),
+          firsts.map(({ run }) => run),
+        );
+        await auditAll(
+          tx,
+          firsts.map(({ actor, run }) => ({ actor, deed: launchDeed(run) })),
         );
         return receipts;
       }),
@@ -109,12 +116,26 @@ export function createLauncher(deps: LauncherDeps): Launcher {
       () => prepare(request),
       (run) =>
         run.draft.rerunOf
-          ? commands.apply(command, (tx) => insertRerun(tx, run).then(() => run.id))
-          : commitLaunch({ command, run }),
+          ? commands.apply(command, async (tx) => {
+              await insertRerun(tx, run);
+              await audit(tx, actor, launchDeed(run));
+              return run.id;
+            })
+          : commitLaunch({ actor, command, run }),
     );
   }
 
   return { prepare, insert, insertRerun, launch };
+}
+
+/** Inputs stay out of it: the audit log outlives the run, and is exported. */
+export function launchDeed({ id, draft }: PreparedRun): Deed {
+  return {
+    verb: draft.rerunOf ? 're-ran' : 'ran',
+    kind: draft.workflowId ? 'workflow' : 'script',
+    target: { id: draft.workflowId ?? draft.scriptId ?? undefined, name: documentIn(draft.plan).name },
+    detail: `run ${id}`,
+  };
 }
 
 async function insertRuns(tx: Sql, runs: PreparedRun[], keyring: Keyring): Promise<void> {

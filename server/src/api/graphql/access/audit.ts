@@ -1,4 +1,4 @@
-import { auditEntriesMatching } from '../../../access/audit.ts';
+import { auditEntriesMatching } from '../../../access/audit-log.ts';
 import { retention } from '../../../access/retention.ts';
 import { etagOfSetting } from '../../../platform/settings.ts';
 import { builder } from '../../builder.ts';
