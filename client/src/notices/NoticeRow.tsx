@@ -1,3 +1,4 @@
+import AlarmClock from 'lucide-solid/icons/alarm-clock';
 import Bell from 'lucide-solid/icons/bell';
 import Check from 'lucide-solid/icons/check';
 import Hand from 'lucide-solid/icons/hand';
@@ -15,6 +16,7 @@ import { MarkSeen, type Notice, noticeHref } from './notices.ts';
 const LOOKS: Record<Notice['kind'], { icon: Icon; tone: Tone }> = {
   MESSAGE: { icon: Bell, tone: 'accent' },
   FAILURE: STATUSES.FAILED,
+  OVERDUE: { icon: AlarmClock, tone: 'danger' },
   RECOVERY: STATUSES.SUCCEEDED,
   WAIT: { icon: Hand, tone: 'warning' },
 };

@@ -1,6 +1,7 @@
 import type { Sql } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
 import { parseDefinition } from './definition.ts';
+import { deadlineOf } from './health/silence.ts';
 import { type Automation, wakeTime } from './progress.ts';
 import { listeningKey } from './trigger.ts';
 
@@ -10,7 +11,9 @@ const SELECT = `
   SELECT id, owner_id AS "ownerId", revision, definition, state::text, next_run_at AS "nextRunAt",
     last_number AS "lastNumber", runs_spent AS "runsSpent", queued, occurrence_id AS "occurrenceId",
     run_id AS "runId", retry_at AS "retryAt", stopping, last_occurrence_id AS "lastOccurrenceId",
-    last_finished_at AS "lastFinishedAt", previous_run_id AS "previousRunId", failures_told AS "failuresTold"
+    last_finished_at AS "lastFinishedAt", previous_run_id AS "previousRunId", failures_told AS "failuresTold",
+    last_success_at AS "lastSuccessAt", expecting_since AS "expectingSince", overdue_noted AS "overdueNoted",
+    muted_until AS "mutedUntil"
   FROM automation`;
 
 /** Locking in the order of ids keeps two batches from deadlocking. */
@@ -88,6 +91,7 @@ export async function updateProgress(tx: Sql, automations: Automation[]): Promis
     ...automation,
     definition: undefined,
     wakeAt: wakeTime(automation),
+    overdueAt: deadlineOf(automation),
     listensTo: automation.state === 'ACTIVE' ? listeningKey(automation.definition.trigger) : null,
     failuresTold: JSON.stringify(automation.failuresTold),
   }));
@@ -96,11 +100,14 @@ export async function updateProgress(tx: Sql, automations: Automation[]): Promis
        listens_to = n."listensTo", last_number = n."lastNumber", runs_spent = n."runsSpent", queued = n.queued,
        occurrence_id = n."occurrenceId", run_id = n."runId", retry_at = n."retryAt", stopping = n.stopping,
        last_occurrence_id = n."lastOccurrenceId", last_finished_at = n."lastFinishedAt",
-       previous_run_id = n."previousRunId", failures_told = n."failuresTold", changes = changes + 1
+       previous_run_id = n."previousRunId", failures_told = n."failuresTold", changes = changes + 1,
+       last_success_at = n."lastSuccessAt", expecting_since = n."expectingSince", overdue_at = n."overdueAt",
+       overdue_noted = n."overdueNoted"
      FROM json_to_recordset($1::text::json) AS n(id text, state automation_state, "nextRunAt" timestamptz,
        "wakeAt" timestamptz, "listensTo" text, "lastNumber" int, "runsSpent" int, queued int, "occurrenceId" text,
        "runId" text, "retryAt" timestamptz, stopping boolean, "lastOccurrenceId" text,
-       "lastFinishedAt" timestamptz, "previousRunId" text, "failuresTold" text)
+       "lastFinishedAt" timestamptz, "previousRunId" text, "failuresTold" text,
+       "lastSuccessAt" timestamptz, "expectingSince" timestamptz, "overdueAt" timestamptz, "overdueNoted" boolean)
      WHERE a.id = n.id AND a.id = ANY($2::text[])`,
     [JSON.stringify(rows), rows.map(({ id }) => id)],
   );

@@ -4,6 +4,9 @@ import type { Suppression } from '../platform/generated/prisma/client.ts';
 import type { PreparedRun } from '../runs/launch/launcher.ts';
 import { updateProgress } from './automation-rows.ts';
 import { type Deps, TOPICS } from './deps.ts';
+import { recordFindings } from './health/findings.ts';
+import type { Finding } from './health/key-state.ts';
+import { watched } from './health/silence.ts';
 import { type NewNotice, postNotices } from './notices/post.ts';
 import {
   cancelQueued,
@@ -24,6 +27,7 @@ export class Changes {
   readonly now: Date;
   readonly runs: PreparedRun[] = [];
   readonly notices: NewNotice[] = [];
+  readonly findings: Finding[] = [];
   readonly suppressions: Suppression[] = [];
   readonly #automations = new Map<string, Automation>();
   readonly #added = new Map<string, NewOccurrence>();
@@ -38,7 +42,7 @@ export class Changes {
 
   /** Of several saves of one automation, the last counts. */
   save(automation: Automation): Automation {
-    const limited = withinLimits(automation, this.now);
+    const limited = watched(withinLimits(automation, this.now), this.now, this.findings);
     this.#automations.set(limited.id, limited);
     return limited;
   }
@@ -85,6 +89,7 @@ export class Changes {
       automations.push(hasFuture ? automation : await this.dropQueue(automation, reason));
     }
     await updateProgress(tx, automations);
+    await recordFindings(tx, this.findings, now);
     await insertSuppressions(tx, this.suppressions);
     await runs.insert(tx, this.runs);
     await postNotices(this.#deps, tx, this.notices, now);

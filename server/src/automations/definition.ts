@@ -35,6 +35,10 @@ export interface Definition {
   retry: RetryPolicy;
   /** How long its quiet successes are kept. Without it, as long as the rest. */
   keepQuietFor?: string | null;
+  /** It is overdue when this long passes with no success. */
+  expectSuccessWithin?: string | null;
+  /** How many failures in a row it takes before people are told. Without it, one. */
+  notifyAfterFailures?: number | null;
 }
 
 export const DEFAULT_DEFINITION: Omit<Definition, 'title' | 'workflowId'> = {
@@ -94,6 +98,16 @@ export const automationInputSchema = z.strictObject({
     .pipe(z.string().refine((text) => durationMs(text) >= durationMs('1h'), 'Use 1h or more, such as 7d.'))
     .nullish()
     .describe('Deletes the successes that told nobody anything after this time.'),
+  expectSuccessWithin: durationSchema
+    .pipe(z.string().refine((text) => durationMs(text) >= durationMs('1s'), 'Use 1s or more, such as 26h.'))
+    .nullish()
+    .describe('It is overdue, and people are told, when this long passes with no success.'),
+  notifyAfterFailures: z
+    .int()
+    .min(1)
+    .max(1000)
+    .nullish()
+    .describe('Tells people only after this many failures in a row.'),
 });
 
 export type AutomationInput = z.output<typeof automationInputSchema>;

@@ -48,6 +48,8 @@ export interface RunOutcome {
   errorMessage: string | null;
   failedPath: string | null;
   failedCleanups: string | null;
+  toleratedFailures: number;
+  toleratedOutOf: number | null;
   /** Only when it might carry `notify`: most outputs need not leave the database. */
   output: string | null;
   sinks: string | null;
@@ -171,6 +173,7 @@ export async function readOutcomes(sql: Sql, runIds: string[]): Promise<Map<stri
   const rows = await sql.query<RunOutcome>(
     `SELECT id, status::text, repeatable, error_code AS "errorCode", error_message AS "errorMessage",
        failed_path AS "failedPath", failed_cleanups AS "failedCleanups",
+       tolerated_failures AS "toleratedFailures", tolerated_out_of AS "toleratedOutOf",
        CASE WHEN output LIKE '%notify%' THEN output END AS output, sinks
      FROM run WHERE id = ANY($1::text[])`,
     [runIds],

@@ -5,9 +5,11 @@ import type { Occurrence } from '../platform/generated/prisma/client.ts';
 import { type JsonObject, parseJson } from '../platform/json.ts';
 import type { PreparedRun } from '../runs/launch/launcher.ts';
 import type { WorkflowRequest } from '../runs/run-request.ts';
+import type { Standing } from '../runs/words.ts';
 import { cadenceOf } from './cadence.ts';
 import type { Changes } from './changes.ts';
 import { workspaceIdOf } from './definition.ts';
+import { withEnding } from './health/endings.ts';
 import type { NoticeRequest } from './notices/requests.ts';
 import { noticesOnEnd } from './notices/rules.ts';
 import type { Firing } from './occurrence-rows.ts';
@@ -21,6 +23,9 @@ export interface Ending {
   status: 'SUCCEEDED' | 'FAILED' | 'CANCELLED';
   error?: Failure;
   failedPath?: string | null;
+  /** The servers on which its last run failed, and those on which all went well. */
+  servers?: { failed: string[]; succeeded: string[] };
+  tolerated?: Pick<Standing, 'toleratedFailures' | 'toleratedOutOf'>;
   /** What its output asks people to be told. */
   requests?: NoticeRequest[];
   /** The notify tool ran during the occurrence. */
@@ -108,8 +113,9 @@ export function begin(
   return begun;
 }
 
-/** Ends the occurrence in progress for good, or a person's re-run, which leaves no trace here. */
-export function end(changes: Changes, automation: Automation, ending: Ending): Automation {
+/** Ends the occurrence in progress for good, or a person's re-run, which counts only towards its health. */
+export function end(changes: Changes, before: Automation, ending: Ending): Automation {
+  const automation = withEnding(changes, before, { ...before, key: null }, ending);
   const { occurrenceId, runId, previousRunId } = automation;
   const { now } = changes;
   if (occurrenceId === null) return idle(automation, now);

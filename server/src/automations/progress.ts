@@ -3,11 +3,20 @@ import { durationMs } from '../platform/duration.ts';
 import type { Automation as AutomationRow } from '../platform/generated/prisma/client.ts';
 import { canonicalJson } from '../platform/json.ts';
 import type { Definition, RetryPolicy } from './definition.ts';
+import { deadlineOf } from './health/silence.ts';
 import { coalesce, type DueTicks, tickAfter } from './schedule.ts';
 import { intakeOf } from './trigger.ts';
 
-type StoredOnly = 'title' | 'folder' | 'workflowId' | 'sealedWebhookSecret' | 'changes' | 'createdAt';
-type Derived = 'wakeAt' | 'listensTo';
+type StoredOnly =
+  | 'title'
+  | 'folder'
+  | 'workflowId'
+  | 'sealedWebhookSecret'
+  | 'mutedReason'
+  | 'mutedById'
+  | 'changes'
+  | 'createdAt';
+type Derived = 'wakeAt' | 'listensTo' | 'overdueAt';
 
 /** An automation as the scheduler sees it. The Prisma model explains the fields. */
 export interface Automation extends Omit<
@@ -65,8 +74,15 @@ export function nextStep(automation: Automation, now: Date): Step | null {
   return { kind: 'tick', ...coalesce(definition.trigger, nextRunAt, now) };
 }
 
-/** When `nextStep` or `withinLimits` will next have something to say. The end of a run wakes it by itself. */
+/** When a worker next has something to do for it. */
 export function wakeTime(automation: Automation): Date | null {
+  const step = stepTime(automation);
+  const deadline = automation.overdueNoted ? null : deadlineOf(automation);
+  return step && deadline && deadline < step ? deadline : (step ?? deadline);
+}
+
+/** When `nextStep` or `withinLimits` will next have something to say. The end of a run wakes it by itself. */
+function stepTime(automation: Automation): Date | null {
   const { retryAt, state, queued, nextRunAt, definition } = automation;
   if (retryAt) return retryAt;
   if (state !== 'ACTIVE' || isBusy(automation)) return null;

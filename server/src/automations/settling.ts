@@ -69,7 +69,14 @@ export async function settle(
     const requests = await readNoticeRequests(tx, outputs);
     const hasSpoken = spoken.has(automation.occurrenceId ?? '');
     changes.save(
-      end(changes, automation, { status, error, failedPath: run?.failedPath, requests, hasSpoken }),
+      end(changes, automation, {
+        status,
+        error,
+        failedPath: run?.failedPath,
+        tolerated: run,
+        requests,
+        hasSpoken,
+      }),
     );
   }
 

@@ -130,6 +130,8 @@ export const AutomationType = builder.prismaObject('Automation', {
     channels: t.idList({ ...optional, resolve: defined('channels') }),
     retry: t.field({ type: RetryPolicyType, resolve: defined('retry') }),
     keepQuietFor: t.string({ ...optional, resolve: defined('keepQuietFor') }),
+    expectSuccessWithin: t.string({ ...optional, resolve: defined('expectSuccessWithin') }),
+    notifyAfterFailures: t.int({ ...optional, resolve: defined('notifyAfterFailures') }),
     nextRunAt: t.expose('nextRunAt', {
       type: 'DateTime',
       ...optional,

@@ -121,6 +121,12 @@ export const AutomationInput = builder.inputType('AutomationInput', {
       description:
         'Deletes successes that told nobody anything after this time, such as 7d. Null keeps them like the rest.',
     }),
+    expectSuccessWithin: t.string({
+      description: 'Such as 26h. It is OVERDUE when this long passes with no success, unless it is paused.',
+    }),
+    notifyAfterFailures: t.int({
+      description: 'Tells people only after this many failures in a row; 1 by default.',
+    }),
   }),
 });
 
@@ -133,6 +139,8 @@ const CLEARABLE = [
   'workspace',
   'channels',
   'keepQuietFor',
+  'expectSuccessWithin',
+  'notifyAfterFailures',
 ];
 
 /** The input as plain JSON. Clients send null for "not given", so it is dropped unless it can clear a field. */

@@ -1,0 +1,74 @@
+// What the end of an occurrence, or of a person's re-run, says of an automation's health.
+import { failuresInWords } from '../../runs/words.ts';
+import type { Changes } from '../changes.ts';
+import type { Ending } from '../occurrences.ts';
+import type { Automation } from '../progress.ts';
+import { intakeOf } from '../trigger.ts';
+import { type Finding, type Sighting, subjectOf } from './key-state.ts';
+import { watched } from './silence.ts';
+
+interface Ended {
+  key: string | null;
+  /** Null for a person's re-run. */
+  occurrenceId: string | null;
+  /** Null when it had no run to start. */
+  runId: string | null;
+  stopping: boolean;
+}
+
+export function withEnding(
+  { findings, now }: Changes,
+  before: Automation,
+  ended: Ended,
+  ending: Ending,
+): Automation {
+  const automation = watched(before, now, findings);
+  if (ending.status !== 'SUCCEEDED') {
+    if (isFailure(ended, ending)) findings.push(failureOf(automation, ended, ending));
+    return automation;
+  }
+  findings.push(successOf(automation, ended, ending));
+  // A success of any key ends the silence.
+  if (automation.overdueNoted)
+    findings.push({ ...subjectOf(automation.id, null), kind: 'mended', only: 'OVERDUE' });
+  return { ...automation, lastSuccessAt: now, expectingSince: now, overdueNoted: false };
+}
+
+/** What a person stopped, rejected or re-ran by hand is their own doing. */
+function isFailure({ occurrenceId, stopping }: Ended, { status, error }: Ending): boolean {
+  return status === 'FAILED' && occurrenceId !== null && !stopping && error?.code !== 'rejected';
+}
+
+function failureOf(
+  { id }: Automation,
+  { key, occurrenceId, runId }: Ended,
+  { error, failedPath, servers }: Ending,
+): Finding {
+  // Messages hold times and counts, so a failure is known by its code, its top-level node and its server.
+  const failure = {
+    kind: runId === null ? 'CANNOT_START' : 'FAILING',
+    code: error?.code ?? 'failed',
+    node: /^[\w-]*/.exec(failedPath ?? '')?.[0] ?? '',
+    message: error?.message ?? 'It failed.',
+    occurrenceId,
+    runId,
+  } as const;
+  const found = (servers?.failed.length ? servers.failed : [null]).map((server) => ({ ...failure, server }));
+  return { ...subjectOf(id, key), kind: 'failed', found, soundServers: servers?.succeeded ?? [] };
+}
+
+function successOf(
+  { id, definition: { trigger } }: Automation,
+  { key, occurrenceId, runId }: Ended,
+  { servers, tolerated }: Ending,
+): Finding {
+  const words = failuresInWords({ ...tolerated, status: 'SUCCEEDED' });
+  const message = `It succeeded, but ${tolerated?.toleratedOutOf ? words : `with ${words}`}.`;
+  const found: Sighting[] = words
+    ? [{ kind: 'DEGRADED', code: 'tolerated', node: '', server: null, message, occurrenceId, runId }]
+    : [];
+  // A schedule or a key is about the same things every time. Any other occurrence may be about other servers.
+  const speaksForAll = key !== null || (trigger.kind !== 'MANUAL' && !intakeOf(trigger));
+  const soundServers = speaksForAll ? undefined : (servers?.succeeded ?? []);
+  return { ...subjectOf(id, key), kind: 'succeeded', found, soundServers };
+}
