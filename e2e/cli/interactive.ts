@@ -52,6 +52,25 @@ export function describeInteractiveCommands(setting) {
       expect(stdout).not.toContain('\x1B]0;');
     });
 
+    test('an input with options or servers is a list, and a long list is searched', async () => {
+      const zones = Array.from({ length: 30 }, (_, index) => `zone-${index}`);
+      await saveWorkflow(server, {
+        id: 'lists',
+        nodes: [
+          { id: 'host', kind: 'input', type: 'server', withinTag: '!retired', description: 'Where to go.' },
+          { id: 'unit', kind: 'input', options: ['nginx', 'php'] },
+          { id: 'zone', kind: 'input', options: zones },
+          tool('out', 'set', { value: '{{ inputs.unit }} on {{ inputs.host }} in {{ inputs.zone }}' }),
+        ],
+      });
+      const terminal = cli.terminal(['workflow', 'run', 'lists']);
+      await terminal.see('Where to go.');
+      await terminal.answer('db-1', enter);
+      await terminal.answer('php', down, enter);
+      await terminal.answer('zone-0', 'zone-27', enter);
+      expect((await terminal.done).stdout).toContain('php on db-1 in zone-27');
+    });
+
     test('a prompt goes away when someone else answers, and Ctrl-C leaves a run going', async () => {
       const question = (id) => ({ id, kind: 'interrupt', message: `Is ${id} ready?` });
       await saveWorkflow(server, {

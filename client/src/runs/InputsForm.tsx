@@ -1,15 +1,20 @@
-import { createSignal, For, type JSX, Match, Show, Switch } from 'solid-js';
+import { createMemo, createSignal, For, type JSX, Match, Show, Switch } from 'solid-js';
+import { rangeInWords } from '../../../server/src/library/input-rules.ts';
 import { Button } from '../ui/Button.tsx';
 import { Segmented } from '../ui/Choice.tsx';
-import { Select, TextArea, TextField } from '../ui/Field.tsx';
+import { type FieldProps, Select, TextArea, TextField } from '../ui/Field.tsx';
 import { SecretField } from '../ui/SecretField.tsx';
 import { createSecretNames, secretReference } from '../vault/secret-names.ts';
+import { Picker } from '../workflows/form/Picker.tsx';
 import { type InputField, type InputsForm as Form, isSecretReference } from './inputs-form.ts';
 
 const YES_OR_NO = [
   { value: 'true', label: 'Yes' },
   { value: 'false', label: 'No' },
 ];
+
+/** A longer list is searched by typing. */
+const MOST_IN_DROPDOWN = 20;
 
 interface InputsFormProps {
   form: Form;
@@ -39,6 +44,9 @@ function Input(props: InputsFormProps & { field: InputField }): JSX.Element {
     get error() {
       return props.form.errorOf(props.field);
     },
+    get hint() {
+      return hintFor(props.field);
+    },
     onChange: (text: string) => props.form.edit(props.field, text),
   };
   // A single-line field would silently drop the line ends of a default.
@@ -49,18 +57,38 @@ function Input(props: InputsFormProps & { field: InputField }): JSX.Element {
       <Match when={props.field.type === 'password'}>
         <PasswordInput {...control} field={props.field} secretsOnly={props.secretsOnly} />
       </Match>
+      <Match when={props.field.options}>
+        {(options) => <OptionInput {...control} options={options()} />}
+      </Match>
       <Match when={props.field.type === 'boolean'}>
         <Segmented {...control} showLabel options={YES_OR_NO} />
       </Match>
       <Match when={props.field.type === 'json' || isMultiline}>
-        <TextArea
-          {...control}
-          mono
-          placeholder={placeholder()}
-          hint={props.field.type === 'json' ? 'JSON' : undefined}
-        />
+        <TextArea {...control} mono placeholder={placeholder()} />
       </Match>
     </Switch>
+  );
+}
+
+/** Without a description, what the rules ask for. */
+function hintFor({ type, description, pattern, min, max }: InputField): string | undefined {
+  const range = (min ?? max) === null ? undefined : `Enter ${rangeInWords(min, max)}.`;
+  const form = type === 'json' ? 'JSON' : pattern && `It must match ${pattern}`;
+  return [description ?? form, range].filter(Boolean).join(' ') || undefined;
+}
+
+function OptionInput(
+  props: FieldProps & { options: string[]; value: string; onChange: (text: string) => void },
+): JSX.Element {
+  const choices = createMemo(() => props.options.map((value) => ({ value, label: value })));
+  return (
+    <Show when={props.options.length <= MOST_IN_DROPDOWN} fallback={<Picker {...props} extra={choices} />}>
+      <Select
+        {...props}
+        options={choices()}
+        placeholder={choices().length > 0 ? undefined : 'There is none to choose'}
+      />
+    </Show>
   );
 }
 
@@ -75,8 +103,13 @@ function PasswordInput(props: PasswordInputProps): JSX.Element {
   const [prefersVault, setPrefersVault] = createSignal(isSecretReference(props.value) || !isSecureContext);
   const secrets = createSecretNames();
   const options = () => secrets().map((name) => ({ value: secretReference(name), label: name }));
-  const destinations = (): string =>
-    props.field.destinations.length > 0 ? `Goes to ${props.field.destinations.join(', ')}.` : '';
+  const hint = (): string =>
+    [
+      props.field.description,
+      props.field.destinations.length > 0 && `Goes to ${props.field.destinations.join(', ')}.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
   const optional = (): string | undefined => (props.field.missing ? undefined : 'Optional');
 
   function switchSource(): void {
@@ -94,7 +127,7 @@ function PasswordInput(props: PasswordInputProps): JSX.Element {
             value={props.value}
             onChange={props.onChange}
             placeholder={optional() ?? 'Required'}
-            hint={`${destinations()} It is erased when the run ends.`}
+            hint={`${hint()} It is erased when the run ends.`}
           />
         }
       >
@@ -106,7 +139,7 @@ function PasswordInput(props: PasswordInputProps): JSX.Element {
           placeholder={
             optional() ?? (options().length > 0 ? 'Choose a secret…' : 'The vault has no secrets yet')
           }
-          hint={destinations()}
+          hint={hint()}
         />
       </Show>
       <Show when={!props.secretsOnly && (options().length > 0 || prefersVault())}>

@@ -55,8 +55,14 @@ export const PreviewFields = graphql(`
       id
       type
       label
+      description
+      options
+      pattern
+      min
+      max
       value
       missing
+      problem
       destinations
     }
   }

@@ -53,7 +53,7 @@ export function createInputsForm(
       if (draft) return draft.text ?? textFor(field, draft.value);
       return field.missing || field.type === 'password' ? '' : textFor(field, field.value);
     },
-    errorOf: (field) => draftOf(field)?.error,
+    errorOf: (field) => draftOf(field)?.error ?? field.problem ?? undefined,
     edit: (field, text) =>
       setStore('drafts', new Map(store.drafts).set(field.id, { text, ...read(field, text) })),
     values: () => collect(({ value }) => value),
@@ -73,6 +73,7 @@ function read({ type }: InputField, text: string): Draft {
   if (type === 'text') return { value: text };
   if (type === 'password') return text ? { value: text, isTypedPassword: !isSecretReference(text) } : {};
   if (text.trim() === '') return {};
+  if (type === 'server') return { value: text };
   if (type === 'number') {
     const value = readNumber(text);
     return value === undefined ? { error: 'Enter a number, such as 80 or 1.5.' } : { value };

@@ -1,5 +1,5 @@
 import './Field.css';
-import { createUniqueId, For, type JSX } from 'solid-js';
+import { createUniqueId, For, type JSX, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
 import type { Option } from './Field.tsx';
 import type { Icon } from './types.ts';
@@ -46,6 +46,7 @@ interface SegmentedProps<Value extends string> {
   label: string;
   /** Shows the label above, as in a form. */
   showLabel?: boolean;
+  hint?: string;
   value: Value;
   onChange: (value: Value) => void;
   options: readonly (Option<Value> & { icon?: Icon; hint?: string })[];
@@ -86,6 +87,11 @@ export function Segmented<Value extends string>(props: SegmentedProps<Value>): J
           )}
         </For>
       </div>
+      <Show when={props.hint}>
+        <div class="field-note" data-tone="neutral">
+          {props.hint}
+        </div>
+      </Show>
     </div>
   );
 }

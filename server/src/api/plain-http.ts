@@ -1,6 +1,7 @@
 // The app hides its forms for secrets on a page that came over plain HTTP. This holds even when a page forgets to.
 
 import { readAutomation } from '../automations/automation-rows.ts';
+import { serverFitter } from '../library/input-values.ts';
 import { AppError } from '../platform/errors.ts';
 import { isJsonObject } from '../platform/json.ts';
 import { resolveInputs } from '../runs/launch/inputs.ts';
@@ -40,7 +41,11 @@ async function typesPassword(args: Arguments, services: Services): Promise<boole
   const { workflowId, workflowVersion } = await launchedBy(args, services);
   if (!workflowId) return false;
   const document = documentIn(await services.library.plan(workflowId, workflowVersion ?? undefined));
-  return Object.keys(resolveInputs(document, args.inputs, { references: true }).typed).length > 0;
+  const { typed } = await resolveInputs(document, args.inputs, {
+    references: true,
+    fitServer: serverFitter(services.db),
+  });
+  return Object.keys(typed).length > 0;
 }
 
 /** A launch names a workflow, a run to repeat, or an automation. */

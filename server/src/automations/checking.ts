@@ -59,7 +59,7 @@ export async function checkNew(
   const now = await timeNow(store, deps.clock);
   const definition = revised({ ...DEFAULT_DEFINITION, title, workflowId: document.id }, input, now);
   await checkWorkspace(store, id, input.workspace);
-  checkInputs(definition, document);
+  await checkInputs(store, definition, document);
   checkTrigger(definition, firstTick(definition.trigger, now));
   if (definition.stopAt && Date.parse(definition.stopAt) <= +now)
     throw refusal('stopAt: That time has passed.');
@@ -88,7 +88,7 @@ export async function checkRevision(
   await checkWorkspace(db, current.id, input.workspace);
   // A workflow that has broken since must not stand in the way of a new title or folder.
   if (['workflowId', 'workflowVersion', 'inputs', 'trigger'].some((field) => field in input))
-    checkInputs(definition, await documentOf(deps, definition, []));
+    await checkInputs(db, definition, await documentOf(deps, definition, []));
   const [before, after] = [current.definition.trigger, definition.trigger];
   const keepsItsTime = before.kind === 'ONCE' && after.kind === 'ONCE' && before.at === after.at;
   if (!keepsItsTime) checkTrigger(definition, tickAfter(after, now));
@@ -146,8 +146,8 @@ async function checkWorkspace(store: Store, id: string, lender: string | null | 
     throw refusal(`workspace: "${lender}" uses the workspace of "${owner}". Name that one.`);
 }
 
-function checkInputs(definition: Definition, document: WorkflowDocument): void {
-  const problems = inputProblems(definition, document);
+async function checkInputs(store: Store, definition: Definition, document: WorkflowDocument): Promise<void> {
+  const problems = await inputProblems(store, definition, document);
   if (problems[0]) throw new AppError(problems[0].code, problems.map(({ message }) => message).join('\n'));
 }
 

@@ -1,6 +1,7 @@
 // Whether an automation's inputs fit a version of its workflow.
 
 import type { WorkflowDocument } from '../library/document.ts';
+import { serverFitter } from '../library/input-values.ts';
 import { secretReferenceIn } from '../library/templates.ts';
 import type { Store } from '../platform/database.ts';
 import type { Failure } from '../platform/errors.ts';
@@ -15,8 +16,15 @@ export interface BrokenAutomation {
 }
 
 /** Why these inputs could not be saved with this workflow. */
-export function inputProblems({ inputs, trigger }: Definition, document: WorkflowDocument): Failure[] {
-  const { typed, problems } = resolveInputs(document, inputs, { references: true });
+export async function inputProblems(
+  store: Store,
+  { inputs, trigger }: Definition,
+  document: WorkflowDocument,
+): Promise<Failure[]> {
+  const { typed, problems } = await resolveInputs(document, inputs, {
+    references: true,
+    fitServer: serverFitter(store),
+  });
   const passwords = Object.keys(typed).map((id) => ({
     code: 'password_not_allowed',
     message: `An automation cannot keep the password "${id}". Save it in the vault, and give {{ secrets.<name> }}.`,
@@ -41,16 +49,18 @@ export async function automationsBrokenBy(
     select: { id: true, title: true, definition: true },
     orderBy: [{ title: 'asc' }, { id: 'asc' }],
   });
-  return rows.flatMap(({ id, title, definition: stored }) => {
+  const broken: BrokenAutomation[] = [];
+  for (const { id, title, definition: stored } of rows) {
     const definition = parseDefinition(stored);
     const document = definition.workflowVersion === null && byId.get(definition.workflowId);
-    if (!document) return [];
+    if (!document) continue;
     const messages = [
-      ...inputProblems(definition, document).map(({ message }) => message),
+      ...(await inputProblems(store, definition, document)).map(({ message }) => message),
       ...unfilledSecrets(definition, document),
     ];
-    return messages.length > 0 ? [{ id, title, message: messages.join(' ') }] : [];
-  });
+    if (messages.length > 0) broken.push({ id, title, message: messages.join(' ') });
+  }
+  return broken;
 }
 
 /** Such a run would start, with the reference itself in place of the secret. */

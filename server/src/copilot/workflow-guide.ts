@@ -35,7 +35,7 @@ edges:
 export const WORKFLOW_GUIDE: string = `# Workflow documents
 A workflow is one YAML document: \`id\` (lower-case letters, digits and dashes), \`name\`, optional \`description\` and \`folder\`, then \`nodes\` and \`edges\`. It is a directed acyclic graph. Unknown keys are errors. Every node has an \`id\` (letters, digits and _) and a \`kind\`:
 
-- input: \`type\` (text, number, boolean, json or password), \`label\`, \`default\`. Inputs need no edges. A password's default can only be "{{ secrets.<name> }}".
+- input: \`type\` (text, number, boolean, json, password or server), \`label\`, \`description\`, \`default\`. Confine what others may enter with \`options\` (a list), \`pattern\` (text; RE2, whole value), \`min\` and \`max\` (number). A server input needs \`withinTag\`. Inputs need no edges. A password's default can only be "{{ secrets.<name> }}".
 - script: runs over SSH. Either \`script\` (a library id) or inline \`run\` with \`language\` (bash by default; sh, python, node, pwsh). Either \`server\`, or \`tag\` with \`concurrency\` and \`maxFailures\`. Optional: \`credential\`, \`env\`, \`stdin\`, \`sudo\`, \`parse\` (json or lines), \`expectDisconnect\` for reboots. A templated \`server\` needs \`withinTag\`. Its output is stdout; with \`tag\`, an object keyed by server. Shells stop at the first error.
 - agent: \`agent\` (\`default\` always exists), \`prompt\`, optional \`outputSchema\` (JSON Schema).
 - tool: \`tool\` and \`args\`, from the list below. No model is called.

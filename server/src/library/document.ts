@@ -91,5 +91,5 @@ export const headerFields = {
     .describe("Prefills the form for a new automation, with the fields of the API's `AutomationInput`."),
 };
 
-export const INPUT_TYPES = ['text', 'number', 'boolean', 'json', 'password'] as const;
+export const INPUT_TYPES = ['text', 'number', 'boolean', 'json', 'password', 'server'] as const;
 export type InputType = (typeof INPUT_TYPES)[number];

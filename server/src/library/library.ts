@@ -8,9 +8,10 @@ import type { Vault } from '../vault/vault.ts';
 import type { NodeBody } from './document.ts';
 import { createFiling, type Filing } from './filing.ts';
 import { createFolders, type Folders } from './folders.ts';
+import { optionsOf } from './input-values.ts';
 import { describeKind, type NodeKindDescription, workflowJsonSchema } from './json-schema.ts';
 import type { Reference } from './liquid/compile.ts';
-import type { FieldPath, NodeShape } from './node-shape.ts';
+import type { FieldPath, InputDeclaration, NodeShape } from './node-shape.ts';
 import { createPlanner, type Planner } from './planner.ts';
 import { restoreRoundedNumbers } from './rounded-versions.ts';
 import { createScripts, type Scripts } from './scripts.ts';
@@ -32,6 +33,8 @@ interface NodeReads {
 
 export interface Library extends Planner, Workflows, Scripts, Folders, Pick<Filing, 'moveWorkflow'> {
   readsOf(node: NodeBody): NodeReads;
+  /** What a form offers for an input. Whoever may see the input may see these. */
+  optionsOf(input: InputDeclaration): Promise<string[] | null>;
   /** A transaction for a change to the library. Changes take turns, and these wait without holding a connection. */
   change<T>(work: (tx: Store) => Promise<T>): Promise<T>;
   nodeKinds(): NodeKindDescription[];
@@ -63,6 +66,7 @@ export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Lib
     change: (work) => inTurn(() => deps.db.transaction(work)),
     nodeKinds: () => (kinds ??= nodeShapes.map(describeKind)),
     jsonSchema: () => (schema ??= workflowJsonSchema(nodeShapes)),
+    optionsOf: (input) => optionsOf(deps.db, input),
     readsOf(node) {
       const { reads } = factsOf(node, deps.shapes);
       const under = (root: string) => reads.filter(({ path }) => path[0] === root);

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Json, JsonObject } from '../platform/json.ts';
+import type { JsonNumber } from '../platform/numbers.ts';
 import type { ResourceKind } from '../platform/usage.ts';
 import type { InputType, NodeBody } from './document.ts';
 
@@ -9,7 +10,13 @@ export type FieldPath = (string | number)[];
 export interface InputDeclaration {
   type: InputType;
   label?: string;
+  description?: string;
   default?: Json;
+  options?: Json[];
+  pattern?: string;
+  min?: JsonNumber;
+  max?: JsonNumber;
+  withinTag?: string;
 }
 
 /** A node kind tells a surveyor what its fields mean. Validation, plans and re-runs all learn about nodes this way. */

@@ -14,6 +14,7 @@ import {
   qualifiedName,
   referenceParts,
 } from './names.ts';
+import { parseSelector, selectorSql } from './selector.ts';
 
 /** Safe to show: nothing here is secret. */
 export interface ServerSummary {
@@ -87,6 +88,22 @@ export async function readServersTagged(sql: Sql, tag: string): Promise<ServerSu
   if (rows.length === 0) {
     throw new AppError('no_servers', `No server has the tag "${tag}". Add the tag to servers in the vault.`);
   }
+  return rows
+    .sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault))
+    .map(summaryOf);
+}
+
+/** Those that match a selector, by name. With `reference`, only those that it names. */
+export async function readServersWithin(
+  sql: Sql,
+  selector: string,
+  reference?: string,
+): Promise<ServerSummary[]> {
+  const [name, vault] = referenceParts(reference ?? '');
+  const params: unknown[] = reference === undefined ? [] : [[name], vault];
+  const isNamed = reference === undefined ? 'true' : `${answersTo('server')} AND vault = coalesce($2, vault)`;
+  const isWithin = selectorSql(parseSelector(selector), params);
+  const rows = await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE ${isNamed} AND ${isWithin}`, params);
   return rows
     .sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault))
     .map(summaryOf);

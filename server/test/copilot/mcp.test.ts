@@ -125,3 +125,13 @@ test('a password from a client is dropped, and the link leads to the secure form
   const { run } = await submitIntent(thread.api, (await thread.read()).pendingIntent.id, { token: 'typed' });
   expect((await endedRun(world.app, run.id)).status).toBe('SUCCEEDED');
 });
+
+test('a launch with a value that its input does not allow is refused, with the allowed ones', async () => {
+  const nodes = [{ id: 'region', kind: 'input', options: ['eu', 'us'] }, setNode('a', 1)];
+  const { call } = await connect('EXECUTION');
+  const workflow_id = await saveWorkflow(world.app, { nodes });
+  expect((await call('run_workflow', { workflow_id, inputs: { region: 'mars' } })).error).toMatchObject({
+    code: 'invalid_input',
+    message: expect.stringContaining('one of eu, us'),
+  });
+});

@@ -1,6 +1,6 @@
 import { createMemo, For, Show, type JSX } from 'solid-js';
 import { fieldsOf, textOf } from '../../graph/data.ts';
-import { graphql } from '../../graphql/graphql.ts';
+import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
 import { hrefOf } from '../../shell/hrefs.ts';
 import { useEditor } from '../editor/editor.ts';
@@ -41,11 +41,17 @@ const ChildInputs = graphql(`
         id
         type
         label
+        description
+        options
         default
       }
     }
   }
 `);
+
+type ChildInput = NonNullable<ResultOf<typeof ChildInputs>['workflow']>['inputs'][number];
+
+const MOST_OPTIONS_NAMED = 20;
 
 /** A subgraph's inputs, as the child workflow declares them. */
 export function SubgraphInputs(props: { node: Slot }): JSX.Element {
@@ -75,13 +81,16 @@ export function SubgraphInputs(props: { node: Slot }): JSX.Element {
   );
 }
 
-function schemaOfInput(input: { id: string; type: string; label: string; default: unknown }): Schema {
+function schemaOfInput(input: ChildInput): Schema {
+  const advice =
+    input.type === 'password'
+      ? 'A password input or a secret, such as `{{ secrets.name }}`.'
+      : input.options && input.options.length <= MOST_OPTIONS_NAMED && `One of: ${input.options.join(', ')}.`;
   return {
-    type: input.type === 'text' || input.type === 'password' ? 'string' : undefined,
+    type: ['text', 'password', 'server'].includes(input.type) ? 'string' : undefined,
     title: input.label,
     default: input.default,
-    description:
-      input.type === 'password' ? 'A password input or a secret, such as `{{ secrets.name }}`.' : undefined,
+    description: [input.description, advice].filter(Boolean).join(' ') || undefined,
   };
 }
 

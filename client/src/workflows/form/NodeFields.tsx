@@ -31,7 +31,11 @@ export function NodeFields(props: NodeFieldsProps): JSX.Element {
   return (
     <Show when={props.kind !== 'conditional'} fallback={<Branches node={props.node} schema={props.schema} />}>
       <For each={alternativesOf(props.kind)}>{(group) => <Alternative {...props} group={group} />}</For>
-      <For each={plainFields(props.kind, Object.keys(props.schema.properties ?? {}))}>
+      <For
+        each={plainFields(props.kind, Object.keys(props.schema.properties ?? {})).filter((field) =>
+          isRelevant(fieldsOf(props.node.value()), field),
+        )}
+      >
         {(field) => <NodeField {...props} field={field} />}
       </For>
     </Show>

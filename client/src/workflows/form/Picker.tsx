@@ -6,8 +6,8 @@ import styles from './form.module.css';
 import { createOptionList } from './OptionList.tsx';
 
 interface PickerProps extends FieldProps {
-  /** What it names: `script`, `server`, `folder` and so on. */
-  picker: string;
+  /** What it names: `script`, `server`, `folder` and so on. Without it, only `extra` is offered. */
+  picker?: string;
   value: string;
   onChange: (value: string) => void;
   /** A choice was taken from the list, rather than typed. */
@@ -22,10 +22,14 @@ interface PickerProps extends FieldProps {
 export function Picker(props: PickerProps): JSX.Element {
   /** Undefined while the list is closed. */
   const [search, setSearch] = createSignal<string>();
-  const found = createLiveRead(({ text }: { text: string }) => findChoices(props.picker, text), {
-    variables: () => (search() === undefined ? null : { text: search() ?? '' }),
-    keepPrevious: true,
-  });
+  const found = createLiveRead(
+    ({ picker, text }: { picker: string; text: string }) => findChoices(picker, text),
+    {
+      variables: () =>
+        search() === undefined || !props.picker ? null : { picker: props.picker, text: search() ?? '' },
+      keepPrevious: true,
+    },
+  );
   // The last reply is narrowed at once, so that Enter never takes a choice that the text has left behind.
   const choices = (): Choice[] => {
     const text = search();

@@ -1,3 +1,4 @@
+import { INPUT_RULES } from '../../../../server/src/library/input-rules.ts';
 import { textOf, type Fields } from '../../graph/data.ts';
 
 // The schemas say what each field is. This adds the little that they cannot: which fields exclude or need others.
@@ -61,8 +62,12 @@ export function fieldsOfAlternative(kind: string, alternative: string): string[]
   return [alternative, ...(COMPANIONS[kind]?.[alternative] ?? [])];
 }
 
-/** Whether a field of the chosen alternative is worth showing. */
+/** Whether a field is worth showing. One that has a value always is, so that it can be cleared. */
 export function isRelevant(node: Fields, field: string): boolean {
+  if (node.kind === 'input' && Object.hasOwn(INPUT_RULES, field)) {
+    const types: string[] = INPUT_RULES[field as keyof typeof INPUT_RULES];
+    return field in node || types.includes(textOf(node.type) || 'text');
+  }
   return field !== 'withinTag' || field in node || textOf(node.server).includes('{');
 }
 

@@ -117,6 +117,7 @@ export function schemaOfDefault(type: string, secrets: string[]): Schema {
       description: 'A secret from the vault. With none, each run asks.',
     };
   }
+  if (type === 'server') return { type: 'string', picker: 'server', description };
   if (type === 'boolean') return { enum: [true, false], description };
   return { type: { text: 'string', number: 'number' }[type], description };
 }

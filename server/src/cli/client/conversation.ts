@@ -2,7 +2,7 @@ import { AppError, notFound } from '../../platform/errors.ts';
 import { asText, type JsonObject } from '../../platform/json.ts';
 import { EXIT } from './exit-codes.ts';
 import { exitCodeFor, watchRun } from './follow.ts';
-import { completeInputs, type InputField } from './inputs.ts';
+import { completeInputs, INPUT_FIELDS, type InputField } from './inputs.ts';
 import { choose } from './prompts.ts';
 import type { Session } from './session.ts';
 import { err, isInteractive, out, timeText } from './terminal.ts';
@@ -33,7 +33,7 @@ const UPDATES = `subscription ($threadId: ID!, $after: Int) {
       mode
       busy
       pendingProposal { id fixesRun { id name createdAt inputs } }
-      pendingIntent { id preview { name fields { id type label missing destinations } } }
+      pendingIntent { id preview { name fields { ${INPUT_FIELDS} missing destinations } } }
     }
   }
 }`;

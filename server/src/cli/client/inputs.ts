@@ -1,18 +1,26 @@
 import { text } from 'node:stream/consumers';
+import { rangeInWords } from '../../library/input-rules.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { type Json, type JsonObject, parseJson } from '../../platform/json.ts';
 import { isPrivateChannel } from './address.ts';
 import type { Api } from './api.ts';
 import { usageError } from './exit-codes.ts';
-import { askPassword, askText } from './prompts.ts';
+import { askPassword, askText, chooseAmong } from './prompts.ts';
 import { isInteractive } from './terminal.ts';
 
 export interface InputField {
   id: string;
   type: string;
   label: string;
+  description: string | null;
+  options: string[] | null;
+  min: Json;
+  max: Json;
   missing: boolean;
 }
+
+/** All of `InputField` but `missing`, which a workflow and a preview name differently. */
+export const INPUT_FIELDS = 'id type label description options min max';
 
 export interface LaunchOptions {
   input?: string;
@@ -23,7 +31,7 @@ export interface LaunchOptions {
 /** The inputs of a workflow's current version. One with no default is missing. */
 export async function inputFieldsOf(api: Api, workflowId: string): Promise<InputField[]> {
   const { workflow } = await api.request<{ workflow: { inputs: InputField[] } | null }>(
-    `query ($workflowId: ID!) { workflow(id: $workflowId) { inputs { id type label missing: required } } }`,
+    `query ($workflowId: ID!) { workflow(id: $workflowId) { inputs { ${INPUT_FIELDS} missing: required } } }`,
     { workflowId },
   );
   if (!workflow) throw notFound('workflow', workflowId);
@@ -64,9 +72,7 @@ export async function completeInputs(
   }
   const inputs = { ...given };
   if (isInteractive) {
-    for (const { id, type, label } of missing) {
-      inputs[id] = type === 'password' ? await askPassword(label) : valueOf(await askText(label), id, type);
-    }
+    for (const field of missing) inputs[field.id] = await ask(field);
   } else if (passwords.length > 0) {
     const piped = process.stdin.isTTY ? '' : (await text(process.stdin)).replace(/\r?\n$/, '');
     // A lone password may be a whole key file.
@@ -78,6 +84,14 @@ export async function completeInputs(
     passwords.forEach(({ id }, index) => (inputs[id] = values[index] ?? ''));
   }
   return inputs;
+}
+
+async function ask({ id, type, label, description, options, min, max }: InputField): Promise<Json> {
+  const question = description ? `${label}: ${description}` : label;
+  if (type === 'password') return askPassword(question);
+  if (options?.length) return chooseAmong(question, options);
+  const placeholder = type === 'number' ? rangeInWords(min, max) : undefined;
+  return valueOf(await askText(question, { placeholder }), id, type);
 }
 
 function valueOf(written: string, name: string, type: string | undefined): Json {

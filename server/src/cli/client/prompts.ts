@@ -7,6 +7,7 @@ interface Choice<Value> {
   hint?: string;
 }
 
+const MOST_SHOWN = 12;
 /** Prompts draw on stderr, so that stdout holds only the result. */
 const output = process.stderr;
 const clack = () => import('@clack/prompts');
@@ -34,8 +35,25 @@ export async function choose<const Value extends string>(
   const options = choices.map(shown);
   const { select } = await clack();
   return answered(
-    await select<string>({ message: plain(message), options, signal, maxItems: 12, output }),
+    await select<string>({ message: plain(message), options, signal, maxItems: MOST_SHOWN, output }),
   ) as Value;
+}
+
+/** One of some names. A list that is too long to show is narrowed by typing. */
+export async function chooseAmong(message: string, names: string[]): Promise<string> {
+  const choices = names.map((name) => ({ value: name, label: name }));
+  if (names.length <= MOST_SHOWN) return choose(message, choices);
+  const { autocomplete } = await clack();
+  const validate = (chosen: unknown) => (chosen === undefined ? 'Choose one of the list.' : undefined);
+  return answered(
+    await autocomplete({
+      message: plain(message),
+      options: choices.map(shown),
+      maxItems: MOST_SHOWN,
+      validate,
+      output,
+    }),
+  );
 }
 
 /** Any number of them, none to begin with. */
@@ -43,7 +61,7 @@ export async function chooseSome(message: string, choices: Choice<string>[]): Pr
   const { multiselect } = await clack();
   const options = choices.map(shown);
   return answered(
-    await multiselect({ message: plain(message), options, required: false, maxItems: 12, output }),
+    await multiselect({ message: plain(message), options, required: false, maxItems: MOST_SHOWN, output }),
   );
 }
 

@@ -12,7 +12,7 @@ import {
   RESULT_FIELDS,
   type RunResult,
 } from './follow.ts';
-import { assignedInputs, completeInputs, type InputField } from './inputs.ts';
+import { assignedInputs, completeInputs, INPUT_FIELDS, type InputField } from './inputs.ts';
 import { choose } from './prompts.ts';
 import { eventsOf } from './run-events.ts';
 import { STATUS_FIELDS, statusText } from './run-status.ts';
@@ -186,7 +186,7 @@ export async function rerun(
     const { preview } = await api.request<{ preview: RerunPreview }>(
       `query ($runId: ID!, $fromFailure: Boolean, $inputs: JSON) {
         preview: previewRerun(runId: $runId, fromFailure: $fromFailure, inputs: $inputs) {
-          fields { id type label missing } kept toRun targets { servers }
+          fields { ${INPUT_FIELDS} missing } kept toRun targets { servers }
           earlierAnswers { path answeredBy askedAgainBecause }
         }
       }`,

@@ -2,13 +2,20 @@ import type { Tool } from '../../agents/tool.ts';
 import { asText, type Json } from '../../platform/json.ts';
 import { checkAgainst, valueAt } from '../../platform/parse.ts';
 import { MAX_NESTING } from '../document.ts';
-import { coerceInput, expectedOf } from '../input-values.ts';
-import type { InputDeclaration } from '../node-shape.ts';
+import { type Fit, fitValue } from '../input-values.ts';
+import type { FieldPath, InputDeclaration } from '../node-shape.ts';
 import { secretReferenceIn } from '../templates.ts';
 import type { Catalog, Outline } from './catalog.ts';
 import { type Call, templatesIn } from './facts.ts';
 import { listOf, type Report } from './problems.ts';
 import { explainIssue, faultsOf } from './structure.ts';
+
+/** A value that a document gives to an input. */
+export interface WrittenValue {
+  value: Json;
+  input: InputDeclaration;
+  field: FieldPath;
+}
 
 const hasTemplate = (value: unknown) => !templatesIn(value).next().done;
 
@@ -24,15 +31,16 @@ export function checkToolCall(call: Call, tool: Tool, report: Report): void {
   }
 }
 
-export function checkSubgraphInputs(call: Call, child: Outline, report: Report): void {
+/** Gives the values that are known already, for the caller to check. The rest are checked when the node runs. */
+export function checkSubgraphInputs(call: Call, child: Outline, report: Report): WrittenValue[] {
+  const written: WrittenValue[] = [];
   for (const [name, value] of Object.entries(call.values)) {
     const field = [...call.at, 'inputs', name];
     const input = child.inputs.get(name);
     if (!input)
       report(field, `"${call.name}" has no input "${name}". Its inputs are: ${listOf(child.inputs.keys())}.`);
     if (!input || input.type === 'password') allowSecrets(call, name);
-    const objection = input && value !== null && !hasTemplate(value) && objectionToValue(value, input);
-    if (objection) report(field, objection);
+    if (input && value !== null && !hasTemplate(value)) written.push({ value, input, field });
   }
   for (const [name, input] of child.inputs) {
     const given = call.values[name];
@@ -40,14 +48,18 @@ export function checkSubgraphInputs(call: Call, child: Outline, report: Report):
       report([...call.at, 'inputs'], `"${call.name}" needs a value for its input "${name}".`);
     }
   }
+  return written;
 }
 
 /** Why this cannot be written in a document as the value of this input, if it cannot. */
-export function objectionToValue(value: Json, { type }: InputDeclaration): string | undefined {
-  if (type !== 'password')
-    return coerceInput(value, type) === undefined ? `This must be ${expectedOf(type)}.` : undefined;
+export function objectionToValue(value: Json, input: InputDeclaration): string | undefined {
+  if (input.type !== 'password') return objectionToFit(fitValue(value, input));
   if (secretReferenceIn(asText(value))) return undefined;
   return 'A password cannot be written in a workflow. Keep it in the vault and write {{ secrets.<name> }}.';
+}
+
+export function objectionToFit(fit: Fit): string | undefined {
+  return 'expected' in fit ? `This must be ${fit.expected}.` : undefined;
 }
 
 /** Gives a function that says why the workflow cannot use a subgraph: it leads back, or nests too deep. */

@@ -6,6 +6,7 @@ import { AppError, notFound } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { ResourceKind } from '../../platform/usage.ts';
 import type { NodeBody, WorkflowDocument } from '../document.ts';
+import { type ServerFitter, serverFitter } from '../input-values.ts';
 import type { InputDeclaration } from '../node-shape.ts';
 import { currentVersions, type VersionReader } from '../versions.ts';
 import { factsOf } from './facts.ts';
@@ -22,6 +23,7 @@ export interface Catalog {
   automationSchema: z.ZodType;
   workflow(id: string): Promise<Outline | undefined>;
   tool(name: string): Promise<Tool | undefined>;
+  fitServer: ServerFitter;
   /** The id that its usage is recorded under, or why it cannot be used. */
   resolve(kind: ResourceKind, name: string): Promise<string | AppError>;
 }
@@ -80,6 +82,7 @@ export function createCatalog(
     automationSchema,
     workflow: (id) => once(`workflow ${id}`, async () => pending.workflows?.get(id) ?? storedOutline(id)),
     tool: (name) => once(`tool ${name}`, () => tools.find(name, store)),
+    fitServer: serverFitter(store),
     resolve: (kind, name) =>
       once(`${kind} ${name}`, () =>
         resolve(kind, name).catch((error: unknown) => {

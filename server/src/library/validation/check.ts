@@ -1,11 +1,18 @@
 import { AppError } from '../../platform/errors.ts';
-import { asText, isJsonObject, type Json } from '../../platform/json.ts';
+import { asText, isJsonObject } from '../../platform/json.ts';
 import { valueAt } from '../../platform/parse.ts';
 import type { Resource, ResourceKind } from '../../platform/usage.ts';
 import type { NodeBody, WorkflowDocument } from '../document.ts';
 import type { FieldPath, InputDeclaration } from '../node-shape.ts';
 import { secretReferenceIn } from '../templates.ts';
-import { checkSubgraphInputs, checkToolCall, nestingCheck, objectionToValue } from './calls.ts';
+import {
+  checkSubgraphInputs,
+  checkToolCall,
+  nestingCheck,
+  objectionToFit,
+  objectionToValue,
+  type WrittenValue,
+} from './calls.ts';
 import type { Catalog } from './catalog.ts';
 import { objectionToTest } from './dead-tests.ts';
 import { type Facts, factsOf } from './facts.ts';
@@ -18,8 +25,11 @@ export interface Checked {
   /** With defaults filled in. Whole only when there are no findings. */
   document: WorkflowDocument;
   findings: Finding[];
-  /** Tests that can never pass. They stop a save but not a run, since the rest of a stored workflow still works. */
-  deadTests: Finding[];
+  /**
+   * Tests that can never pass, and servers outside their input's tag. They stop a save but not a run, since the rest of
+   * a stored workflow still works.
+   */
+  saveOnly: Finding[];
   uses: Resource[];
 }
 
@@ -67,20 +77,34 @@ export async function checkDocument(
     else use(kind, found);
   }
 
-  async function checkValue(written: Json, input: InputDeclaration, field: FieldPath, report: Report) {
-    const objection = objectionToValue(written, input);
-    const secret = input.type === 'password' && secretReferenceIn(asText(written));
+  const saveOnly: Finding[] = [];
+
+  async function checkValue({ value, input, field }: WrittenValue, report: Report, at: FieldPath = []) {
+    const objection = objectionToValue(value, input);
+    const secret = input.type === 'password' && secretReferenceIn(asText(value));
     if (objection) report(field, objection);
     else if (secret) await checkExists('secret', secret, field, report);
+    else if (input.type === 'server' && input.withinTag) {
+      const fit = await catalog.fitServer(asText(value), input);
+      const message = objectionToFit(fit);
+      if (message) saveOnly.push({ path: [...at, ...field], message });
+      if ('value' in fit) await checkExists('server', asText(fit.value), field, report);
+    }
   }
 
-  async function checkNode({ undoes }: NodeBody, facts: Facts, visible: Visible, report: Report) {
+  async function checkNode(
+    { undoes }: NodeBody,
+    facts: Facts,
+    visible: Visible,
+    at: FieldPath,
+    report: Report,
+  ) {
     for (const { field, message } of facts.problems) report(field, message);
     if (undoes !== undefined && !visible.isAncestor(undoes)) {
       report(['undoes'], `\`undoes\` must name an ancestor of this node, and "${undoes}" is not one.`);
     }
     if (facts.input?.default !== undefined)
-      await checkValue(facts.input.default, facts.input, ['default'], report);
+      await checkValue({ value: facts.input.default, input: facts.input, field: ['default'] }, report, at);
     for (const { kind, name, field } of facts.uses) await checkExists(kind, name, field, report);
     for (const call of facts.toolCalls) {
       const tool = await catalog.tool(call.name);
@@ -93,7 +117,8 @@ export async function checkDocument(
       const objection = await objectionToNesting(call.name);
       if (objection || !child)
         report([...call.at, 'workflow'], objection ?? `There is no workflow "${call.name}".`);
-      if (child) checkSubgraphInputs(call, child, report);
+      for (const written of child ? checkSubgraphInputs(call, child, report) : [])
+        await checkValue(written, report, at);
       use('workflow', call.name);
     }
     // Last, because the calls above settle which fields may hold secrets.
@@ -113,7 +138,7 @@ export async function checkDocument(
       isAncestor: (other) => ancestry.isAncestor(other, id),
     };
     const said = new Set<string>();
-    await checkNode(body, facts, visible, (field, message) => {
+    await checkNode(body, facts, visible, ['nodes', index], (field, message) => {
       const path = ['nodes', index, ...field];
       const key = `${path.join()} ${message}`;
       // A field that could not be read was left out, and must not also be called missing.
@@ -129,7 +154,7 @@ export async function checkDocument(
   for (const [name, written] of Object.entries(isJsonObject(prefilled) ? prefilled : {})) {
     const field = ['automationDefaults', 'inputs', name];
     const input = inputs.get(name);
-    if (input) await checkValue(written, input, field, report);
+    if (input) await checkValue({ value: written, input, field }, report);
     else if (!inputs.has(name)) report(field, `There is no input "${name}".`);
   }
 
@@ -145,7 +170,12 @@ export async function checkDocument(
     nodes: entries.map(({ id, body }) => ({ id, ...body })),
     edges: edges.map(({ index, ...edge }) => edge),
   };
-  return { document: document as WorkflowDocument, findings, deadTests, uses: [...uses.values()] };
+  return {
+    document: document as WorkflowDocument,
+    findings,
+    saveOnly: [...saveOnly, ...deadTests],
+    uses: [...uses.values()],
+  };
 }
 
 /** Reports each edge that lies on a cycle, since removing one of those is the cure. */

@@ -1,6 +1,7 @@
 // Finds tests that no run can ever pass, such as `nodes.a.status == "SUCCEEDED"`.
 import { RunSource } from '../../platform/generated/prisma/enums.ts';
 import type { Json } from '../../platform/json.ts';
+import { coerceInput } from '../input-values.ts';
 import { comparisons, numberIn } from '../liquid/comparisons.ts';
 import type { Reference } from '../liquid/compile.ts';
 import type { InputDeclaration } from '../node-shape.ts';
@@ -56,5 +57,6 @@ function rangeOf(path: Reference['path'], nodeOf: NodeLookup): Range | undefined
 
 function outputsOf({ input, branches }: ReturnType<NodeLookup> = {}): Range | undefined {
   if (input?.type === 'boolean') return [true, false];
+  if (input?.options) return input.options.map((option) => coerceInput(option, input.type) ?? null);
   return input?.type === 'number' ? NUMBERS : branches;
 }

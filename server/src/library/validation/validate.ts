@@ -52,7 +52,7 @@ export async function validateTogether(
     const findings = [
       ...source.findings,
       ...(checked?.findings.filter(({ path }) => !misread.has(path.join())) ?? []),
-      ...(checked?.deadTests ?? []),
+      ...(checked?.saveOnly ?? []),
     ];
     if (id !== undefined && findings.length === 0) {
       findings.push(...(await harmToParents(deps, store, id, outlines, { before, after })));

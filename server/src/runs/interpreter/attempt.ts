@@ -285,7 +285,7 @@ export class Attempt implements NodeContext {
 
   async runSubgraph(workflowId: string, inputs: JsonObject, input: string | undefined): Promise<Gathered> {
     const document = documentIn(this.run.plan, workflowId);
-    const frame = subgraphFrame(this.task, this.#renderer, document, { inputs, input });
+    const frame = await subgraphFrame(this.task, this.#renderer, document, { inputs, input }, this.journal);
     return this.#gather(runGraph(this.#inside, frame, document, this.#runTask));
   }
 

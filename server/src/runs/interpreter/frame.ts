@@ -1,4 +1,6 @@
+import type { Journal } from '../../agents/journal.ts';
 import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
+import { serverFitter } from '../../library/input-values.ts';
 import { secretReferenceIn, type TemplateScope } from '../../library/templates.ts';
 import { AppError } from '../../platform/errors.ts';
 import { asText, type Json, type JsonObject } from '../../platform/json.ts';
@@ -88,15 +90,21 @@ export function createFrame(
 }
 
 /** `templates` are the subgraph node's fields. Each value takes the marks of what it was made from. */
-export function subgraphFrame(
+export async function subgraphFrame(
   task: Task,
   renderer: Renderer,
   document: WorkflowDocument,
   templates: { inputs: JsonObject; input: string | undefined },
-): Frame {
+  journal: Journal,
+): Promise<Frame> {
   const supplied = renderer.render(templates.inputs, 'run') as JsonObject;
   // Passwords arrive filled in. One that merely looks like a reference is data, and is not expanded again.
-  const inputs = resolveInputs(document, supplied, { references: false });
+  const inputs = await resolveInputs(document, supplied, {
+    references: false,
+    // Asked once, so that a subgraph that has begun is not failed on resuming because its server has lost a tag.
+    fitServer: (name, declared) =>
+      journal.step(`server ${declared.id}`, () => serverFitter(task.execution.engine.db)(name, declared)),
+  });
   const [problem] = inputs.problems;
   if (problem) throw new AppError(problem.code, problem.message);
   const input = templates.input === undefined ? null : asText(renderer.render(templates.input, 'run'));

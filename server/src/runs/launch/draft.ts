@@ -1,4 +1,5 @@
 import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
+import { serverFitter } from '../../library/input-values.ts';
 import type { Plan } from '../../library/plan.ts';
 import { secretReferenceIn } from '../../library/templates.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
@@ -64,7 +65,7 @@ export async function draftOf(
   return draft;
 }
 
-async function draftWorkflow({ library }: DraftDeps, request: WorkflowRequest): Promise<Draft> {
+async function draftWorkflow({ db, library }: DraftDeps, request: WorkflowRequest): Promise<Draft> {
   const plan = await library.plan(request.workflowId, request.version);
   const document = documentIn(plan);
   const {
@@ -79,7 +80,10 @@ async function draftWorkflow({ library }: DraftDeps, request: WorkflowRequest): 
     plan,
     workflowId: document.id,
     scriptId: null,
-    inputs: resolveInputs(document, suppliedBy(request, document), { references: true }),
+    inputs: await resolveInputs(document, suppliedBy(request, document), {
+      references: true,
+      fitServer: serverFitter(db),
+    }),
     trigger: { kind, input, prompt, payload, ...fromSender },
     setting: request.setting ?? {},
   };
@@ -141,7 +145,13 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
     : await (old.workflowId ? library.plan(old.workflowId) : library.planUnsaved(documentIn(oldPlan)));
   const document = documentIn(plan);
   const oldInputs = parseJson<JsonObject>(old.inputs);
-  const inputs = inputsForRerun(documentIn(oldPlan), oldInputs, document, suppliedBy(request, document));
+  const inputs = await inputsForRerun(
+    deps,
+    documentIn(oldPlan),
+    oldInputs,
+    document,
+    suppliedBy(request, document),
+  );
   const trigger = parseJson<RunTrigger>(old.trigger);
 
   let carryover: CarryoverWithAnswers | undefined;
@@ -189,11 +199,12 @@ export function nodesToRun({ plan, carryover }: Pick<Draft, 'plan' | 'carryover'
 
 /** A password that was typed is asked for again, and not quietly replaced by its default. */
 function inputsForRerun(
+  { db }: DraftDeps,
   oldDocument: WorkflowDocument,
   oldValues: JsonObject,
   document: WorkflowDocument,
   overrides: JsonObject,
-): ResolvedInputs {
+): Promise<ResolvedInputs> {
   const wasTyped = new Set(
     inputsOf(oldDocument).flatMap(({ id, type }) =>
       type === 'password' && oldValues[id] === MASK ? [id] : [],
@@ -208,7 +219,7 @@ function inputsForRerun(
   return resolveInputs(
     { ...document, nodes },
     { ...Object.fromEntries(reused), ...overrides },
-    { references: true },
+    { references: true, fitServer: serverFitter(db) },
   );
 }
 

@@ -1,5 +1,6 @@
 import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
-import { coerceInput, expectedOf } from '../../library/input-values.ts';
+import { fitValue, type ServerFitter } from '../../library/input-values.ts';
+import { excerpt } from '../../library/liquid/comparisons.ts';
 import type { InputDeclaration } from '../../library/node-shape.ts';
 import { secretReferenceIn } from '../../library/templates.ts';
 import type { Failure } from '../../platform/errors.ts';
@@ -20,11 +21,11 @@ export function inputsOf(document: WorkflowDocument): InputNode[] {
 }
 
 /** With `references`, a supplied password may be `{{ secrets.<name> }}`. A default always is. */
-export function resolveInputs(
+export async function resolveInputs(
   document: WorkflowDocument,
   supplied: JsonObject,
-  { references }: { references: boolean },
-): ResolvedInputs {
+  { references, fitServer }: { references: boolean; fitServer: ServerFitter<InputNode> },
+): Promise<ResolvedInputs> {
   const inputs = inputsOf(document);
   const resolved: ResolvedInputs = { values: {}, typed: {}, problems: [] };
   const refuse = (inputId: string, code: string, message: string) =>
@@ -40,20 +41,20 @@ export function resolveInputs(
     const isBlank =
       given === undefined || (given === null && type !== 'json') || (given === '' && type === 'password');
     const raw = isBlank ? input.default : given;
-    const value = raw === undefined ? undefined : coerceInput(raw, type);
     if (raw === undefined) {
-      refuse(
-        id,
-        type === 'password' ? 'password_required' : 'input_required',
-        `The input "${id}" needs a value.`,
-      );
-    } else if (value === undefined) {
-      const found = type === 'password' ? '' : `, not ${JSON.stringify(raw).slice(0, 80)}`;
-      refuse(id, 'invalid_input', `The input "${id}" must be ${expectedOf(type)}${found}.`);
-    } else if (type === 'password' && !((isBlank || references) && secretReferenceIn(asText(value)))) {
-      resolved.typed[id] = asText(value);
+      const code = type === 'password' ? 'password_required' : 'input_required';
+      refuse(id, code, `The input "${id}" needs a value.`);
+      continue;
+    }
+    let fit = fitValue(raw, input);
+    if (type === 'server' && 'value' in fit) fit = await fitServer(asText(fit.value), input);
+    if ('expected' in fit) {
+      const found = type === 'password' ? '' : `, not ${excerpt(raw)}`;
+      refuse(id, 'invalid_input', `The input "${id}" must be ${fit.expected}${found}.`);
+    } else if (type === 'password' && !((isBlank || references) && secretReferenceIn(asText(fit.value)))) {
+      resolved.typed[id] = asText(fit.value);
       resolved.values[id] = MASK;
-    } else resolved.values[id] = value;
+    } else resolved.values[id] = fit.value;
   }
   return resolved;
 }

@@ -1,4 +1,5 @@
-import type { InputType, WorkflowDocument } from '../../library/document.ts';
+import type { WorkflowDocument } from '../../library/document.ts';
+import type { InputDeclaration } from '../../library/node-shape.ts';
 import { isTemplate } from '../../library/templates.ts';
 import { AppError, type Failure } from '../../platform/errors.ts';
 import { asText, type Json, type JsonObject } from '../../platform/json.ts';
@@ -14,13 +15,19 @@ import { type Draft, type DraftDeps, draftOf, nodesToRun } from './draft.ts';
 import { inputsOf } from './inputs.ts';
 import type { EarlierAnswer } from './kept-answers.ts';
 
-export interface PreviewField {
+export interface PreviewField extends Pick<
+  InputDeclaration,
+  'type' | 'description' | 'pattern' | 'min' | 'max'
+> {
   id: string;
-  type: InputType;
   label: string;
+  /** The only values that it takes, if it is so confined. */
+  options: string[] | null;
   /** `*****` for a password that has a value; null when there is no value. */
   value: Json;
   missing: boolean;
+  /** Why the value that it was given is refused. */
+  problem?: string;
   /** Where a password goes, such as `release: env.TOKEN`. */
   destinations: string[];
 }
@@ -95,7 +102,7 @@ export async function previewOf(deps: PreviewDeps, request: RunRequest): Promise
     if (!repeatable && (await deps.kinds.get(node.kind)?.hasOutsideEffect?.(node, deps)))
       notRepeatable.push(path);
   }
-  const fields = fieldsOf(deps, draft, document);
+  const fields = await fieldsOf(deps, draft, document);
   return {
     name: document.name,
     planId: draft.plan.id,
@@ -144,22 +151,34 @@ function blockersOf(step: Step): Failure[] {
   return blockers;
 }
 
-function fieldsOf({ library }: PreviewDeps, { inputs }: Draft, document: WorkflowDocument): PreviewField[] {
+function fieldsOf(
+  { library }: PreviewDeps,
+  { inputs }: Draft,
+  document: WorkflowDocument,
+): Promise<PreviewField[]> {
   const reads = document.nodes.flatMap((node) =>
     library.readsOf(node).inputs.map((read) => ({ node, ...read })),
   );
-  return inputsOf(document).map(({ id, type, label = id }) => {
-    const missing = inputs.problems.some(({ inputId }) => inputId === id);
+  const fields = inputsOf(document).map(async (input): Promise<PreviewField> => {
+    const { id, type, label = id, description, pattern, min, max } = input;
+    const problem = inputs.problems.find(({ inputId }) => inputId === id);
     const uses = type === 'password' ? reads.filter(({ name }) => name === id) : [];
     return {
       id,
       type,
       label,
-      value: missing ? null : type === 'password' ? MASK : (inputs.values[id] ?? null),
-      missing,
+      description,
+      pattern,
+      min,
+      max,
+      options: await library.optionsOf(input),
+      value: problem ? null : type === 'password' ? MASK : (inputs.values[id] ?? null),
+      missing: problem !== undefined,
+      problem: problem?.code === 'invalid_input' ? problem.message : undefined,
       destinations: uses.map(({ node, field }) => `${node.id}: ${field.join('.')}`),
     };
   });
+  return Promise.all(fields);
 }
 
 function derivedIn({ node, path }: Step): RunPreview['derived'] {

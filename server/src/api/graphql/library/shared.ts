@@ -29,3 +29,6 @@ export const RESTORE_ARGS = builder.args((t) => ({
 export function findAuthor(query: object, id: string, { services }: Context): Promise<Person | null> {
   return services.db.prisma.person.findUnique({ ...query, where: { id } });
 }
+
+export const INPUT_OPTIONS =
+  'The only values that it takes: its `options`, or the names of the servers within its tag.';

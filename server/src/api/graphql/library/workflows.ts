@@ -9,7 +9,7 @@ import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
 import { ETAG } from '../etag.ts';
-import { findAuthor, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
+import { findAuthor, INPUT_OPTIONS, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
 
 type InputNode = WorkflowNode & InputDeclaration;
 
@@ -17,8 +17,20 @@ const WorkflowInputType = builder.objectRef<InputNode>('WorkflowInputField').imp
   description: 'A value that a workflow takes.',
   fields: (t) => ({
     id: t.exposeID('id'),
-    type: t.exposeString('type', { description: '`text`, `number`, `boolean`, `json` or `password`.' }),
+    type: t.exposeString('type', {
+      description: '`text`, `number`, `boolean`, `json`, `password` or `server`.',
+    }),
     label: t.string({ resolve: ({ id, label }) => label ?? id }),
+    description: t.exposeString('description', { nullable: true }),
+    options: t.stringList({
+      nullable: true,
+      description: INPUT_OPTIONS,
+      resolve: (input, _args, { services }) => services.library.optionsOf(input),
+    }),
+    pattern: t.exposeString('pattern', { nullable: true }),
+    min: t.expose('min', { type: 'JSON', nullable: true }),
+    max: t.expose('max', { type: 'JSON', nullable: true }),
+    withinTag: t.exposeString('withinTag', { nullable: true }),
     default: t.expose('default', { type: 'JSON', nullable: true }),
     required: t.boolean({
       description: 'It has no default.',

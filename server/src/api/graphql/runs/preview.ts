@@ -1,6 +1,7 @@
 import type { EarlierAnswer } from '../../../runs/launch/kept-answers.ts';
 import type { PreviewField, PreviewTarget, RunPreview } from '../../../runs/launch/preview.ts';
 import { builder, FailureType } from '../../builder.ts';
+import { INPUT_OPTIONS } from '../library/shared.ts';
 
 const PreviewTargetType = builder.objectRef<PreviewTarget>('PreviewTarget').implement({
   description: "Where a script node would run. `[*]` in a path stands for each of a map's items.",
@@ -19,8 +20,17 @@ const PreviewFieldType = builder.objectRef<PreviewField>('PreviewField').impleme
   description: 'One input, as a form shows it.',
   fields: (t) => ({
     id: t.exposeID('id'),
-    type: t.exposeString('type', { description: 'text, number, boolean, json or password.' }),
+    type: t.exposeString('type', { description: 'text, number, boolean, json, password or server.' }),
     label: t.exposeString('label'),
+    description: t.exposeString('description', { nullable: true }),
+    options: t.exposeStringList('options', { nullable: true, description: INPUT_OPTIONS }),
+    pattern: t.exposeString('pattern', { nullable: true }),
+    min: t.expose('min', { type: 'JSON', nullable: true }),
+    max: t.expose('max', { type: 'JSON', nullable: true }),
+    problem: t.exposeString('problem', {
+      nullable: true,
+      description: 'Why the value that it was given is refused.',
+    }),
     value: t.expose('value', {
       type: 'JSON',
       nullable: true,
