@@ -17,17 +17,20 @@ import { lockAutomations, readDue, readNextWake } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow, TOPICS } from './deps.ts';
 import { postNotices } from './notices/post.ts';
-import { type Attempt, type Firing, readAttempts, readQueueHeads } from './occurrence-rows.ts';
+import { type Attempt, type Firing, readAttempts } from './occurrence-rows.ts';
 import { begin, end, enqueue, firingOfTicks, firstAttemptOf, type Launch } from './occurrences.ts';
-import { type Automation, nextStep } from './progress.ts';
+import { type Automation, nextSteps } from './progress.ts';
+import { readFirings, readQueues } from './queue-rows.ts';
+import { type Slot, withSlot } from './slots.ts';
+import { keepsKeysApart } from './trigger.ts';
 
 type Start = { automation: Automation } & (
-  | { kind: 'tick'; firing: Firing; next: Date | null }
-  | { kind: 'queued'; firing: Firing }
-  | { kind: 'retry'; attempt: Attempt }
+  | { kind: 'tick'; firing: Firing; previousRunId: string | null; next: Date | null }
+  | { kind: 'queued'; firing: Firing; previousRunId: string | null }
+  | { kind: 'retry'; slot: Slot; attempt: Attempt }
 );
 
-/** An automation that is due. It has nothing to start when only its stop time has come. */
+/** One start of an automation that is due. There is nothing to start when only its stop time has come. */
 interface Due {
   automation: Automation;
   ready?: { start: Start; launch: Launch };
@@ -84,13 +87,13 @@ export function createAdmission(deps: Deps): Background {
     }
   }
 
-  async function thoseInTime(work: Map<string, Promise<Due>>): Promise<Due[]> {
+  async function thoseInTime(work: Map<string, Promise<Due[]>>): Promise<Due[]> {
     if (work.size === 0) return [];
     let batch: Due[] = [];
     const all = work.entries().map(async ([id, prepared]) => {
       inHand.add(id);
       const due = await prepared;
-      batch.push(due);
+      batch.push(...due);
       inHand.delete(id);
       if (batch === late) loop.wake();
     });
@@ -113,34 +116,35 @@ export async function scheduleLag({ db, clock }: Deps): Promise<number> {
 /** Starts one batch of what is due, however long that takes. */
 export async function admitDue(deps: Deps): Promise<void> {
   const batch = await Promise.all((await prepareDue(deps, [], () => true)).values());
-  for (const due of await admitTogether(deps, batch)) await admitAlone(deps, due);
+  for (const due of await admitTogether(deps, batch.flat())) await admitAlone(deps, due);
 }
 
-/** Gives a promise, which never rejects, for each automation that is due. */
+/** Gives a promise of its starts, which never rejects, for each automation that is due. */
 async function prepareDue(
   deps: Deps,
   except: string[],
   isWanted: () => boolean,
-): Promise<Map<string, Promise<Due>>> {
+): Promise<Map<string, Promise<Due[]>>> {
   const now = await timeNow(deps.db, deps.clock);
   const due = await readDue(deps.db, now, BATCH_SIZE, except);
-  const work = new Map(due.map((automation) => [automation.id, Promise.resolve<Due>({ automation })]));
   const decidable = due.filter((automation) => canDecide(automation, now));
-  for (const start of await startsOf(deps.db, decidable, now)) {
-    const { automation } = start;
-    const preparing = throughOutages(deps.db, isWanted, () => prepare(deps, start)).catch(failureOf);
-    work.set(
-      automation.id,
-      preparing.then((launch) => ({ automation, ready: { start, launch } })),
-    );
-  }
-  return work;
+  const starts = Map.groupBy(await startsOf(deps.db, decidable, now), ({ automation }) => automation);
+  const prepared = async (start: Start): Promise<Due> => {
+    const launch = await throughOutages(deps.db, isWanted, () => prepare(deps, start)).catch(failureOf);
+    return { automation: start.automation, ready: { start, launch } };
+  };
+  return new Map(
+    due.map((automation) => {
+      const own = starts.get(automation);
+      return [automation.id, own ? Promise.all(own.map(prepared)) : Promise.resolve([{ automation }])];
+    }),
+  );
 }
 
 /** One that cannot, say for a time zone that no longer exists, throws again under its lock and is set aside there. */
 function canDecide(automation: Automation, now: Date): boolean {
   try {
-    nextStep(automation, now);
+    nextSteps(automation, [], now);
     return true;
   } catch {
     return false;
@@ -155,7 +159,7 @@ function failureToCommit(deps: Deps, batch: Due[]): Promise<Failure | void> {
   });
 }
 
-/** Halves a batch that fails, and gives the automations that failed even alone. */
+/** Halves a batch that fails, and gives the starts that failed even alone. */
 async function admitTogether(deps: Deps, batch: Due[]): Promise<Due[]> {
   if (batch.length === 0 || !(await failureToCommit(deps, batch))) return [];
   if (batch.length === 1) return batch;
@@ -182,13 +186,15 @@ function commit(deps: Deps, batch: Due[]): Promise<void> {
   const ids = batch.map(({ automation }) => automation.id);
   return deps.db.sqlTransaction(async (tx) => {
     const changes = new Changes(deps, tx, await timeNow(tx, deps.clock));
-    const locked: Automation[] = [];
+    const locked = new Map<string, Automation>();
     for (const automation of await lockAutomations(tx, ids))
-      locked.push(changes.save(await changes.dropExpired(automation)));
-    for (const decided of await startsOf(tx, locked, changes.now)) {
+      locked.set(automation.id, changes.save(await changes.dropExpired(automation)));
+    for (const decided of await startsOf(tx, [...locked.values()], changes.now)) {
       const ready = prepared.get(keyOf(decided));
-      if (ready)
-        changes.save(apply(changes, { ...ready.start, automation: decided.automation }, ready.launch));
+      const automation = locked.get(decided.automation.id) ?? decided.automation;
+      // A tick keeps the id that its run was prepared with.
+      const start = ready && { ...(decided.kind === 'tick' ? ready.start : decided), automation };
+      if (start) locked.set(automation.id, changes.save(apply(changes, start, ready.launch)));
     }
     await changes.write();
   });
@@ -214,33 +220,46 @@ function setAside(deps: Deps, { id, definition }: Automation, reason: string): P
 }
 
 async function startsOf(sql: Sql, automations: Automation[], now: Date): Promise<Start[]> {
-  const steps = automations.map((automation) => ({ automation, step: nextStep(automation, now) }));
-  const taking = (kind: string) =>
-    steps.flatMap(({ automation, step }) => (step?.kind === kind ? automation : []));
-  const heads = await readQueueHeads(
+  const queues = await readQueues(sql, automations);
+  const steps = automations.flatMap((automation) =>
+    nextSteps(automation, queues.get(automation.id) ?? [], now).map((step) => ({ automation, step })),
+  );
+  const firings = await readFirings(
     sql,
-    taking('queued').map(({ id }) => id),
-    now,
+    steps.flatMap(({ step }) => (step.kind === 'queued' ? step.id : [])),
   );
   const attempts = await readAttempts(
     sql,
-    taking('retry').flatMap(({ occurrenceId }) => occurrenceId ?? []),
+    steps.flatMap(({ step }) => (step.kind === 'retry' && step.slot.occurrenceId) || []),
   );
   return steps.flatMap(({ automation, step }): Start | [] => {
-    if (step?.kind === 'tick')
-      return { automation, kind: 'tick', firing: firingOfTicks(automation, step), next: step.next };
-    const firing = heads.get(automation.id);
-    if (firing) return { automation, kind: 'queued', firing };
-    const attempt = attempts.get(automation.occurrenceId ?? '');
-    return attempt ? { automation, kind: 'retry', attempt } : [];
+    const { previousRunId, definition } = automation;
+    if (step.kind === 'tick') {
+      const firing = firingOfTicks(automation, step);
+      return { automation, kind: 'tick', firing, previousRunId, next: step.next };
+    }
+    if (step.kind === 'retry') {
+      const attempt = attempts.get(step.slot.occurrenceId ?? '');
+      return attempt ? { automation, ...step, attempt } : [];
+    }
+    const firing = firings.get(step.id);
+    if (!firing) return [];
+    const hasOwnPast = firing.key !== null && keepsKeysApart(definition.trigger);
+    return {
+      automation,
+      kind: 'queued',
+      firing,
+      previousRunId: hasOwnPast ? firing.keyRunId : previousRunId,
+    };
   });
 }
 
 /** Equal for two starts when the run prepared for one will do for the other. */
 function keyOf(start: Start): string {
-  const { id, revision, runId, previousRunId, nextRunAt } = start.automation;
-  const what = start.kind === 'tick' ? nextRunAt : start.kind === 'queued' ? start.firing.id : runId;
-  return JSON.stringify([id, revision, previousRunId, what]);
+  const { id, revision, nextRunAt } = start.automation;
+  if (start.kind === 'retry') return JSON.stringify([id, revision, start.slot.runId]);
+  const what = start.kind === 'tick' ? nextRunAt : start.firing.id;
+  return JSON.stringify([id, revision, start.previousRunId, what]);
 }
 
 function prepare(deps: Deps, start: Start): Promise<Launch> {
@@ -255,14 +274,15 @@ function prepare(deps: Deps, start: Start): Promise<Launch> {
 }
 
 function requestOf({ keyring }: Deps, start: Start): RunRequest {
-  if (start.kind !== 'retry') return firstAttemptOf(start.automation, start.firing);
-  const { automation, attempt } = start;
+  if (start.kind !== 'retry')
+    return firstAttemptOf({ ...start.automation, previousRunId: start.previousRunId }, start.firing);
+  const { automation, slot, attempt } = start;
   return {
     ownerId: automation.ownerId,
     source: attempt.source,
     automationId: automation.id,
     occurrenceId: attempt.id,
-    rerunOf: automation.runId ?? '',
+    rerunOf: slot.runId ?? '',
     fromFailure: true,
     keepVersions: true,
     inputs: attempt.sealedInputs ? parseJson<JsonObject>(keyring.open(attempt.sealedInputs)) : {},
@@ -272,15 +292,16 @@ function requestOf({ keyring }: Deps, start: Start): RunRequest {
 function apply(changes: Changes, start: Start, launch: Launch): Automation {
   const { automation } = start;
   if (start.kind === 'retry') {
-    if (!('draft' in launch)) return end(changes, automation, { status: 'FAILED', error: launch });
+    if (!('draft' in launch))
+      return end(changes, automation, start.slot, { status: 'FAILED', error: launch });
     const { id, attempts } = start.attempt;
     changes.update({ id, status: 'RUNNING', attempts: attempts + 1, runId: launch.id });
     changes.runs.push(launch);
-    return { ...automation, runId: launch.id, retryAt: null };
+    return withSlot(automation, start.slot.runId, { runId: launch.id, retryAt: null });
   }
   const queued =
     start.kind === 'tick'
       ? enqueue(changes, { ...automation, nextRunAt: start.next }, start.firing)
       : automation;
-  return begin(changes, { ...queued, runsSpent: automation.runsSpent + 1 }, start.firing.id, launch);
+  return begin(changes, { ...queued, runsSpent: automation.runsSpent + 1 }, start.firing, launch);
 }

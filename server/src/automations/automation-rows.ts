@@ -2,15 +2,14 @@ import type { Sql } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
 import { parseDefinition } from './definition.ts';
 import { deadlineOf } from './health/silence.ts';
-import { type Automation, wakeTime } from './progress.ts';
+import type { Automation } from './progress.ts';
 import { listeningKey } from './trigger.ts';
 
 type Row = Omit<Automation, 'definition' | 'failuresTold'> & { definition: string; failuresTold: string };
 
 const SELECT = `
   SELECT id, owner_id AS "ownerId", revision, definition, state::text, next_run_at AS "nextRunAt",
-    last_number AS "lastNumber", runs_spent AS "runsSpent", queued, occurrence_id AS "occurrenceId",
-    run_id AS "runId", retry_at AS "retryAt", stopping, last_occurrence_id AS "lastOccurrenceId",
+    last_number AS "lastNumber", runs_spent AS "runsSpent", queued, slots, last_occurrence_id AS "lastOccurrenceId",
     last_finished_at AS "lastFinishedAt", previous_run_id AS "previousRunId", failures_told AS "failuresTold",
     last_success_at AS "lastSuccessAt", expecting_since AS "expectingSince", overdue_noted AS "overdueNoted",
     muted_until AS "mutedUntil"
@@ -77,20 +76,23 @@ export async function anyListens(sql: Sql, keys: string[]): Promise<boolean> {
 /** Those of the runs that an automation still needs: as `previous`, or to retry from. */
 export async function readRunsInUse(sql: Sql, runIds: string[]): Promise<string[]> {
   const rows = await sql.query<{ id: string }>(
-    `SELECT used.id FROM automation, unnest(ARRAY[previous_run_id, run_id]) AS used(id)
-     WHERE used.id IN (SELECT unnest($1::text[]))`,
+    `SELECT used.id FROM automation, LATERAL (
+       SELECT previous_run_id UNION ALL SELECT slot->>'runId' FROM jsonb_array_elements(slots) AS slot
+     ) AS used(id) WHERE used.id IN (SELECT unnest($1::text[]))`,
     [runIds],
   );
   return rows.map(({ id }) => id);
 }
 
 /** The caller holds their locks. */
-export async function updateProgress(tx: Sql, automations: Automation[]): Promise<void> {
+export async function updateProgress(
+  tx: Sql,
+  automations: (Automation & { wakeAt: Date | null })[],
+): Promise<void> {
   if (automations.length === 0) return;
   const rows = automations.map((automation) => ({
     ...automation,
     definition: undefined,
-    wakeAt: wakeTime(automation),
     overdueAt: deadlineOf(automation),
     listensTo: automation.state === 'ACTIVE' ? listeningKey(automation.definition.trigger) : null,
     failuresTold: JSON.stringify(automation.failuresTold),
@@ -98,15 +100,13 @@ export async function updateProgress(tx: Sql, automations: Automation[]): Promis
   await tx.query(
     `UPDATE automation a SET state = n.state, next_run_at = n."nextRunAt", wake_at = n."wakeAt",
        listens_to = n."listensTo", last_number = n."lastNumber", runs_spent = n."runsSpent", queued = n.queued,
-       occurrence_id = n."occurrenceId", run_id = n."runId", retry_at = n."retryAt", stopping = n.stopping,
-       last_occurrence_id = n."lastOccurrenceId", last_finished_at = n."lastFinishedAt",
+       slots = n.slots, last_occurrence_id = n."lastOccurrenceId", last_finished_at = n."lastFinishedAt",
        previous_run_id = n."previousRunId", failures_told = n."failuresTold", changes = changes + 1,
        last_success_at = n."lastSuccessAt", expecting_since = n."expectingSince", overdue_at = n."overdueAt",
        overdue_noted = n."overdueNoted"
      FROM json_to_recordset($1::text::json) AS n(id text, state automation_state, "nextRunAt" timestamptz,
-       "wakeAt" timestamptz, "listensTo" text, "lastNumber" int, "runsSpent" int, queued int, "occurrenceId" text,
-       "runId" text, "retryAt" timestamptz, stopping boolean, "lastOccurrenceId" text,
-       "lastFinishedAt" timestamptz, "previousRunId" text, "failuresTold" text,
+       "wakeAt" timestamptz, "listensTo" text, "lastNumber" int, "runsSpent" int, queued int, slots jsonb,
+       "lastOccurrenceId" text, "lastFinishedAt" timestamptz, "previousRunId" text, "failuresTold" text,
        "lastSuccessAt" timestamptz, "expectingSince" timestamptz, "overdueAt" timestamptz, "overdueNoted" boolean)
      WHERE a.id = n.id AND a.id = ANY($2::text[])`,
     [JSON.stringify(rows), rows.map(({ id }) => id)],

@@ -9,8 +9,6 @@ import type { Finding } from './health/key-state.ts';
 import { watched } from './health/silence.ts';
 import { type NewNotice, postNotices } from './notices/post.ts';
 import {
-  cancelQueued,
-  type Dropping,
   insertOccurrences,
   insertSuppressions,
   type NewOccurrence,
@@ -18,6 +16,7 @@ import {
   updateOccurrences,
 } from './occurrence-rows.ts';
 import { type Automation, wakeTime, withinLimits } from './progress.ts';
+import { cancelQueued, type Dropping, readQueues } from './queue-rows.ts';
 
 const EXPIRED: Failure = { code: 'expired', message: 'It was queued for longer than maxAge allows.' };
 
@@ -88,7 +87,12 @@ export class Changes {
       const hasFuture = automation.state === 'ACTIVE' || automation.state === 'PAUSED';
       automations.push(hasFuture ? automation : await this.dropQueue(automation, reason));
     }
-    await updateProgress(tx, automations);
+    const queues = await readQueues(tx, automations);
+    const rows = automations.map((automation) => ({
+      ...automation,
+      wakeAt: wakeTime(automation, queues.get(automation.id) ?? [], now),
+    }));
+    await updateProgress(tx, rows);
     await recordFindings(tx, this.findings, now);
     await insertSuppressions(tx, this.suppressions);
     await runs.insert(tx, this.runs);
@@ -96,7 +100,6 @@ export class Changes {
 
     feed.publish(tx, TOPICS.automations, ...this.#automations.keys());
     const nextLook = +now + config.pollIntervalMs;
-    if (automations.some((automation) => +(wakeTime(automation) ?? Infinity) < nextLook))
-      feed.publish(tx, TOPICS.schedule, 'due');
+    if (rows.some(({ wakeAt }) => wakeAt && +wakeAt < nextLook)) feed.publish(tx, TOPICS.schedule, 'due');
   }
 }

@@ -21,12 +21,12 @@ export async function followClockStep(deps: Deps, tx: Sql, { ms, now }: ClockSte
   const changes = new Changes(deps, tx, now);
   const shifted = (time: Date | null) => time && new Date(+time + ms);
   for (const automation of automations) {
-    const { id, definition, nextRunAt, retryAt, lastFinishedAt } = automation;
+    const { id, definition, nextRunAt, slots, lastFinishedAt } = automation;
     const fired = definition.trigger.kind === 'CALENDAR' ? await ticksFiredAfter(tx, id, now) : [];
     changes.save({
       ...automation,
       nextRunAt: nextRunAt && tickAfterStepBack(definition.trigger, nextRunAt, now, fired),
-      retryAt: shifted(retryAt),
+      slots: slots.map((slot) => ({ ...slot, retryAt: slot.retryAt && slot.retryAt + ms })),
       // A cooldown counts from this.
       lastFinishedAt: lastFinishedAt && lastFinishedAt > now ? shifted(lastFinishedAt) : lastFinishedAt,
     });

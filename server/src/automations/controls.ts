@@ -1,12 +1,13 @@
 import type { Actor } from '../access/actor.ts';
 import type { Receipt } from '../platform/commands.ts';
 import type { Sql } from '../platform/database.ts';
-import { AppError } from '../platform/errors.ts';
+import { AppError, type Failure } from '../platform/errors.ts';
 import { lockAutomation, readAutomation } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow } from './deps.ts';
 import { end } from './occurrences.ts';
-import { activated, type Automation, isBusy } from './progress.ts';
+import { activated, type Automation } from './progress.ts';
+import { isRunning } from './slots.ts';
 
 export type Control = 'pause' | 'resume' | 'stopCurrent' | 'archive' | 'restore';
 
@@ -19,6 +20,8 @@ export interface Applied {
 
 export type Effect = (automation: Automation, changes: Changes) => Automation | Promise<Automation>;
 
+const STOPPED: Failure = { code: 'cancelled', message: 'It was stopped before its next attempt.' };
+
 /** Asking for the state that an automation is already in does nothing. */
 const EFFECTS: Record<Control, Effect> = {
   pause: (automation) =>
@@ -26,9 +29,12 @@ const EFFECTS: Record<Control, Effect> = {
   resume: (automation, { now }) =>
     unarchived(automation).state === 'PAUSED' ? activated(automation, now) : automation,
   stopCurrent: (automation, changes) =>
-    withoutRetry({ ...automation, stopping: isBusy(automation) }, changes),
+    withoutRetries(
+      { ...automation, slots: automation.slots.map((slot) => ({ ...slot, stopping: true })) },
+      changes,
+    ),
   // A run in progress may finish: cutting a script short can do more harm than letting it end.
-  archive: (automation, changes) => ({ ...withoutRetry(automation, changes), state: 'ARCHIVED' }),
+  archive: (automation, changes) => ({ ...withoutRetries(automation, changes), state: 'ARCHIVED' }),
   restore: (automation) =>
     automation.state === 'ARCHIVED' ? { ...automation, state: 'PAUSED' } : automation,
 };
@@ -41,9 +47,10 @@ export function unarchived(automation: Automation): Automation {
   );
 }
 
-function withoutRetry(automation: Automation, changes: Changes): Automation {
-  const error = { code: 'cancelled', message: 'It was stopped before its next attempt.' };
-  return automation.retryAt ? end(changes, automation, { status: 'CANCELLED', error }) : automation;
+export function withoutRetries(automation: Automation, changes: Changes, error = STOPPED): Automation {
+  return automation.slots
+    .filter((slot) => !isRunning(slot))
+    .reduce((rest, slot) => end(changes, rest, slot, { status: 'CANCELLED', error }), automation);
 }
 
 /** Locks one automation, and writes what `effect` makes of it. */
@@ -71,10 +78,16 @@ export function control(
 
 async function stopCurrent(deps: Deps, tx: Sql, id: string, by: Actor): Promise<void> {
   // A run that emits an event locks itself and then automations, so this takes its locks in the same order.
-  const { runId } = await readAutomation(tx, id);
-  if (runId) await deps.runs.cancel(tx, runId, { by });
+  const cancelled = new Set<string>();
+  async function cancelRuns({ slots }: Automation): Promise<void> {
+    for (const runId of slots.flatMap((slot) => slot.runId ?? []).toSorted()) {
+      if (!cancelled.has(runId)) await deps.runs.cancel(tx, runId, { by });
+      cancelled.add(runId);
+    }
+  }
+  await cancelRuns(await readAutomation(tx, id));
   await change(deps, tx, id, async (automation, changes) => {
-    if (automation.runId && automation.runId !== runId) await deps.runs.cancel(tx, automation.runId, { by });
+    await cancelRuns(automation);
     return EFFECTS.stopCurrent(automation, changes);
   });
 }

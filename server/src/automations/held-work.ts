@@ -3,16 +3,17 @@ import type { Actor } from '../access/actor.ts';
 import type { Sql } from '../platform/database.ts';
 import type { Failure } from '../platform/errors.ts';
 import type { Changes } from './changes.ts';
-import { change } from './controls.ts';
+import { change, withoutRetries } from './controls.ts';
 import { type Deps, timeNow } from './deps.ts';
-import { end, enqueue, firingOfTicks } from './occurrences.ts';
+import { enqueue, firingOfTicks } from './occurrences.ts';
 import type { Automation } from './progress.ts';
 import { coalesce } from './schedule.ts';
+import { withSlot } from './slots.ts';
 
 export const HELD_KINDS = ['RUN', 'RETRY', 'QUEUE', 'SCHEDULE'] as const;
 
 export interface HeldWork {
-  /** A run's own id, or else `<kind>:<automation>`. */
+  /** A run's own id, or else `<kind>:<automation>`. An automation's retries are one piece of work. */
   id: string;
   kind: (typeof HELD_KINDS)[number];
   /** Its run's name or its automation's title. */
@@ -43,8 +44,11 @@ export async function readHeldWork({ db, clock }: Deps, since: Date): Promise<He
        id AS "runId", automation_id AS "automationId"
      FROM run WHERE finished_at IS NULL AND created_at <= $1
      UNION ALL
-     SELECT 'retry:' || id, 'RETRY', title, 'Failed, with a retry to come', last.created_at, run_id, id
-     FROM automation, LATERAL (SELECT created_at FROM run WHERE id = run_id) AS last WHERE retry_at IS NOT NULL
+     SELECT 'retry:' || automation.id, 'RETRY', title, 'Failed, with a retry to come', first.created_at, first.id, automation.id
+     FROM automation, LATERAL (
+       SELECT id, created_at FROM jsonb_array_elements(slots) AS slot JOIN run ON run.id = slot->>'runId'
+       WHERE slot->>'retryAt' IS NOT NULL ORDER BY created_at LIMIT 1
+     ) AS first
      UNION ALL
      SELECT 'queue:' || id, 'QUEUE', title,
        size || CASE size WHEN 1 THEN ' occurrence' ELSE ' occurrences' END || ' in its queue', oldest, NULL, id
@@ -69,11 +73,9 @@ export async function cancelHeld(deps: Deps, tx: Sql, work: HeldWork, how: Cance
     switch (kind) {
       case 'RUN':
         // A run that had already failed, and was only cleaning up, must bring no retry.
-        return automation.runId === runId ? { ...automation, stopping: true } : automation;
+        return withSlot(automation, runId, { stopping: true });
       case 'RETRY':
-        return automation.retryAt
-          ? end(changes, automation, { status: 'CANCELLED', error: CANCELLED })
-          : automation;
+        return withoutRetries(automation, changes, CANCELLED);
       case 'QUEUE':
         return changes.dropQueue(automation, CANCELLED, how.since);
       case 'SCHEDULE':

@@ -4,11 +4,12 @@ import { evaluateCondition, render } from '../library/templates.ts';
 import { durationMs } from '../platform/duration.ts';
 import { AppError } from '../platform/errors.ts';
 import type { SuppressionReason } from '../platform/generated/prisma/enums.ts';
-import { asText, type Json } from '../platform/json.ts';
+import { asText, type Json, storableText } from '../platform/json.ts';
 import type { Changes } from './changes.ts';
-import { mergeRepeat } from './occurrence-rows.ts';
 import { enqueue } from './occurrences.ts';
-import { type Automation, cooldownEnd, isBusy } from './progress.ts';
+import type { Automation } from './progress.ts';
+import { mergeRepeat } from './queue-rows.ts';
+import { cooldownEnd, isBusy } from './slots.ts';
 import { fingerprintOf, shortened } from './text.ts';
 import type { Intake } from './trigger.ts';
 
@@ -64,7 +65,7 @@ export async function receive(
   if (mergedInto) return { outcome: 'merged', occurrenceId: mergedInto };
   if (intake.whenBusy === 'SUPPRESS') {
     if (isBusy(automation) || automation.queued > 0) return suppress('BUSY');
-    if (cooldownEnd(automation) > now) return suppress('COOLDOWN');
+    if (cooldownEnd(automation, automation.lastFinishedAt) > +now) return suppress('COOLDOWN');
   }
   if (automation.queued >= MAX_QUEUED) return suppress('QUEUE_FULL');
 
@@ -94,7 +95,10 @@ function screen(
   try {
     if (when && !evaluateCondition(when, scope)) return 'filtered';
     const key = dedupeKey ? asText(render(dedupeKey, scope)) : '';
-    return { key: key ? shortened(key, 200) : null, dedupeKey: key ? fingerprintOf(key) : null };
+    return {
+      key: key ? shortened(storableText(key).toWellFormed(), 200) : null,
+      dedupeKey: key ? fingerprintOf(key) : null,
+    };
   } catch (error) {
     if (error instanceof AppError) return error;
     throw error;

@@ -103,60 +103,6 @@ export async function insertSuppressions(tx: Sql, rows: Suppression[]): Promise<
   );
 }
 
-/** The oldest occurrence in each automation's queue that has not expired, by automation. */
-export async function readQueueHeads(
-  sql: Sql,
-  automationIds: string[],
-  now: Date,
-): Promise<Map<string, Firing>> {
-  if (automationIds.length === 0) return new Map();
-  const rows = await sql.query<Firing & { automationId: string }>(
-    `SELECT wanted.id AS "automationId", head.* FROM unnest($1::text[]) AS wanted(id), LATERAL (
-       SELECT id, source::text, cause, event, headers, payload, lineage FROM occurrence
-       WHERE automation_id = wanted.id AND status = 'QUEUED' AND (expires_at IS NULL OR expires_at > $2)
-       ORDER BY number LIMIT 1) AS head`,
-    [automationIds, now],
-  );
-  return new Map(rows.map(({ automationId, ...firing }) => [automationId, firing]));
-}
-
-export interface Dropping {
-  reason: Failure;
-  onlyExpired?: boolean;
-  /** Spares those that were created after this time. */
-  createdBy?: Date;
-}
-
-/** Cancels an automation's queued occurrences, and says how many. */
-export async function cancelQueued(
-  tx: Sql,
-  automationId: string,
-  now: Date,
-  { reason, onlyExpired = false, createdBy }: Dropping,
-): Promise<number> {
-  const rows = await tx.query(
-    `UPDATE occurrence SET status = 'CANCELLED', finished_at = $2, error_code = $3, error_message = $4
-     WHERE automation_id = $1 AND status = 'QUEUED' AND (NOT $5 OR expires_at <= $2)
-       AND coalesce(created_at <= $6, true) RETURNING 1`,
-    [automationId, now, reason.code, reason.message, onlyExpired, createdBy ?? null],
-  );
-  return rows.length;
-}
-
-/** Counts a repeat into the queued or running occurrence with this key, and gives its id. */
-export async function mergeRepeat(
-  tx: Sql,
-  automationId: string,
-  dedupeKey: string,
-): Promise<string | undefined> {
-  const [row] = await tx.query<{ id: string }>(
-    `UPDATE occurrence SET merged = merged + 1
-     WHERE automation_id = $1 AND dedupe_key = $2 AND finished_at IS NULL RETURNING id`,
-    [automationId, dedupeKey],
-  );
-  return row?.id;
-}
-
 export async function readAttempts(sql: Sql, occurrenceIds: string[]): Promise<Map<string, Attempt>> {
   if (occurrenceIds.length === 0) return new Map();
   const rows = await sql.query<Attempt>(

@@ -13,8 +13,9 @@ import { withEnding } from './health/endings.ts';
 import type { NoticeRequest } from './notices/requests.ts';
 import { noticesOnEnd } from './notices/rules.ts';
 import type { Firing } from './occurrence-rows.ts';
-import { type Automation, idle } from './progress.ts';
+import type { Automation } from './progress.ts';
 import type { DueTicks } from './schedule.ts';
+import { newSlot, type Slot } from './slots.ts';
 
 /** A run that is ready to insert, or the reason why there is none. */
 export type Launch = PreparedRun | Failure;
@@ -94,7 +95,7 @@ export function enqueue(changes: Changes, automation: Automation, firing: Firing
 export function begin(
   changes: Changes,
   automation: Automation,
-  occurrenceId: string,
+  { id: occurrenceId, key = null }: Firing,
   launch: Launch,
 ): Automation {
   const run = 'draft' in launch ? launch : undefined;
@@ -107,25 +108,29 @@ export function begin(
     runId: run?.id,
     startedAt: changes.now,
   });
-  const begun = { ...automation, queued: automation.queued - 1, occurrenceId, runId: run?.id ?? null };
-  if (!('draft' in launch)) return end(changes, begun, { status: 'FAILED', error: launch });
+  const slot = newSlot({ occurrenceId, runId: run?.id ?? null, key });
+  const begun = { ...automation, queued: automation.queued - 1, slots: [...automation.slots, slot] };
+  if (!('draft' in launch)) return end(changes, begun, slot, { status: 'FAILED', error: launch });
   changes.runs.push(launch);
   return begun;
 }
 
-/** Ends the occurrence in progress for good, or a person's re-run, which counts only towards its health. */
-export function end(changes: Changes, before: Automation, ending: Ending): Automation {
-  const automation = withEnding(changes, before, { ...before, key: null }, ending);
-  const { occurrenceId, runId, previousRunId } = automation;
+/** Frees a slot. That ends its occurrence for good, or a person's re-run, which counts only towards its health. */
+export function end(changes: Changes, before: Automation, slot: Slot, ending: Ending): Automation {
+  const automation = withEnding(changes, before, slot, ending);
+  const { previousRunId } = automation;
+  const { occurrenceId, runId } = slot;
   const { now } = changes;
-  if (occurrenceId === null) return idle(automation, now);
+  const slots = automation.slots.filter((held) => held.runId !== runId);
+  const freed = { ...automation, slots, lastFinishedAt: now };
+  if (occurrenceId === null) return freed;
   changes.update({ id: occurrenceId, status: ending.status, error: ending.error, finishedAt: now });
-  const { notices, failuresTold } = noticesOnEnd(automation, ending, now);
+  const { notices, failuresTold } = noticesOnEnd(automation, slot, ending, now);
   changes.notices.push(...notices);
   // Only a success replaces it, so one that cannot be read would fail every occurrence from now on.
   const isPreviousUsable = ending.error?.code !== 'previous_erased';
   return {
-    ...idle(automation, now),
+    ...freed,
     failuresTold,
     lastOccurrenceId: occurrenceId,
     previousRunId: ending.status === 'SUCCEEDED' ? runId : isPreviousUsable ? previousRunId : null,

@@ -5,7 +5,7 @@ import { canonicalJson } from '../platform/json.ts';
 import type { Definition, RetryPolicy } from './definition.ts';
 import { deadlineOf } from './health/silence.ts';
 import { coalesce, type DueTicks, tickAfter } from './schedule.ts';
-import { intakeOf } from './trigger.ts';
+import { isBusy, nextRetry, nextTurn, type Queued, type Slot, whoseTurn } from './slots.ts';
 
 type StoredOnly =
   | 'title'
@@ -21,24 +21,16 @@ type Derived = 'wakeAt' | 'listensTo' | 'overdueAt';
 /** An automation as the scheduler sees it. The Prisma model explains the fields. */
 export interface Automation extends Omit<
   AutomationRow,
-  StoredOnly | Derived | 'definition' | 'failuresTold'
+  StoredOnly | Derived | 'definition' | 'slots' | 'failuresTold'
 > {
   definition: Definition;
+  slots: Slot[];
   failuresTold: Record<string, number>;
 }
 
-type Step = { kind: 'retry' } | { kind: 'queued' } | ({ kind: 'tick' } & DueTicks);
+type Step = { kind: 'retry'; slot: Slot } | { kind: 'queued'; id: string } | ({ kind: 'tick' } & DueTicks);
 
 const LONG_AGO = new Date(0);
-
-export function isBusy(automation: Automation): boolean {
-  return automation.runId !== null;
-}
-
-export function cooldownEnd({ definition, lastFinishedAt }: Automation): Date {
-  const cooldown = intakeOf(definition.trigger)?.cooldown;
-  return cooldown && lastFinishedAt ? new Date(+lastFinishedAt + durationMs(cooldown)) : LONG_AGO;
-}
 
 /** True when its trigger will never fire again. */
 export function isSpent({ definition, runsSpent, nextRunAt }: Automation, now: Date): boolean {
@@ -53,42 +45,44 @@ export function hasMissedItsTime(
   {
     definition: { trigger },
     state,
-    runId,
+    slots,
     lastFinishedAt,
-  }: Pick<Automation, 'definition' | 'state' | 'runId' | 'lastFinishedAt'>,
+  }: Pick<Automation, 'definition' | 'state' | 'slots' | 'lastFinishedAt'>,
   now: Date,
 ): boolean {
-  if (trigger.kind !== 'ONCE' || runId !== null) return false;
+  if (trigger.kind !== 'ONCE' || slots.length > 0) return false;
   const at = new Date(trigger.at);
   const isOver = state === 'COMPLETED' || (state !== 'ACTIVE' && at <= now);
   return isOver && (lastFinishedAt ?? LONG_AGO) < at;
 }
 
-/** What to start now, if anything. */
-export function nextStep(automation: Automation, now: Date): Step | null {
-  const { retryAt, state, queued, nextRunAt, definition } = automation;
-  if (retryAt) return retryAt <= now ? { kind: 'retry' } : null;
-  if (state !== 'ACTIVE' || isBusy(automation) || isSpent(automation, now)) return null;
-  if (queued > 0) return cooldownEnd(automation) <= now ? { kind: 'queued' } : null;
-  if (!nextRunAt || nextRunAt > now) return null;
-  return { kind: 'tick', ...coalesce(definition.trigger, nextRunAt, now) };
+/** What to start now. Any of the steps may be taken without the others. */
+export function nextSteps(automation: Automation, queue: Queued[], now: Date): Step[] {
+  const { slots, state, queued, nextRunAt, definition, runsSpent } = automation;
+  const retries = slots.flatMap((slot): Step | [] =>
+    slot.retryAt !== null && slot.retryAt <= +now ? { kind: 'retry', slot } : [],
+  );
+  if (state !== 'ACTIVE' || isSpent(automation, now)) return retries;
+  if (queued > 0) {
+    const turns = whoseTurn(automation, queue, now).slice(0, (definition.maxRuns ?? Infinity) - runsSpent);
+    return [...retries, ...turns.map(({ id }): Step => ({ kind: 'queued', id }))];
+  }
+  if (isBusy(automation) || !nextRunAt || nextRunAt > now) return retries;
+  return [{ kind: 'tick', ...coalesce(definition.trigger, nextRunAt, now) }];
 }
 
-/** When a worker next has something to do for it. */
-export function wakeTime(automation: Automation): Date | null {
-  const step = stepTime(automation);
-  const deadline = automation.overdueNoted ? null : deadlineOf(automation);
-  return step && deadline && deadline < step ? deadline : (step ?? deadline);
-}
-
-/** When `nextStep` or `withinLimits` will next have something to say. The end of a run wakes it by itself. */
-function stepTime(automation: Automation): Date | null {
-  const { retryAt, state, queued, nextRunAt, definition } = automation;
-  if (retryAt) return retryAt;
-  if (state !== 'ACTIVE' || isBusy(automation)) return null;
-  const start = queued > 0 ? cooldownEnd(automation) : nextRunAt;
-  const stop = definition.stopAt === null ? null : new Date(definition.stopAt);
-  return start && stop ? (start < stop ? start : stop) : (start ?? stop);
+/** When a worker next has something to do for it. The end of a run wakes it by itself. */
+export function wakeTime(automation: Automation, queue: Queued[], now: Date): Date | null {
+  const { slots, state, queued, nextRunAt, definition } = automation;
+  const times = [+(nextRetry(slots) ?? Infinity)];
+  if (!automation.overdueNoted) times.push(+(deadlineOf(automation) ?? Infinity));
+  if (state === 'ACTIVE' && !isSpent(automation, now)) {
+    if (queued > 0) times.push(nextTurn(automation, queue));
+    else if (nextRunAt && !isBusy(automation)) times.push(+nextRunAt);
+    if (definition.stopAt !== null) times.push(Date.parse(definition.stopAt));
+  }
+  const soonest = Math.min(...times);
+  return soonest === Infinity ? null : new Date(soonest || +now);
 }
 
 /** Applies the run limit and the stop time. An automation completes once its last occurrence has ended. */
@@ -111,17 +105,6 @@ export function redefined(automation: Automation, definition: Definition, now: D
   if (automation.state === 'PAUSED') return edited;
   const sameTrigger = canonicalJson(definition.trigger) === canonicalJson(automation.definition.trigger);
   return sameTrigger && automation.nextRunAt ? edited : activated(edited, now);
-}
-
-export function idle(automation: Automation, now: Date): Automation {
-  return {
-    ...automation,
-    occurrenceId: null,
-    runId: null,
-    retryAt: null,
-    stopping: false,
-    lastFinishedAt: now,
-  };
 }
 
 /** When to try again after `attempts` have failed, or null when they are used up. */

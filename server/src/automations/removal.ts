@@ -6,7 +6,7 @@ import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
 import { lockAutomation, readAutomation } from './automation-rows.ts';
 import { workspaceIdOf } from './definition.ts';
 import { type Deps, TOPICS } from './deps.ts';
-import { isBusy } from './progress.ts';
+import { isBusy } from './slots.ts';
 import { deleteFile, deleteWorkspaces } from './workspaces.ts';
 
 const BATCH_SIZE = 2000;

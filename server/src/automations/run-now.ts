@@ -1,4 +1,4 @@
-// The runs that people start: Run now, and a re-run. Neither may overlap another run of the automation.
+// The runs that people start: Run now, and a re-run. Neither queues, so each needs a free slot.
 
 import { v7 as uuid } from 'uuid';
 import type { Actor } from '../access/actor.ts';
@@ -6,20 +6,27 @@ import type { Receipt } from '../platform/commands.ts';
 import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import type { JsonObject } from '../platform/json.ts';
+import type { Rerun } from '../runs/run-request.ts';
 import { readAutomation } from './automation-rows.ts';
 import { type Applied, change, type Effect, revisionConflict, unarchived } from './controls.ts';
 import type { Deps } from './deps.ts';
 import type { Firing } from './occurrence-rows.ts';
 import { begin, enqueue, firstAttemptOf } from './occurrences.ts';
-import { isBusy } from './progress.ts';
 import { settle } from './settling.ts';
+import { hasSlotFor, isRunning, newSlot } from './slots.ts';
 
 /** Like `change`, for an effect that starts a run. A run that has only just ended does not count as busy. */
-async function changeIfFree(deps: Deps, tx: Sql, id: string, effect: Effect): Promise<void> {
+async function changeIfFree(
+  deps: Deps,
+  tx: Sql,
+  id: string,
+  key: string | null,
+  effect: Effect,
+): Promise<void> {
   await settle(deps, tx, [id]);
   await change(deps, tx, id, (automation, changes) => {
-    if (!isBusy(unarchived(automation))) return effect(automation, changes);
-    const doing = automation.retryAt ? 'waiting to retry' : 'running';
+    if (hasSlotFor(unarchived(automation), key)) return effect(automation, changes);
+    const doing = automation.slots.some(isRunning) ? 'running' : 'waiting to retry';
     throw new AppError(
       'automation_busy',
       `The automation "${id}" is ${doing}. Let it finish, or use Stop current.`,
@@ -60,20 +67,27 @@ export function runNow(
     },
     ({ run, revision }) =>
       commands.apply(command, async (tx) => {
-        await changeIfFree(deps, tx, id, (automation, changes) => {
+        await changeIfFree(deps, tx, id, null, (automation, changes) => {
           if (automation.revision !== revision) throw revisionConflict(automation);
-          return begin(changes, enqueue(changes, automation, firing), firing.id, run);
+          return begin(changes, enqueue(changes, automation, firing), firing, run);
         });
         return { id, occurrenceId: firing.id };
       }),
   );
 }
 
-/** A person's re-run keeps the automation busy, but is no occurrence of it. */
+/** A person's re-run holds a slot under the key of the occurrence that it repeats, but is no occurrence itself. */
 export async function admitRerun(
   deps: Deps,
   tx: Sql,
-  { automationId, runId }: { automationId: string; runId: string },
+  { automationId, runId, repeats }: Rerun,
 ): Promise<void> {
-  await changeIfFree(deps, tx, automationId, (automation) => ({ ...automation, runId }));
+  const [occurrence] = await tx.query<{ key: string | null }>('SELECT key FROM occurrence WHERE id = $1', [
+    repeats ?? null,
+  ]);
+  const slot = newSlot({ occurrenceId: null, runId, key: occurrence?.key ?? null });
+  await changeIfFree(deps, tx, automationId, slot.key, (automation) => ({
+    ...automation,
+    slots: [...automation.slots, slot],
+  }));
 }

@@ -12,6 +12,7 @@ import { waitNotice } from './notices/rules.ts';
 import { readAttempts, readOutcomes, type RunOutcome } from './occurrence-rows.ts';
 import { end } from './occurrences.ts';
 import { type Automation, retryTime } from './progress.ts';
+import { isRunning, type Slot, withSlot } from './slots.ts';
 
 /**
  * Brings automations up to date with their runs: ends occurrences, plans retries and tells people of waits.
@@ -24,16 +25,15 @@ export async function settle(
   untoldWaits: OpenWait[] = [],
 ): Promise<void> {
   const locked = await lockAutomations(tx, automationIds);
-  const running = locked.filter(({ runId, retryAt }) => runId && !retryAt);
+  const running = locked.flatMap(({ slots }) => slots.filter(isRunning));
   if (running.length === 0) return;
   const changes = new Changes(deps, tx, await timeNow(tx, deps.clock));
   const outcomes = await readOutcomes(
     tx,
-    running.flatMap(({ runId }) => runId ?? []),
+    running.flatMap((slot) => slot.runId ?? []),
   );
-  const pairs = running.map((automation) => ({ automation, run: outcomes.get(automation.runId ?? '') }));
   const occurrencesWhere = (test: (run: RunOutcome | undefined) => boolean) =>
-    pairs.flatMap(({ automation, run }) => (test(run) && automation.occurrenceId) || []);
+    running.flatMap((slot) => (test(outcomes.get(slot.runId ?? '')) && slot.occurrenceId) || []);
   const attempts = await readAttempts(
     tx,
     occurrencesWhere((run) => run?.status === 'FAILED'),
@@ -42,24 +42,25 @@ export async function settle(
     tx,
     occurrencesWhere((run) => Boolean(run?.output ?? run?.sinks)),
   );
-  const unfinished = new Map<string, Automation>();
+  const waitsOf = Map.groupBy(untoldWaits, ({ runId }) => runId);
 
-  for (const { automation, run } of pairs) {
+  async function settled(automation: Automation, slot: Slot): Promise<Automation> {
+    const run = outcomes.get(slot.runId ?? '');
     // A run that is gone must not keep its automation busy for good.
     const status = run?.status ?? 'CANCELLED';
     if (status !== 'SUCCEEDED' && status !== 'FAILED' && status !== 'CANCELLED') {
-      unfinished.set(automation.runId ?? '', changes.save(automation));
-      continue;
+      for (const wait of waitsOf.get(slot.runId ?? '') ?? [])
+        changes.notices.push(waitNotice(automation, slot, wait, changes.now));
+      return automation;
     }
     const error = run?.errorCode ? { code: run.errorCode, message: failureTextOf(run) } : undefined;
-    const attempt = attempts.get(automation.occurrenceId ?? '');
-    const mayRetry = attempt && run?.repeatable && !automation.stopping && automation.state !== 'ARCHIVED';
+    const attempt = attempts.get(slot.occurrenceId ?? '');
+    const mayRetry = attempt && run?.repeatable && !slot.stopping && automation.state !== 'ARCHIVED';
     const retryAt =
       mayRetry && retryTime(parseDefinition(attempt.definition).retry, attempt.attempts, changes.now);
     if (retryAt) {
       changes.update({ id: attempt.id, status: 'RUNNING', error });
-      changes.save({ ...automation, retryAt });
-      continue;
+      return withSlot(automation, slot.runId, { retryAt: +retryAt });
     }
     const outputs = run?.sinks
       ? sinksThatMayNotify(tx, run.sinks)
@@ -67,22 +68,20 @@ export async function settle(
         ? [parseJson(run.output)]
         : [];
     const requests = await readNoticeRequests(tx, outputs);
-    const hasSpoken = spoken.has(automation.occurrenceId ?? '');
-    changes.save(
-      end(changes, automation, {
-        status,
-        error,
-        failedPath: run?.failedPath,
-        tolerated: run,
-        requests,
-        hasSpoken,
-      }),
-    );
+    const hasSpoken = spoken.has(slot.occurrenceId ?? '');
+    return end(changes, automation, slot, {
+      status,
+      error,
+      failedPath: run?.failedPath,
+      tolerated: run,
+      requests,
+      hasSpoken,
+    });
   }
 
-  for (const wait of untoldWaits) {
-    const automation = unfinished.get(wait.runId);
-    if (automation) changes.notices.push(waitNotice(automation, wait, changes.now));
+  for (let automation of locked) {
+    for (const slot of automation.slots.filter(isRunning))
+      automation = changes.save(await settled(automation, slot));
   }
   await changes.write();
 }

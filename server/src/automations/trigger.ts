@@ -37,6 +37,9 @@ export interface Intake {
   when?: string;
   dedupeKey?: string;
   maxAge?: string;
+  splitBy?: string;
+  maxParallel?: number;
+  resolveWhen?: string;
 }
 
 export type Trigger =
@@ -148,6 +151,12 @@ export function triggerOf(input: TriggerInput, now: Date, earlier?: Trigger): Tr
 
 export function intakeOf(trigger: Trigger): Intake | undefined {
   return 'whenBusy' in trigger ? trigger : undefined;
+}
+
+/** Whether each key has a cooldown and a past of its own. A key that only merges repeats has neither. */
+export function keepsKeysApart(trigger: Trigger): boolean {
+  const { splitBy, resolveWhen, maxParallel = 1 } = intakeOf(trigger) ?? {};
+  return maxParallel > 1 || Boolean(splitBy) || Boolean(resolveWhen);
 }
 
 /** What an event must carry to match this trigger. */

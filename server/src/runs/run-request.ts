@@ -73,12 +73,19 @@ export interface RunChange {
   threadId: string | null;
 }
 
+export interface Rerun {
+  runId: string;
+  automationId: string;
+  /** The occurrence that it repeats. */
+  repeats?: string;
+}
+
 /** A higher part's interest in runs. Every member is optional. */
 export interface RunListener {
   /** Called in the commit that ends these runs or opens their waits. Queue jobs here and do little else. */
   runsChanged?(tx: Sql, changes: RunChange[]): Promise<void>;
   /** Called in the commit that creates a person's re-run of an automation's run. Throw to refuse it. */
-  admitRerun?(tx: Store, rerun: { runId: string; rerunOf: string; automationId: string }): Promise<void>;
+  admitRerun?(tx: Store, rerun: Rerun): Promise<void>;
   /** Which of these runs must outlive the retention period. */
   runsInUse?(sql: Sql, runIds: string[]): Promise<string[]>;
 }

@@ -84,10 +84,11 @@ const ACTIONS = {
     model.busy = false;
   },
   async stop(model, id) {
-    const running = await app.db.prisma.automation.findUnique({ where: { id } });
+    const current = async () =>
+      (await app.db.prisma.automation.findUnique({ where: { id } })).slots.map(({ runId }) => runId);
+    const running = await current();
     await control(twin, 'stopCurrentOccurrence', id);
-    const stillRunning = () => app.db.prisma.automation.count({ where: { id, runId: running.runId ?? '' } });
-    await expect.poll(stillRunning).toBe(0);
+    for (const runId of running) await expect.poll(current).not.toContain(runId);
     model.busy = false;
   },
   async runNow(model, id) {

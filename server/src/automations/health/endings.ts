@@ -3,23 +3,15 @@ import { failuresInWords } from '../../runs/words.ts';
 import type { Changes } from '../changes.ts';
 import type { Ending } from '../occurrences.ts';
 import type { Automation } from '../progress.ts';
+import type { Slot } from '../slots.ts';
 import { intakeOf } from '../trigger.ts';
 import { type Finding, type Sighting, subjectOf } from './key-state.ts';
 import { watched } from './silence.ts';
 
-interface Ended {
-  key: string | null;
-  /** Null for a person's re-run. */
-  occurrenceId: string | null;
-  /** Null when it had no run to start. */
-  runId: string | null;
-  stopping: boolean;
-}
-
 export function withEnding(
   { findings, now }: Changes,
   before: Automation,
-  ended: Ended,
+  ended: Slot,
   ending: Ending,
 ): Automation {
   const automation = watched(before, now, findings);
@@ -35,13 +27,13 @@ export function withEnding(
 }
 
 /** What a person stopped, rejected or re-ran by hand is their own doing. */
-function isFailure({ occurrenceId, stopping }: Ended, { status, error }: Ending): boolean {
+function isFailure({ occurrenceId, stopping }: Slot, { status, error }: Ending): boolean {
   return status === 'FAILED' && occurrenceId !== null && !stopping && error?.code !== 'rejected';
 }
 
 function failureOf(
   { id }: Automation,
-  { key, occurrenceId, runId }: Ended,
+  { key, occurrenceId, runId }: Slot,
   { error, failedPath, servers }: Ending,
 ): Finding {
   // Messages hold times and counts, so a failure is known by its code, its top-level node and its server.
@@ -59,7 +51,7 @@ function failureOf(
 
 function successOf(
   { id, definition: { trigger } }: Automation,
-  { key, occurrenceId, runId }: Ended,
+  { key, occurrenceId, runId }: Slot,
   { servers, tolerated }: Ending,
 ): Finding {
   const words = failuresInWords({ ...tolerated, status: 'SUCCEEDED' });

@@ -60,7 +60,8 @@ export async function postNotices(deps: Deps, tx: Sql, notices: NewNotice[], now
 export async function readUntoldWaits({ db, runs }: Deps, automationIds: string[]): Promise<OpenWait[]> {
   const waits = await db.query<{ id: string; runId: string; path: string; message: string; inputs: string }>(
     `SELECT wait.id, run.id AS "runId", path, message, run.inputs
-     FROM automation JOIN run ON run.id = automation.run_id JOIN wait ON wait.run_id = run.id
+     FROM automation CROSS JOIN jsonb_array_elements(slots) AS slot
+       JOIN run ON run.id = slot->>'runId' JOIN wait ON wait.run_id = run.id
      WHERE automation.id = ANY($1::text[]) AND closed_at IS NULL
        AND NOT EXISTS (SELECT FROM notice WHERE key = 'wait ' || wait.id)
      ORDER BY wait.id`,

@@ -2,6 +2,7 @@
 import { durationMs } from '../../platform/duration.ts';
 import type { Ending } from '../occurrences.ts';
 import type { Automation } from '../progress.ts';
+import type { Slot } from '../slots.ts';
 import { fingerprintOf } from '../text.ts';
 import type { NewNotice, OpenWait } from './post.ts';
 
@@ -21,9 +22,9 @@ export function messageNotice(subject: Subject, title: string, body: string, sco
   };
 }
 
-export function waitNotice(automation: Automation, wait: OpenWait, now: Date): NewNotice {
+export function waitNotice(automation: Automation, slot: Slot, wait: OpenWait, now: Date): NewNotice {
   return {
-    ...subjectOf(automation),
+    ...subjectOf(automation, slot),
     key: `wait ${wait.id}`,
     kind: 'WAIT',
     title: `${automation.definition.title} is waiting for you`,
@@ -36,11 +37,13 @@ export function waitNotice(automation: Automation, wait: OpenWait, now: Date): N
 /** What to tell people as the occurrence in progress ends for good, and which failures they then know of. */
 export function noticesOnEnd(
   automation: Automation,
+  slot: Slot,
   ending: Ending,
   now: Date,
 ): { notices: NewNotice[]; failuresTold: Automation['failuresTold'] } {
-  const { failuresTold, stopping, occurrenceId, definition } = automation;
-  const subject = subjectOf(automation);
+  const { failuresTold, definition } = automation;
+  const { stopping, occurrenceId } = slot;
+  const subject = subjectOf(automation, slot);
   const key = `end ${occurrenceId}`;
   if (stopping || ending.status === 'CANCELLED') return { notices: [], failuresTold };
 
@@ -66,6 +69,6 @@ export function noticesOnEnd(
   return { notices, failuresTold: {} };
 }
 
-function subjectOf({ id, occurrenceId, runId }: Automation): Subject {
+function subjectOf({ id }: Automation, { occurrenceId, runId }: Slot): Subject {
   return { automationId: id, occurrenceId, runId };
 }

@@ -75,9 +75,13 @@ export function createLauncher(deps: LauncherDeps): Launcher {
   }
 
   async function insertRerun(tx: Store, run: PreparedRun): Promise<void> {
-    const { rerunOf, origin } = run.draft;
+    const { rerunOf, origin, setting } = run.draft;
     if (rerunOf && origin.automationId) {
-      const rerun = { runId: run.id, rerunOf, automationId: origin.automationId };
+      const rerun = {
+        runId: run.id,
+        automationId: origin.automationId,
+        repeats: setting.repeatsOccurrenceId,
+      };
       for (const listener of listeners) await listener.admitRerun?.(tx, rerun);
     }
     await insert(tx, [run]);

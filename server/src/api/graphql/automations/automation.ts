@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { cadenceOf } from '../../../automations/cadence.ts';
 import { type Definition, parseDefinition, type RetryPolicy } from '../../../automations/definition.ts';
 import { hasMissedItsTime } from '../../../automations/progress.ts';
+import { nextRetry, slotsOf } from '../../../automations/slots.ts';
 import { hasOpenWaits } from '../../../automations/summaries.ts';
 import { previewTrigger, type TriggerPreview } from '../../../automations/trigger-preview.ts';
 import type { Trigger } from '../../../automations/trigger.ts';
@@ -141,22 +142,34 @@ export const AutomationType = builder.prismaObject('Automation', {
       description:
         'Its Once trigger will not fire, and nothing has run since that time, as after a pause that outlasted it.',
       resolve: (row, _args, { services }) =>
-        hasMissedItsTime({ ...row, definition: definitionOf(row) }, services.clock.now()),
+        hasMissedItsTime(
+          { ...row, definition: definitionOf(row), slots: slotsOf(row) },
+          services.clock.now(),
+        ),
     }),
     busy: t.boolean({
       description: 'A run is in progress, or a retry is pending.',
-      resolve: (row) => !!row.runId,
+      resolve: (row) => slotsOf(row).length > 0,
     }),
-    currentRunId: t.exposeID('runId', optional),
-    retryAt: t.expose('retryAt', {
+    currentRunId: t.id({
+      ...optional,
+      description: 'The first of `currentRunIds`.',
+      resolve: (row) => slotsOf(row)[0]?.runId,
+    }),
+    currentRunIds: t.idList({
+      description: 'The runs in progress, and the failed ones that await a retry, oldest first.',
+      resolve: (row) => slotsOf(row).flatMap(({ runId }) => runId ?? []),
+    }),
+    retryAt: t.field({
       type: 'DateTime',
       ...optional,
-      description: 'When the pending retry starts.',
+      description: 'When the next pending retry starts.',
+      resolve: (row) => nextRetry(slotsOf(row)),
     }),
     queued: t.exposeInt('queued', { description: 'How many occurrences wait for their turn.' }),
     waiting: t.boolean({
-      description: 'Its run has an open wait.',
-      resolve: (row, _args, { services }) => hasOpenWaits(services.db, row.runId),
+      description: 'One of its runs has an open wait.',
+      resolve: (row, _args, { services }) => hasOpenWaits(services.db, slotsOf(row)),
     }),
     unseenCount: t.int({
       description: 'How many of its notices you have not seen, up to 100.',

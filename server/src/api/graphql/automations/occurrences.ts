@@ -1,4 +1,5 @@
 import { promptOf } from '../../../automations/occurrences.ts';
+import { slotsOf } from '../../../automations/slots.ts';
 import { statusOf } from '../../../automations/summaries.ts';
 import { shortened } from '../../../automations/text.ts';
 import { type Occurrence, SuppressionReason } from '../../../platform/generated/prisma/client.ts';
@@ -147,8 +148,13 @@ builder.prismaObjectFields(AutomationType, (t) => ({
   currentOccurrence: t.prismaField({
     type: OccurrenceType,
     nullable: true,
-    description: 'The one in progress.',
-    resolve: (query, automation, _args, context) => findOccurrence(query, automation.occurrenceId, context),
+    description: 'The oldest one in progress.',
+    resolve: (query, automation, _args, context) =>
+      findOccurrence(
+        query,
+        slotsOf(automation).find(({ occurrenceId }) => occurrenceId)?.occurrenceId ?? null,
+        context,
+      ),
   }),
   lastOccurrence: t.prismaField({
     type: OccurrenceType,
