@@ -9,6 +9,7 @@ const ROLE_OPTIONS: Option<Role>[] = [
 ];
 
 export const ROLE_HINTS: Record<Role, string> = {
+  MEMBER: 'Sees and does only what is granted.',
   VIEWER: 'A viewer reads workflows, runs and automations.',
   OPERATOR: 'An operator edits and runs workflows, and answers waits.',
   ADMIN: 'An admin does everything, and manages people, the vault and settings.',

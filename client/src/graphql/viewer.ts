@@ -18,7 +18,7 @@ const ViewerQuery = graphql(`
 export type Viewer = NonNullable<ResultOf<typeof ViewerQuery>['viewer']>;
 export type Role = Viewer['role'];
 
-const RANKS: Record<Role, number> = { VIEWER: 0, OPERATOR: 1, ADMIN: 2 };
+const RANKS: Record<Role, number> = { MEMBER: -1, VIEWER: 0, OPERATOR: 1, ADMIN: 2 };
 
 export const session = createRoot(() => {
   const live = createLiveQuery(ViewerQuery);

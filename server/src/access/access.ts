@@ -2,6 +2,7 @@ import type { Background } from '../platform/background.ts';
 import type { Precondition } from '../platform/etag.ts';
 import type { Platform } from '../platform/platform.ts';
 import { OWNER_ACTOR } from './actor.ts';
+import { type Actors, createActors } from './actors.ts';
 import { createTrails, type OpenTrail } from './audit.ts';
 import { type Authenticate, createAuthenticate } from './authenticate.ts';
 import { createInvitations, type Invitations } from './invitations.ts';
@@ -11,7 +12,7 @@ import { retention } from './retention.ts';
 import { createSessions, type Sessions } from './sessions.ts';
 import { createTokens, type Tokens } from './tokens.ts';
 
-export interface Access extends People, Invitations, Sessions, Tokens {
+export interface Access extends People, Invitations, Sessions, Tokens, Pick<Actors, 'actorOf'> {
   authenticate: Authenticate;
   openTrail: OpenTrail;
   setRetention(days: number | null, precondition?: Precondition): Promise<number | null>;
@@ -22,12 +23,14 @@ export async function createAccess(platform: Platform): Promise<Access> {
   const { db } = platform;
   // Not a valid address, so no invitation or sign-in can ever name this row.
   await db.prisma.person.createMany({ data: { ...OWNER_ACTOR, email: '' }, skipDuplicates: true });
+  const actors = createActors(db);
   return {
     ...createPeople(platform),
     ...createInvitations(platform),
     ...createSessions(platform),
     ...createTokens(platform),
-    authenticate: createAuthenticate(platform),
+    actorOf: actors.actorOf,
+    authenticate: createAuthenticate(platform, actors),
     openTrail: createTrails(platform),
     setRetention: (days, precondition) => retention.change(platform, () => days, precondition),
     background: [createPruning(platform)],

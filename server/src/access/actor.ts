@@ -1,7 +1,7 @@
-import { AppError } from '../platform/errors.ts';
 import type { Trail } from './audit.ts';
+import type { Rights } from './rights.ts';
 
-export const ROLES = ['VIEWER', 'OPERATOR', 'ADMIN'] as const;
+export const ROLES = ['MEMBER', 'VIEWER', 'OPERATOR', 'ADMIN'] as const;
 export type Role = (typeof ROLES)[number];
 
 export const TOKEN_MODES = ['RESEARCH', 'GENERATION', 'EXECUTION'] as const;
@@ -12,6 +12,8 @@ export interface Actor {
   id: string;
   name: string;
   role: Role;
+  /** Ask `policy.ts` what these and the role allow. */
+  rights?: Rights;
   /** Set when the request came with a token rather than a browser session. */
   token?: { id: string; name: string; mode: TokenMode };
   /** Where the request came from, for the audit log. */
@@ -23,13 +25,3 @@ export const SYSTEM_ACTOR: Actor = { id: 'system', name: 'Watchbill', role: 'ADM
 
 /** Whoever holds WATCHBILL_ADMIN_TOKEN or uses the command line on the server's machine. It has a row, but no password. */
 export const OWNER_ACTOR: Actor = { id: 'admin-token', name: 'Server owner', role: 'ADMIN' };
-
-export function hasRole(actor: Actor, role: Role): boolean {
-  return ROLES.indexOf(actor.role) >= ROLES.indexOf(role);
-}
-
-export function requireRole(actor: Actor, role: Role): void {
-  if (!hasRole(actor, role)) {
-    throw new AppError('forbidden', `This needs the ${role.toLowerCase()} role. Ask an admin for it.`);
-  }
-}

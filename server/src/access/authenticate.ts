@@ -2,6 +2,8 @@ import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
 import type { Platform } from '../platform/platform.ts';
 import { type Actor, OWNER_ACTOR } from './actor.ts';
+import type { Actors } from './actors.ts';
+import { SELECT_RIGHTS_STAMP } from './rights.ts';
 import { hashSecret } from './secrets.ts';
 import { createGuessLimit, SAFE_TOKEN_LENGTH } from './token-guesses.ts';
 
@@ -20,13 +22,17 @@ interface HolderRow extends Omit<Actor, 'token'> {
   hash: string;
   token: Actor['token'] | null;
   use_is_news: boolean;
+  stamp: string | null;
 }
 
 /**
  * Nothing is cached, so a revocation holds at once on every server.
  * Requests that arrive together share one query instead.
  */
-export function createAuthenticate({ config, db, feed, clock, log }: Platform): Authenticate {
+export function createAuthenticate(
+  { config, db, feed, clock, log }: Platform,
+  { rightsOf }: Actors,
+): Authenticate {
   const ownerTokens = new Map<string, Actor>();
   for (const [id, name, secret] of [
     ['admin-token', 'WATCHBILL_ADMIN_TOKEN', config.adminToken],
@@ -47,9 +53,9 @@ export function createAuthenticate({ config, db, feed, clock, log }: Platform): 
       await markUsed(db, used, now);
       feed.publish(db, 'tokens', 'used');
     }
-    const actors = new Map<string, Actor>(
-      rows.map(({ hash, id, name, role, token }) => [hash, { id, name, role, ...(token && { token }) }]),
-    );
+    const actors = new Map<string, Actor>();
+    for (const { hash, id, name, role, token, stamp } of rows)
+      actors.set(hash, { id, name, role, rights: await rightsOf(id, stamp), ...(token && { token }) });
     return hashes.map((hash) => actors.get(hash) ?? null);
   });
 
@@ -68,7 +74,8 @@ export function createAuthenticate({ config, db, feed, clock, log }: Platform): 
 /** A token's last use is kept to the minute, so that a busy script causes few writes. */
 function selectHolders(sql: Sql, hashes: string[], now: Date): Promise<HolderRow[]> {
   return sql.query(
-    `SELECT held.hash, person.id, person.name, person.role, held.token, held.use_is_news
+    `SELECT held.hash, person.id, person.name, person.role, held.token, held.use_is_news,
+       (${SELECT_RIGHTS_STAMP}) AS stamp
      FROM (
        SELECT secret_hash AS hash, person_id, json_build_object('id', id, 'name', name, 'mode', mode) AS token,
               coalesce(last_used_at < $2::timestamptz - interval '1 minute', true) AS use_is_news

@@ -1,3 +1,4 @@
+import { demand } from './policy.ts';
 import ms from 'ms';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
@@ -6,7 +7,7 @@ import { AppError, notFound } from '../platform/errors.ts';
 import type { Invitation } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
-import { type Actor, OWNER_ACTOR, requireRole, type Role } from './actor.ts';
+import { type Actor, OWNER_ACTOR, type Role } from './actor.ts';
 import { forgetAttempts } from './attempts.ts';
 import { hashPassword, passwordSchema } from './passwords.ts';
 import { ACTIVE_ADMINS, emailSchema, lockPeople, nameSchema } from './people.ts';
@@ -45,7 +46,7 @@ export function createInvitations({ db, feed, clock }: Platform): Invitations {
     return db.transaction(async (tx) => {
       await lockPeople(tx);
       const current = await tx.prisma.person.findUnique({ where: { id: issuer.id, revokedAt: null } });
-      requireRole({ ...issuer, role: current?.role ?? 'VIEWER' }, 'ADMIN');
+      demand({ ...issuer, role: current?.role ?? 'VIEWER' }, 'administer');
       return work(tx);
     });
   }

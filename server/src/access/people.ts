@@ -6,6 +6,7 @@ import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
 import { takeTurns } from '../platform/take-turns.ts';
 import { OWNER_ACTOR, type Role } from './actor.ts';
+import { forgetRightsOf } from './groups.ts';
 
 export const emailSchema = z
   .string()
@@ -26,7 +27,7 @@ export interface People {
   renamePerson(id: string, name: string): Promise<Person>;
   /** Ends the links that were made for them, and those that they made. */
   setRole(id: string, role: Role): Promise<Person>;
-  /** Removes their password, sessions, tokens, model keys and links. A new invitation brings them back. */
+  /** Removes their password, sessions, tokens, model keys, links, groups and grants. A new invitation brings them back. */
   revokePerson(id: string): Promise<Person>;
 }
 
@@ -74,6 +75,7 @@ export function createPeople({ db, feed, clock }: Platform): People {
     revokePerson: (id) =>
       change(id, async (tx, person) => {
         await deleteLinksOf(tx, person);
+        await forgetRightsOf(feed, tx, id);
         // Their automations would go on spending these, and nobody else can see or delete them.
         await tx.prisma.modelKey.deleteMany({ where: { owner: id } });
         return tx.prisma.person.update({

@@ -1,10 +1,11 @@
+import { may } from './policy.ts';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { AppError, notFound } from '../platform/errors.ts';
 import type { Token } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
-import { type Actor, hasRole, TOKEN_MODES } from './actor.ts';
+import { type Actor, TOKEN_MODES } from './actor.ts';
 import { nameSchema } from './people.ts';
 import { hashSecret, newSecret } from './secrets.ts';
 
@@ -24,7 +25,7 @@ export interface Tokens {
 
 /** Which tokens a person may see and revoke. */
 export function tokensInReachOf(actor: Actor): { personId?: string } {
-  return hasRole(actor, 'ADMIN') ? {} : { personId: actor.id };
+  return may(actor, 'administer') ? {} : { personId: actor.id };
 }
 
 export function createTokens({ db, feed, clock }: Platform): Tokens {

@@ -113,7 +113,7 @@ export function createAgentStore({
   };
 }
 
-function resourcesOf(agent: Omit<Agent, 'etag'>): Resource[] {
+function resourcesOf(agent: Omit<Agent, 'etag' | 'folder' | 'granteeId'>): Resource[] {
   const of = (kind: ResourceKind, ids: string[]): Resource[] => ids.map((id) => ({ kind, id }));
   return [
     ...of('model key', agent.modelKey ? [agent.modelKey] : []),

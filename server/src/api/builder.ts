@@ -1,13 +1,13 @@
 import SchemaBuilder from '@pothos/core';
 import PrismaPlugin from '@pothos/plugin-prisma';
 import RelayPlugin from '@pothos/plugin-relay';
-import ScopeAuthPlugin from '@pothos/plugin-scope-auth';
+import ScopeAuthPlugin, { type AuthFailure, AuthScopeFailureType } from '@pothos/plugin-scope-auth';
 import { Temporal } from 'temporal-polyfill';
-import { hasRole, type Role } from '../access/actor.ts';
+import { type Ability, may, refusalOf } from '../access/policy.ts';
 import { AppError, type Failure } from '../platform/errors.ts';
 import { getDatamodel, type default as PrismaTypes } from '../platform/generated/pothos.ts';
 import { isJsonObject, type Json, type JsonObject } from '../platform/json.ts';
-import type { Context } from './context.ts';
+import { type Context, unauthenticated } from './context.ts';
 import { jsonOfLiteral } from './numerals.ts';
 
 export const MAX_PAGE_SIZE = 500;
@@ -19,8 +19,11 @@ export const builder = new SchemaBuilder<{
   DefaultFieldNullability: false;
   DefaultEdgesNullability: false;
   DefaultNodeNullability: false;
-  /** Every root field names one: the least role that may use it, or `public`. */
-  AuthScopes: { role: Role; public: boolean };
+  /**
+   * Every root field names one: `public`, or an ability without which the field is of no use. Which folder, vault or
+   * row a person may touch is for the service to ask.
+   */
+  AuthScopes: { may: Ability; public: boolean };
   Scalars: {
     ID: { Input: string; Output: string };
     DateTime: { Input: Date; Output: Date };
@@ -44,13 +47,16 @@ export const builder = new SchemaBuilder<{
   },
   scopeAuth: {
     authorizeOnSubscribe: true,
-    authScopes: ({ viewer }) => ({ public: true, role: (role) => viewer !== null && hasRole(viewer, role) }),
-    unauthorizedError: (_parent, { viewer }) =>
-      viewer
-        ? new AppError('forbidden', 'Your role does not allow this. Ask an admin.')
-        : new AppError('unauthenticated', 'Sign in, or send a token as "Authorization: Bearer <token>".'),
+    authScopes: ({ viewer }) => ({ public: true, may: (ability) => viewer !== null && may(viewer, ability) }),
+    unauthorizedError: (_parent, { viewer }, _info, { failure }) =>
+      viewer ? refusalOf(missingIn(failure)) : unauthenticated(),
   },
 });
+
+function missingIn(failure: AuthFailure | undefined): Ability {
+  if (failure?.kind === AuthScopeFailureType.AuthScope) return failure.parameter as Ability;
+  return failure && 'failures' in failure ? missingIn(failure.failures[0]) : 'administer';
+}
 
 builder.queryType({});
 builder.mutationType({});

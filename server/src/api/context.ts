@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { Actor } from '../access/actor.ts';
+import { type Rows, rowsFor } from '../access/visible-rows.ts';
 import { AppError } from '../platform/errors.ts';
 import type { Caller } from './caller.ts';
 import { Reply } from './reply-limit.ts';
@@ -8,8 +9,10 @@ import type { Services } from './services.ts';
 /** One for each operation, on every transport. */
 export interface Context {
   services: Services;
-  /** Only for fields that need a role; reading it with nobody signed in throws `unauthenticated`. */
+  /** Not for public fields: reading it with nobody signed in throws `unauthenticated`. */
   readonly actor: Actor;
+  /** The database as the actor may see it. */
+  readonly rows: Rows;
   /** For the few public fields. */
   viewer: Actor | null;
   caller: Caller;
@@ -37,5 +40,6 @@ export async function contextFor(
   const viewer = await services.access.authenticate(caller);
   if (viewer && viewer.id !== (caller.shownPersonId ?? viewer.id))
     throw new AppError('person_changed', `${viewer.name} has signed in on this browser. Reload the page.`);
-  return { services, viewer, actor: viewer ?? NOBODY, caller, reply: new Reply(), response };
+  const rows = viewer ? rowsFor(services.db, viewer) : (NOBODY as never);
+  return { services, viewer, actor: viewer ?? NOBODY, rows, caller, reply: new Reply(), response };
 }

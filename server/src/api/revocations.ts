@@ -1,10 +1,11 @@
 import type { Actor } from '../access/actor.ts';
 import type { Proof } from '../access/authenticate.ts';
+import { hasLostRights } from '../access/policy.ts';
 import { type Background, createLoop } from '../platform/background.ts';
 import type { Services } from './services.ts';
 
 export interface Revocations extends Background {
-  /** Calls `end` once the proof no longer shows this person in this role. Returns how to stop watching. */
+  /** Calls `end` once the proof no longer shows this person with all these rights. Returns how to stop watching. */
   watch(proof: Proof, actor: Actor, end: () => void): () => void;
 }
 
@@ -16,12 +17,17 @@ export function createRevocations({ access, feed, config, log }: Services): Revo
     name: 'checking for revoked access',
     log,
     intervalMs: config.pollIntervalMs,
-    wakeOn: (wake) => feed.subscribe('people', null, wake),
+    wakeOn(wake) {
+      const unsubscribers = ['people', 'rights'].map((topic) => feed.subscribe(topic, null, wake));
+      return () => unsubscribers.forEach((unsubscribe) => unsubscribe());
+    },
     async pass() {
       await Promise.all(
         [...watched].map(async (connection) => {
           const current = await access.authenticate(connection.proof);
-          if (current?.role !== connection.actor.role && watched.delete(connection)) connection.end();
+          // A right that was gained may be in use by now, and its loss must end the connection too.
+          if (current && !hasLostRights(connection.actor, current)) connection.actor = current;
+          else if (watched.delete(connection)) connection.end();
         }),
       );
     },

@@ -1,6 +1,7 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';
 import './graphql/access/audit.ts';
+import './graphql/access/grants.ts';
 import './graphql/access/people.ts';
 import './graphql/access/person.ts';
 import './graphql/access/sessions.ts';

@@ -1,5 +1,6 @@
+import { may } from '../access/policy.ts';
 import { v7 as uuid } from 'uuid';
-import { type Actor, hasRole } from '../access/actor.ts';
+import type { Actor } from '../access/actor.ts';
 import { executeCall, type ToolDefinition } from '../agents/executor.ts';
 import type { ToolMessage } from '../agents/transcript.ts';
 import type { ThreadMode } from '../platform/generated/prisma/enums.ts';
@@ -31,7 +32,7 @@ export interface McpCalls {
 }
 
 function modeOf(actor: Actor): ThreadMode {
-  return hasRole(actor, 'OPERATOR') ? (actor.token?.mode ?? 'RESEARCH') : 'RESEARCH';
+  return may(actor, 'act') ? (actor.token?.mode ?? 'RESEARCH') : 'RESEARCH';
 }
 
 export function createMcpCalls(deps: CopilotDeps): McpCalls {

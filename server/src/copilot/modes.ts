@@ -1,4 +1,5 @@
-import { type Actor, requireRole } from '../access/actor.ts';
+import { demand } from '../access/policy.ts';
+import type { Actor } from '../access/actor.ts';
 import { AppError } from '../platform/errors.ts';
 import type { ThreadMode } from '../platform/generated/prisma/enums.ts';
 import type { CopilotDeps } from './deps.ts';
@@ -16,7 +17,7 @@ export function modeName(mode: ThreadMode): string {
 
 /** Checked on entering a mode and again on every turn, since roles and keys come and go. */
 export async function requireMode({ agents }: CopilotDeps, actor: Actor, mode: ThreadMode): Promise<void> {
-  if (mode !== 'RESEARCH') requireRole(actor, 'OPERATOR');
+  if (mode !== 'RESEARCH') demand(actor, 'act');
   if (mode === 'EXECUTION' && !(await agents.modelKeys.hasOwn(actor.id))) {
     throw new AppError(
       'execution_requires_byo',

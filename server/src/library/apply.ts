@@ -1,3 +1,4 @@
+import { lockLibrary } from '../access/rights.ts';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Actor } from '../access/actor.ts';
 import type { Store } from '../platform/database.ts';
@@ -5,7 +6,6 @@ import type { WorkflowDocument } from './document.ts';
 import { type ScriptInput, scriptInputSchema, type Scripts } from './scripts.ts';
 import type { Problem } from './validation/problems.ts';
 import type { Workflows } from './workflows.ts';
-import { lockLibrary } from './writing.ts';
 
 /** Files that are kept outside Watchbill, as in git. */
 export interface LibraryFiles {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { durationSchema } from '../platform/duration.ts';
 import type { JsonObject } from '../platform/json.ts';
 import { anyJson } from '../platform/parse.ts';
-import { folderSchema } from './folder-path.ts';
+import { folderSchema } from '../access/folder-path.ts';
 
 /** The options of every node. Each kind spreads them into its schema; a map's body has them too. */
 export const nodeOptions = {

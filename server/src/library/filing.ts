@@ -1,3 +1,4 @@
+import { lockLibrary } from '../access/rights.ts';
 import type { Actor } from '../access/actor.ts';
 import type { Store } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
@@ -6,11 +7,10 @@ import { parseJson } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { WorkflowDocument } from './document.ts';
-import { folderSchema } from './folder-path.ts';
+import { folderSchema } from '../access/folder-path.ts';
 import type { FolderContents } from './folders.ts';
 import { withFolder } from './with-folder.ts';
 import { storeVersion } from './workflows.ts';
-import { lockLibrary } from './writing.ts';
 
 export interface Filing {
   /** A workflow's folder is part of its document, so a move is a new version that differs in that field alone. */

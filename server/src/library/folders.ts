@@ -1,10 +1,10 @@
+import { lockLibrary } from '../access/rights.ts';
 import type { Actor } from '../access/actor.ts';
 import type { Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
 import type { Feed } from '../platform/feed.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
-import { folderSchema, isWithin, pathsDownTo } from './folder-path.ts';
-import { lockLibrary } from './writing.ts';
+import { folderSchema, isWithin, pathsDownTo } from '../access/folder-path.ts';
 
 /** One kind of thing that sits in folders. */
 export interface FolderContents {

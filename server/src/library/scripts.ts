@@ -1,3 +1,4 @@
+import { lockLibrary } from '../access/rights.ts';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import type { Actor } from '../access/actor.ts';
@@ -9,7 +10,7 @@ import type { Platform } from '../platform/platform.ts';
 import { refuseIfUsed } from '../platform/usage.ts';
 import { LANGUAGES } from '../ssh/languages.ts';
 import { libraryIdSchema, MAX_DOCUMENT_BYTES } from './document.ts';
-import { lockLibrary, refuseIfStale, type VersionPrecondition } from './writing.ts';
+import { refuseIfStale, type VersionPrecondition } from './writing.ts';
 
 const textSchema = z
   .string()

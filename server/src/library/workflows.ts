@@ -1,3 +1,4 @@
+import { lockLibrary } from '../access/rights.ts';
 import { v7 as uuid } from 'uuid';
 import type { Actor } from '../access/actor.ts';
 import type { Store } from '../platform/database.ts';
@@ -12,7 +13,7 @@ import type { CatalogDeps } from './validation/catalog.ts';
 import { invalidWorkflow } from './validation/problems.ts';
 import { validateTogether, type Validation } from './validation/validate.ts';
 import { withFolder } from './with-folder.ts';
-import { lockLibrary, refuseIfStale, type VersionPrecondition } from './writing.ts';
+import { refuseIfStale, type VersionPrecondition } from './writing.ts';
 
 export interface WorkflowInput extends VersionPrecondition {
   /** YAML or JSON text. It is kept as written, comments included. */

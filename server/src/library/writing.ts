@@ -1,15 +1,5 @@
-import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
-import { takeTurns } from '../platform/take-turns.ts';
-
-/**
- * Changes to the library take turns. Otherwise two saves that are each valid could together make a cycle, or a
- * workflow could start to use a script while that is being deleted.
- */
-export async function lockLibrary(tx: Sql): Promise<void> {
-  await takeTurns(tx, 'watchbill library');
-}
 
 export interface VersionPrecondition extends Precondition {
   /** With 0, it must be new. Numbers start again after a deletion, so this is a weaker check than an etag. */

@@ -10,6 +10,15 @@ import { startTestApp } from '../support/test-app.ts';
 const graphql = createRequire(import.meta.url)('graphql');
 
 const RANKS = ['NOBODY', 'VIEWER', 'OPERATOR', 'ADMIN'];
+const LEAST_ROLE = {
+  enter: 'VIEWER',
+  observe: 'VIEWER',
+  act: 'OPERATOR',
+  author: 'OPERATOR',
+  connect: 'OPERATOR',
+  operate: 'OPERATOR',
+  administer: 'ADMIN',
+};
 const PUBLIC_FIELDS = ['acceptInvitation', 'commandLine', 'invitation', 'signIn', 'viewer'];
 /** All that a viewer may change is their own: their account, what they have seen, and their research threads. */
 const VIEWER_MUTATIONS = [
@@ -33,7 +42,7 @@ const VIEWER_MUTATIONS = [
 const rootFields = ['query', 'mutation', 'subscription'].flatMap((operation) =>
   Object.values(schema.getRootType(operation).getFields()).map((field) => {
     const rule = field.extensions.pothosOptions.authScopes;
-    return { operation, field, name: field.name, least: rule?.public ? 'NOBODY' : rule?.role };
+    return { operation, field, name: field.name, least: rule?.public ? 'NOBODY' : LEAST_ROLE[rule?.may] };
   }),
 );
 const namesOf = (fields) => fields.map(({ name }) => name).sort((a, b) => a.localeCompare(b));
@@ -112,7 +121,7 @@ describe('walking every root field', () => {
       } else if (root.operation !== 'subscription') {
         const reply = await client.request(...operation);
         const unfit = ['unauthenticated', 'invalid_query', 'internal_error'].includes(codeOf(reply));
-        if (unfit || reply.errors?.[0].message.startsWith('Your role')) faults.push([root.name, reply]);
+        if (unfit || reply.errors?.[0].message.startsWith('This needs')) faults.push([root.name, reply]);
       }
     }
     socket.socket.close();

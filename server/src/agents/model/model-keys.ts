@@ -1,6 +1,7 @@
+import { demand, may } from '../../access/policy.ts';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
-import { type Actor, hasRole, requireRole } from '../../access/actor.ts';
+import type { Actor } from '../../access/actor.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { type Precondition, refuseIfChanged } from '../../platform/etag.ts';
@@ -73,7 +74,7 @@ export function createModelKeys({
   async function managedBy(actor: Actor, id: string): Promise<ModelKey> {
     const key = await db.prisma.modelKey.findFirst({ where: { id, owner: { in: [actor.id, SHARED] } } });
     if (!key) throw notFound('model key', id);
-    if (key.owner === SHARED) requireRole(actor, 'ADMIN');
+    if (key.owner === SHARED) demand(actor, 'administer');
     return key;
   }
 
@@ -95,7 +96,7 @@ export function createModelKeys({
 
     async save(actor, input, precondition) {
       const { name, model, apiKey, shared, ...wanted } = parseOrRefuse(modelKeyInput, input);
-      if (shared) requireRole(actor, 'ADMIN');
+      if (shared) demand(actor, 'administer');
       const owner = shared ? SHARED : actor.id;
       return changeKeysOf(owner, async ({ prisma }) => {
         const keys = await prisma.modelKey.findMany({ where: { owner } });
@@ -117,7 +118,7 @@ export function createModelKeys({
           contextSize,
           sealedApiKey,
           isDefault,
-          savedByAdmin: hasRole(actor, 'ADMIN'),
+          savedByAdmin: may(actor, 'administer'),
         };
         const { id } = await prisma.modelKey.upsert({
           where: { owner_name: { owner, name } },

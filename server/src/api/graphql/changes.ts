@@ -5,7 +5,7 @@ builder.subscriptionField('changed', (t) =>
     description:
       'Fires at once, then whenever something under one of these topics may have changed, with those topics. ' +
       'It carries no data: read it again.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       topics: t.arg.stringList({ required: true, description: 'Such as `runs`, `workflows` or `vault`.' }),
     },

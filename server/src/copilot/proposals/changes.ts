@@ -1,10 +1,10 @@
+import { lockLibrary } from '../../access/rights.ts';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Actor } from '../../access/actor.ts';
 import type { AutomationInput } from '../../automations/definition.ts';
 import type { WorkflowDocument } from '../../library/document.ts';
 import type { ScriptInput } from '../../library/scripts.ts';
 import { currentVersions } from '../../library/versions.ts';
-import { lockLibrary } from '../../library/writing.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import type { Proposal } from '../../platform/generated/prisma/client.ts';

@@ -1,5 +1,5 @@
+import { demand } from '../../access/policy.ts';
 import { z } from 'zod';
-import { requireRole } from '../../access/actor.ts';
 import { clipped } from '../../agents/clipped.ts';
 import { listFiles, readFile, writeFile } from '../../automations/workspaces.ts';
 import { workspaceOf } from '../discussions.ts';
@@ -68,7 +68,7 @@ export const discussionTools: CopilotTool[] = [
       "Writes a text file in this discussion's own workspace. Files under automation/ cannot be changed.",
     parameters: z.strictObject({ path, content: z.string(), append: z.boolean().default(false) }),
     async execute({ content, ...file }, context) {
-      requireRole(context.turn.actor, 'OPERATOR');
+      demand(context.turn.actor, 'act');
       const workspace = await workspaceOf(context, context.turn.thread);
       const written = await context.turn.change(({ tx }) => {
         context.feed.publish(tx, 'workspaces', workspace.id);

@@ -1,3 +1,4 @@
+import { may } from '../../access/policy.ts';
 import { maskedMessage } from '../../agents/masked-message.ts';
 import { runToolLoop } from '../../agents/tool-loop.ts';
 import { transientJournal } from '../../agents/transient-journal.ts';
@@ -69,17 +70,17 @@ export async function answerTurn(deps: CopilotDeps, held: HeldTurn): Promise<voi
 }
 
 async function scopeOf({ db, access }: CopilotDeps, { thread, turn, change }: HeldTurn): Promise<TurnScope> {
-  const person = await db.prisma.person.findFirst({ where: { id: thread.ownerId, revokedAt: null } });
+  const person = await access.actorOf(thread.ownerId);
   if (!person) throw new AppError('forbidden', 'Your access has ended, so the copilot cannot act for you.');
   const trail = access.openTrail({ address: 'copilot', action: 'copilot', threadId: thread.id });
   return {
     id: turn.id,
-    actor: { id: person.id, name: person.name, role: person.role, trail },
+    actor: { ...person, trail },
     thread,
     gate: new LaunchGate(turn.diagnosedRunId ? 'unprompted' : turn.attempts > 0 ? 'interrupted' : null),
     async mode() {
-      const isOperator = { id: person.id, revokedAt: null, role: { not: 'VIEWER' } } as const;
-      if ((await db.prisma.person.count({ where: isOperator })) === 0) return 'RESEARCH';
+      const now = await access.actorOf(person.id);
+      if (!now || !may(now, 'act')) return 'RESEARCH';
       return (await db.prisma.thread.findUnique({ where: { id: thread.id } }))?.mode ?? 'RESEARCH';
     },
     change,

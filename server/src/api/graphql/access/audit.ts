@@ -40,7 +40,7 @@ builder.queryFields((t) => ({
       description: 'Newest first.',
       type: AuditEntryType,
       cursor: 'id',
-      authScopes: { role: 'ADMIN' },
+      authScopes: { may: 'administer' },
       args: {
         search: t.arg.string({ description: 'Part of a name, action, target, address or error code.' }),
       },
@@ -59,13 +59,13 @@ builder.queryFields((t) => ({
   retention: t.field({
     type: RetentionType,
     description: '`retentionDays`, with its etag.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: async (_root, _args, { services }) => ({ days: await retention.read(services.db) }),
   }),
   retentionDays: t.int({
     description: 'For how many days history is kept. Null keeps it for good.',
     nullable: true,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services }) => retention.read(services.db),
   }),
 }));
@@ -74,7 +74,7 @@ builder.mutationField('setRetention', (t) =>
   t.int({
     description: 'Older history is deleted in the background, for good. Null or no `days` keeps it all.',
     nullable: true,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { days: t.arg.int(), expectedEtag: t.arg.string(EXPECTED_ETAG) },
     resolve: (_root, { days, ...precondition }, { services }) =>
       services.access.setRetention(days ?? null, precondition),

@@ -19,7 +19,7 @@ builder.queryFields((t) => ({
       description: 'Everyone who is or was on the team, oldest first.',
       type: PersonType,
       cursor: 'id',
-      authScopes: { role: 'ADMIN' },
+      authScopes: { may: 'administer' },
       resolve: (query, _root, _args, { services }) =>
         services.db.prisma.person.findMany(
           seeking({
@@ -37,7 +37,7 @@ builder.queryFields((t) => ({
       description: 'Links that have been neither used nor withdrawn, oldest first.',
       type: InvitationType,
       cursor: 'id',
-      authScopes: { role: 'ADMIN' },
+      authScopes: { may: 'administer' },
       resolve: (query, _root, _args, { services }) =>
         services.db.prisma.invitation.findMany(
           seeking({
@@ -56,20 +56,20 @@ builder.mutationFields((t) => ({
   invitePerson: t.field({
     description: 'Makes a link, good for 7 days, that adds someone to the team or brings them back.',
     type: IssuedInvitationType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { email: t.arg.string({ required: true }), role: t.arg({ type: RoleEnum, required: true }) },
     resolve: (_root, { email, role }, { services, actor }) => services.access.invite(actor, email, role),
   }),
   invitePasswordReset: t.field({
     description: 'Makes a link, good for 7 days, that lets someone choose a new password.',
     type: IssuedInvitationType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { email: t.arg.string({ required: true }) },
     resolve: (_root, { email }, { services, actor }) => services.access.invitePasswordReset(actor, email),
   }),
   withdrawInvitation: t.boolean({
     description: 'Stops a link from working.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services }) => services.access.withdrawInvitation(id).then(() => true),
   }),
@@ -77,7 +77,7 @@ builder.mutationFields((t) => ({
     description:
       'Takes effect at once, also for their tokens, and ends the links made by or for them. The last admin cannot step down.',
     type: PersonType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { personId: t.arg.id({ required: true }), role: t.arg({ type: RoleEnum, required: true }) },
     resolve: (_root, { personId, role }, { services }) => services.access.setRole(personId, role),
   }),
@@ -85,14 +85,14 @@ builder.mutationFields((t) => ({
     description:
       "Ends someone's password, sessions, tokens, links and open subscriptions. Their history stays.",
     type: PersonType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { personId: t.arg.id({ required: true }) },
     resolve: (_root, { personId }, { services }) => services.access.revokePerson(personId),
   }),
   changeName: t.field({
     description: 'Changes your own name.',
     type: PersonType,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { name: t.arg.string({ required: true }) },
     resolve: (_root, { name }, { services, actor }) => services.access.renamePerson(actor.id, name),
   }),

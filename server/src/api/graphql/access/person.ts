@@ -3,7 +3,7 @@ import { builder } from '../../builder.ts';
 
 export const RoleEnum = builder.enumType('Role', {
   description:
-    'A viewer reads. An operator also edits, runs and answers. An admin also manages people, the vault and settings.',
+    'A member has only what is granted. A viewer reads. An operator also edits, runs and answers. An admin also manages people, the vault and settings.',
   values: ROLES,
 });
 

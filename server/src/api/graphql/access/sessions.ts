@@ -90,7 +90,7 @@ builder.mutationFields((t) => ({
   }),
   signOut: t.boolean({
     description: "Ends this browser's session. False when the request had none.",
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     async resolve(_root, _args, { services, caller, response }) {
       if (!caller.session) return false;
       await services.access.signOut(caller.session);
@@ -101,7 +101,7 @@ builder.mutationFields((t) => ({
   changePassword: t.field({
     description: 'Changes your own password, and signs your other browsers out.',
     type: PersonType,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       currentPassword: t.arg.string({ required: true }),
       newPassword: t.arg.string({ required: true }),

@@ -43,7 +43,7 @@ builder.queryField('tokens', (t) =>
       description: "Your tokens, or everyone's for an admin. Newest first.",
       type: TokenType,
       cursor: 'id',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       resolve: (query, _root, _args, { services, actor }) =>
         services.db.prisma.token.findMany(
           seeking({
@@ -62,7 +62,7 @@ builder.mutationFields((t) => ({
   createToken: t.field({
     description: 'Makes a token that acts as you.',
     type: IssuedTokenType,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       id: t.arg.id({
         description:
@@ -76,7 +76,7 @@ builder.mutationFields((t) => ({
   }),
   revokeToken: t.boolean({
     description: "Ends a token and its open subscriptions. Admins can revoke anyone's.",
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services, actor }) => services.access.revokeToken(actor, id).then(() => true),
   }),

@@ -85,7 +85,7 @@ builder.queryFields((t) => ({
     type: AgentType,
     nullable: true,
     description: 'One agent.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services }) => services.db.prisma.agent.findUnique({ where: { id } }),
   }),
@@ -94,7 +94,7 @@ builder.queryFields((t) => ({
       type: AgentType,
       cursor: 'id',
       description: 'The agents, by id.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { search: t.arg.string({ description: 'Part of an id or name.' }) },
       resolve: (query, _root, { search }, { services }) =>
         services.db.prisma.agent.findMany(
@@ -108,7 +108,7 @@ builder.queryFields((t) => ({
     type: SkillType,
     nullable: true,
     description: 'One skill.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services }) => services.db.prisma.skill.findUnique({ where: { id } }),
   }),
@@ -117,7 +117,7 @@ builder.queryFields((t) => ({
       type: SkillType,
       cursor: 'id',
       description: 'The skills, by id.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       resolve: (query, _root, _args, { services }) =>
         services.db.prisma.skill.findMany(seeking({ ...query, orderBy: { id: 'asc' } })),
     },
@@ -127,7 +127,7 @@ builder.queryFields((t) => ({
   tools: t.field({
     type: [ToolType],
     description: 'The built-in tools, then those of MCP servers.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services }) => services.tools.list(),
   }),
 }));
@@ -136,14 +136,14 @@ builder.mutationFields((t) => ({
   saveAgent: t.field({
     type: AgentType,
     description: 'Creates or replaces an agent.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { input: t.arg({ type: AgentInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
     resolve: (_root, { input, ...precondition }, { services: { db, agents } }) =>
       db.transaction((tx) => agents.save(tx, input, precondition)),
   }),
   deleteAgent: t.id({
     description: 'Deletes an agent that nothing uses, and returns its id.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services: { db, agents } }) =>
       db.transaction((tx) => agents.remove(tx, id)).then(() => id),
@@ -151,14 +151,14 @@ builder.mutationFields((t) => ({
   saveSkill: t.field({
     type: SkillType,
     description: 'Creates or replaces a skill.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { input: t.arg({ type: SkillInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
     resolve: (_root, { input, ...precondition }, { services: { db, agents } }) =>
       db.transaction((tx) => agents.skills.save(tx, input, precondition)),
   }),
   deleteSkill: t.id({
     description: 'Deletes a skill that nothing uses, and returns its id.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services: { db, agents } }) =>
       db.transaction((tx) => agents.skills.remove(tx, id)).then(() => id),

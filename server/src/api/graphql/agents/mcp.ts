@@ -42,7 +42,7 @@ builder.queryField('mcpServers', (t) =>
   t.prismaField({
     type: [McpServerType],
     description: 'The MCP servers, by name.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     resolve: (query, _root, _args, { services }) =>
       services.db.prisma.mcpServer.findMany({ ...query, orderBy: { name: 'asc' } }),
   }),
@@ -52,7 +52,7 @@ builder.mutationFields((t) => ({
   saveMcpServer: t.field({
     type: McpServerType,
     description: 'Connects to an MCP server and adds its tools. Nothing is saved if that fails.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: {
       input: t.arg({ type: McpServerInput, required: true }),
       expectedEtag: t.arg.string(EXPECTED_ETAG),
@@ -63,20 +63,20 @@ builder.mutationFields((t) => ({
   refreshMcpServer: t.field({
     type: McpServerType,
     description: "Lists an MCP server's tools again. New tools start untrusted.",
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }), force: t.arg.boolean(FORCE) },
     resolve: (_root, { name, force }, { services }) => services.agents.mcpServers.refresh(name, { force }),
   }),
   deleteMcpServer: t.string({
     description: 'Deletes an MCP server whose tools nothing uses, and returns its name.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }) },
     resolve: (_root, { name }, { services }) => services.agents.mcpServers.remove(name).then(() => name),
   }),
   setMcpToolTrusted: t.field({
     type: McpToolType,
     description: 'Lets one MCP tool run without approval, or takes that back.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }), trusted: t.arg.boolean({ required: true }) },
     resolve: (_root, { name, trusted }, { services }) => services.agents.mcpServers.setTrusted(name, trusted),
   }),

@@ -50,14 +50,14 @@ builder.queryFields((t) => ({
   allowList: t.field({
     type: AllowListType,
     description: 'The private hosts that outgoing HTTP may reach.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     resolve: (_root, _args, { services }) => services.agents.allowList.read(),
   }),
   emailSettings: t.field({
     type: EmailSettingsType,
     nullable: true,
     description: 'The mail server, or null when none is set up.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     resolve: (_root, _args, { services }) => services.agents.email.settings(),
   }),
 }));
@@ -66,7 +66,7 @@ builder.mutationFields((t) => ({
   saveAllowList: t.field({
     type: AllowListType,
     description: 'Replaces the allow list.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: {
       expectedEtag: t.arg.string(EXPECTED_ETAG),
       hosts: t.arg.stringList({
@@ -80,7 +80,7 @@ builder.mutationFields((t) => ({
   saveEmailSettings: t.field({
     type: EmailSettingsType,
     description: 'Sets the mail server.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: {
       input: t.arg({ type: EmailSettingsInput, required: true }),
       expectedEtag: t.arg.string(EXPECTED_ETAG),
@@ -90,12 +90,12 @@ builder.mutationFields((t) => ({
   }),
   deleteEmailSettings: t.boolean({
     description: 'Forgets the mail server and its password.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     resolve: (_root, _args, { services }) => services.agents.email.remove().then(() => true),
   }),
   sendTestEmail: t.boolean({
     description: 'Sends a short message through the mail server, or fails with the reason.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { to: t.arg.string({ required: true }) },
     resolve: (_root, { to }, { services }) => services.agents.email.sendTest(to).then(() => true),
   }),

@@ -213,7 +213,7 @@ builder.queryFields((t) => ({
     type: AutomationType,
     ...optional,
     description: 'One automation.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, { services }) =>
       services.db.prisma.automation.findUnique({ ...query, where: { id } }),
@@ -222,7 +222,7 @@ builder.queryFields((t) => ({
     {
       type: AutomationType,
       description: 'By folder, then by title.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: {
         states: t.arg({ type: [AutomationStateEnum], description: 'Any of these; all by default.' }),
         workflowId: t.arg.id(),
@@ -249,7 +249,7 @@ builder.queryFields((t) => ({
   upcomingAutomations: t.prismaField({
     type: [AutomationType],
     description: 'The ten automations whose next ticks are soonest.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (query, _root, _args, { services }) =>
       services.db.prisma.automation.findMany({
         ...query,
@@ -261,7 +261,7 @@ builder.queryFields((t) => ({
   previewTrigger: t.field({
     type: TriggerPreviewType,
     description: 'When an automation with this trigger, `maxRuns` and `stopAt` would fire. It saves nothing.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       input: t.arg({ type: AutomationInput, required: true }),
       id: t.arg.id({
@@ -278,7 +278,7 @@ builder.subscriptionField('automationChanged', (t) =>
     type: AutomationType,
     description:
       'Fires when this automation, or any, is created, edited or controlled, or an occurrence moves on.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id() },
     subscribe: (_root, { id }, { services }) => services.automations.watch(id ?? null),
     resolve: (query, id, _args, { services }) =>

@@ -51,7 +51,7 @@ builder.queryField('automationsBrokenByRevoking', (t) =>
   t.field({
     type: [BrokenAutomationType],
     description: "Those that rely on this person's own model key. Ask for it before `revokePerson`.",
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { personId: t.arg.id({ required: true }) },
     resolve: (_root, { personId }, { services }) => automationsBrokenByRemoval(services.db, personId),
   }),

@@ -39,7 +39,7 @@ const EventReceiptType = plainReceipt(
 const DeletionReceiptType = plainReceipt('AutomationDeletionReceipt', 'Says that an automation is gone.');
 
 builder.mutationFields((t) => {
-  const command = { type: AutomationReceiptType, authScopes: { role: 'OPERATOR' } } as const;
+  const command = { type: AutomationReceiptType, authScopes: { may: 'operate' } } as const;
   const requiredId = () => t.arg.id({ required: true });
   const control = (name: Control, description: string) =>
     t.field({

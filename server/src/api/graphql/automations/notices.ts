@@ -92,7 +92,7 @@ builder.queryFields((t) => ({
       type: NotificationType,
       cursor: 'id',
       description: 'Newest first.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { automationId: t.arg.id() },
       resolve: (query, _root, { automationId }, { services }) =>
         services.db.prisma.notice.findMany(
@@ -108,13 +108,13 @@ builder.queryFields((t) => ({
   ),
   unseenNotificationCount: t.int({
     description: 'How many notices you have not seen, up to 100.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services, actor }) => services.automations.inbox.unseenCount(actor.id),
   }),
   channels: t.prismaField({
     type: [ChannelType],
     description: 'Every channel, by id.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (query, _root, _args, { services }) =>
       services.db.prisma.channel.findMany({ ...query, orderBy: { id: 'asc' } }),
   }),
@@ -123,7 +123,7 @@ builder.queryFields((t) => ({
 builder.mutationFields((t) => ({
   markNotificationsSeen: t.boolean({
     description: 'Marks notices as seen, for you alone: these, or all of one automation, or all.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { ids: t.arg.idList(), automationId: t.arg.id() },
     resolve: (_root, { ids, automationId }, { services, actor }) =>
       services.automations.inbox
@@ -133,14 +133,14 @@ builder.mutationFields((t) => ({
   saveChannel: t.field({
     type: ChannelType,
     description: 'Creates or edits a channel. Its address may be private, since an admin saved it.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { input: t.arg({ type: ChannelInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
     resolve: (_root, { input, expectedEtag }, { services }) =>
       services.automations.channels.save({ ...input, expectedEtag }),
   }),
   deleteChannel: t.boolean({
     description: 'Deletes a channel that no automation names.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services }) => services.automations.channels.delete(id).then(() => true),
   }),
@@ -148,7 +148,7 @@ builder.mutationFields((t) => ({
     type: FailureType,
     nullable: true,
     description: 'Sends a test notice now. Null means that it was delivered.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services }) => services.automations.channels.test(id),
   }),
@@ -158,7 +158,7 @@ builder.subscriptionField('notificationAdded', (t) =>
   t.field({
     type: NotificationType,
     description: 'Each new notice, once and in order.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     subscribe: (_root, _args, { services }) => services.automations.inbox.follow(),
     resolve: (notice: Notice) => notice,
   }),

@@ -187,7 +187,7 @@ builder.queryField('occurrence', (t) =>
     type: OccurrenceType,
     nullable: true,
     description: 'One occurrence.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, context) => findOccurrence(query, id, context),
   }),

@@ -37,7 +37,7 @@ builder.prismaObjectField(AutomationType, 'files', (t) =>
 builder.mutationField('deleteWorkspaceFile', (t) =>
   t.boolean({
     description: "Deletes a file from an automation's workspace.",
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { automationId: t.arg.id({ required: true }), path: t.arg.string({ required: true }) },
     resolve: (_root, { automationId, path }, { services }) =>
       services.automations.deleteFile(automationId, path).then(() => true),

@@ -79,7 +79,7 @@ builder.mutationField('discussOccurrence', (t) =>
     type: ThreadReceiptType,
     description:
       "Gives your thread that holds an automation's history up to a finished occurrence, and starts it if you have none.",
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { commandId: t.arg.id({ required: true }), occurrenceId: t.arg.id({ required: true }) },
     resolve: (_root, { commandId, occurrenceId }, { services, actor }) =>
       services.copilot.discuss(actor, commandId, occurrenceId),

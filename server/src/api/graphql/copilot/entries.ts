@@ -164,7 +164,7 @@ builder.subscriptionField('threadChanged', (t) =>
   t.field({
     type: ThreadUpdateType,
     description: 'Follows one of your threads. It fires at once, and completes when the thread is deleted.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       threadId: t.arg.id({ required: true }),
       after: t.arg.int({

@@ -86,7 +86,7 @@ builder.mutationFields((t) => ({
     type: ThreadReceiptType,
     description:
       'Saves all of a proposal or none. It gets `proposal_stale` if an original changed meanwhile.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: {
       commandId: t.arg.id({ required: true }),
       proposalId: t.arg.id({ required: true }),
@@ -101,7 +101,7 @@ builder.mutationFields((t) => ({
   discardProposal: t.prismaField({
     type: ThreadType,
     description: 'Turns a proposal down.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { proposalId: t.arg.id({ required: true }) },
     resolve: async (query, _root, { proposalId }, context) =>
       ownThread(query, await context.services.copilot.discardProposal(context.actor, proposalId), context),

@@ -39,7 +39,7 @@ builder.queryField('quotas', (t) =>
   t.field({
     type: QuotasType,
     description: "Your use of the copilot's quotas today.",
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services }) => services.copilot.quotaLimits(),
   }),
 );
@@ -48,7 +48,7 @@ builder.mutationField('setQuotas', (t) =>
   t.field({
     type: QuotasType,
     description: 'Sets the daily quotas for everyone. A quota of 0 allows none.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: {
       launches: t.arg.int({ required: true }),
       sharedKeyTurns: t.arg.int({ required: true }),

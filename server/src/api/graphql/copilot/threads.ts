@@ -54,7 +54,7 @@ builder.queryFields((t) => ({
     type: ThreadType,
     nullable: true,
     description: "One of your threads. Someone else's is null.",
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, { services, actor }) =>
       services.db.prisma.thread.findFirst({ ...query, where: { id, ownerId: actor.id } }),
@@ -63,7 +63,7 @@ builder.queryFields((t) => ({
     {
       type: ThreadType,
       description: 'Your threads, the most recently active first.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       resolve: (_root, args, { services, actor }) =>
         sortedConnection(args, placeSchema, (page) =>
           services.db.prisma.thread.findMany(
@@ -82,13 +82,13 @@ builder.queryFields((t) => ({
     type: [ThreadModeEnum],
     description:
       'The modes that you can enter. GENERATION needs an operator; EXECUTION also your own model key.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services, actor }) => services.copilot.modesOpenTo(actor),
   }),
 }));
 
 builder.mutationFields((t) => {
-  const anyone = { authScopes: { role: 'VIEWER' } } as const;
+  const anyone = { authScopes: { may: 'observe' } } as const;
   const requiredId = () => t.arg.id({ required: true });
   return {
     createThread: t.field({

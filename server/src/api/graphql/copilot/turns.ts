@@ -44,7 +44,7 @@ builder.mutationFields((t) => {
     sendMessage: t.field({
       type: ThreadReceiptType,
       description: 'Returns at once, with the thread busy. A busy thread refuses with `thread_busy`.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { commandId: requiredId(), threadId: requiredId(), text: t.arg.string({ required: true }) },
       resolve: (_root, { commandId, threadId, text }, { services, actor }) =>
         services.copilot.sendMessage(actor, commandId, threadId, text),
@@ -52,7 +52,7 @@ builder.mutationFields((t) => {
     stopTurn: t.prismaField({
       type: ThreadType,
       description: 'Ends the turn in progress. Runs that it started go on.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { threadId: requiredId() },
       async resolve(query, _root, { threadId }, context) {
         await context.services.copilot.stopTurn(context.actor, threadId);
@@ -63,7 +63,7 @@ builder.mutationFields((t) => {
       type: RunReceiptType,
       description:
         'Starts the run that an intent waits for. Passwords go to the engine alone; the copilot can read the other inputs in the run.',
-      authScopes: { role: 'OPERATOR' },
+      authScopes: { may: 'operate' },
       args: {
         commandId: requiredId(),
         intentId: requiredId(),
@@ -79,7 +79,7 @@ builder.mutationFields((t) => {
     dismissRunIntent: t.prismaField({
       type: ThreadType,
       description: 'Withdraws an intent without running anything.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { intentId: requiredId() },
       resolve: async (query, _root, { intentId }, context) =>
         ownThread(query, await context.services.copilot.dismissIntent(context.actor, intentId), context),

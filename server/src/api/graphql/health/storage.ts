@@ -40,7 +40,7 @@ builder.queryField('storage', (t) =>
   t.field({
     type: StorageType,
     description: "The database's size and growth.",
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     resolve: (_root, _args, { services }) => measureDatabase(services.db),
   }),
 );
@@ -51,7 +51,7 @@ builder.mutationField('freeSpace', (t) =>
     description:
       'Deletes finished runs and occurrences for good, once, and answers when that is done. It works on a full disk. ' +
       'The runs that automations still need stay.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: {
       keepDays: t.arg.int({
         required: true,

@@ -22,7 +22,7 @@ builder.queryField('warnings', (t) =>
   t.field({
     type: [WarningType],
     description: 'Empty while all is well. The topic `health` tells of changes.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services }) => services.health.warnings(),
   }),
 );

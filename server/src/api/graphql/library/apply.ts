@@ -38,7 +38,7 @@ builder.queryField('libraryChanges', (t) =>
   t.field({
     type: [LibraryChangeType],
     description: 'What `applyLibrary` would do.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: filesArguments,
     resolve: (_root, files, { services }) => compareFiles(services.library, services.db, files),
   }),
@@ -49,7 +49,7 @@ builder.mutationField('applyLibrary', (t) =>
     type: [LibraryChangeType],
     description:
       'Saves the workflows and scripts that differ, as one change. If any has a problem, nothing is saved. It never deletes.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: filesArguments,
     resolve: (_root, files, { actor, services: { library } }) =>
       library.change((tx) => applyFiles(library, tx, actor, files)),

@@ -16,7 +16,7 @@ builder.queryField('folders', (t) =>
   t.field({
     type: [FolderType],
     description: 'The whole tree, empty folders included, in order of path.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services }) => services.db.prisma.folder.findMany({ orderBy: { path: 'asc' } }),
   }),
 );
@@ -25,7 +25,7 @@ builder.mutationFields((t) => ({
   createFolder: t.field({
     type: FolderType,
     description: 'Makes a folder, and any above it that are missing.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { path: t.arg.string({ required: true }) },
     async resolve(_root, args, { services: { library } }) {
       const path = namedFolder(args.path);
@@ -36,7 +36,7 @@ builder.mutationFields((t) => ({
   moveFolder: t.field({
     type: FolderType,
     description: 'Moves or renames a folder with all that is in it. If `to` exists, the two are merged.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { from: t.arg.string({ required: true }), to: t.arg.string({ required: true }) },
     resolve: async (_root, { from, to }, { actor, services: { library } }) => ({
       path: await library.change((tx) => library.moveFolder(tx, actor, from, to)),
@@ -44,7 +44,7 @@ builder.mutationFields((t) => ({
   }),
   deleteFolder: t.boolean({
     description: 'Deletes a folder that holds nothing but empty folders. Any other gets `in_use`.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { path: t.arg.string({ required: true }) },
     resolve: (_root, { path }, { services: { library } }) =>
       library.change((tx) => library.deleteFolder(tx, path)).then(() => true),

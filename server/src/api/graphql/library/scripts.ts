@@ -79,7 +79,7 @@ builder.queryFields((t) => ({
     type: ScriptType,
     nullable: true,
     description: 'One script.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, { services }) =>
       services.db.prisma.script.findUnique({ ...query, where: { id } }),
@@ -89,7 +89,7 @@ builder.queryFields((t) => ({
       type: ScriptType,
       cursor: 'id',
       description: 'In order of id.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { search: t.arg.string({ description: 'Part of an id or description.' }) },
       totalCount: (_root, args, { services }) =>
         services.db.prisma.script.count({ where: scriptsWhere(args) }),
@@ -107,7 +107,7 @@ builder.mutationFields((t) => ({
   saveScript: t.field({
     type: ScriptType,
     description: 'Saves a new version. Workflows use it from their next run.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: {
       input: t.arg({ type: ScriptInputType, required: true }),
       ...PRECONDITION_ARGS,
@@ -118,14 +118,14 @@ builder.mutationFields((t) => ({
   restoreScript: t.field({
     type: ScriptType,
     description: 'Saves an old version again, as the newest.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: RESTORE_ARGS,
     resolve: (_root, { id, version, ...precondition }, { actor, services: { library } }) =>
       library.change((tx) => library.restoreScript(tx, actor, id, version, precondition)),
   }),
   deleteScript: t.boolean({
     description: 'Deletes a script and its versions; its runs stay. One that is in use gets `in_use`.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services: { library } }) =>
       library.change((tx) => library.deleteScript(tx, id)).then(() => true),

@@ -124,7 +124,7 @@ builder.queryFields((t) => ({
     type: WorkflowType,
     nullable: true,
     description: 'One workflow.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, { services }) =>
       services.db.prisma.workflow.findUnique({ ...query, where: { id } }),
@@ -134,7 +134,7 @@ builder.queryFields((t) => ({
       type: WorkflowType,
       cursor: 'id',
       description: 'In order of id.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: {
         folder: t.arg.string({ description: 'Only those directly in this folder; "" is the top level.' }),
         search: t.arg.string({ description: 'Part of an id or name.' }),
@@ -160,7 +160,7 @@ builder.mutationFields((t) => ({
     type: WorkflowType,
     description:
       'Saves YAML or JSON text as a new version. An invalid one gets `invalid_workflow`, with `problems` in the extensions.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: {
       document: t.arg.string({ required: true }),
       ...PRECONDITION_ARGS,
@@ -171,7 +171,7 @@ builder.mutationFields((t) => ({
   restoreWorkflow: t.field({
     type: WorkflowType,
     description: 'Saves an old version again, as the newest. The workflow stays in its present folder.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: RESTORE_ARGS,
     resolve: (_root, { id, version, ...precondition }, { actor, services: { library } }) =>
       library.change((tx) => library.restoreWorkflow(tx, actor, id, version, precondition)),
@@ -179,14 +179,14 @@ builder.mutationFields((t) => ({
   moveWorkflow: t.field({
     type: WorkflowType,
     description: 'Saves a new version that is in another folder, or at the top level when none is given.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { id: t.arg.id({ required: true }), folder: t.arg.string() },
     resolve: (_root, { id, folder }, { actor, services: { library } }) =>
       library.change((tx) => library.moveWorkflow(tx, actor, id, folder ?? null)),
   }),
   deleteWorkflow: t.boolean({
     description: 'Deletes a workflow and its versions; its runs stay. One that is in use gets `in_use`.',
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services: { library } }) =>
       library.change((tx) => library.deleteWorkflow(tx, id)).then(() => true),

@@ -51,7 +51,7 @@ builder.queryFields((t) => ({
     description: 'Null unless Watchbill is on hold. Its change topic is `hold`.',
     type: HoldType,
     nullable: true,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services }) => services.holds.read(),
   }),
   heldWork: t.connection(
@@ -59,7 +59,7 @@ builder.queryFields((t) => ({
       description:
         'Oldest first. What was started since the restore is not listed, and goes on at the release.',
       type: HeldWorkType,
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       resolve: async (_root, args, { services }) =>
         resolveArrayConnection(
           { args, defaultSize: DEFAULT_PAGE_SIZE, maxSize: MAX_PAGE_SIZE },
@@ -73,7 +73,7 @@ builder.queryFields((t) => ({
     description:
       "Each is listed until it is entered again or deleted. Other people's model keys are left out.",
     type: [LostSecretType],
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: async (_root, _args, { services, actor }) =>
       (await readLostSecrets(services.db)).filter(({ ownerId }) => (ownerId ?? actor.id) === actor.id),
   }),
@@ -83,7 +83,7 @@ builder.mutationField('releaseHold', (t) =>
   t.field({
     description: 'Ends the hold. Each piece of held work needs a choice, by its id or through `others`.',
     type: ReleaseType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: {
       others: t.arg({ type: HoldChoiceType, description: 'For all that neither list names.' }),
       resume: t.arg.idList(),

@@ -29,7 +29,7 @@ builder.queryFields((t) => ({
   previewRun: t.field({
     type: RunPreviewType,
     description: 'What `runWorkflow` would do.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       workflowId: t.arg.id({ required: true }),
       inputs: t.arg({ type: 'JSON' }),
@@ -41,7 +41,7 @@ builder.queryFields((t) => ({
   previewRerun: t.field({
     type: RunPreviewType,
     description: 'What `rerun` would do, and what it would keep.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       runId: t.arg.id({ required: true }),
       inputs: t.arg({ type: 'JSON' }),
@@ -52,7 +52,7 @@ builder.queryFields((t) => ({
 }));
 
 builder.mutationFields((t) => {
-  const command = { type: RunReceiptType, authScopes: { role: 'OPERATOR' } } as const;
+  const command = { type: RunReceiptType, authScopes: { may: 'operate' } } as const;
   const requiredId = () => t.arg.id({ required: true });
   return {
     runWorkflow: t.field({

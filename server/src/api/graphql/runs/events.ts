@@ -122,7 +122,7 @@ builder.subscriptionFields((t) => ({
   runEvents: t.field({
     type: RunEventType,
     description: 'Replays the ledger after the given seq, follows it live, and completes when the run ends.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { runId: t.arg.id({ required: true }), after: t.arg.int() },
     subscribe: (_root, { runId, after }, { services }) =>
       stoppable(async function* (signal) {
@@ -134,7 +134,7 @@ builder.subscriptionFields((t) => ({
   runEventBatches: t.field({
     type: [RunEventType],
     description: 'The same as `runEvents`, with as many events in a message as are ready.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: {
       runId: t.arg.id({ required: true }),
       after: t.arg.int(),

@@ -230,7 +230,7 @@ builder.queryFields((t) => ({
     type: RunType,
     nullable: true,
     description: 'One run.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, { services }) =>
       services.db.prisma.run.findUnique({ ...query, where: { id } }),
@@ -240,7 +240,7 @@ builder.queryFields((t) => ({
       type: RunType,
       cursor: 'id',
       description: 'Newest first.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: {
         workflowId: t.arg.id(),
         scriptId: t.arg.id(),
@@ -264,7 +264,7 @@ builder.queryFields((t) => ({
     type: WaitType,
     nullable: true,
     description: 'One wait, open or closed.',
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, { services }) =>
       services.db.prisma.wait.findUnique({ ...query, where: { id } }),
@@ -274,7 +274,7 @@ builder.queryFields((t) => ({
       type: WaitType,
       cursor: 'id',
       description: 'The open waits of every run, oldest first.',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       totalCount: (_root, _args, { services }) =>
         services.db.prisma.wait.count({ where: { closedAt: null } }),
       resolve: (query, _root, _args, { services }) =>

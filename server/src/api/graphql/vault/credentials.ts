@@ -36,7 +36,7 @@ builder.queryField('credentials', (t) =>
       description: 'Credentials, by name.',
       type: CredentialType,
       cursor: 'name_vault',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { vault: t.arg.string(), search: t.arg.string({ description: 'Part of a name.' }) },
       resolve: (query, _root, { vault, search }, { services }) =>
         services.db.prisma.credential.findMany(
@@ -57,7 +57,7 @@ builder.queryField('credential', (t) =>
     description: 'One credential.',
     type: CredentialType,
     nullable: true,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: KEY_ARGS,
     resolve: (query, _root, { vault, name }, { services }) =>
       services.db.prisma.credential.findFirst({ ...query, where: { vault, name } }),
@@ -68,7 +68,7 @@ builder.mutationField('saveCredential', (t) =>
   t.field({
     description: 'Adds a credential, or changes the one with this vault and name.',
     type: CredentialType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { input: t.arg({ type: CredentialInput, required: true }), ...SAVE_ARGS },
     resolve: (_root, { input, ...options }, { services }) => services.vault.saveCredential(input, options),
   }),

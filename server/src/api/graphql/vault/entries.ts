@@ -57,7 +57,7 @@ export function addEntryFields(model: 'Server' | 'Credential' | 'Secret'): void 
   builder.mutationField(`delete${model}`, (t) =>
     t.boolean({
       description: `Deletes a ${kind}. One that is in use is refused with \`in_use\` and a list of its users.`,
-      authScopes: { role: 'ADMIN' },
+      authScopes: { may: 'administer' },
       args: { name: t.arg.string({ required: true, description: NAME_HELP }) },
       resolve: (_root, { name }, { services }) => services.vault.delete(kind, name).then(() => true),
     }),

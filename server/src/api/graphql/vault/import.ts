@@ -56,7 +56,7 @@ builder.queryField('previewServerImport', (t) =>
   t.field({
     description: 'What `importServers` would do. It changes nothing and opens no connection.',
     type: ServerImportType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { input: t.arg({ type: ServerImportInput, required: true }) },
     resolve: (_root, { input }, { services }) => services.vault.previewImport(input),
   }),
@@ -67,7 +67,7 @@ builder.mutationField('importServers', (t) =>
     description:
       'Adds the servers that the vault lacks, with no host key pinned. It changes no existing server.',
     type: ServerImportType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { input: t.arg({ type: ServerImportInput, required: true }), force: t.arg.boolean(FORCE) },
     resolve: (_root, { input, force }, { services }) => services.vault.importServers(input, force),
   }),

@@ -23,7 +23,7 @@ builder.queryField('secrets', (t) =>
       description: 'Named secrets, by name, without their values.',
       type: SecretType,
       cursor: 'name_vault',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: { vault: t.arg.string(), search: t.arg.string({ description: 'Part of a name.' }) },
       resolve: (query, _root, { vault, search }, { services }) =>
         services.db.prisma.secret.findMany(
@@ -44,7 +44,7 @@ builder.queryField('secret', (t) =>
     description: 'One secret.',
     type: SecretType,
     nullable: true,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: KEY_ARGS,
     resolve: (query, _root, { vault, name }, { services }) =>
       services.db.prisma.secret.findFirst({ ...query, where: { vault, name } }),
@@ -55,7 +55,7 @@ builder.mutationField('saveSecret', (t) =>
   t.field({
     description: 'Adds a secret, or replaces the value of the one with this vault and name.',
     type: SecretType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { input: t.arg({ type: SecretInput, required: true }), ...SAVE_ARGS },
     resolve: (_root, { input, ...options }, { services }) => services.vault.saveSecret(input, options),
   }),

@@ -101,7 +101,7 @@ builder.queryFields((t) => ({
       description: 'Servers, by name.',
       type: ServerType,
       cursor: 'name_vault',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       args: {
         vault: t.arg.string(),
         tag: t.arg.string(),
@@ -126,7 +126,7 @@ builder.queryFields((t) => ({
   serverTags: t.field({
     description: 'Every tag in use, by name.',
     type: [ServerTagType],
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     resolve: (_root, _args, { services }) => services.vault.tags(),
   }),
 }));
@@ -136,7 +136,7 @@ builder.queryField('server', (t) =>
     description: 'One server.',
     type: ServerType,
     nullable: true,
-    authScopes: { role: 'VIEWER' },
+    authScopes: { may: 'observe' },
     args: KEY_ARGS,
     resolve: (query, _root, { vault, name }, { services }) =>
       services.db.prisma.server.findFirst({ ...query, where: { vault, name } }),
@@ -147,14 +147,14 @@ builder.mutationFields((t) => ({
   saveServer: t.field({
     description: 'Adds a server, or changes the one with this vault and name.',
     type: ServerType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { input: t.arg({ type: ServerInput, required: true }), ...SAVE_ARGS },
     resolve: (_root, { input, ...options }, { services }) => services.vault.saveServer(input, options),
   }),
   testServer: t.field({
     description: 'Reads the host key and, only if it is the pinned one, signs in and runs `uname`.',
     type: ServerTestType,
-    authScopes: { role: 'OPERATOR' },
+    authScopes: { may: 'operate' },
     args: {
       name: t.arg.string({ required: true, description: NAME_HELP }),
       credential: t.arg.string({ description: "In place of the server's own." }),
@@ -164,7 +164,7 @@ builder.mutationFields((t) => ({
   trustHostKey: t.field({
     description: "Pins a server's host key, in place of any other.",
     type: ServerType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: {
       name: t.arg.string({ required: true, description: NAME_HELP }),
       hostKey: t.arg.string({ required: true, description: 'A SHA256:… fingerprint or a public key line.' }),

@@ -17,7 +17,7 @@ builder.queryField('vaults', (t) =>
       description: 'The vaults, by name.',
       type: VaultType,
       cursor: 'name',
-      authScopes: { role: 'VIEWER' },
+      authScopes: { may: 'observe' },
       resolve: (query, _root, _args, { services }) =>
         services.db.prisma.vault.findMany(seeking({ ...query, orderBy: { name: 'asc' } })),
     },
@@ -30,13 +30,13 @@ builder.mutationFields((t) => ({
   createVault: t.field({
     description: 'Makes an empty vault, unless it exists. Saving something into a new vault also makes it.',
     type: VaultType,
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }) },
     resolve: (_root, { name }, { services }) => services.vault.createVault(name),
   }),
   deleteVault: t.boolean({
     description: 'Deletes an empty vault.',
-    authScopes: { role: 'ADMIN' },
+    authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }) },
     resolve: (_root, { name }, { services }) => services.vault.deleteVault(name).then(() => true),
   }),

@@ -1,0 +1,115 @@
+// Which rows? A person's reads go through a Prisma client that adds these conditions to every query's SQL.
+import type { Database, Store } from '../platform/database.ts';
+import { notFound } from '../platform/errors.ts';
+import type { Prisma } from '../platform/generated/prisma/client.ts';
+import type { Actor } from './actor.ts';
+import {
+  demandIn,
+  foldersWith,
+  groupsOf,
+  may,
+  mayIn,
+  mayOnRun,
+  refusal,
+  rightsOf,
+  runFilesWith,
+} from './policy.ts';
+import type { FolderAccess, Rights } from './rights.ts';
+
+/**
+ * Only the query's own model is filtered, not the relations that it selects. Follow a relation only to what is seen
+ * with its parent, such as a workflow's versions.
+ */
+export type Rows = Omit<Prisma.TransactionClient, `$${string}`>;
+
+/** For someone who sees only what is granted. A model that is not here cannot be read for them at all. */
+function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object>> {
+  const folders = { in: foldersWith(actor, 'VIEW') ?? [] };
+  const vaults = { in: [...rightsOf(actor).vaults] };
+  const filed = { folder: folders };
+  const run = { filedUnder: { in: runFilesWith(actor, 'VIEW') ?? [] } };
+  return {
+    Folder: { path: folders },
+    Workflow: filed,
+    WorkflowVersion: { workflow: filed },
+    Script: filed,
+    ScriptVersion: { script: filed },
+    Agent: filed,
+    Skill: filed,
+    Automation: filed,
+    Occurrence: { automation: filed },
+    Run: run,
+    Wait: { run },
+    Notice: { OR: [{ automation: filed }, { automationId: null, run }] },
+    Vault: { name: vaults },
+    Server: { vault: vaults },
+    Credential: { vault: vaults },
+    Secret: { vault: vaults },
+    Group: { name: { in: [...groupsOf(actor)] } },
+  };
+}
+
+const clients = new WeakMap<Rights, { id: string; rows: Rows }>();
+
+export function rowsFor({ prisma }: Database, actor: Actor): Rows {
+  if (may(actor, 'observe')) return prisma;
+  const known = clients.get(rightsOf(actor));
+  if (known?.id === actor.id) return known.rows;
+  const conditions = conditionsFor(actor);
+  const rows = prisma.$extends({
+    query: {
+      $allModels: {
+        $allOperations({ model, args, query }) {
+          const condition = conditions[model];
+          if (!condition) throw new Error(`Nothing says which rows of ${model} a member may see.`);
+          const { where = {} } = args as { where?: { AND?: object } };
+          return query({ ...args, where: { ...where, AND: [where.AND ?? [], condition].flat() } } as never);
+        },
+      },
+    },
+  }) as unknown as Rows;
+  clients.set(rightsOf(actor), { id: actor.id, rows });
+  return rows;
+}
+
+/** The kinds of thing that sit in folders. Each is also the name of its table. */
+export const FILED_KINDS = ['workflow', 'script', 'agent', 'skill', 'automation'] as const;
+export type FiledKind = (typeof FILED_KINDS)[number];
+export interface Filed {
+  kind: FiledKind;
+  id: string;
+}
+
+/** Throws `not_found` for what they may not see, and `forbidden` for too little access. A role that suffices costs no query. */
+export async function demandOn(
+  sql: Pick<Store, 'query'>,
+  actor: Actor,
+  access: FolderAccess,
+  { kind, id }: Filed,
+): Promise<void> {
+  if (mayIn(actor, access, null)) return;
+  const [row] = id.includes('\0')
+    ? []
+    : await sql.query<{ folder: string | null }>(`SELECT folder FROM ${kind} WHERE id = $1`, [id]);
+  if (!row || !mayIn(actor, 'VIEW', row.folder)) throw notFound(kind, id);
+  demandIn(actor, access, row.folder);
+}
+
+/** The same for a run, which stays with the folder that it was started in. */
+export async function demandOnRun(
+  sql: Pick<Store, 'query'>,
+  actor: Actor,
+  access: FolderAccess,
+  id: string,
+): Promise<void> {
+  if (mayIn(actor, access, null)) return;
+  const [run] = id.includes('\0')
+    ? []
+    : await sql.query<{ filedUnder: string | null }>(
+        'SELECT filed_under AS "filedUnder" FROM run WHERE id = $1',
+        [id],
+      );
+  if (!run || !mayOnRun(actor, 'VIEW', run)) throw notFound('run', id);
+  if (!mayOnRun(actor, access, run))
+    throw refusal(`the right to ${access.toLowerCase()} in this run's folder`);
+}
