@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Background, createLoop } from '../platform/background.ts';
 import type { Platform } from '../platform/platform.ts';
 import { defineSetting } from '../platform/settings.ts';
-import { isClockInDoubt } from '../platform/steady-clock.ts';
+import { isClockInDoubt } from '../platform/clock.ts';
 
 const ADVICE = 'Keep history for 1 to 36,500 days, or with no limit.';
 

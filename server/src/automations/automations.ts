@@ -103,7 +103,7 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
   const deps: Deps = { ...lower, deliveries: await lower.jobs.queue<Delivery>('notice-delivery') };
   const { db, commands } = deps;
   deps.library.folderContents.push(automationsInFolders(deps.feed));
-  deps.steadyClock.onStep((tx, step) => followClockStep(deps, tx, step));
+  deps.clock.onStep((tx, step) => followClockStep(deps, tx, step));
   const { listener, consumers } = await followRuns(deps);
 
   return {

@@ -2,7 +2,7 @@
 // A step forward needs nothing: its ticks are missed ones, as after an outage.
 import type { Sql } from '../platform/database.ts';
 import { durationMs } from '../platform/duration.ts';
-import type { ClockStep } from '../platform/steady-clock.ts';
+import type { ClockStep } from '../platform/clock.ts';
 import { lockAllAutomations } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import type { Deps } from './deps.ts';

@@ -1,6 +1,6 @@
 import type { Agents } from '../agents/agents.ts';
 import type { Library } from '../library/library.ts';
-import { type Clock, systemClock } from '../platform/clock.ts';
+import type { Clock } from '../platform/clock.ts';
 import type { Commands } from '../platform/commands.ts';
 import type { Sql } from '../platform/database.ts';
 import type { Queue } from '../platform/jobs.ts';
@@ -35,9 +35,6 @@ export const TOPICS = {
   schedule: 'schedule',
 } as const;
 
-/** The database's time, so that workers whose own clocks differ agree on what is due. A test's clock replaces it. */
-export async function timeNow(sql: Sql, clock: Clock): Promise<Date> {
-  if (clock !== systemClock) return clock.now();
-  const [row] = await sql.query<{ now: Date }>('SELECT clock_timestamp()::timestamptz(3) AS now');
-  return row?.now ?? clock.now();
+export function timeNow(sql: Sql, clock: Clock): Promise<Date> {
+  return clock.nowIn(sql);
 }

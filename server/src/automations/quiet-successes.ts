@@ -3,7 +3,7 @@ import ms from 'ms';
 import { type Background, createLoop } from '../platform/background.ts';
 import type { Sql } from '../platform/database.ts';
 import { durationMs } from '../platform/duration.ts';
-import { isClockInDoubt } from '../platform/steady-clock.ts';
+import { isClockInDoubt } from '../platform/clock.ts';
 import { parseDefinition } from './definition.ts';
 import { type Deps, timeNow, TOPICS } from './deps.ts';
 import { oldestTurnInContext } from './history.ts';

@@ -1,6 +1,6 @@
 import ms from 'ms';
 import type { Background } from '../platform/background.ts';
-import type { ClockStep } from '../platform/steady-clock.ts';
+import type { ClockStep } from '../platform/clock.ts';
 import { createAlarms } from './alarms.ts';
 import { freeSpace, type FreeSpaceRequest } from './free-space.ts';
 import { createSizeRecording } from './sizes.ts';
@@ -15,7 +15,7 @@ export interface Health {
 }
 
 export function createHealth(deps: HealthDeps, otherChecks: Check[] = []): Health {
-  const { steadyClock, automations } = deps;
+  const { clock, automations } = deps;
   const checks = [...otherChecks, ...ownChecks(deps)];
 
   async function warnings(): Promise<Warning[]> {
@@ -27,7 +27,7 @@ export function createHealth(deps: HealthDeps, otherChecks: Check[] = []): Healt
     return found;
   }
 
-  steadyClock.onStep((tx, step) =>
+  clock.onStep((tx, step) =>
     automations.announcements.post(tx, { key: `clock ${+step.now}`, kind: 'MESSAGE', ...wordsFor(step) }),
   );
   return {

@@ -47,9 +47,9 @@ const MAX_RETRY_DELAY_MS = 60_000;
 const REINDEX_INTERVAL_MS = 24 * 3600 * 1000;
 const TOPIC = 'jobs';
 
-type JobsDeps = Pick<Platform, 'config' | 'db' | 'feed' | 'log' | 'steadyClock'>;
+type JobsDeps = Pick<Platform, 'config' | 'db' | 'feed' | 'log' | 'clock'>;
 
-export async function openJobs({ config, db, feed, log, steadyClock }: JobsDeps): Promise<Jobs> {
+export async function openJobs({ config, db, feed, log, clock }: JobsDeps): Promise<Jobs> {
   const boss = new PgBoss({
     db: { executeSql: (text, values) => db.pool.query(text, values) },
     schedule: false,
@@ -166,8 +166,8 @@ export async function openJobs({ config, db, feed, log, steadyClock }: JobsDeps)
     return { name, add, complete, consumer };
   }
 
-  // After a step forward jobs come early, which does no harm: a run that is woken too soon parks again.
-  steadyClock.onStep(async (tx, { ms }) => {
+  // After a step forward jobs come early, which does no harm: each checks what is due.
+  clock.onStep(async (tx, { ms }) => {
     if (ms > 0) return;
     await tx.query(
       `UPDATE pgboss.job SET start_after = start_after + $1 * interval '1 ms' WHERE state < 'active'`,

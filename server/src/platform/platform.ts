@@ -1,18 +1,16 @@
 import { type Logger, pino } from 'pino';
-import { type Clock, systemClock } from './clock.ts';
+import { type Clock, openClock } from './clock.ts';
 import type { Config } from './config.ts';
 import { type Database, openDatabase } from './database.ts';
 import { createDisk, type Disk } from './disk.ts';
 import { createFeed, type Feed } from './feed.ts';
 import { type Jobs, openJobs } from './jobs.ts';
 import { migrate } from './migrate.ts';
-import { openSteadyClock, type SteadyClock } from './steady-clock.ts';
 
 export interface Platform {
   config: Config;
   log: Logger;
   clock: Clock;
-  steadyClock: SteadyClock;
   disk: Disk;
   db: Database;
   feed: Feed;
@@ -23,7 +21,7 @@ export type PlatformOverrides = Partial<Pick<Platform, 'clock' | 'log'>>;
 
 export async function openPlatform(
   config: Config,
-  { clock = systemClock, log = pino({ level: config.logLevel }) }: PlatformOverrides,
+  { clock: givenClock, log = pino({ level: config.logLevel }) }: PlatformOverrides,
 ): Promise<Platform & { close(): Promise<void> }> {
   const db = openDatabase(config.databaseUrl, log);
   const feed = createFeed(config, db, log);
@@ -37,12 +35,12 @@ export async function openPlatform(
 
   try {
     await migrate(db);
-    const steadyClock = await openSteadyClock(db, log);
-    jobs = await openJobs({ config, db, feed, log, steadyClock });
+    const clock = givenClock ?? (await openClock(db, log));
+    jobs = await openJobs({ config, db, feed, log, clock });
     await disk.measure();
     feed.start();
     disk.start();
-    return { config, log, clock, steadyClock, disk, db, feed, jobs, close };
+    return { config, log, clock, disk, db, feed, jobs, close };
   } catch (error) {
     await close();
     throw error;

@@ -1,25 +1,20 @@
-import { v7 as uuid } from 'uuid';
 import type { Actor } from '../access/actor.ts';
 import type { WaitAnswer } from '../agents/journal.ts';
 import type { Commands, Receipt } from '../platform/commands.ts';
 import type { Sql, Store } from '../platform/database.ts';
 import { AppError, notFound } from '../platform/errors.ts';
 import type { Wait } from '../platform/generated/prisma/client.ts';
-import type { RunStatus } from '../platform/generated/prisma/enums.ts';
-import type { Queue } from '../platform/jobs.ts';
-import { parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Keyring } from '../vault/keyring.ts';
 import type { WaitOutlook } from './ahead/waits.ts';
-import { type Cancel, hasEnded } from './ledger/events.ts';
+import type { Stop } from './ledger/events.ts';
+import { type Signals, STOP } from './signals.ts';
 import { TOPICS } from './topics.ts';
 
-export type InboxMessage =
-  | ({ type: 'cancel' } & Cancel)
-  | { type: 'answer'; waitId: string; path: string; answer: StoredAnswer };
-
 /** A person may type a secret, which only the run's holder could tell. So the text travels sealed, as JSON. */
-export type StoredAnswer = WaitAnswer & { at: number; sealedValue?: string };
+export type SealedAnswer = WaitAnswer & { sealedValue?: string };
+
+export const answerKey = (waitId: string): string => `answer ${waitId}`;
 
 interface Answer {
   waitId: string;
@@ -34,10 +29,16 @@ interface CancelOptions {
   withoutCleanup?: boolean;
 }
 
-/** The way to reach a run from outside, since only its holder may write its ledger. Commands give the run's id. */
+/** The signals that people and automations send. Commands give the run's id. */
 export interface Inbox {
   /** Does nothing to a run that has ended. */
   cancel(tx: Sql, runId: string, options?: CancelOptions): Promise<void>;
+  /**
+   * Ends a run whose cause has gone away. Its waits are withdrawn, a script in progress finishes, and only cleanup
+   * starts. It ends CANCELLED with `resolvedAt` set, unless what was in progress completes it or fails, and is never
+   * `repeatable`. Does nothing to a run that has ended or been stopped.
+   */
+  resolve(tx: Sql, runId: string): Promise<void>;
   cancelCommand(
     actor: Actor,
     commandId: string,
@@ -50,49 +51,38 @@ export interface Inbox {
 interface InboxDeps extends Platform, Pick<WaitOutlook, 'coverageOf'> {
   commands: Commands;
   keyring: Keyring;
-  queue: Queue<{ runId: string }>;
+  signals: Signals;
 }
 
 export function createInbox(deps: InboxDeps): Inbox {
-  const { db, feed, commands, keyring, queue, coverageOf, steadyClock } = deps;
+  const { db, clock, feed, commands, keyring, signals, coverageOf } = deps;
+  const lockIfUnfinished = async (tx: Sql, runId: string) => (await signals.lockRuns(tx, [runId])).has(runId);
 
-  /** Parking takes this lock too, so the status cannot change under the sender. */
-  async function lockRun(tx: Sql, runId: string): Promise<RunStatus> {
-    const [run] = await tx.query<{ status: RunStatus }>(
-      'SELECT status::text FROM run WHERE id = $1 FOR NO KEY UPDATE',
-      [runId],
-    );
-    if (!run) throw notFound('run', runId);
-    return run.status;
-  }
-
-  async function send(tx: Sql, runId: string, status: RunStatus, message: InboxMessage): Promise<void> {
-    const id = uuid();
-    await tx.query('INSERT INTO run_inbox (run_id, id, message) VALUES ($1, $2, $3)', [
-      runId,
-      id,
-      JSON.stringify(message),
-    ]);
-    if (status !== 'WAITING') return feed.publish(tx, TOPICS.inbox, runId);
-    await tx.query(`UPDATE run SET status = 'QUEUED', job_id = $2::uuid WHERE id = $1`, [runId, id]);
-    await queue.add(tx, [{ id, data: { runId } }]);
+  async function stop(tx: Sql, runId: string, value: Stop): Promise<void> {
+    // Closed now, so that nobody is told that an answer counted when it came after the stop.
+    await tx.query('UPDATE wait SET closed_at = now() WHERE run_id = $1 AND closed_at IS NULL', [runId]);
+    await signals.send(tx, [{ runId, key: STOP, value }]);
     feed.publish(tx, TOPICS.runs, runId);
+    feed.publish(tx, TOPICS.waits, runId);
   }
 
   async function cancel(tx: Sql, runId: string, options: CancelOptions = {}): Promise<void> {
     const { by, stopCleanup, withoutCleanup } = options;
-    const status = await lockRun(tx, runId);
-    if (hasEnded(status)) return;
+    if (!(await lockIfUnfinished(tx, runId))) return;
     const [isFirst] = await tx.query(
       'UPDATE run SET cancelled_at = now(), cancelled_by = $2 WHERE id = $1 AND cancelled_at IS NULL RETURNING id',
       [runId, by?.id ?? null],
     );
-    if (!isFirst && !stopCleanup && !withoutCleanup) return;
-    feed.publish(tx, TOPICS.runs, runId);
-    // Closed now, so that nobody is told that an answer counted when it came after the cancel.
-    await tx.query('UPDATE wait SET closed_at = now() WHERE run_id = $1 AND closed_at IS NULL', [runId]);
-    feed.publish(tx, TOPICS.waits, runId);
-    await send(tx, runId, status, { type: 'cancel', by: by?.name, withoutCleanup });
+    if (isFirst || stopCleanup || withoutCleanup) await stop(tx, runId, { by: by?.name, withoutCleanup });
+  }
+
+  async function resolve(tx: Sql, runId: string): Promise<void> {
+    if (!(await lockIfUnfinished(tx, runId))) return;
+    const [isFirst] = await tx.query(
+      'UPDATE run SET resolved_at = now() WHERE id = $1 AND resolved_at IS NULL AND cancelled_at IS NULL RETURNING id',
+      [runId],
+    );
+    if (isFirst) await stop(tx, runId, { resolved: true });
   }
 
   /** Checks the answer, and notes what it covers. */
@@ -107,34 +97,32 @@ export function createInbox(deps: InboxDeps): Inbox {
   }
 
   async function answer(tx: Store, actor: Actor, { decision, value }: Answer, wait: Wait): Promise<string> {
-    const { id: waitId, runId, path, covers } = wait;
-    const status = await lockRun(tx, runId);
-    const closedAt = new Date();
+    const { id: waitId, runId, covers } = wait;
+    const isUnfinished = await lockIfUnfinished(tx, runId);
     const { count } = await tx.prisma.wait.updateMany({
       where: { id: waitId, closedAt: null },
-      data: { decision, answeredBy: actor.id, closedAt, covers },
+      data: { decision, answeredBy: actor.id, closedAt: clock.now(), covers },
     });
-    if (count === 0 || hasEnded(status)) {
+    if (count === 0 || !isUnfinished) {
       throw new AppError('wait_closed', 'This wait was already answered or withdrawn.');
     }
     const answeredBy = { id: actor.id, name: actor.name };
     const sealedValue = value === null ? undefined : keyring.seal(JSON.stringify(value));
-    await send(tx, runId, status, {
-      type: 'answer',
-      waitId,
-      path,
-      answer: { decision, value: null, sealedValue, answeredBy, at: steadyClock.now() },
-    });
+    const sealed: SealedAnswer = { decision, value: null, sealedValue, answeredBy };
+    await signals.send(tx, [{ runId, key: answerKey(waitId), value: sealed }]);
     feed.publish(tx, TOPICS.waits, runId);
     return runId;
   }
 
   return {
     cancel,
+    resolve,
     cancelCommand: (actor, commandId, runId, stopCleanup) =>
-      commands.apply({ personId: actor.id, commandId, name: 'cancelRun', payload: runId }, (tx) =>
-        cancel(tx, runId, { by: actor, stopCleanup }).then(() => runId),
-      ),
+      commands.apply({ personId: actor.id, commandId, name: 'cancelRun', payload: runId }, async (tx) => {
+        if ((await tx.prisma.run.count({ where: { id: runId } })) === 0) throw notFound('run', runId);
+        await cancel(tx, runId, { by: actor, stopCleanup });
+        return runId;
+      }),
     answer(actor, commandId, given) {
       const command = { personId: actor.id, commandId, name: 'answerWait', payload: given };
       return commands.afterPreparing(
@@ -144,15 +132,4 @@ export function createInbox(deps: InboxDeps): Inbox {
       );
     },
   };
-}
-
-export async function selectMessages(
-  sql: Sql,
-  runIds: string[],
-): Promise<{ runId: string; id: string; message: InboxMessage }[]> {
-  const rows = await sql.query<{ runId: string; id: string; message: string }>(
-    'SELECT run_id AS "runId", id, message FROM run_inbox WHERE run_id = ANY($1::text[]) ORDER BY id',
-    [runIds],
-  );
-  return rows.map((row) => ({ ...row, message: parseJson<InboxMessage>(row.message) }));
 }

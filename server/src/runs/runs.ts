@@ -15,8 +15,10 @@ import type { NodeKind, NodeServices } from './node-kind.ts';
 import { createPlans } from './plans.ts';
 import { createPruning, deleteOldRuns, type OldRuns } from './pruning.ts';
 import type { RunListener, RunRequest } from './run-request.ts';
+import { createSignals } from './signals.ts';
 import type { RunInProgress } from './worker/in-progress.ts';
 import { createSweep } from './worker/sweep.ts';
+import { createWaking } from './worker/waking.ts';
 import { createWorker } from './worker/worker.ts';
 
 export interface Runs extends Launcher, Inbox, History, Pick<WaitOutlook, 'nextServers'> {
@@ -39,15 +41,17 @@ export interface RunsDeps extends Platform, NodeServices {
 export async function createRuns(given: RunsDeps): Promise<Runs> {
   const { db, log, jobs, library, nodeKinds } = given;
   const kinds = new Map(nodeKinds.map((kind) => [kind.kind, kind]));
+  const queue = await jobs.queue<{ runId: string }>('run');
   const deps = {
     ...given,
     kinds,
-    queue: await jobs.queue<{ runId: string }>('run'),
+    queue,
+    signals: createSignals({ ...given, queue }),
     plans: createPlans(db, library),
   };
   const engine = {
     db,
-    steadyClock: given.steadyClock,
+    clock: given.clock,
     keyring: given.keyring,
     kinds,
     services: given,
@@ -68,6 +72,6 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     follow: followers.follow,
     deleteOld: (old) => deleteOldRuns({ ...deps, history }, old),
     inProgress: worker.inProgress,
-    background: [worker, createSweep(deps), createPruning({ ...deps, history })],
+    background: [worker, createWaking(deps), createSweep(deps), createPruning({ ...deps, history })],
   };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { tickAfterStepBack } from '../../src/automations/clock-steps.ts';
-import { stepOf } from '../../src/platform/steady-clock.ts';
+import { stepOf } from '../../src/platform/clock.ts';
 import {
   afterOccurrences,
   createAutomation,

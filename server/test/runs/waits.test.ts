@@ -96,10 +96,10 @@ test('an answer that the holder has not seen when it parks is not lost', async (
   await deaf.close();
 });
 
-test('a sleep parks the run, and only a timer job stands for it', async () => {
+test('a sleep parks the run, with no job', async () => {
   const run = await park({ nodes: [sleep('nap', '1h')] });
   expect([run.status, run.node.nap.status]).toEqual(['WAITING', 'WAITING']);
-  expect(await jobsOf(run.id)).toEqual([{ state: 'created' }]);
+  expect(await jobsOf(run.id)).toEqual([]);
   await cancelRun(app, run.id);
   expect((await endedRun(app, run.id)).status).toBe('CANCELLED');
 });

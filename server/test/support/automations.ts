@@ -9,11 +9,7 @@ const OCCURRENCE_FIELDS = `id number status revision dueAt missedTicks merged pr
 const AUTOMATION_FIELDS = `id title folder state revision cadence nextRunAt busy waiting retryAt queued unseenCount
   occurrences(first: 100) { nodes { ${OCCURRENCE_FIELDS} } } suppressions { nodes { reason detail } }`;
 
-/** A clock that stands still until it is moved. */
-export function movableClock() {
-  let time = Date.now();
-  return { now: () => new Date(time), advance: (ms) => void (time += ms) };
-}
+export { movableClock } from './clock.ts';
 
 export const tool = (id, name, args = {}) => ({ id, kind: 'tool', tool: name, args });
 export const QUICK = { nodes: [tool('done', 'set', { value: 'done' })] };

@@ -1,21 +1,21 @@
-/** The longest delay that setTimeout takes. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
+import type { Clock } from '../../platform/clock.ts';
+
 /** Twice the most outside calls that a worker makes at once, so that there is always a next one ready. */
 const CROWD = 2000;
 
 /** Tells when a run can do nothing but wait, and until when. */
 export class Activity {
-  readonly #now: () => number;
+  readonly #clock: Clock;
   readonly #onIdle: () => void;
-  readonly #timers = new Set<{ at: number; handle: NodeJS.Timeout }>();
+  readonly #timers = new Set<{ at: number }>();
   /** The nodes that stand in the queue for an outside call, and since when. They are not busy. */
   readonly #queued = new Set<{ since: number }>();
   #busy = 0;
   #checkDue = false;
   #thinningOut: PromiseWithResolvers<void> | undefined;
 
-  constructor(now: () => number, onIdle: () => void) {
-    this.#now = now;
+  constructor(clock: Clock, onIdle: () => void) {
+    this.#clock = clock;
     this.#onIdle = onIdle;
   }
 
@@ -73,22 +73,16 @@ export class Activity {
 
   /** A timer that a parked run is woken for. Returns how to clear it. */
   at(at: number, action: () => void): () => void {
-    const clear = () => {
-      clearTimeout(timer.handle);
+    const timer = { at };
+    this.#timers.add(timer);
+    const callOff = this.#clock.at(at, () => {
+      this.#timers.delete(timer);
+      action();
+      this.check();
+    });
+    return () => {
+      callOff();
       this.#timers.delete(timer);
     };
-    const arm = (): NodeJS.Timeout =>
-      setTimeout(
-        () => {
-          if (this.#now() < at) return void (timer.handle = arm());
-          clear();
-          action();
-          this.check();
-        },
-        Math.min(Math.max(at - this.#now(), 0), MAX_DELAY_MS),
-      );
-    const timer = { at, handle: arm() };
-    this.#timers.add(timer);
-    return clear;
   }
 }

@@ -16,6 +16,7 @@ import {
   type NodeKind,
 } from '../node-kind.ts';
 import { documentIn } from '../paths.ts';
+import type { Sent } from '../signals.ts';
 import { runFanOut } from './fan-out.ts';
 import { subgraphFrame } from './frame.ts';
 import { type Result, runGraph } from './graph.ts';
@@ -48,7 +49,7 @@ export class Attempt implements NodeContext {
   #clearDeadline: (() => void) | undefined;
   #workLeftMs = DEFAULT_TIMEOUT_MS;
   #workingSince = 0;
-  #workTimer: NodeJS.Timeout | undefined;
+  #clearWorkTimer: (() => void) | undefined;
 
   constructor(task: Task, runTask: RunTask) {
     this.task = task;
@@ -84,7 +85,7 @@ export class Attempt implements NodeContext {
     } finally {
       this.#clearDeadline?.();
       clearTimeout(graceTimer);
-      clearTimeout(this.#workTimer);
+      this.#clearWorkTimer?.();
       this.scope.close();
       this.#log?.close();
     }
@@ -94,7 +95,7 @@ export class Attempt implements NodeContext {
   #deadlineAfter(timeout: string): number {
     const { execution, record } = this.task;
     const key = `${record.startSeq} deadline`;
-    const leftMs = durationMs(timeout) - Math.max(0, Date.now() - record.startedAt);
+    const leftMs = durationMs(timeout) - Math.max(0, +execution.engine.clock.now() - record.startedAt);
     return execution.recall<number>(key) ?? execution.remember(key, execution.now() + leftMs);
   }
 
@@ -111,11 +112,40 @@ export class Attempt implements NodeContext {
     });
   }
 
+  /**
+   * Gives the value of the signal with this key, which may have come already. A halt withdraws the wait and ends the
+   * node, and so does a stop once `isClosed` says so.
+   */
+  async awaitSignal<Value extends object>(key: string, isClosed = () => false): Promise<Sent<Value>> {
+    const { scope } = this;
+    const { execution } = this.task;
+    // A signal can come in after the timeout, if no worker was there to withdraw the wait.
+    const inTime = () => {
+      const value = execution.recall<Sent<Value>>(key);
+      return value && value.at <= scope.deadline ? value : undefined;
+    };
+    const early = inTime();
+    if (early) return early;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const look = () => {
+      if (scope.halted || isClosed()) scope.abort(CANCELLED);
+      if (scope.abortReason || inTime()) resolve();
+    };
+    execution.waiters.set(key, look);
+    scope.onHalt = look;
+    look();
+    await this.idleDuring(promise);
+    scope.onHalt = undefined;
+    execution.waiters.delete(key);
+    if (scope.abortReason) throw scope.abortReason;
+    return inTime() as Sent<Value>;
+  }
+
   /** Awaits something that needs no worker. The default timeout does not count this time. */
   async idleDuring<T>(waiting: Promise<T>): Promise<T> {
-    const { activity } = this.task.execution;
-    clearTimeout(this.#workTimer);
-    this.#workLeftMs -= performance.now() - this.#workingSince;
+    const { activity, engine } = this.task.execution;
+    this.#clearWorkTimer?.();
+    this.#workLeftMs -= engine.clock.steady() - this.#workingSince;
     activity.end();
     try {
       return await waiting;
@@ -141,16 +171,19 @@ export class Attempt implements NodeContext {
     const { execution, record, scope: around } = this.task;
     const timeout = this.#timeout;
     if (timeout === undefined) return;
-    const deadline = this.#deadlineAfter(timeout) + record.queuedMsAt(Date.now());
+    const deadline = this.#deadlineAfter(timeout) + record.queuedMsAt(+execution.engine.clock.now());
     this.scope.deadline = Math.min(around.deadline, deadline);
     if (deadline <= execution.now()) this.#timeOut(timeout);
     else this.#clearDeadline = execution.activity.at(deadline, () => this.#timeOut(timeout));
   }
 
   #startWorkClock(): void {
-    this.#workingSince = performance.now();
+    const { clock } = this.task.execution.engine;
+    this.#workingSince = clock.steady();
     if (this.#workLeftMs < Infinity)
-      this.#workTimer = setTimeout(() => this.#timeOut(DEFAULT_TIMEOUT), this.#workLeftMs);
+      this.#clearWorkTimer = clock.at(this.#workingSince + this.#workLeftMs, () =>
+        this.#timeOut(DEFAULT_TIMEOUT),
+      );
   }
 
   #timeOut(timeout: string): void {

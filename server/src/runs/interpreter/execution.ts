@@ -1,35 +1,33 @@
-import type { WaitAnswer } from '../../agents/journal.ts';
 import type { NodeBody } from '../../library/document.ts';
 import type { Reference } from '../../library/liquid/compile.ts';
+import type { Clock } from '../../platform/clock.ts';
 import type { Database } from '../../platform/database.ts';
-import { AppError, type Failure } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
-import type { SteadyClock } from '../../platform/steady-clock.ts';
 import type { Keyring } from '../../vault/keyring.ts';
 import type { Masker } from '../../vault/masker.ts';
 import type { Calls } from '../calls/calls.ts';
-import type { InboxMessage, StoredAnswer } from '../inbox.ts';
 import {
-  type Cancel,
   hasEnded,
   MAX_INLINE_LENGTH,
   type NodeState,
+  type Stop,
   storedFormOf,
   withoutInputs,
 } from '../ledger/events.ts';
 import type { Ledger, Release } from '../ledger/ledger.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
 import type { NodeContext, NodeKind, NodeServices } from '../node-kind.ts';
+import { type Sent, type Signal, STOP } from '../signals.ts';
 import { Activity } from './activity.ts';
 import type { Checkpoints } from './checkpoints.ts';
 import { type NewOutput, Outputs } from './outputs.ts';
 import { Pacer } from './pacer.ts';
 import { CANCELLED, Scope } from './scope.ts';
+import type { Stops } from './stops.ts';
 
 export interface Engine {
   db: Database;
-  /** Every time that the interpreter stores or waits for is on this clock. */
-  steadyClock: SteadyClock;
+  clock: Clock;
   keyring: Keyring;
   services: NodeServices;
   calls: Calls;
@@ -44,13 +42,7 @@ export interface Progress {
   root: NodeRecord;
   checkpoints: Checkpoints;
   startedNodes: number;
-  /** The seqs of the first and newest cancel events, or 0. */
-  firstCancelSeq: number;
-  lastCancelSeq: number;
-  /** A cancel asked that no cleanup node run. */
-  withoutCleanup?: boolean;
-  /** What the first cancel said the run is to fail with. */
-  stoppedFor?: Failure;
+  stops: Stops;
 }
 
 export interface ExecutionParts {
@@ -62,8 +54,6 @@ export interface ExecutionParts {
   /** Throws when the secret cannot be had. */
   secret(name: string): string;
 }
-
-export type TimedAnswer = WaitAnswer & { at: number };
 
 export const SECRETS_KEY = 'secrets';
 
@@ -82,11 +72,8 @@ export class Execution {
   readonly outputs: Outputs;
   readonly pacer: Pacer;
   readonly secret: (name: string) => string;
-  readonly activity: Activity = new Activity(
-    () => this.now(),
-    () => this.#parkIfWorthIt(),
-  );
-  /** Who to tell when a wait is answered or closed, by its id. */
+  readonly activity: Activity;
+  /** By the key that each waits for, the nodes to tell of that signal and of any stop. */
   readonly waiters: Map<string, () => void> = new Map();
   /** Settles when the run is parked, ended or lost. */
   readonly released: Promise<void>;
@@ -99,7 +86,7 @@ export class Execution {
   /** Called when all that the run could do is queued for outside calls. It keeps its slot until `giveWay`. */
   onStalled: () => void = () => {};
   readonly #releasing = Promise.withResolvers<void>();
-  readonly #readMessageIds = new Set<string>();
+  readonly #readSignalIds = new Set<string>();
   readonly #restoredSecrets: number;
   #isReleased = false;
 
@@ -109,20 +96,22 @@ export class Execution {
     this.ledger = ledger;
     this.progress = progress;
     this.masker = masker;
+    this.activity = new Activity(engine.clock, () => this.#parkIfWorthIt());
     this.outputs = new Outputs(engine, ledger, masker);
     this.pacer = new Pacer(ledger);
     this.#restoredSecrets = masker.secrets.length;
     this.secret = secret;
     this.released = this.#releasing.promise;
-    if (progress.firstCancelSeq > 0) this.scope.abort(CANCELLED);
+    this.#stopScope();
     ledger.onFailure = (error) => {
       this.#releasing.reject(error);
       this.#unwind();
     };
   }
 
+  /** Steady time, in which every timer and deadline is stored. */
   now(): number {
-    return this.engine.steadyClock.now();
+    return this.engine.clock.steady();
   }
 
   /** Writes a node's new state, which must be masked already, with the output that it has just made. */
@@ -148,49 +137,42 @@ export class Execution {
     return text === undefined ? undefined : parseJson<T>(text);
   }
 
-  answerTo(waitId: string): TimedAnswer | undefined {
-    const stored = this.recall<StoredAnswer>(`answer ${waitId}`);
-    if (stored?.sealedValue === undefined) return stored;
-    const { sealedValue, ...answer } = stored;
-    const value = this.outputs.open<string>(sealedValue);
-    if (value === undefined) throw new AppError('secret_lost', 'The answer was lost with the master key.');
-    return { ...answer, value };
+  /** A signal leaves the inbox in the commit that records it, and can be read again until then. */
+  receive({ id, key, value }: Signal<Sent> & { id: string }): void {
+    if (this.#readSignalIds.has(id)) return;
+    this.#readSignalIds.add(id);
+    this.ledger.batch.readSignalIds.push(id);
+    if (key === STOP) return this.stop(value as Stop);
+    this.remember(key, value);
+    this.waiters.get(key)?.();
   }
 
-  /** A message leaves the inbox in the commit that records it, and can be read again until then. */
-  receive(id: string, message: InboxMessage): void {
-    if (this.#readMessageIds.has(id)) return;
-    this.#readMessageIds.add(id);
-    this.ledger.batch.readMessageIds.push(id);
-    if (message.type === 'answer') {
-      const { waitId, path, answer } = message;
-      const { at: _at, sealedValue, ...shown } = this.remember(`answer ${waitId}`, answer);
-      const value =
-        sealedValue === undefined ? shown.value : (this.outputs.open<string>(sealedValue) ?? null);
-      this.ledger.append('answer', path, { waitId, ...shown, value: value && this.masker.text(value) });
-      this.waiters.get(waitId)?.();
-    } else this.cancel({ by: message.by, withoutCleanup: message.withoutCleanup });
+  /** A timer's signal is not stored, since each holder can tell it from the time. Returns how to call it off. */
+  signalAt(key: string, at: number): () => void {
+    const ring = () => {
+      this.progress.checkpoints.set(key, JSON.stringify({ at }));
+      this.waiters.get(key)?.();
+    };
+    if (at <= this.now()) ring();
+    return this.activity.at(at, ring);
   }
 
-  /** Cleanup nodes that started before this seq are to stop. The first cancel spares them, and any later one does not. */
-  get cleanupStoppedSeq(): number {
-    const { firstCancelSeq, lastCancelSeq, withoutCleanup } = this.progress;
-    return withoutCleanup || lastCancelSeq > firstCancelSeq ? lastCancelSeq : 0;
-  }
-
-  cancel(cancel: Cancel): void {
-    const { progress } = this;
-    progress.lastCancelSeq = this.ledger.append('cancel', '', cancel).seq;
-    if (progress.firstCancelSeq === 0) progress.stoppedFor = cancel.failure;
-    progress.firstCancelSeq ||= progress.lastCancelSeq;
-    progress.withoutCleanup ||= cancel.withoutCleanup;
-    this.scope.abort(CANCELLED);
-    if (this.cleanupStoppedSeq > 0) {
+  stop({ by, resolved, withoutCleanup, failure }: Stop): void {
+    const stop = { by, resolved, withoutCleanup, failure };
+    const { seq } = this.ledger.append('cancel', '', stop);
+    this.progress.stops.add(stop, seq);
+    this.#stopScope();
+    if (this.progress.stops.cleanupStoppedSeq === seq) {
       this.cleanupScope.abort(CANCELLED);
       this.cleanupScope = new Scope();
     }
-    // A cancel closes every open wait, a cleanup node's too.
     for (const wake of this.waiters.values()) wake();
+  }
+
+  #stopScope(): void {
+    const { firstCancelSeq, isResolved } = this.progress.stops;
+    if (firstCancelSeq > 0) this.scope.abort(CANCELLED);
+    else if (isResolved) this.scope.halt();
   }
 
   drain(): void {
@@ -205,7 +187,10 @@ export class Execution {
   /** Parks a stalled run. The longer it has queued, the longer it stays away, so that a backlog costs few replays. */
   giveWay(): void {
     const { queuedSince, wakeAt } = this.activity;
-    const awayMs = Math.min(Math.max((Date.now() - queuedSince) / 2, GIVE_WAY_MS.least), GIVE_WAY_MS.most);
+    const awayMs = Math.min(
+      Math.max((+this.engine.clock.now() - queuedSince) / 2, GIVE_WAY_MS.least),
+      GIVE_WAY_MS.most,
+    );
     this.release({ status: 'WAITING', wakeAt: Math.min(wakeAt, this.now() + awayMs) });
   }
 

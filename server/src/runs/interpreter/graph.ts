@@ -57,7 +57,7 @@ export async function runGraph(
 
   function decisionOn(vertex: Vertex): ReturnType<typeof decide> {
     const decision = decide(vertex, stateOf, scope.halted);
-    return decision === 'run' && execution.progress.withoutCleanup ? 'block' : decision;
+    return decision === 'run' && execution.progress.stops.withoutCleanup ? 'block' : decision;
   }
 
   function advance(ready: Vertex[]): void {
@@ -76,7 +76,7 @@ export async function runGraph(
         for (const child of settle(vertex)) ready.push(child);
         continue;
       }
-      const wasCancelled = own.attempt > 0 && own.startSeq < execution.cleanupStoppedSeq;
+      const wasCancelled = own.attempt > 0 && own.startSeq < execution.progress.stops.cleanupStoppedSeq;
       const within = isCleanup(node) && !wasCancelled ? execution.cleanupScope : scope;
       runTask(childTask(place, node.id, node, frame, within))
         .then(() => advance(settle(vertex)))

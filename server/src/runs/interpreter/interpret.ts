@@ -1,3 +1,32 @@
+// The interpreter takes a run from wherever its ledger stands to its end, or to where it can only wait.
+//
+// Holding. One worker holds a run at a time. Claiming raises the run's epoch, and every write is conditional on that
+// epoch, so a holder that froze and was replaced can write nothing. The holder walks the graph in memory (`graph.ts`,
+// `fan-out.ts`), takes each node through its attempts (`run-task.ts`), and hands each attempt to its kind (`attempt.ts`).
+//
+// Writing. A write is synchronous and joins the ledger's next commit. The holder waits for a commit in only three
+// places: before a node starts, which also makes its parents' results durable; before an outside effect, so that a
+// crash in the middle is known as one; and after a step of a node's journal.
+//
+// Replaying. Waking from a park and recovering from a crash are the same. The new holder folds the ledger into records
+// and walks the graph again, passing over what has ended. A node that was in progress runs again from its start, and
+// its journal (`journal.ts`) gives back the steps, deadlines and signals that it had.
+//
+// Waiting. A node that cannot go on waits for a key (`Attempt.awaitSignal`), and a signal with that key ends the wait.
+// One from outside comes through the run's inbox (`../signals.ts`), and leaves it in the commit that stores it as a
+// checkpoint, so it is never lost and may come before the node asks. A timer signals from memory. When every node
+// waits (`activity.ts`), the run parks: it gives up its job, and notes when its earliest timer is due.
+//
+// Stopping. Each attempt has a scope inside its parent's (`scope.ts`). A failure halts the scopes around it, and a
+// resolve halts the run's: waits are withdrawn and nothing new starts. A timeout or cancel aborts a scope, which also
+// stops the work in progress. Cleanup nodes run in a scope of their own, which only a second cancel aborts.
+//
+// Lock order. A transaction takes database locks in this order, and several of one kind by ascending id:
+//   1. rows of `run`: FOR SHARE for a holder's write, FOR NO KEY UPDATE to claim, park, end or signal one;
+//   2. the rows that belong to those runs, such as their waits and inboxes;
+//   3. rows of higher parts, such as automations, which listeners and tools reach from inside a holder's commit.
+// No transaction stays open across SSH, a model call or a wait.
+
 import { AppError, failureOf } from '../../platform/errors.ts';
 import type { JsonObject } from '../../platform/json.ts';
 import type { Release } from '../ledger/ledger.ts';
@@ -22,15 +51,16 @@ export interface RunArguments {
 /** Takes a run from wherever its ledger stands to its end. If it parks on the way, the result goes unused. */
 export async function interpret(execution: Execution, given: RunArguments): Promise<Release> {
   let outcome = await outcomeOf(execution, given);
-  const { stoppedFor } = execution.progress;
-  if (stoppedFor && outcome.status === 'CANCELLED') outcome = { status: 'FAILED', error: stoppedFor };
+  const { failure } = execution.progress.stops;
+  if (failure && outcome.status === 'CANCELLED') outcome = { status: 'FAILED', error: failure };
   return { ...outcome, shortfalls: shortfallsOf(execution.run.plan, execution.progress.root) };
 }
 
 async function outcomeOf(execution: Execution, given: RunArguments): Promise<Release> {
   const { progress, scope, run } = execution;
+  const { stops } = progress;
   // Nothing has started, so there is nothing to clean up.
-  if (progress.firstCancelSeq > 0 && progress.startedNodes === 0) return { status: 'CANCELLED' };
+  if (stops.lastSeq > 0 && progress.startedNodes === 0) return { status: 'CANCELLED' };
   const place: Place = {
     execution,
     path: '',
@@ -49,7 +79,7 @@ async function outcomeOf(execution: Execution, given: RunArguments): Promise<Rel
     if (!(error instanceof AppError)) execution.engine.reportBug(error);
     if (!(error instanceof InnerFailure)) return { status: 'FAILED', error: failureOf(error) };
     // Whichever came first decides, so cleanup that fails after a cancel does not change the outcome.
-    if (progress.firstCancelSeq > 0 && progress.firstCancelSeq < error.seq) return { status: 'CANCELLED' };
+    if (stops.firstCancelSeq > 0 && stops.firstCancelSeq < error.seq) return { status: 'CANCELLED' };
     return {
       status: 'FAILED',
       error: { code: error.code, message: `${error.failedPath}: ${error.message}` },

@@ -4,6 +4,7 @@ import type { Store } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
 import { throughOutages } from '../../platform/outage.ts';
+import { answerKey, type SealedAnswer } from '../inbox.ts';
 import { RunLostError } from '../ledger/ledger.ts';
 import { isStillHeld } from '../ledger/write-sql.ts';
 import type { Attempt } from './attempt.ts';
@@ -47,10 +48,13 @@ export class NodeJournal implements Journal {
   }
 
   async beginEffect(): Promise<void> {
-    this.#refuseIfAborted();
-    const { ledger } = this.#execution;
-    this.#attempt.isInEffect = true;
+    const { ledger, progress } = this.#execution;
+    const { scope } = this.#attempt;
     const isFirst = !this.#beganEffect;
+    // An agent that is still at work must not go on to mend what has recovered.
+    if (isFirst && progress.stops.isResolved && scope.halted) scope.abort(CANCELLED);
+    this.#refuseIfAborted();
+    this.#attempt.isInEffect = true;
     this.#beganEffect = true;
     if (isFirst && !this.#attempt.task.repeatable) {
       this.#execution.remember(`${this.#prefix} began an effect`, true);
@@ -139,25 +143,22 @@ export class NodeJournal implements Journal {
   async wait(key: string, request: WaitRequest): Promise<WaitAnswer> {
     const execution = this.#execution;
     const waitId = execution.recall<string>(`${this.#keyOf(key)} wait`) ?? this.#openWait(key, request);
-    // An answer can come in after the timeout, if no worker was there to withdraw the wait.
-    const answerInTime = () => {
-      const answer = execution.answerTo(waitId);
-      return answer && answer.at <= this.#attempt.scope.deadline ? answer : undefined;
-    };
-    const { record } = this.#attempt.task;
-    const endIfCancelled = () => {
-      if (record.seq < execution.progress.lastCancelSeq) this.#attempt.scope.abort(CANCELLED);
-    };
-    if (!answerInTime()) {
-      endIfCancelled();
-      await this.#block((resume) => {
-        execution.waiters.set(waitId, () => (answerInTime() ? resume() : endIfCancelled()));
-        return () => execution.waiters.delete(waitId);
-      });
+    const { record, path } = this.#attempt.task;
+    const wasStopped = () => record.seq < execution.progress.stops.lastSeq;
+    const sealed = await this.#attempt.awaitSignal<SealedAnswer>(answerKey(waitId), wasStopped);
+    const answer = this.#unseal(sealed);
+    if (record.state.waitId === waitId) {
+      const value = answer.value && execution.masker.text(answer.value);
+      execution.ledger.append('answer', path, { waitId, ...answer, value });
+      this.#mark('RUNNING');
     }
-    if (record.state.waitId === waitId) this.#mark('RUNNING');
-    const { at: _at, ...answer } = answerInTime() as WaitAnswer & { at: number };
     return answer;
+  }
+
+  #unseal({ decision, answeredBy, value, sealedValue }: SealedAnswer): WaitAnswer {
+    const opened = sealedValue === undefined ? value : this.#execution.outputs.open<string>(sealedValue);
+    if (opened === undefined) throw new AppError('secret_lost', 'The answer was lost with the master key.');
+    return { decision, answeredBy, value: opened };
   }
 
   async sleep(key: string, ms: number): Promise<void> {
@@ -168,9 +169,9 @@ export class NodeJournal implements Journal {
       until = execution.remember(untilKey, execution.now() + ms);
       this.#mark('WAITING');
     }
-    if (until > Math.min(execution.now(), this.#attempt.scope.deadline)) {
-      await this.#block((resume) => execution.activity.at(until, resume));
-    }
+    const rung = `${this.#keyOf(key)} rung`;
+    const clearTimer = execution.signalAt(rung, until);
+    await this.#attempt.awaitSignal(rung).finally(clearTimer);
     const { status, waitId } = this.#attempt.task.record.state;
     if (status === 'WAITING' && waitId === undefined) this.#mark('RUNNING');
   }
@@ -194,23 +195,6 @@ export class NodeJournal implements Journal {
     ledger.append('wait', path, { waitId: id, kind, message });
     this.#mark('WAITING', id);
     return id;
-  }
-
-  /** Waits until `resume` is called. A halt withdraws the wait, which ends the node. */
-  async #block(listen: (resume: () => void) => () => void): Promise<void> {
-    const { scope } = this.#attempt;
-    if (!scope.halted) {
-      const { promise, resolve } = Promise.withResolvers<void>();
-      const stopListening = listen(resolve);
-      scope.onHalt = () => {
-        scope.abort(CANCELLED);
-        resolve();
-      };
-      await this.#attempt.idleDuring(promise);
-      scope.onHalt = undefined;
-      stopListening();
-    } else scope.abort(CANCELLED);
-    this.#refuseIfAborted();
   }
 
   #mark(status: 'RUNNING' | 'WAITING', waitId?: string): void {

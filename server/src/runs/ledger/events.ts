@@ -26,7 +26,10 @@ export interface Tolerated {
   outOf?: number;
 }
 
-export interface Cancel {
+/** A cancel, or with `resolved` its gentler form. */
+export interface Stop {
+  /** Its cause has gone away. Work in progress finishes. */
+  resolved?: boolean;
   /** The person's name. */
   by?: string;
   /** No cleanup node starts, and those in progress stop. */
@@ -74,7 +77,7 @@ export interface EventData {
   wait: { waitId: string; kind: WaitRequest['kind']; message: string };
   answer: { waitId: string } & WaitAnswer;
   withdrawn: { waitId: string };
-  cancel: Cancel;
+  cancel: Stop;
 }
 
 export type EventType = keyof EventData;

@@ -20,7 +20,7 @@ interface FlushDeps extends Platform {
 const MAX_FLUSH_LENGTH = 16 * 1024 * 1024;
 
 const touchesWaits = (batch: Batch) =>
-  batch.openedWaits.length + batch.withdrawnWaitIds.length + batch.readMessageIds.length > 0;
+  batch.openedWaits.length + batch.withdrawnWaitIds.length + batch.readSignalIds.length > 0;
 const hasSealedOutputs = (batch: Batch) => batch.sealedOutputs.length > 0;
 const runIdOf = (batch: Batch) => batch.ledger.hold.runId;
 
@@ -35,7 +35,6 @@ function changeOf(
 export function createFlush({
   db,
   disk,
-  steadyClock,
   feed,
   queue,
   listeners,
@@ -53,14 +52,7 @@ export function createFlush({
     const ended = released.filter(({ release }) => hasEnded(release.status));
     const parked = released.filter(({ release }) => !hasEnded(release.status));
     if (ended.length > 0) await endRuns(tx, ended);
-    if (parked.length > 0) {
-      const nextJobs = (await parkRuns(tx, parked)).flatMap(({ runId, jobId, wakeAt }) =>
-        jobId
-          ? [{ id: jobId, data: { runId }, startAfter: wakeAt ? (+wakeAt - steadyClock.now()) / 1000 : 0 }]
-          : [],
-      );
-      await queue.add(tx, nextJobs);
-    }
+    if (parked.length > 0) await queue.add(tx, await parkRuns(tx, parked));
     await queue.complete(
       tx,
       released.map(({ hold }) => hold.job),

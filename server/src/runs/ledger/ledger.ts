@@ -1,4 +1,5 @@
 import type { WaitRequest } from '../../agents/journal.ts';
+import type { Clock } from '../../platform/clock.ts';
 import type { Failure } from '../../platform/errors.ts';
 import type { Job } from '../../platform/jobs.ts';
 import { storableText } from '../../platform/json.ts';
@@ -18,6 +19,7 @@ export interface Hold {
 /** How a holder lets go of a run: parked, or ended. */
 export interface Release {
   status: 'WAITING' | 'QUEUED' | 'SUCCEEDED' | 'FAILED' | 'CANCELLED';
+  /** The steady time of its earliest timer. */
   wakeAt?: number;
   /** JSON text. */
   output?: string;
@@ -50,7 +52,7 @@ export class Batch {
   readonly sealedOutputs: SealedRow[] = [];
   readonly openedWaits: OpenedWait[] = [];
   readonly withdrawnWaitIds: string[] = [];
-  readonly readMessageIds: string[] = [];
+  readonly readSignalIds: string[] = [];
   release: Release | undefined;
   /** Set when its flush begins. Later writes go in the next batch. */
   sealed = false;
@@ -62,6 +64,11 @@ export class Batch {
   constructor(ledger: Ledger) {
     this.ledger = ledger;
   }
+}
+
+export interface LedgerDeps {
+  clock: Clock;
+  flush: (batch: Batch) => Promise<void>;
 }
 
 export class RunLostError extends Error {
@@ -81,12 +88,14 @@ export class Ledger {
   failure: Error | undefined;
   onFailure: (error: Error) => void = () => {};
   readonly #flush: (batch: Batch) => Promise<void>;
+  readonly #clock: Clock;
   #seq: number;
   #batch: Batch | undefined;
   #committed: Promise<void> = Promise.resolve();
   #released = false;
 
-  constructor(hold: Hold, lastSeq: number, flush: (batch: Batch) => Promise<void>) {
+  constructor(hold: Hold, lastSeq: number, { flush, clock }: LedgerDeps) {
+    this.#clock = clock;
     this.hold = hold;
     this.#seq = lastSeq;
     this.#flush = flush;
@@ -113,7 +122,7 @@ export class Ledger {
   }
 
   appendText(type: EventType, path: string, data: string, output?: EventRow['output']): EventRow {
-    const row = { seq: ++this.#seq, at: Date.now(), type, path, data, output };
+    const row = { seq: ++this.#seq, at: +this.#clock.now(), type, path, data, output };
     const { batch } = this;
     batch.events.push(row);
     batch.length += data.length + (output?.length ?? 0);

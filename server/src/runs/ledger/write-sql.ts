@@ -1,4 +1,3 @@
-import { v7 as uuid } from 'uuid';
 import type { Sql } from '../../platform/database.ts';
 import { storableText } from '../../platform/json.ts';
 import { textArray } from '../../platform/text-array.ts';
@@ -127,7 +126,7 @@ export async function updateWaitsAndInboxes(tx: Sql, batches: Batch[]): Promise<
     [
       batches.flatMap((batch) => batch.withdrawnWaitIds),
       batches.map((batch) => batch.ledger.hold.runId),
-      batches.flatMap((batch) => batch.readMessageIds),
+      batches.flatMap((batch) => batch.readSignalIds),
     ],
   );
 }
@@ -155,7 +154,8 @@ export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
           secrets AS (${eraseTypedOutputs(ANY_ENDED)})
      UPDATE run SET status = ended.status, output = ended.output, response = ended.response, sinks = ended.sinks,
        packed_ledger = ended.packed,
-       error_code = ended.code, error_message = ended.message, failed_path = ended.path, repeatable = ended.repeatable,
+       error_code = ended.code, error_message = ended.message, failed_path = ended.path,
+       repeatable = ended.repeatable AND resolved_at IS NULL,
        tolerated_failures = ended.tolerated, tolerated_out_of = ended.out_of, failed_cleanups = ended.cleanups,
        finished_at = now(), epoch = epoch + 1, job_id = NULL, sealed_passwords = NULL
      FROM unnest($1::text[], $2::run_status[], $3::text[], $4::text[], $5::text[], $6::text[], $7::text[], $8::bool[],
@@ -183,28 +183,29 @@ export async function endRuns(tx: Sql, runs: Released[]): Promise<void> {
 }
 
 /**
- * Returns the jobs to queue. Senders need the lock that this transaction already has, so a message is either seen
+ * Returns the jobs to queue. Senders need the lock that this transaction already has, so a signal is either seen
  * here and gets a job at once, or its sender finds the run parked and queues one.
  */
-export function parkRuns(
+export async function parkRuns(
   tx: Sql,
   runs: Released[],
-): Promise<{ runId: string; jobId: string | null; wakeAt: Date | null }[]> {
-  return tx.query(
+): Promise<{ id: string; data: { runId: string } }[]> {
+  const parked = await tx.query<{ runId: string; jobId: string | null }>(
     `WITH parked AS (
-       SELECT *, EXISTS (SELECT 1 FROM run_inbox WHERE run_id = given.id) AS has_messages
-       FROM unnest($1::text[], $2::run_status[], $3::timestamptz[], $4::uuid[]) AS given(id, status, wake_at, job_id)
+       SELECT *, status = 'QUEUED' OR EXISTS (SELECT 1 FROM run_inbox WHERE run_id = given.id) AS has_work
+       FROM unnest($1::text[], $2::run_status[], $3::float8[]) AS given(id, status, wake_at)
      )
      UPDATE run SET epoch = epoch + 1,
-       status = CASE WHEN has_messages THEN 'QUEUED' ELSE parked.status END,
-       job_id = CASE WHEN has_messages OR wake_at IS NOT NULL OR parked.status = 'QUEUED' THEN parked.job_id END
+       status = CASE WHEN has_work THEN 'QUEUED' ELSE parked.status END,
+       job_id = CASE WHEN has_work THEN gen_random_uuid() END,
+       wake_at = CASE WHEN NOT has_work THEN parked.wake_at END
      FROM parked WHERE run.id = parked.id AND run.id = ANY($1::text[])
-     RETURNING run.id AS "runId", run.job_id AS "jobId", CASE WHEN run.status = 'WAITING' THEN wake_at END AS "wakeAt"`,
+     RETURNING run.id AS "runId", run.job_id AS "jobId"`,
     [
       runs.map(({ hold }) => hold.runId),
       runs.map(({ release }) => release.status),
-      runs.map(({ release }) => (release.wakeAt === undefined ? null : new Date(release.wakeAt))),
-      runs.map(() => uuid()),
+      runs.map(({ release }) => release.wakeAt),
     ],
   );
+  return parked.flatMap(({ runId, jobId }) => (jobId ? { id: jobId, data: { runId } } : []));
 }

@@ -17,7 +17,7 @@ export interface ClaimedRun {
   threadId: string | null;
   /** False for a run whose ledger is known to be empty. */
   hasHistory: boolean;
-  hasMessages: boolean;
+  hasSignals: boolean;
   /** Its last holder never let go of it. */
   wasAbandoned: boolean;
 }
@@ -25,7 +25,7 @@ export interface ClaimedRun {
 /** Raising the epoch shuts out any earlier holder. A job that is not its run's current one claims nothing. */
 export function claimRuns(sql: Sql, jobs: Job<{ runId: string }>[]): Promise<ClaimedRun[]> {
   return sql.query(
-    `UPDATE run SET epoch = epoch + 1, status = 'RUNNING', started_at = coalesce(started_at, now())
+    `UPDATE run SET epoch = epoch + 1, status = 'RUNNING', wake_at = NULL, started_at = coalesce(started_at, now())
      WHERE id = ANY(ARRAY(
        SELECT id FROM run WHERE id = ANY($1::text[]) AND job_id = ANY($2::uuid[]) ORDER BY id FOR NO KEY UPDATE
      ))
@@ -34,7 +34,7 @@ export function claimRuns(sql: Sql, jobs: Job<{ runId: string }>[]): Promise<Cla
        automation_id AS "automationId", occurrence_id AS "occurrenceId", thread_id AS "threadId",
        epoch > 1 OR rerun_of IS NOT NULL AS "hasHistory",
        epoch > 1 AND (SELECT status FROM run AS unclaimed WHERE unclaimed.id = run.id) = 'RUNNING' AS "wasAbandoned",
-       EXISTS (SELECT 1 FROM run_inbox WHERE run_id = run.id) AS "hasMessages"`,
+       EXISTS (SELECT 1 FROM run_inbox WHERE run_id = run.id) AS "hasSignals"`,
     [jobs.map((job) => job.data.runId), jobs.map((job) => job.id)],
   );
 }

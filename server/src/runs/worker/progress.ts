@@ -6,7 +6,8 @@ import { Checkpoints } from '../interpreter/checkpoints.ts';
 import { type Progress, SECRETS_KEY } from '../interpreter/execution.ts';
 import { sinksOf, verticesOf } from '../interpreter/graph-rules.ts';
 import { type SealedOutput, unseal } from '../interpreter/outputs.ts';
-import { type Cancel, hasEnded } from '../ledger/events.ts';
+import { Stops } from '../interpreter/stops.ts';
+import { type Stop, hasEnded } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
 import { outputOfSinks } from '../ledger/outputs.ts';
 import { selectCheckpoints, selectSealedOutputs } from '../ledger/read-sql.ts';
@@ -19,8 +20,7 @@ export function noProgress(): Progress {
     root: new NodeRecord(),
     checkpoints: new Checkpoints(),
     startedNodes: 0,
-    firstCancelSeq: 0,
-    lastCancelSeq: 0,
+    stops: new Stops(),
   };
 }
 
@@ -48,15 +48,13 @@ export async function loadProgress(
       masker.addAll(unseal<SealedOutput>(keyring, sealed)?.secrets ?? []);
   }
 
-  const asked = cancels.map(({ data }) => JSON.parse(data) as Cancel);
+  const stops = new Stops();
+  for (const { seq, data } of cancels) stops.add(JSON.parse(data) as Stop, seq);
   return {
     root,
     checkpoints,
     startedNodes: records.filter(({ seq }) => seq > 0).length,
-    firstCancelSeq: cancels[0]?.seq ?? 0,
-    lastCancelSeq: cancels.at(-1)?.seq ?? 0,
-    withoutCleanup: asked.some((cancel) => cancel.withoutCleanup),
-    stoppedFor: asked[0]?.failure,
+    stops,
   };
 }
 

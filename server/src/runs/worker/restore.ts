@@ -7,7 +7,7 @@ import { Masker } from '../../vault/masker.ts';
 import { type Engine, Execution } from '../interpreter/execution.ts';
 import type { RunArguments } from '../interpreter/interpret.ts';
 import { inputsOf } from '../launch/inputs.ts';
-import { type Batch, Ledger } from '../ledger/ledger.ts';
+import { Ledger, type LedgerDeps } from '../ledger/ledger.ts';
 import { selectLastSeq } from '../ledger/read-sql.ts';
 import { documentIn } from '../paths.ts';
 import type { Plans } from '../plans.ts';
@@ -15,19 +15,19 @@ import type { RunSetting, RunTrigger } from '../run-request.ts';
 import { type ClaimedRun, holdOf } from './claim.ts';
 import { loadPrevious, loadProgress, noProgress } from './progress.ts';
 
-export interface RestoreDeps {
+export interface RestoreDeps extends LedgerDeps {
   engine: Engine;
   keyring: Keyring;
   plans: Plans;
-  flush(batch: Batch): Promise<void>;
 }
 
 /** Builds the in-memory state of a claimed run. A new run with no secrets needs no query for it. */
 export async function restoreRun(
-  { engine, keyring, plans, flush }: RestoreDeps,
+  deps: RestoreDeps,
   run: ClaimedRun,
   job: Job<{ runId: string }>,
 ): Promise<{ execution: Execution; given: RunArguments }> {
+  const { engine, keyring, plans } = deps;
   const { db } = engine;
   const { id, ownerId, occurrenceId } = run;
   const plan = await plans.load(run.planId);
@@ -54,7 +54,7 @@ export async function restoreRun(
   const execution = new Execution({
     engine,
     run: { id, ownerId, occurrenceId, plan, setting },
-    ledger: new Ledger(holdOf(run, job), run.hasHistory ? await selectLastSeq(db, id) : 0, flush),
+    ledger: new Ledger(holdOf(run, job), run.hasHistory ? await selectLastSeq(db, id) : 0, deps),
     progress: run.hasHistory ? await loadProgress(db, id, keyring, masker) : noProgress(),
     masker,
     secret(name) {

@@ -3,10 +3,10 @@ import { isDataError } from '../../platform/database.ts';
 import { messageOf } from '../../platform/errors.ts';
 import type { Job, Queue } from '../../platform/jobs.ts';
 import type { Platform } from '../../platform/platform.ts';
-import { selectMessages } from '../inbox.ts';
 import type { Execution } from '../interpreter/execution.ts';
 import { interpret } from '../interpreter/interpret.ts';
 import { RunLostError } from '../ledger/ledger.ts';
+import { selectSignals } from '../signals.ts';
 import { TOPICS } from '../topics.ts';
 import { type ClaimedRun, claimRuns, holdOf } from './claim.ts';
 import { giveUp } from './give-up.ts';
@@ -29,9 +29,8 @@ export function createWorker(
 
   async function readInboxes(executions: Map<string, Execution>): Promise<void> {
     if (executions.size === 0) return;
-    for (const { runId, id, message } of await selectMessages(db, [...executions.keys()])) {
-      executions.get(runId)?.receive(id, message);
-    }
+    for (const signal of await selectSignals(db, [...executions.keys()]))
+      executions.get(signal.runId)?.receive(signal);
   }
 
   let isMakingRoom = false;
@@ -62,8 +61,8 @@ export function createWorker(
     makeRoom();
     try {
       ledger.append('run', '', { status: 'RUNNING' });
-      if (run.hasMessages) await readInboxes(new Map([[run.id, execution]]));
-      if (verdict === 'stop') execution.cancel({ failure: workerCrashed(inProgressOf(execution).paths) });
+      if (run.hasSignals) await readInboxes(new Map([[run.id, execution]]));
+      if (verdict === 'stop') execution.stop({ failure: workerCrashed(inProgressOf(execution).paths) });
       if (draining) execution.drain();
       void interpret(execution, given).then((release) => execution.release(release));
       await execution.released;

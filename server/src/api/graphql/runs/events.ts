@@ -115,6 +115,10 @@ builder.objectRef<EventOf<'cancel'>>(TYPE_NAMES.cancel).implement({
       description: "The person's name.",
       resolve: ({ data }) => data.by,
     }),
+    resolved: t.boolean({
+      description: "The run's cause went away, and the work in progress finishes.",
+      resolve: ({ data }) => data.resolved === true,
+    }),
   }),
 });
 

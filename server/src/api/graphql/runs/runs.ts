@@ -125,9 +125,15 @@ export const RunType = builder.prismaObject('Run', {
     }),
     cleaningUp: t.boolean({
       description:
-        'It was cancelled and has not ended: its nodes are stopping, or its cleanup nodes are running.',
-      select: { cancelledAt: true, finishedAt: true },
-      resolve: (run) => run.cancelledAt !== null && run.finishedAt === null,
+        'It was cancelled or resolved and has not ended: its nodes are stopping, or its cleanup nodes are running.',
+      select: { cancelledAt: true, resolvedAt: true, finishedAt: true },
+      resolve: (run) => (run.cancelledAt ?? run.resolvedAt) !== null && run.finishedAt === null,
+    }),
+    resolvedAt: t.expose('resolvedAt', {
+      type: 'DateTime',
+      nullable: true,
+      description:
+        'When its cause went away. It ends CANCELLED, unless work in progress completes it or fails.',
     }),
     cancelledAt: t.expose('cancelledAt', { type: 'DateTime', nullable: true }),
     cancelledBy: t.prismaField({

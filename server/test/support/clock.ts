@@ -1,0 +1,27 @@
+/** A clock that stands still until it is moved: for schedules, and for the sleeps, timeouts and retries of runs. */
+export function movableClock() {
+  let time = Date.now();
+  const timers = new Set();
+  function ringDue() {
+    for (const timer of [...timers].sort((a, b) => a.at - b.at))
+      if (timer.at <= time && timers.delete(timer)) timer.action();
+  }
+  return {
+    now: () => new Date(time),
+    nowIn: async () => new Date(time),
+    steady: () => time,
+    at(at, action) {
+      const timer = { at, action };
+      timers.add(timer);
+      if (at <= time) setImmediate(ringDue);
+      return () => void timers.delete(timer);
+    },
+    advance(ms) {
+      time += ms;
+      ringDue();
+    },
+    onStep() {},
+    start() {},
+    async stop() {},
+  };
+}
