@@ -30,6 +30,8 @@ export interface Survey {
   branches(labels: string[]): void;
   /** An inline node that runs with `item` and `index` in scope. */
   body(field: FieldPath, body: NodeBody): void;
+  /** For the fields whose templates can read `server`. */
+  withServer(): Survey;
   /** The node is an input of its workflow. */
   input(declaration: InputDeclaration): void;
   /** The node's `tool` and `args` fields. The tool says which arguments exist and which may hold secrets. */
@@ -44,8 +46,10 @@ export interface NodeShape<Node extends NodeBody = NodeBody> {
   kind: string;
   /**
    * A strict object with `kind`, the kind's fields and `nodeOptions`, but no `id`; described, with no refinements.
-   * Field metadata drives the editor: `picker` (workflow, script, server, credential, tag, agent or tool),
-   * `template`, `condition`, `multiline` and `code`.
+   * Field metadata drives the editor. Which control: `picker` (workflow, script, server, credential, tag, agent or
+   * tool), `template`, `secrets`, `condition`, `multiline` and `code`. When it shows: a node has one field of each
+   * `choice.group`, `onlyWith` names the choices that a field belongs to, and `confines` the fields whose templates
+   * call for it.
    */
   schema: z.ZodType<Node> & { shape: z.ZodRawShape };
   survey(node: Node, survey: Survey): void;

@@ -34,6 +34,7 @@ export interface TemplateScope {
   previous: { output: Json; nodes: Record<string, { output: Json }> } | null;
   item?: Json;
   index?: number;
+  server?: JsonObject | null;
 }
 
 /** Gives the text for a bare `{{ inputs.x }}` or `{{ secrets.x }}`, or undefined for an input that is no password. */

@@ -15,7 +15,8 @@ import {
 import { NodeRecord } from './ledger/node-record.ts';
 import { type OutputRef, readOutputs } from './ledger/outputs.ts';
 import { selectKeyedPaths, selectLogPage, selectEventData, selectNodeEvents } from './ledger/read-sql.ts';
-import { childPath, documentAt, nodeAt, segmentsOf } from './paths.ts';
+import { childPath, segmentsOf } from './paths.ts';
+import { documentAt, nodeAt } from './plan-tree.ts';
 import type { Plans } from './plans.ts';
 import { findResults, type ResultRef } from './result.ts';
 import { TOPICS } from './topics.ts';

@@ -8,10 +8,12 @@ import type { Plan } from '../library/plan.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
-import type { ServerSummary, Vault } from '../vault/vault.ts';
+import type { Vault } from '../vault/vault.ts';
 import type { DropReason } from './dropped-output.ts';
 import type { OutputRef } from './ledger/outputs.ts';
+import type { Pace, PaceSettings } from './pace.ts';
 import type { RunSetting } from './run-request.ts';
+import type { NodeTarget } from './targets/fields.ts';
 
 /** One occurrence of a growing automation, as a chat turn. */
 export interface EarlierTurn {
@@ -34,13 +36,20 @@ export interface FanOutChild {
   node: NodeBody;
   /** Sets `item` and `index`. Without it, the child sees what its parent sees. */
   element?: { item: Json; index: number };
+  /** Sets `server`. */
+  server?: JsonObject | null;
 }
 
-export interface FanOut {
+export interface ChosenServer {
+  qualifiedName: string;
+  displayName: string;
+  /** What templates see as `server`. Null if it has been deleted since it was chosen. */
+  view: JsonObject | null;
+}
+
+export interface FanOut extends Pace {
   count: number;
   childAt(index: number): FanOutChild;
-  concurrency: number;
-  maxFailures: number;
   /** The output is an object by the children's keys, and not a list. */
   isKeyed?: boolean;
 }
@@ -70,8 +79,10 @@ export interface NodeContext {
   report(details: NodeDetails): void;
   /** For calling tools from this node. */
   toolContext(): ToolContext;
-  /** A tag's servers, fixed at the first call so that a resumed node has the same ones. */
-  serversTagged(tag: string): Promise<ServerSummary[]>;
+  /** Renders a target and finds its servers. They are fixed at the first call, so a resumed node has the same ones. */
+  serversOf(target: NodeTarget): Promise<ChosenServer[]>;
+  /** Lets the templates that it renders from now on read `server`. */
+  showServer(view: JsonObject): void;
   /** Says that its output is made from masked text, so that no machine takes a `*****` in it for data. */
   noteMasks(): void;
   /** Runs children, and gives their outputs in order, with nil for tolerated failures. */
@@ -110,7 +121,27 @@ export const MAX_OUTPUT_BYTES = 4 * 1024 * 1024;
 /** It counts only the time that a node works, and not the time that it waits. */
 export const DEFAULT_TIMEOUT = '1h';
 
+/** Servers that a node connects to. `field` is where it names them, unless they are those that it runs on. */
+export interface DeclaredTarget {
+  target: NodeTarget;
+  field?: string;
+}
+
+/** A body that runs once for each of `items`, or for each of `servers`. Templates are as they were written. */
+export interface Repetition {
+  body: NodeBody;
+  items?: Json;
+  servers?: NodeTarget;
+  pace: PaceSettings;
+}
+
+export type Children = Repetition | { workflow: string; inputs: JsonObject };
+
 export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<Node> {
+  /** Previews, approvals and re-runs learn from this where a node goes. `onServers` provides it. */
+  targets?(node: Node): DeclaredTarget[];
+  /** What runs inside it. Paths, previews and re-runs follow this. */
+  children?(node: Node): Children | undefined;
   /**
    * True when the node hands itself on to one child for each server. Its `timeout` and `retries` then apply to each
    * child and not to the whole.
@@ -122,7 +153,7 @@ export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<No
   execute(node: Node, context: NodeContext): Promise<Json | Gathered>;
 }
 
-/** Keeps the exact type of the schema, so that a map can name the kinds that its body may have. */
+/** Infers the type of the node from its schema. */
 export function defineNodeKind<Schema extends NodeKind['schema']>(
   kind: NodeKind<z.output<Schema>> & { schema: Schema },
 ): NodeKind<z.output<Schema>> & { schema: Schema } {

@@ -1,7 +1,7 @@
 import { createBatcher } from '../platform/batcher.ts';
 import type { Sql } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
-import { type JsonObject, parseJson, storableText } from '../platform/json.ts';
+import { type JsonObject, parseJson } from '../platform/json.ts';
 import { type CredentialSecrets, openCredential } from './credentials.ts';
 import type { HostKey } from './host-key.ts';
 import type { Keyring } from './keyring.ts';
@@ -83,10 +83,18 @@ const SELECT_SERVERS = `
 
 const byName = new Intl.Collator('en', { numeric: true });
 
-export async function readServersTagged(sql: Sql, tag: string): Promise<ServerSummary[]> {
-  const rows = await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE tags @> ARRAY[$1]`, [storableText(tag)]);
+export async function readServersTagged(sql: Sql, tag: string, within?: string): Promise<ServerSummary[]> {
+  // Parsed apart, so that no bracket in one can undo the other.
+  const of = (within === undefined ? [tag] : [tag, within]).map(parseSelector);
+  const params: unknown[] = [];
+  const rows = await sql.query<ServerRow>(
+    `${SELECT_SERVERS} WHERE ${selectorSql({ op: 'and', of }, params)}`,
+    params,
+  );
   if (rows.length === 0) {
-    throw new AppError('no_servers', `No server has the tag "${tag}". Add the tag to servers in the vault.`);
+    const test = of[0]?.op === 'tag' ? 'has the tag' : 'matches';
+    const among = within === undefined ? '' : ` within "${within}"`;
+    throw new AppError('no_servers', `No server${among} ${test} "${tag}". Check the servers' tags.`);
   }
   return rows
     .sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault))

@@ -48,8 +48,8 @@ export interface Vault {
   /** The shortest way to write an entry's name. Calls in one tick share a query. */
   displayName(kind: EntryKind, entry: Omit<Entry, 'id'>): Promise<string>;
   server(name: string): Promise<ServerSummary>;
-  /** Sorted by name. Throws `no_servers` when there is none. */
-  serversTagged(tag: string): Promise<ServerSummary[]>;
+  /** Those that match both selectors, sorted by name. Throws `no_servers` when there is none. */
+  serversTagged(tag: string, within?: string): Promise<ServerSummary[]>;
   tags(): Promise<{ name: string; serverCount: number }[]>;
   revealSecret(name: string): Promise<string>;
   /** Without `credential`, the server's default is used. */
@@ -121,7 +121,7 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
     displayName: async (kind, entry) =>
       (await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name,
     ...createTargetReader(db, keyring),
-    serversTagged: (tag) => readServersTagged(db, tag),
+    serversTagged: (tag, within) => readServersTagged(db, tag, within),
     tags: () =>
       db.query(
         'SELECT tag AS name, count(*)::int AS "serverCount" FROM server, unnest(tags) tag GROUP BY 1 ORDER BY 1',

@@ -2,7 +2,7 @@ import { pipeline } from 'node:stream/promises';
 import { notFound } from '../../platform/errors.ts';
 import { selectLastSeq } from '../../runs/ledger/read-sql.ts';
 import { isWithin, LogLines } from '../../runs/log-lines.ts';
-import { hasChildren } from '../../runs/paths.ts';
+import { hasChildren } from '../../runs/plan-tree.ts';
 import { DOWNLOAD_COST, type Route } from '../route.ts';
 import type { Services } from '../services.ts';
 

@@ -5,8 +5,7 @@ import type { Store } from '../../platform/database.ts';
 import { asText } from '../../platform/json.ts';
 import { usersOf } from '../../platform/usage.ts';
 import { inputsOf } from '../../runs/launch/inputs.ts';
-import type { ScriptNode } from '../../runs/nodes/script.ts';
-import { bodyOf } from '../../runs/paths.ts';
+import { bodyOf } from '../../runs/plan-tree.ts';
 import { type Change, savedDocuments, type SecretUse } from './changes.ts';
 
 /** Where passwords and secrets would go. Call it in a transaction that has saved the change. */
@@ -26,7 +25,7 @@ export async function secretUsesOf(library: Library, tx: Store, change: Change):
     .map(({ id }) => id);
   return (await savedDocuments(tx, workflowIds)).flatMap((document) => {
     const callers = document.nodes.filter(
-      (node) => ((bodyOf(node) ?? node) as ScriptNode).script === change.id,
+      (node) => ((bodyOf(node) ?? node) as { script?: string }).script === change.id,
     );
     return usesIn(library, document, callers).map((use) => ({
       ...use,

@@ -10,6 +10,7 @@ import type { Shapes } from './structure.ts';
 export interface Read extends Reference {
   field: FieldPath;
   inBody: boolean;
+  hasServer: boolean;
   /** Whether its field may hold secrets. For tools and subgraphs, that is settled once they are looked up. */
   allowsSecrets: boolean;
 }
@@ -37,51 +38,52 @@ export interface Facts {
 export function factsOf(node: NodeBody, shapes: Shapes): Facts {
   const facts: Facts = { reads: [], uses: [], toolCalls: [], subgraphs: [], problems: [] };
 
-  function readsIn(type: 'template' | 'condition', at: FieldPath, field: FieldPath, source: string): Read[] {
-    const place = { field: [...at, ...field], inBody: at.length > 0, allowsSecrets: false };
-    try {
-      const reads = referencesIn(type, source).map((reference) => ({ ...reference, ...place }));
-      for (const read of reads) facts.reads.push(read);
-      return reads;
-    } catch (error) {
-      if (!(error instanceof AppError)) throw error;
-      facts.problems.push({ field: place.field, message: error.message });
-      return [];
+  /** For the node, or with `at` for its body. */
+  function surveyAt(at: FieldPath, hasServer: boolean): Survey {
+    function readsIn(type: 'template' | 'condition', field: FieldPath, source: string): Read[] {
+      const place = { field: [...at, ...field], inBody: at.length > 0, hasServer, allowsSecrets: false };
+      try {
+        const reads = referencesIn(type, source).map((reference) => ({ ...reference, ...place }));
+        for (const read of reads) facts.reads.push(read);
+        return reads;
+      } catch (error) {
+        if (!(error instanceof AppError)) throw error;
+        facts.problems.push({ field: place.field, message: error.message });
+        return [];
+      }
     }
-  }
 
-  function readsUnder(at: FieldPath, field: FieldPath, value: unknown): Read[] {
-    return [...templatesIn(value, field)].flatMap(([path, source]) => readsIn('template', at, path, source));
-  }
+    function readsUnder(field: FieldPath, value: unknown): Read[] {
+      return [...templatesIn(value, field)].flatMap(([path, source]) => readsIn('template', path, source));
+    }
 
-  function callOf(at: FieldPath, field: string, name: string, values: JsonObject): Call {
-    const reads = Object.entries(values).map(
-      ([key, value]) => [key, readsUnder(at, [field, key], value)] as const,
-    );
-    return { at, name, values, reads: new Map(reads) };
-  }
+    function callOf(field: string, name: string, values: JsonObject): Call {
+      const reads = Object.entries(values).map(
+        ([key, value]) => [key, readsUnder([field, key], value)] as const,
+      );
+      return { at, name, values, reads: new Map(reads) };
+    }
 
-  function visit(body: NodeBody, at: FieldPath): void {
-    const survey: Survey = {
+    return {
       template(field, value, { secrets = false } = {}) {
-        for (const read of readsUnder(at, field, value)) read.allowsSecrets = secrets;
+        for (const read of readsUnder(field, value)) read.allowsSecrets = secrets;
       },
-      condition: (field, expression) => void readsIn('condition', at, field, expression),
+      condition: (field, expression) => void readsIn('condition', field, expression),
       uses(field, kind, name) {
         if (name === undefined || (kind === 'server' && isTemplate(name))) return;
         facts.uses.push({ field: [...at, ...field], kind, name });
       },
       branches: (labels) => void (facts.branches = labels),
-      body: (field, inner) => visit(inner, [...at, ...field]),
+      body: (field, inner) => shapes.get(inner.kind)?.survey(inner, surveyAt([...at, ...field], hasServer)),
+      withServer: () => surveyAt(at, true),
       input: (declaration) => void (facts.input = declaration),
-      toolCall: (tool, args) => void facts.toolCalls.push(callOf(at, 'args', tool, args)),
-      subgraph: (workflowId, inputs) => void facts.subgraphs.push(callOf(at, 'inputs', workflowId, inputs)),
+      toolCall: (tool, args) => void facts.toolCalls.push(callOf('args', tool, args)),
+      subgraph: (workflowId, inputs) => void facts.subgraphs.push(callOf('inputs', workflowId, inputs)),
       problem: (field, message) => void facts.problems.push({ field: [...at, ...field], message }),
     };
-    shapes.get(body.kind)?.survey(body, survey);
   }
 
-  visit(node, []);
+  shapes.get(node.kind)?.survey(node, surveyAt([], false));
   return facts;
 }
 

@@ -11,6 +11,7 @@ export interface Visible {
 
 const NODE_FIELDS = ['output', 'status', 'error', 'exitCode'];
 const TRIGGER_FIELDS = ['kind', 'input', 'prompt', 'event', 'headers', 'payload'];
+const SERVER_FIELDS = ['name', 'host', 'tags', 'vars', 'facts'];
 const SECRET_PLACES =
   "a script's `env` or `stdin`, a subgraph's password input, or the headers or body of an HTTP request to a literal host";
 
@@ -42,6 +43,10 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
       return unknownField(`previous.nodes.${field}`, read.path[3]?.toString(), NODE_FIELDS);
     case 'trigger':
       return objectionToTriggerPath(read.path);
+    case 'server':
+      return read.hasServer
+        ? unknownField('server', name, SERVER_FIELDS)
+        : '`server` exists only in what a node does on its server, and in the body of a map over a tag.';
     case 'item':
     case 'index':
       return read.inBody ? undefined : `\`${root}\` exists only in the body of a map.`;

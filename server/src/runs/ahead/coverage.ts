@@ -13,8 +13,8 @@ import type { Vault } from '../../vault/vault.ts';
 import type { Vertex } from '../interpreter/graph-rules.ts';
 import { definitionOf, incomingOf } from '../launch/carryover.ts';
 import { inputsOf } from '../launch/inputs.ts';
-import type { ScriptNode } from '../nodes/script.ts';
 import { documentIn } from '../paths.ts';
+import { findLogin } from '../targets/find-servers.ts';
 import { createWalk, MAX_STEPS, type Standing, type Step } from './steps.ts';
 
 export interface CoverageDeps {
@@ -72,7 +72,7 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
   // A target's revision stands for its address, host key, credential and jump hosts.
   const revisionOf = (name: string, credential?: string) =>
     fact(`${credential}`, name, async () => {
-      const { revision, login } = await fewAtOnce(() => vault.target(name, credential));
+      const { revision, login } = await fewAtOnce(() => findLogin(vault, { server: name, credential }));
       return [revision, login?.username];
     });
   const serverFact = (path: string, name: string, credential?: string) =>
@@ -100,6 +100,14 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
     for (const { name } of reads.secrets) yield secretFact(name);
   }
 
+  /** A server's variables are its inputs. Its facts are left out, since every probe changes them. */
+  function* variableFacts({ node, reaches, server }: Step): Generator<Promise<Fact>> {
+    if (!library.readsOf(node).server) return;
+    const own = reaches.flatMap(({ servers, field }) => (field ? [] : servers));
+    for (const { displayName, tags, vars } of server ? [server, ...own] : own)
+      yield fact('', `the variables and tags of "${displayName}"`, () => [vars, tags]);
+  }
+
   async function toolOf(name: string): Promise<unknown> {
     const server = (await tools.find(name))?.mcpServer;
     return (
@@ -119,17 +127,18 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
   }
 
   function* factsOf(step: Step): Generator<Promise<Fact>> {
-    const { path, node, vertex, servers } = step;
-    const { script, credential, agent, tool } = node as Partial<ScriptNode> & {
-      agent?: string;
-      tool?: string;
-    };
+    const { path, node, vertex, reaches } = step;
+    const { script, agent, tool } = node as { script?: string; agent?: string; tool?: string };
     yield fact(path, `the node "${path}"`, () => [definitionOf(node), vertex && incomingOf(vertex)]);
     if (script) yield fact('', `the script "${script}"`, () => sourceOf(script));
     if (agent) yield fact('', `the agent "${agent}"`, () => agentOf(agent));
     if (tool) yield fact('', `the tool "${tool}"`, () => toolOf(tool));
     yield* inputFacts(step);
-    for (const { displayName } of servers) yield serverFact(path, displayName, credential);
+    for (const { servers, target, field } of reaches) {
+      const place = field ? `${path}.${field}` : path;
+      for (const { displayName } of servers) yield serverFact(place, displayName, target.credential);
+    }
+    yield* variableFacts(step);
   }
 
   async function factsAfter(path: string): Promise<Fact[] | undefined> {

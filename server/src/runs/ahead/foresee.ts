@@ -2,9 +2,11 @@ import type { WorkflowDocument } from '../../library/document.ts';
 import { referencesIn, render, type TemplateScope } from '../../library/templates.ts';
 import { AppError } from '../../platform/errors.ts';
 import { type Json, type JsonObject, mapLeaves } from '../../platform/json.ts';
+import type { ServerSummary } from '../../vault/vault.ts';
 import { inputsOf } from '../launch/inputs.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
 import type { RunTrigger } from '../run-request.ts';
+import { serverView } from '../targets/find-servers.ts';
 
 /** The part of a node's template scope that is settled before the node runs. */
 export interface Known {
@@ -12,7 +14,7 @@ export interface Known {
   trigger?: RunTrigger;
   /** The record whose children are the nodes of its graph. */
   nodes?: NodeRecord;
-  element?: { item: Json; index?: number };
+  element?: { item: Json; index?: number; server?: ServerSummary };
 }
 
 export function knownInputs(
@@ -29,7 +31,8 @@ export function knownInputs(
 
 /** What the templates in `value` will give, or undefined if they read anything that is not known yet. */
 export function foresee(value: Json, { inputs, trigger, nodes, element }: Known): Json | undefined {
-  const scope = { inputs, trigger, nodes: {}, previous: null, ...element } as TemplateScope;
+  const server = element?.server && serverView(element.server);
+  const scope = { inputs, trigger, nodes: {}, previous: null, ...element, server } as TemplateScope;
 
   function isKnown(root: string, name: string): boolean {
     if (root === 'inputs') return Object.hasOwn(inputs, name);

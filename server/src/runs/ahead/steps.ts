@@ -2,20 +2,21 @@
 // its servers, and an answer is tied to it (coverage.ts).
 import type { NodeBody, WorkflowDocument } from '../../library/document.ts';
 import type { Plan } from '../../library/plan.ts';
-import { isTemplate } from '../../library/templates.ts';
 import { AppError } from '../../platform/errors.ts';
-import { asText, type Json, type JsonObject } from '../../platform/json.ts';
+import type { Json, JsonObject } from '../../platform/json.ts';
 import type { ServerSummary, Vault } from '../../vault/vault.ts';
 import { fingerprintOf } from '../interpreter/fan-out.ts';
 import { type Vertex, verticesOf } from '../interpreter/graph-rules.ts';
 import { saysRepeatable } from '../interpreter/task.ts';
 import { hasEnded } from '../ledger/events.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
-import type { MapNode } from '../nodes/map.ts';
-import type { ScriptNode } from '../nodes/script.ts';
-import type { SubgraphNode } from '../nodes/subgraph.ts';
-import { childPath, documentIn, segmentsOf, subgraphOf } from '../paths.ts';
+import type { DeclaredTarget, Repetition } from '../node-kind.ts';
+import { paceOf, type PaceSettings, paceSettingsOf } from '../pace.ts';
+import { childPath, documentIn, segmentsOf } from '../paths.ts';
+import { childrenOf, targetsOf } from '../plan-tree.ts';
 import type { RunTrigger } from '../run-request.ts';
+import { isOnSeveral, isTemplated, type NodeTarget } from '../targets/fields.ts';
+import { findServers, renderTarget } from '../targets/find-servers.ts';
 import { foresee, type Known, knownInputs } from './foresee.ts';
 
 /** Where a run stands. */
@@ -37,11 +38,18 @@ export interface Step {
   /** The workflow whose inputs it reads. */
   document: WorkflowDocument;
   repeatable: boolean;
-  /** Where a script runs. With `undecided`, it runs on one of them, which only the run can tell. */
-  servers: ServerSummary[];
-  undecided?: boolean;
-  /** Why its servers cannot be found. */
+  /** In the body of a map over a tag, the server that it is for. */
+  server?: ServerSummary;
+  /** The servers that it connects to. */
+  reaches: Reach[];
+  /** Why its servers cannot be found, or its pace cannot be read. */
   problem?: AppError;
+}
+
+export interface Reach extends DeclaredTarget {
+  servers: ServerSummary[];
+  /** Only the run can tell which of them it goes to. */
+  undecided?: boolean;
 }
 
 /** Narrows the walk to what a wait leads to. */
@@ -60,6 +68,8 @@ interface Place extends Pick<Step, 'path' | 'vertex' | 'document' | 'repeatable'
   route?: string[];
 }
 
+type Element = NonNullable<Known['element']> & { key: string };
+
 /** Subgraphs that each use the next many times multiply, so a walk stops here. */
 export const MAX_STEPS = 50_000;
 /** A longer list is walked once, with its item unknown. */
@@ -69,23 +79,49 @@ export type Walk = (standing: Standing, from?: From) => Promise<Step[]>;
 
 /** Its walks share what they read from the vault, so make one for each request. */
 export function createWalk(vault: Vault): Walk {
-  const tags = new Map<string, Promise<ServerSummary[]>>();
-  const names = new Map<string, Promise<ServerSummary>>();
-  const tagged = (tag: string) => tags.get(tag) ?? remember(tags, tag, vault.serversTagged(tag));
-  const named = (name: string) => names.get(name) ?? remember(names, name, vault.server(name));
+  const found = new Map<string, Promise<ServerSummary[]>>();
 
-  async function serversOf(node: ScriptNode, place: Place): Promise<Pick<Step, 'servers' | 'undecided'>> {
-    const { tag, server = '', withinTag = '' } = node;
-    if (tag !== undefined) {
-      const isDone = ({ displayName }: ServerSummary) =>
-        hasFinished(place.record?.children?.get(`[${displayName}]`));
-      return { servers: (await tagged(tag)).filter((each) => !isDone(each)) };
+  function find(target: NodeTarget): Promise<ServerSummary[]> {
+    const key = JSON.stringify(target);
+    const servers = found.get(key) ?? findServers(vault, target);
+    found.set(key, servers);
+    return servers;
+  }
+
+  async function serversOf(target: NodeTarget, known: Known): Promise<Pick<Reach, 'servers' | 'undecided'>> {
+    const choice = foresee(target.tag ?? target.servers ?? target.server ?? null, known);
+    // A preview has no trigger yet, so a template that gives nothing now may still give a server in the run.
+    if (isTemplated(target) && !choice)
+      return { servers: await find({ tag: target.withinTag }), undecided: true };
+    return { servers: await find(renderTarget(target, () => choice ?? null)) };
+  }
+
+  async function reachOf({ target, field }: DeclaredTarget, { known, record }: Place): Promise<Reach> {
+    const { servers, undecided } = await serversOf(target, known);
+    const isToRun = ({ displayName }: ServerSummary) =>
+      !hasFinished(record?.children?.get(`[${displayName}]`));
+    return { target, field, undecided, servers: isOnSeveral(target) ? servers.filter(isToRun) : servers };
+  }
+
+  /** Undefined when only the run can tell. */
+  async function elementsOf(
+    { items = null, servers: target }: Repetition,
+    known: Known,
+  ): Promise<Element[] | undefined> {
+    if (!target) {
+      const list = foresee(items, known);
+      return Array.isArray(list)
+        ? list.map((item, index) => ({ key: String(index), item, index }))
+        : undefined;
     }
-    if (!isTemplate(server)) return { servers: [await named(server)] };
-    const candidates = await tagged(withinTag);
-    const name = asText(foresee(server, place.known));
-    const chosen = candidates.find((each) => each.displayName === name || each.qualifiedName === name);
-    return chosen ? { servers: [chosen] } : { servers: candidates, undecided: true };
+    const { servers, undecided } = await serversOf(target, known);
+    if (undecided) return undefined;
+    return servers.map((each, index) => ({
+      key: each.displayName,
+      item: each.displayName,
+      index,
+      server: each,
+    }));
   }
 
   return async ({ plan, inputs, trigger, root }, from) => {
@@ -111,11 +147,21 @@ export function createWalk(vault: Vault): Walk {
       if (steps.length >= MAX_STEPS) return;
       const { path, vertex, document } = place;
       const repeatable = place.repeatable || saysRepeatable(node);
-      const step: Step = { path, node, vertex, document, repeatable, servers: [] };
+      const step: Step = {
+        path,
+        node,
+        vertex,
+        document,
+        repeatable,
+        server: place.known.element?.server,
+        reaches: [],
+      };
       steps.push(step);
       try {
-        if (node.kind === 'script') Object.assign(step, await serversOf(node as ScriptNode, place));
-        else await inside(node, { ...place, repeatable });
+        for (const declared of targetsOf(node)) step.reaches.push(await reachOf(declared, place));
+        // A node that hands itself on to its servers is one step, however many there are.
+        if (step.reaches.length === 0) await inside(node, { ...place, repeatable });
+        checkPace(node, place.known);
       } catch (error) {
         if (!(error instanceof AppError)) throw error;
         step.problem = error;
@@ -124,16 +170,18 @@ export function createWalk(vault: Vault): Walk {
 
     async function inside(node: NodeBody, place: Place): Promise<void> {
       if (place.route?.length === 0) return;
-      if (node.kind === 'map') return inMap(node as MapNode, place);
-      const graph = subgraphOf(node, plan);
-      if (!graph) return;
-      const given = (node as SubgraphNode).inputs;
+      const children = childrenOf(node);
+      if (!children) return;
+      if ('body' in children) return inRepetition(children, place);
+      const graph = documentIn(plan, children.workflow);
+      const given = children.inputs;
       const valueOf = (id: string, fallback?: Json) =>
         Object.hasOwn(given, id) ? foresee(given[id] as Json, place.known) : fallback;
       await inGraph(graph, { ...place, known: { inputs: knownInputs(graph, valueOf) } });
     }
 
-    async function inMap({ tag, items: template = [], body }: MapNode, around: Place): Promise<void> {
+    async function inRepetition(repetition: Repetition, around: Place): Promise<void> {
+      const { body, servers } = repetition;
       const place = { ...around, path: `${around.path}[*]`, vertex: undefined };
       const itemPlace = (key: string, element?: Known['element']) => ({
         ...place,
@@ -143,19 +191,17 @@ export function createWalk(vault: Vault): Walk {
       if (around.route) {
         const [segment = '', ...route] = around.route;
         const key = segment.slice(1, -1);
-        const list = foresee(template, around.known);
-        const item = tag ? key : Array.isArray(list) ? list[Number(key)] : undefined;
-        return inside(body, { ...itemPlace(key, item === undefined ? undefined : { item }), route });
+        // The run has fixed its servers, whatever the tag matches by now.
+        const element = servers ? { item: key } : (await elementsOf(repetition, around.known))?.[Number(key)];
+        return inside(body, { ...itemPlace(key, element), route });
       }
-      const items = tag
-        ? (await tagged(tag)).map(({ displayName }) => displayName)
-        : foresee(template, around.known);
-      const repeats = Array.isArray(items) ? around.repeats * items.length : Infinity;
-      if (!Array.isArray(items) || repeats > MAX_REPEATS) return visit(body, { ...place, record: undefined });
+      const elements = await elementsOf(repetition, around.known);
+      const repeats = elements ? around.repeats * elements.length : Infinity;
+      if (!elements || repeats > MAX_REPEATS) return visit(body, { ...place, record: undefined });
       const takeFinished = finishedItemsOf(around.record);
-      for (const [index, item] of items.entries()) {
-        if (takeFinished(item)) continue;
-        const { record, ...rest } = itemPlace(tag ? asText(item) : String(index), { item, index });
+      for (const { key, ...element } of elements) {
+        if (takeFinished(element.item)) continue;
+        const { record, ...rest } = itemPlace(key, element);
         // A finished record at this position is another item's, which has moved or left the list.
         await visit(body, { ...rest, repeats, record: hasFinished(record) ? undefined : record });
       }
@@ -179,7 +225,8 @@ function finishedItemsOf(map: NodeRecord | undefined): (item: Json) => boolean {
   return (item) => finished.size > 0 && finished.get(fingerprintOf(item))?.pop() !== undefined;
 }
 
-function remember<Value>(cache: Map<string, Value>, key: string, value: Value): Value {
-  cache.set(key, value);
-  return value;
+function checkPace(node: NodeBody, known: Known): void {
+  const children = childrenOf(node);
+  if (children && 'pace' in children)
+    paceOf((foresee(paceSettingsOf(children.pace), known) ?? {}) as PaceSettings, 1, 1);
 }

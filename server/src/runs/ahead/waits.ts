@@ -5,8 +5,8 @@ import { nodeStateIn } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
 import { selectNodeEvents } from '../ledger/read-sql.ts';
 import { loadRecords } from '../ledger/records.ts';
-import type { ScriptNode } from '../nodes/script.ts';
-import { childPath, documentAt, pathsDownTo } from '../paths.ts';
+import { childPath, pathsDownTo } from '../paths.ts';
+import { documentAt } from '../plan-tree.ts';
 import type { Plans } from '../plans.ts';
 import type { RunTrigger } from '../run-request.ts';
 import type { NextServers } from '../words.ts';
@@ -60,12 +60,11 @@ export function createWaitOutlook(deps: CoverageDeps & { plans: Plans }): WaitOu
         path: wait.path,
         select: untilNextInterrupt,
       });
-      const names = steps.flatMap(({ servers, undecided }) =>
+      const reaches = steps.flatMap((step) => step.reaches);
+      const names = reaches.flatMap(({ servers, undecided }) =>
         undecided ? [] : servers.map((each) => each.displayName),
       );
-      const tags = steps.flatMap(
-        ({ node, undecided }) => (undecided && (node as ScriptNode).withinTag) || [],
-      );
+      const tags = reaches.flatMap(({ target, undecided }) => (undecided && target.withinTag) || []);
       return { names: [...new Set(names)], undecidedWithin: [...new Set(tags)] };
     },
     async coverageOf(wait) {

@@ -5,9 +5,9 @@ import { AppError } from '../../platform/errors.ts';
 import type { Json, JsonObject } from '../../platform/json.ts';
 import { throughOutages } from '../../platform/outage.ts';
 import type { Masker } from '../../vault/masker.ts';
-import type { ServerSummary } from '../../vault/vault.ts';
 import type { LogStream } from '../ledger/events.ts';
 import {
+  type ChosenServer,
   DEFAULT_TIMEOUT,
   type FanOut,
   Gathered,
@@ -17,6 +17,8 @@ import {
 } from '../node-kind.ts';
 import { documentIn } from '../paths.ts';
 import type { Sent } from '../signals.ts';
+import type { NodeTarget } from '../targets/fields.ts';
+import { chooseServers } from './chosen-servers.ts';
 import { runFanOut } from './fan-out.ts';
 import { subgraphFrame } from './frame.ts';
 import { type Result, runGraph } from './graph.ts';
@@ -302,12 +304,13 @@ export class Attempt implements NodeContext {
     };
   }
 
-  async serversTagged(tag: string): Promise<ServerSummary[]> {
-    const { execution, record } = this.task;
-    const key = `${record.startSeq} servers`;
-    const known = execution.recall<ServerSummary[]>(key);
-    if (known) return known;
-    return execution.remember(key, await this.services.vault.serversTagged(tag));
+  serversOf(target: NodeTarget): Promise<ChosenServer[]> {
+    return chooseServers(this.task, this, target);
+  }
+
+  showServer(server: JsonObject): void {
+    const { frame } = this.#renderer;
+    this.#renderer.frame = { ...frame, templates: { ...frame.templates, server } };
   }
 
   fanOut(fanOut: FanOut): Promise<Gathered> {

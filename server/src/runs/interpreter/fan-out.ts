@@ -4,6 +4,7 @@ import type { DropReason } from '../dropped-output.ts';
 import { hasEnded, type NodeState } from '../ledger/events.ts';
 import { bytesOf, type Part, wholeOf } from '../ledger/outputs.ts';
 import { type FanOut, type FanOutChild, MAX_OUTPUT_BYTES } from '../node-kind.ts';
+import { inBatches } from '../pace.ts';
 import { childPath } from '../paths.ts';
 import type { Result } from './graph.ts';
 import { Scope } from './scope.ts';
@@ -21,7 +22,7 @@ import {
 /** In a larger fan-out, children that never started get no event. */
 const MAX_MARKED_SKIPS = 1000;
 
-/** Runs a map's items or a script's servers, `concurrency` at a time. */
+/** Runs a node's items or servers, batch after batch, and `concurrency` at a time within a batch. */
 export async function runFanOut(
   place: Place,
   frame: Frame,
@@ -29,7 +30,7 @@ export async function runFanOut(
   runTask: RunTask,
 ): Promise<Result> {
   const { execution, record } = place;
-  const { count, childAt, concurrency, maxFailures } = fanOut;
+  const { count, childAt, batches, concurrency, maxFailures } = fanOut;
   const scope = new Scope(place.scope);
   const identityOf = identityIn(execution, frame);
   const outputs = Array.from<Part>({ length: count }).fill({});
@@ -45,8 +46,8 @@ export async function runFanOut(
 
   function taskAt(index: number): Task {
     const child = childAt(index);
-    const { element } = child;
-    const itemFrame = element ? { ...frame, templates: { ...frame.templates, ...element } } : frame;
+    const { element, server = frame.templates.server } = child;
+    const itemFrame = { ...frame, templates: { ...frame.templates, ...element, server } };
     const task = childTask(place, `[${child.key}]`, child.node, itemFrame, scope);
     if (element) task.item = identityOf(child);
     return task;
@@ -75,40 +76,49 @@ export async function runFanOut(
   }
 
   // What the ledger already holds is counted first, so that earlier failures stop new children.
-  const unfinished: number[] = [];
+  const unfinished = new Set<number>();
+  /** Without what a re-run kept, so that a fix starts with a small batch too. A resumed run has the same batches. */
+  const toRoll: number[] = [];
   if (record.children) realignKeptItems(place, fanOut, identityOf);
   for (let index = 0; index < count; index++) {
     const earlier = record.children?.get(`[${childAt(index).key}]`);
     if (earlier && hasEnded(earlier.state.status)) collect(taskAt(index), index);
-    else unfinished.push(index);
+    else unfinished.add(index);
+    if (earlier?.state.keptFrom === undefined) toRoll.push(index);
   }
 
-  let taken = 0;
-  async function work(): Promise<void> {
-    while (taken < unfinished.length) {
-      const index = unfinished[taken++] as number;
-      const segment = `[${childAt(index).key}]`;
-      if (scope.halted && !record.children?.get(segment)?.attempt) {
-        wasCutShort = true;
-        if (count <= MAX_MARKED_SKIPS)
-          execution.record(record.child(segment), childPath(place.path, segment), {
-            status: 'SKIPPED',
-            blocked: true,
-          });
-      } else {
-        const task = taskAt(index);
-        await runTask(task);
-        collect(task, index);
-      }
+  async function runChild(index: number): Promise<void> {
+    const segment = `[${childAt(index).key}]`;
+    if (scope.halted && !record.children?.get(segment)?.attempt) {
+      wasCutShort = true;
+      if (count <= MAX_MARKED_SKIPS)
+        execution.record(record.child(segment), childPath(place.path, segment), {
+          status: 'SKIPPED',
+          blocked: true,
+        });
+    } else {
+      const task = taskAt(index);
+      await runTask(task);
+      collect(task, index);
     }
   }
-  // Children that could only queue for their outside calls are not started, since each would take memory.
-  const workers = [work()];
-  while (workers.length < concurrency && taken < unfinished.length) {
-    if (execution.activity.isCrowded) await Promise.race([execution.activity.uncrowded(), workers[0]]);
-    else workers.push(work());
+
+  async function runBatch(indexes: number[]): Promise<void> {
+    let taken = 0;
+    async function work(): Promise<void> {
+      while (taken < indexes.length) await runChild(indexes[taken++] as number);
+    }
+    // Children that could only queue for their outside calls are not started, since each would take memory.
+    const workers = [work()];
+    while (workers.length < concurrency && taken < indexes.length) {
+      if (execution.activity.isCrowded) await Promise.race([execution.activity.uncrowded(), workers[0]]);
+      else workers.push(work());
+    }
+    await Promise.all(workers);
   }
-  await Promise.all(workers);
+
+  for (const batch of inBatches(toRoll, batches))
+    await runBatch(batch.filter((index) => unfinished.has(index)));
   scope.close();
 
   if (firstFailed && hasFailed) throw new InnerFailure(firstFailed.record, firstFailed.path, unsafeToRepeat);

@@ -4,7 +4,8 @@ import type { Plan } from '../../library/plan.ts';
 import type { Failure } from '../../platform/errors.ts';
 import type { Tolerated } from '../ledger/events.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
-import { bodyOf, childPath, documentIn, isKey, subgraphOf } from '../paths.ts';
+import { childPath, documentIn, isKey } from '../paths.ts';
+import { bodyOf, subgraphOf } from '../plan-tree.ts';
 import { isCleanup } from './graph-rules.ts';
 import { isUntoleratedFailure } from './task.ts';
 

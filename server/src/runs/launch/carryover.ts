@@ -11,7 +11,9 @@ import { inRunningOrder, undoneIn, type Vertex, verticesOf } from '../interprete
 import { toleratedInside } from '../interpreter/shortfalls.ts';
 import type { NodeState } from '../ledger/events.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
-import { bodyOf, childPath, documentIn, isKey, pathsDownTo, subgraphOf } from '../paths.ts';
+import { PACE_FIELDS } from '../pace.ts';
+import { childPath, documentIn, isKey, pathsDownTo } from '../paths.ts';
+import { bodyOf, subgraphOf } from '../plan-tree.ts';
 import { inputsOf } from './inputs.ts';
 
 /** One of the two runs that are compared. */
@@ -48,6 +50,8 @@ interface Pair<Definition> {
 }
 
 const NEVER_RAN = new NodeRecord();
+/** These change which items or servers there are and how fast they go, and not what the result of each is. */
+const STEERING_FIELDS = new Set<unknown>(['items', 'tag', 'servers', ...PACE_FIELDS]);
 
 export function carryoverOf({
   before,
@@ -107,8 +111,7 @@ export function carryoverOf({
       if (!parents.every((parent) => sound.has(parent.node.id))) continue;
       const reads = readsOf(node);
       const changedReads = [...among(reads.inputs, changedInputs), ...among(reads.nodes, changedValues)];
-      // A different list changes which items there are, and not what an item's result is.
-      if (changedReads.some(({ field }) => field[0] !== 'items')) continue;
+      if (changedReads.some(({ field }) => !STEERING_FIELDS.has(field[0]))) continue;
 
       // Below a question that was asked again and got no yes, the old run still has what it had kept itself.
       if (parents.some((parent) => unfinished.has(parent.node.id))) unfinished.add(node.id);
@@ -197,7 +200,7 @@ export function definitionOf({ name: _name, position: _position, ...definition }
 /** The node with the scripts and subgraphs that it runs. */
 function contentOf(node: NodeBody, plan: Plan): unknown {
   const script = 'script' in node ? plan.scripts[String(node.script)] : undefined;
-  const body = node.kind === 'map' ? bodyOf(node) : undefined;
+  const body = bodyOf(node);
   const graph = subgraphOf(node, plan);
   return [
     definitionOf(node),

@@ -8,7 +8,8 @@ import type { Sql } from '../../platform/database.ts';
 import { inRunningOrder, type Vertex, verticesOf } from '../interpreter/graph-rules.ts';
 import type { NodeRecord } from '../ledger/node-record.ts';
 import { isErased } from '../ledger/outputs.ts';
-import { bodyOf, documentIn, subgraphOf } from '../paths.ts';
+import { documentIn } from '../paths.ts';
+import { bodyOf, subgraphOf } from '../plan-tree.ts';
 
 /** Changes the records of a run that has ended, as if each such node had been cancelled. */
 export function forgetErasedOutputs(

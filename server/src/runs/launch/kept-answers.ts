@@ -1,7 +1,7 @@
 import type { Database, Sql } from '../../platform/database.ts';
 import { type CoverageDeps, coverageIn } from '../ahead/coverage.ts';
 import type { Standing } from '../ahead/steps.ts';
-import { nodeAt } from '../paths.ts';
+import { nodeAt } from '../plan-tree.ts';
 import { type Carryover, carryoverOf, type CarryoverQuestion } from './carryover.ts';
 
 /** A person's answer in the earlier run, and what a re-run does with it. */

@@ -1,16 +1,17 @@
 import type { WorkflowDocument } from '../../library/document.ts';
 import type { InputDeclaration } from '../../library/node-shape.ts';
-import { isTemplate } from '../../library/templates.ts';
 import { AppError, type Failure } from '../../platform/errors.ts';
 import { asText, type Json, type JsonObject } from '../../platform/json.ts';
+import { valueAt } from '../../platform/parse.ts';
 import { MASK } from '../../vault/masker.ts';
 import type { ServerSummary } from '../../vault/vault.ts';
-import { createWalk, type Step } from '../ahead/steps.ts';
+import { createWalk, type Reach, type Step } from '../ahead/steps.ts';
 import { NodeRecord } from '../ledger/node-record.ts';
 import { DEFAULT_TIMEOUT, type NodeKind, type NodeServices } from '../node-kind.ts';
-import type { ScriptNode } from '../nodes/script.ts';
 import { documentIn } from '../paths.ts';
+import { targetsOf } from '../plan-tree.ts';
 import type { RunRequest } from '../run-request.ts';
+import { isTemplated, targetFields } from '../targets/fields.ts';
 import { type Draft, type DraftDeps, draftOf, nodesToRun } from './draft.ts';
 import { inputsOf } from './inputs.ts';
 import type { EarlierAnswer } from './kept-answers.ts';
@@ -34,6 +35,8 @@ export interface PreviewField extends Pick<
 
 export interface PreviewTarget {
   path: string;
+  /** The field that names them, unless they are the servers that the node runs on. */
+  field?: string;
   servers: string[];
   credentials: string[];
   timeout: string;
@@ -47,7 +50,7 @@ export interface RunPreview {
   targets: PreviewTarget[];
   inputs: JsonObject;
   fields: PreviewField[];
-  /** What scripts take from earlier nodes. */
+  /** What goes from earlier nodes to servers. */
   derived: { path: string; name: string; template: string }[];
   /** For a re-run from failure, the paths that keep their results. */
   kept: string[];
@@ -65,6 +68,7 @@ export interface PreviewDeps extends DraftDeps, NodeServices {
   kinds: Map<string, NodeKind>;
 }
 
+const EACH_ITEM = /^\{\{\s*(item|server\.name)\s*\}\}$/;
 const EMPTY = { planId: null, nodeCount: 0, inputs: {}, targets: [], fields: [], derived: [] };
 
 /** Says what a request would do. It writes nothing and opens no connection. */
@@ -107,10 +111,10 @@ export async function previewOf(deps: PreviewDeps, request: RunRequest): Promise
     name: document.name,
     planId: draft.plan.id,
     nodeCount: document.nodes.length,
-    targets: byNode.filter(([{ node }]) => node.kind === 'script').map(targetOf),
+    targets: byNode.flatMap(previewTargetsOf),
     inputs: Object.fromEntries(fields.map(({ id, type, value }) => [id, type === 'password' ? MASK : value])),
     fields,
-    derived: nodes.flatMap(derivedIn),
+    derived: nodes.flatMap((step) => derivedIn(deps, step)),
     kept: carryover?.kept.filter(({ whole }) => whole).map(({ path }) => path) ?? [],
     toRun: nodesToRun(draft).map(({ id }) => id),
     earlierAnswers: carryover?.answers ?? [],
@@ -120,33 +124,41 @@ export async function previewOf(deps: PreviewDeps, request: RunRequest): Promise
   };
 }
 
-function targetOf(steps: [Step, ...Step[]]): PreviewTarget {
+/** `steps` are those of one node. */
+function previewTargetsOf(steps: [Step, ...Step[]]): PreviewTarget[] {
   const [{ path, node }] = steps;
-  const { server = '', credential, timeout = DEFAULT_TIMEOUT } = node as ScriptNode;
-  const servers = steps.flatMap(touchedBy);
-  const isEachItem = /^\{\{\s*item\s*\}\}$/.test(server) && steps.every(({ undecided }) => !undecided);
-  const credentials = credential ? [credential] : servers.flatMap((each) => each.credential ?? []);
-  return {
-    path,
-    servers: [...new Set(servers.map(({ displayName }) => displayName))],
-    credentials: [...new Set(credentials.map((name) => name.replace(/^default\//, '')))],
-    timeout,
-    decidedAtRunTime: isTemplate(server) && !isEachItem,
-  };
+  return targetsOf(node).map(({ target, field }) => {
+    const reaches = steps.flatMap((step) => step.reaches.filter((reach) => reach.field === field));
+    const servers = reaches.flatMap(touchedBy);
+    const isEachItem = EACH_ITEM.test(target.server ?? '') && reaches.every(({ undecided }) => !undecided);
+    const credentials = target.credential
+      ? [target.credential]
+      : servers.flatMap((each) => each.credential ?? []);
+    return {
+      path,
+      field,
+      servers: [...new Set(servers.map(({ displayName }) => displayName))],
+      credentials: [...new Set(credentials.map((name) => name.replace(/^default\//, '')))],
+      timeout: node.timeout ?? DEFAULT_TIMEOUT,
+      decidedAtRunTime: isTemplated(target) && !isEachItem,
+    };
+  });
 }
 
-function touchedBy({ servers, undecided }: Step): ServerSummary[] {
+function touchedBy({ servers, undecided }: Reach): ServerSummary[] {
   return undecided ? [] : servers;
 }
 
-function blockersOf(step: Step): Failure[] {
-  const { credential } = step.node as ScriptNode;
-  const blockers: Failure[] = step.problem ? [step.problem] : [];
-  for (const { displayName, hostKeyPinned, credential: own } of touchedBy(step)) {
-    const block = (code: string, lack: string) =>
-      blockers.push({ code, message: `The server "${displayName}" has no ${lack}` });
-    if (!hostKeyPinned) block('host_key_unverified', 'trusted host key. Test it in the vault.');
-    if (!credential && !own) block('credential_required', 'credential. Give it or the node one.');
+function blockersOf({ problem, reaches }: Step): Failure[] {
+  const blockers: Failure[] = problem ? [problem] : [];
+  for (const reach of reaches) {
+    for (const { displayName, hostKeyPinned, credential } of touchedBy(reach)) {
+      const block = (code: string, lack: string) =>
+        blockers.push({ code, message: `The server "${displayName}" has no ${lack}` });
+      if (!hostKeyPinned) block('host_key_unverified', 'trusted host key. Test it in the vault.');
+      if (!reach.target.credential && !credential)
+        block('credential_required', 'credential. Give it or the node one.');
+    }
   }
   return blockers;
 }
@@ -181,10 +193,15 @@ function fieldsOf(
   return Promise.all(fields);
 }
 
-function derivedIn({ node, path }: Step): RunPreview['derived'] {
-  if (node.kind !== 'script') return [];
-  const { env, stdin = '' } = node as ScriptNode;
-  return [...Object.entries(env), ['stdin', stdin] as const]
-    .map(([name, value]) => ({ path, name, template: asText(value) }))
-    .filter(({ template }) => isTemplate(template) && /\bnodes\b/.test(template));
+function derivedIn({ library }: PreviewDeps, { node, path }: Step): RunPreview['derived'] {
+  if (targetsOf(node).length === 0) return [];
+  // A field such as `stdin`, or an entry of one such as `env`.
+  const places = library
+    .readsOf(node)
+    .nodes.flatMap(({ field }) => (String(field[0]) in targetFields ? [] : [field.slice(0, 2)]));
+  return [...new Map(places.map((place) => [place.join(), place])).values()].map((place) => ({
+    path,
+    name: String(place.at(-1)),
+    template: asText(valueAt(node, place) as Json),
+  }));
 }

@@ -3,18 +3,19 @@ import { agentNode } from './agent.ts';
 import { conditionalNode } from './conditional.ts';
 import { inputNode } from './input.ts';
 import { interruptNode } from './interrupt.ts';
-import { mapNode } from './map.ts';
+import { mapNodeOver } from './map.ts';
 import { scriptNode } from './script.ts';
 import { subgraphNode } from './subgraph.ts';
 import { toolNode } from './tool.ts';
 
+/** The kinds that do one piece of work. Any of them can be the body of a map. */
+const actions = [scriptNode, agentNode, toolNode];
+
 export const nodeKinds: NodeKind[] = [
   inputNode,
-  scriptNode,
-  agentNode,
-  toolNode,
+  ...actions,
   conditionalNode,
-  mapNode,
+  mapNodeOver([...actions, subgraphNode]),
   subgraphNode,
   interruptNode,
 ];

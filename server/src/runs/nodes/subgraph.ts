@@ -3,8 +3,6 @@ import { nodeOptions } from '../../library/document.ts';
 import { anyJson } from '../../platform/parse.ts';
 import { defineNodeKind } from '../node-kind.ts';
 
-export type SubgraphNode = z.infer<typeof subgraphNode.schema>;
-
 export const subgraphNode = defineNodeKind({
   kind: 'subgraph',
   schema: z
@@ -20,6 +18,7 @@ export const subgraphNode = defineNodeKind({
     survey.subgraph(node.workflow, node.inputs);
     survey.template(['input'], node.input);
   },
+  children: ({ workflow, inputs }) => ({ workflow, inputs }),
   execute(node, context) {
     context.report({ inputs: context.render(node.inputs, 'people') });
     return context.runSubgraph(node.workflow, node.inputs, node.input);

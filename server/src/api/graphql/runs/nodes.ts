@@ -4,7 +4,7 @@ import type { Failure } from '../../../platform/errors.ts';
 import { END_OF_LEDGER, type NodeRun } from '../../../runs/history.ts';
 import { decodeEvent, hasEnded, type RunEvent } from '../../../runs/ledger/events.ts';
 import { selectLastSeq } from '../../../runs/ledger/read-sql.ts';
-import { hasChildren } from '../../../runs/paths.ts';
+import { hasChildren, hasServers } from '../../../runs/plan-tree.ts';
 import { droppedOutputNote } from '../../../runs/dropped-output.ts';
 import { builder, DEFAULT_PAGE_SIZE, FailureType, MAX_PAGE_SIZE } from '../../builder.ts';
 import { LogAppendedType } from './events.ts';
@@ -101,8 +101,12 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
     }),
     tokens: t.field({ type: TokenUseType, nullable: true, resolve: ({ record }) => record.state.tokens }),
     hasChildren: t.boolean({
-      description: 'True for a map, a subgraph and a script on a tag.',
+      description: 'True for a map, a subgraph and a node that runs on several servers.',
       resolve: ({ node }) => hasChildren(node),
+    }),
+    hasServers: t.boolean({
+      description: 'Its children are servers, whose results `Run.outputGroups` groups.',
+      resolve: ({ node }) => hasServers(node),
     }),
   }),
 });

@@ -4,14 +4,18 @@ import { builder, FailureType } from '../../builder.ts';
 import { INPUT_OPTIONS } from '../library/shared.ts';
 
 const PreviewTargetType = builder.objectRef<PreviewTarget>('PreviewTarget').implement({
-  description: "Where a script node would run. `[*]` in a path stands for each of a map's items.",
+  description: "The servers that a node would reach. `[*]` in a path stands for each of a map's items.",
   fields: (t) => ({
     path: t.exposeString('path'),
+    field: t.exposeString('field', {
+      nullable: true,
+      description: 'The field that names them, unless they are the servers that the node runs on.',
+    }),
     servers: t.exposeStringList('servers', { description: 'Without those that keep their results.' }),
     credentials: t.exposeStringList('credentials'),
     timeout: t.exposeString('timeout'),
     decidedAtRunTime: t.exposeBoolean('decidedAtRunTime', {
-      description: 'The server is a template. `servers` has what it gives, where that can be told already.',
+      description: 'A template chooses them. `servers` has what it gives, where that can be told already.',
     }),
   }),
 });
@@ -44,7 +48,7 @@ const PreviewFieldType = builder.objectRef<PreviewField>('PreviewField').impleme
 });
 
 const DerivedValueType = builder.objectRef<RunPreview['derived'][number]>('DerivedValue').implement({
-  description: 'An environment variable that a script takes from an earlier node.',
+  description: 'A value that goes from an earlier node to a server, such as a variable of a script.',
   fields: (t) => ({
     path: t.exposeString('path'),
     name: t.exposeString('name'),
