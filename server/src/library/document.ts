@@ -42,6 +42,8 @@ export interface WorkflowDocument {
   name: string;
   description?: string;
   folder?: string;
+  /** Its nodes reach only the servers and credentials of these vaults. */
+  vaults?: string[];
   automationDefaults?: JsonObject;
   nodes: WorkflowNode[];
   edges: WorkflowEdge[];

@@ -8,6 +8,7 @@ import type { Plan } from '../library/plan.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
+import type { TargetReader } from '../vault/targets.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { DropReason } from './dropped-output.ts';
 import type { OutputRef } from './ledger/outputs.ts';
@@ -61,6 +62,8 @@ export interface NodeContext {
   readonly path: string;
   readonly run: { id: string; ownerId: string; occurrenceId: string | null; plan: Plan; setting: RunSetting };
   readonly services: NodeServices;
+  /** The servers and credentials of the enclosing workflow's `vaults`. */
+  readonly vault: TargetReader;
   /** Aborts on cancel, on timeout, and when this worker loses the run. Stop the work, then reject. */
   readonly signal: AbortSignal;
   readonly journal: Journal;

@@ -83,12 +83,21 @@ const SELECT_SERVERS = `
 
 const byName = new Intl.Collator('en', { numeric: true });
 
-export async function readServersTagged(sql: Sql, tag: string, within?: string): Promise<ServerSummary[]> {
+/** Null and undefined stand for all of them. */
+export type VaultNames = readonly string[] | null | undefined;
+
+async function readServersTagged(
+  sql: Sql,
+  vaults: VaultNames,
+  tag: string,
+  within?: string,
+): Promise<ServerSummary[]> {
   // Parsed apart, so that no bracket in one can undo the other.
   const of = (within === undefined ? [tag] : [tag, within]).map(parseSelector);
-  const params: unknown[] = [];
+  const params: unknown[] = [vaults ?? null];
+  const matches = selectorSql({ op: 'and', of }, params);
   const rows = await sql.query<ServerRow>(
-    `${SELECT_SERVERS} WHERE ${selectorSql({ op: 'and', of }, params)}`,
+    `${SELECT_SERVERS} WHERE ($1::text[] IS NULL OR vault = ANY($1)) AND ${matches}`,
     params,
   );
   if (rows.length === 0) {
@@ -119,21 +128,26 @@ export async function readServersWithin(
 
 export interface TargetReader {
   server(reference: string): Promise<ServerSummary>;
+  /** Those that match both selectors, sorted by name. Throws `no_servers` when there is none. */
+  serversTagged(tag: string, within?: string): Promise<ServerSummary[]>;
+  /** Without `credential`, the server's default is used. */
   target(server: string, credential?: string): Promise<Target>;
 }
 
 /** Every script reads its server afresh. Those that start together share a query, so a fleet never fills the pool. */
-export function createTargetReader(sql: Sql, keyring: Keyring): TargetReader {
+export function createTargetReader(sql: Sql, keyring: Keyring): (vaults: VaultNames) => TargetReader {
   function byReference<Row extends Entry>(
     kind: EntryKind,
     select: string,
-  ): (reference: string) => Promise<Row> {
+  ): (reference: string, vaults: VaultNames) => Promise<Row> {
     const named = createBatcher(async (names: string[]) =>
       bearersOf(await sql.query<Row>(`${select} WHERE ${answersTo(kind)}`, [[...new Set(names)]]), names),
     );
-    return async (reference) => {
+    return async (reference, vaults) => {
       const [name, vault] = referenceParts(reference);
-      const matches = (await named(name)).filter((row) => row.vault === (vault ?? row.vault));
+      const matches = (await named(name)).filter(
+        (row) => row.vault === (vault ?? row.vault) && (vaults?.includes(row.vault) ?? true),
+      );
       return onlyMatch(kind, reference, matches);
     };
   }
@@ -167,13 +181,14 @@ export function createTargetReader(sql: Sql, keyring: Keyring): TargetReader {
     };
   }
 
-  return {
-    server: async (reference) => summaryOf(await serverNamed(reference)),
+  return (vaults) => ({
+    server: async (reference) => summaryOf(await serverNamed(reference, vaults)),
+    serversTagged: (tag, within) => readServersTagged(sql, vaults, tag, within),
     async target(server, credential) {
-      const row = await serverNamed(server);
-      return targetOf(row, credential ? await credentialNamed(credential) : row.credential);
+      const row = await serverNamed(server, vaults);
+      return targetOf(row, credential ? await credentialNamed(credential, vaults) : row.credential);
     },
-  };
+  });
 }
 
 /** Finding the key that a bare fingerprint belongs to takes several connections, and sshd penalises each. */

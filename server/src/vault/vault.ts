@@ -30,7 +30,7 @@ import {
 import { revealSecret, saveSecret, type SecretInput } from './secrets.ts';
 import { saveServer, type ServerInput } from './servers.ts';
 import { harmsOfSharing } from './shared-names.ts';
-import { createTargetReader, readServersTagged, type ServerSummary, type Target } from './targets.ts';
+import { createTargetReader, type ServerSummary, type TargetReader, type VaultNames } from './targets.ts';
 
 export type { ServerSummary };
 
@@ -42,18 +42,15 @@ interface SaveOptions extends Precondition {
 }
 
 /** Wherever a name is asked for, it is `name` when that is unique, or `vault/name`. */
-export interface Vault {
+export interface Vault extends TargetReader {
   /** Resolves `name` or `vault/name` to `vault/name`. Throws `not_found`, or `ambiguous_name` with the matches. */
   qualify(kind: EntryKind, name: string, sql?: Sql): Promise<string>;
   /** The shortest way to write an entry's name. Calls in one tick share a query. */
   displayName(kind: EntryKind, entry: Omit<Entry, 'id'>): Promise<string>;
-  server(name: string): Promise<ServerSummary>;
-  /** Those that match both selectors, sorted by name. Throws `no_servers` when there is none. */
-  serversTagged(tag: string, within?: string): Promise<ServerSummary[]>;
+  /** Reads servers and credentials as if there were no other vaults. */
+  within(vaults: VaultNames): TargetReader;
   tags(): Promise<{ name: string; serverCount: number }[]>;
   revealSecret(name: string): Promise<string>;
-  /** Without `credential`, the server's default is used. */
-  target(server: string, credential?: string): Promise<Target>;
 
   createVault(name: string): Promise<{ name: string }>;
   deleteVault(name: string): Promise<void>;
@@ -115,13 +112,14 @@ export async function createVault({ db, feed, keyring }: Platform & { keyring: K
     credential: sharedNames('credential'),
     secret: sharedNames('secret'),
   };
+  const within = createTargetReader(db, keyring);
 
   return {
     qualify: async (kind, name, sql = db) => qualifiedName(await findEntry(sql, kind, name)),
     displayName: async (kind, entry) =>
       (await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name,
-    ...createTargetReader(db, keyring),
-    serversTagged: (tag, within) => readServersTagged(db, tag, within),
+    ...within(null),
+    within,
     tags: () =>
       db.query(
         'SELECT tag AS name, count(*)::int AS "serverCount" FROM server, unnest(tags) tag GROUP BY 1 ORDER BY 1',

@@ -245,3 +245,11 @@ describe('rolling', () => {
     );
   });
 });
+
+test('within some vaults, the servers and credentials of the others are not there', async () => {
+  await saveServer({ vault: 'lab', name: 'lab-1', tags: ['lab'] });
+  const lab = app.vault.within(['lab']);
+  expect((await lab.serversTagged('!nothing')).map(({ name }) => name)).toEqual(['lab-1']);
+  for (const names of [['web-1'], ['default/web-1'], ['lab-1', credential]])
+    await expect(lab.target(...names)).rejects.toMatchObject({ code: 'not_found' });
+});

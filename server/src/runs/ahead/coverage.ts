@@ -70,13 +70,15 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
   const secretFact = (name: string) => fact('', `the secret "${name}"`, () => vault.revealSecret(name));
 
   // A target's revision stands for its address, host key, credential and jump hosts.
-  const revisionOf = (name: string, credential?: string) =>
-    fact(`${credential}`, name, async () => {
-      const { revision, login } = await fewAtOnce(() => findLogin(vault, { server: name, credential }));
+  const revisionOf = (name: string, credential?: string, vaults?: string[]) =>
+    fact(`${credential}${vaults?.join() ?? ''}`, name, async () => {
+      const { revision, login } = await fewAtOnce(() =>
+        findLogin(vault.within(vaults), { server: name, credential }),
+      );
       return [revision, login?.username];
     });
-  const serverFact = (path: string, name: string, credential?: string) =>
-    fact(path, `the server "${name}" or its credential`, () => revisionOf(name, credential));
+  const serverFact = (path: string, name: string, credential?: string, vaults?: string[]) =>
+    fact(path, `the server "${name}" or its credential`, () => revisionOf(name, credential, vaults));
 
   const sourceOf = (id: string | undefined) => {
     const script = id === undefined ? undefined : plan.scripts[id];
@@ -136,7 +138,8 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
     yield* inputFacts(step);
     for (const { servers, target, field } of reaches) {
       const place = field ? `${path}.${field}` : path;
-      for (const { displayName } of servers) yield serverFact(place, displayName, target.credential);
+      for (const { displayName } of servers)
+        yield serverFact(place, displayName, target.credential, step.document.vaults);
     }
     yield* variableFacts(step);
   }

@@ -81,40 +81,48 @@ export type Walk = (standing: Standing, from?: From) => Promise<Step[]>;
 export function createWalk(vault: Vault): Walk {
   const found = new Map<string, Promise<ServerSummary[]>>();
 
-  function find(target: NodeTarget): Promise<ServerSummary[]> {
-    const key = JSON.stringify(target);
-    const servers = found.get(key) ?? findServers(vault, target);
+  function find(target: NodeTarget, { vaults }: WorkflowDocument): Promise<ServerSummary[]> {
+    const key = JSON.stringify([target, vaults]);
+    const servers = found.get(key) ?? findServers(vault.within(vaults), target);
     found.set(key, servers);
     return servers;
   }
 
-  async function serversOf(target: NodeTarget, known: Known): Promise<Pick<Reach, 'servers' | 'undecided'>> {
+  async function serversOf(
+    target: NodeTarget,
+    { known, document }: Place,
+  ): Promise<Pick<Reach, 'servers' | 'undecided'>> {
     const choice = foresee(target.tag ?? target.servers ?? target.server ?? null, known);
     // A preview has no trigger yet, so a template that gives nothing now may still give a server in the run.
     if (isTemplated(target) && !choice)
-      return { servers: await find({ tag: target.withinTag }), undecided: true };
-    return { servers: await find(renderTarget(target, () => choice ?? null)) };
+      return { servers: await find({ tag: target.withinTag }, document), undecided: true };
+    return {
+      servers: await find(
+        renderTarget(target, () => choice ?? null),
+        document,
+      ),
+    };
   }
 
-  async function reachOf({ target, field }: DeclaredTarget, { known, record }: Place): Promise<Reach> {
-    const { servers, undecided } = await serversOf(target, known);
+  async function reachOf({ target, field }: DeclaredTarget, place: Place): Promise<Reach> {
+    const { servers, undecided } = await serversOf(target, place);
     const isToRun = ({ displayName }: ServerSummary) =>
-      !hasFinished(record?.children?.get(`[${displayName}]`));
+      !hasFinished(place.record?.children?.get(`[${displayName}]`));
     return { target, field, undecided, servers: isOnSeveral(target) ? servers.filter(isToRun) : servers };
   }
 
   /** Undefined when only the run can tell. */
   async function elementsOf(
     { items = null, servers: target }: Repetition,
-    known: Known,
+    place: Place,
   ): Promise<Element[] | undefined> {
     if (!target) {
-      const list = foresee(items, known);
+      const list = foresee(items, place.known);
       return Array.isArray(list)
         ? list.map((item, index) => ({ key: String(index), item, index }))
         : undefined;
     }
-    const { servers, undecided } = await serversOf(target, known);
+    const { servers, undecided } = await serversOf(target, place);
     if (undecided) return undefined;
     return servers.map((each, index) => ({
       key: each.displayName,
@@ -192,10 +200,10 @@ export function createWalk(vault: Vault): Walk {
         const [segment = '', ...route] = around.route;
         const key = segment.slice(1, -1);
         // The run has fixed its servers, whatever the tag matches by now.
-        const element = servers ? { item: key } : (await elementsOf(repetition, around.known))?.[Number(key)];
+        const element = servers ? { item: key } : (await elementsOf(repetition, around))?.[Number(key)];
         return inside(body, { ...itemPlace(key, element), route });
       }
-      const elements = await elementsOf(repetition, around.known);
+      const elements = await elementsOf(repetition, around);
       const repeats = elements ? around.repeats * elements.length : Infinity;
       if (!elements || repeats > MAX_REPEATS) return visit(body, { ...place, record: undefined });
       const takeFinished = finishedItemsOf(around.record);

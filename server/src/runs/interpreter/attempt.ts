@@ -227,6 +227,10 @@ export class Attempt implements NodeContext {
     return this.task.execution.engine.services;
   }
 
+  get vault(): NodeContext['vault'] {
+    return this.services.vault.within(this.task.frame.vaults);
+  }
+
   get signal(): AbortSignal {
     return this.scope.signal;
   }

@@ -10,7 +10,7 @@ export async function chooseServers(
   context: NodeContext,
   target: NodeTarget,
 ): Promise<ChosenServer[]> {
-  const { vault } = context.services;
+  const { vault } = context;
   const key = `${record.startSeq} servers`;
   const known = execution.recall<Omit<ChosenServer, 'view'>[]>(key);
   if (known)

@@ -67,6 +67,7 @@ export function createFrame(
           }
         : null,
     },
+    vaults: document.vaults,
     shownInputs: {},
     passwords: new Map(),
     stored: new Map(),

@@ -12,6 +12,7 @@ import type { Scope } from './scope.ts';
 /** What a workflow's nodes can see. */
 export interface Frame {
   templates: TemplateScope;
+  vaults: string[] | undefined;
   /** With passwords as `*****`. */
   shownInputs: JsonObject;
   /** A password input's value is undefined when a re-run was not given it. */

@@ -1,16 +1,13 @@
 // The one place where a node's names and selectors become servers. Runs, previews and approvals all come through here,
-// so they cannot disagree about where a node may go.
+// so they cannot disagree about where a node may go. Each passes the vault as the node's workflow may see it.
 import { AppError } from '../../platform/errors.ts';
 import { asText, type Json, type JsonObject } from '../../platform/json.ts';
 import { matchesSelector, parseSelector } from '../../vault/selector.ts';
-import type { ServerSummary, Target } from '../../vault/targets.ts';
-import type { Vault } from '../../vault/vault.ts';
+import type { ServerSummary, Target, TargetReader } from '../../vault/targets.ts';
 import type { NodeTarget } from './fields.ts';
 
-export type ServerSource = Pick<Vault, 'server' | 'serversTagged' | 'target'>;
-
 /** The servers of a target that has no templates left: a tag's by name, and a list's in its own order, each once. */
-export async function findServers(vault: ServerSource, target: NodeTarget): Promise<ServerSummary[]> {
+export async function findServers(vault: TargetReader, target: NodeTarget): Promise<ServerSummary[]> {
   const { server, tag, servers, withinTag } = target;
   if (tag !== undefined) return vault.serversTagged(tag, withinTag);
   const named = await Promise.all([servers ?? server ?? ''].flat().map((name) => vault.server(name)));
@@ -18,7 +15,7 @@ export async function findServers(vault: ServerSource, target: NodeTarget): Prom
 }
 
 /** What it takes to connect to the `server` of a target that has no templates left. */
-export async function findLogin(vault: ServerSource, target: NodeTarget): Promise<Target> {
+export async function findLogin(vault: TargetReader, target: NodeTarget): Promise<Target> {
   return confined(await vault.target(target.server ?? '', target.credential), target.withinTag);
 }
 

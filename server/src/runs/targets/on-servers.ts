@@ -68,7 +68,7 @@ export function onServers<Schema extends NodeShape<TargetedNode>['schema']>(
 /** Renders a target that names one server, and finds that server. */
 export async function connectTo(written: NodeTarget, context: NodeContext): Promise<ReachedServer> {
   const rendered = renderTarget(written, (template) => context.render(template));
-  const reread = () => findLogin(context.services.vault, rendered);
+  const reread = () => findLogin(context.vault, rendered);
   return { target: await reread(), reread };
 }
 
