@@ -43,7 +43,7 @@ export async function openApp(config: Config, overrides: PlatformOverrides = {})
   const { access, agents, runs, automations, copilot, ssh, health } = services;
   const background = [access, runs, automations, copilot].flatMap((part) => part.background);
   background.push(createWorkerPresence(platform));
-  const inEveryProcess = [platform.clock, automations.delivery, ...health.background];
+  const inEveryProcess = [platform.clock, ...automations.delivery, ...health.background];
   gate.start(inEveryProcess);
   async function drain(): Promise<void> {
     await gate.stop();

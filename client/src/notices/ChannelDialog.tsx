@@ -1,4 +1,4 @@
-import { type JSX, Show } from 'solid-js';
+import { For, type JSX, Show } from 'solid-js';
 import { createEditForm } from '../editing/edit-form.tsx';
 import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
@@ -30,10 +30,24 @@ export const Channels = graphql(
       channels {
         ...ChannelFields
       }
+      channelForms {
+        kind
+        label
+        signs
+        fields {
+          name
+          label
+          hint
+          placeholder
+          required
+        }
+      }
     }
   `,
   [ChannelFields],
 );
+
+export type ChannelForm = ResultOf<typeof Channels>['channelForms'][number];
 
 const SaveChannel = graphql(`
   mutation SaveChannel($input: ChannelInput!, $expectedEtag: String) {
@@ -45,20 +59,24 @@ const SaveChannel = graphql(`
 
 interface ChannelDialogProps {
   channel?: Channel;
+  forms: ChannelForm[];
   onClose(): void;
 }
 
+/** The server says which kinds there are, and which fields each takes. */
 export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
+  const fieldOf = (kind: string | undefined, name: string) =>
+    props.forms.find((form) => form.kind === kind)?.fields.find((field) => field.name === name);
   const edit = createEditForm({
     row: props.channel,
     formOf: (channel) => ({
       id: channel?.id ?? '',
-      kind: channel?.kind ?? 'SLACK',
+      kind: channel?.kind ?? (props.forms[0] as ChannelForm).kind,
       isDefault: channel?.isDefault ?? true,
       url: '',
       secret: '',
       removesSecret: false,
-      recipients: channel?.kind === 'EMAIL' ? channel.target : '',
+      recipients: channel && fieldOf(channel.kind, 'recipients') ? channel.target : '',
     }),
     reread: async ({ id }) =>
       (await query(Channels, {})).channels.find((channel) => channel.id === id.trim()),
@@ -66,16 +84,14 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
     writeOnly: ['url', 'secret'],
   });
   const { form, setForm: set } = edit;
-  const unchanged = props.channel && 'Unchanged';
+  const field = (name: string) => fieldOf(form.kind, name);
 
   async function submit(): Promise<void> {
-    const destination =
-      form.kind === 'EMAIL'
-        ? { recipients: splitEntries(form.recipients) }
-        : {
-            url: form.url.trim() || undefined,
-            secret: form.removesSecret ? '' : (form.kind === 'WEBHOOK' && form.secret) || undefined,
-          };
+    const destination = {
+      url: (field('url') && form.url.trim()) || undefined,
+      secret: form.removesSecret ? '' : (field('secret') && form.secret) || undefined,
+      recipients: field('recipients') && splitEntries(form.recipients),
+    };
     if (
       await edit.save({ input: { id: form.id, kind: form.kind, isDefault: form.isDefault, ...destination } })
     )
@@ -103,60 +119,49 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
           label="Kind"
           showLabel
           value={form.kind}
-          onChange={(chosen) => set('kind', chosen)}
-          options={[
-            { value: 'SLACK', label: 'Slack' },
-            { value: 'WEBHOOK', label: 'Webhook' },
-            { value: 'EMAIL', label: 'Email' },
-          ]}
+          // What was typed for one service must not be sent to another.
+          onChange={(kind) => set({ kind, url: '', secret: '' })}
+          options={props.forms.map(({ kind, label }) => ({ value: kind, label }))}
         />
       </Show>
-      <Show
-        when={form.kind !== 'EMAIL'}
-        fallback={
+      <Show when={field('recipients')}>
+        {(recipients) => (
           <TextField
-            label="Recipients"
-            required
-            hint={
-              <>
-                Separate them with commas. The mail server is set under <a href="/settings/email">Email</a>.
-              </>
-            }
+            {...looksOf(recipients())}
             value={form.recipients}
             onChange={(typed) => set('recipients', typed)}
           />
-        }
-      >
-        <SecretField
-          label={form.kind === 'SLACK' ? 'Incoming webhook address' : 'Address'}
-          type="url"
-          mono
-          required={!props.channel}
-          placeholder={unchanged ?? 'https://…'}
-          hint="It is stored encrypted, and only its host is shown again."
-          value={form.url}
-          onChange={(typed) => set('url', typed)}
-        />
+        )}
       </Show>
-      <Show when={form.kind === 'WEBHOOK'}>
-        <SecretField
-          label="Signing secret"
-          disabled={form.removesSecret}
-          hint={
-            props.channel?.hasSecret
-              ? 'One is set. Type a new one to replace it.'
-              : 'Optional. With one, each body is signed in X-Watchbill-Signature.'
-          }
-          value={form.secret}
-          onChange={(typed) => set('secret', typed)}
-        />
-        <Show when={props.channel?.hasSecret}>
-          <Checkbox
-            label="Remove the signing secret"
-            checked={form.removesSecret}
-            onChange={(checked) => set('removesSecret', checked)}
+      <Show when={field('url')}>
+        {(url) => (
+          <SecretField
+            {...looksOf(url(), Boolean(props.channel))}
+            type="url"
+            mono
+            value={form.url}
+            onChange={(typed) => set('url', typed)}
           />
-        </Show>
+        )}
+      </Show>
+      <Show when={field('secret')}>
+        {(secret) => (
+          <>
+            <SecretField
+              {...looksOf(secret(), props.channel?.hasSecret)}
+              disabled={form.removesSecret}
+              value={form.secret}
+              onChange={(typed) => set('secret', typed)}
+            />
+            <Show when={props.channel?.hasSecret && !secret().required}>
+              <Checkbox
+                label={`Remove the ${secret().label.toLowerCase()}`}
+                checked={form.removesSecret}
+                onChange={(checked) => set('removesSecret', checked)}
+              />
+            </Show>
+          </>
+        )}
       </Show>
       <Checkbox
         label="Use by default"
@@ -165,5 +170,26 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
         onChange={(checked) => set('isDefault', checked)}
       />
     </Dialog>
+  );
+}
+
+/** `isStored` means that it has a value, which is never read back. */
+function looksOf({ label, hint, placeholder, required }: ChannelForm['fields'][number], isStored = false) {
+  return {
+    label,
+    hint: <Hint text={hint} />,
+    placeholder: isStored ? 'Unchanged' : (placeholder ?? undefined),
+    required: required && !isStored,
+  };
+}
+
+function Hint(props: { text: string }): JSX.Element {
+  return (
+    <For each={props.text.split(/(\[.+?\]\(.+?\))/)}>
+      {(part) => {
+        const [, words, href] = /^\[(.+)\]\((.+)\)$/.exec(part) ?? [];
+        return href ? <a href={href}>{words}</a> : part;
+      }}
+    </For>
   );
 }

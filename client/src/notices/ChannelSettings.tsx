@@ -7,14 +7,13 @@ import { createMutation } from '../graphql/mutation.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { confirmDelete } from '../ui/confirm.tsx';
-import { sentenceCase } from '../ui/format.ts';
 import { deleteItem, editItem, Menu } from '../ui/Menu.tsx';
 import { PageHeader } from '../ui/Page.tsx';
 import { Callout, EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import { toast } from '../ui/toast.ts';
-import { type Channel, ChannelDialog, Channels } from './ChannelDialog.tsx';
+import { type Channel, ChannelDialog, type ChannelForm, Channels } from './ChannelDialog.tsx';
 
 const TestChannel = graphql(`
   mutation TestChannel($id: ID!) {
@@ -32,14 +31,15 @@ const DeleteChannel = graphql(`
 export default function ChannelSettings(): JSX.Element {
   const page = createLiveQuery(Channels, { topics: ['settings'] });
   const channels = () => page.data?.channels ?? [];
+  const forms = () => page.data?.channelForms ?? [];
   const [editing, setEditing] = createSignal<{ channel?: Channel }>();
   return (
     <>
       <PageHeader
         title="Channels"
-        description="Where notices go besides the inbox. Each sends in order, and keeps trying for a day."
+        description="Where notices go besides the inbox. Each sends in order, folds a storm into a digest, and keeps trying for a day."
         actions={
-          <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
+          <Button variant="primary" icon={Plus} disabled={!page.data} onClick={() => setEditing({})}>
             Add a channel
           </Button>
         }
@@ -59,26 +59,32 @@ export default function ChannelSettings(): JSX.Element {
               <EmptyState
                 icon={Send}
                 title="No channels yet"
-                description="Add Slack, email or a webhook to hear of failures while the app is closed."
+                description="Add one to hear of failures while the app is closed."
               />
             }
           >
             <List label="Channels">
               <For each={channels()}>
-                {(channel) => <ChannelRow channel={channel} onEdit={() => setEditing({ channel })} />}
+                {(channel) => (
+                  <ChannelRow
+                    channel={channel}
+                    form={forms().find(({ kind }) => kind === channel.kind)}
+                    onEdit={() => setEditing({ channel })}
+                  />
+                )}
               </For>
             </List>
           </Show>
         )}
       </Loaded>
       <Show when={editing()} keyed>
-        {({ channel }) => <ChannelDialog channel={channel} onClose={() => setEditing()} />}
+        {({ channel }) => <ChannelDialog channel={channel} forms={forms()} onClose={() => setEditing()} />}
       </Show>
     </>
   );
 }
 
-function ChannelRow(props: { channel: Channel; onEdit(): void }): JSX.Element {
+function ChannelRow(props: { channel: Channel; form?: ChannelForm; onEdit(): void }): JSX.Element {
   const test = createMutation(TestChannel);
   const remove = createMutation(DeleteChannel);
 
@@ -98,7 +104,7 @@ function ChannelRow(props: { channel: Channel; onEdit(): void }): JSX.Element {
       title={props.channel.id}
       description={
         <>
-          {sentenceCase(props.channel.kind)} · {props.channel.target}
+          {props.form?.label} · {props.channel.target}
           <Show when={props.channel.lastDeliveredAt}>
             {(at) => (
               <>
@@ -113,7 +119,7 @@ function ChannelRow(props: { channel: Channel; onEdit(): void }): JSX.Element {
       <Show when={props.channel.lastError && props.channel.pending > 0}>
         <Badge tone="warning">{props.channel.pending} to send</Badge>
       </Show>
-      <Show when={props.channel.hasSecret}>
+      <Show when={props.channel.hasSecret && props.form?.signs}>
         <Badge>Signed</Badge>
       </Show>
       <Show when={props.channel.isDefault}>

@@ -20,7 +20,7 @@ export default function DesktopNotifier(): JSX.Element {
   const navigate = useNavigate();
 
   function show(notice: Notice): void {
-    if (!isDesktopOn()) return;
+    if (!isDesktopOn() || notice.muted) return;
     // With a tag, several open tabs show one notification between them.
     const shown = new Notification(notice.title, { body: notice.body, tag: `watchbill-${notice.id}` });
     shown.addEventListener('click', () => {

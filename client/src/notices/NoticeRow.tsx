@@ -4,6 +4,7 @@ import Check from 'lucide-solid/icons/check';
 import Hand from 'lucide-solid/icons/hand';
 import { type JSX, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import { serversInWords } from '../../../server/src/runs/words.ts';
 import { createMutation } from '../graphql/mutation.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { IconButton } from '../ui/Button.tsx';
@@ -38,10 +39,16 @@ export function NoticeRow(props: { notice: Notice; brief?: boolean }): JSX.Eleme
           <Show when={!props.notice.seen && !props.brief}>
             <Badge tone="accent">New</Badge>
           </Show>
+          <Show when={props.notice.muted}>
+            <Badge>Muted</Badge>
+          </Show>
         </div>
         <div class={props.brief ? 'small truncate' : 'small prewrap'}>{props.notice.body}</div>
         <div class="muted small">
           <Show when={props.notice.automation}>{(automation) => `${automation().title} · `}</Show>
+          <Show when={props.notice.kind !== 'WAIT' && props.notice.servers.length > 0}>
+            {serversInWords({ names: props.notice.servers, undecidedWithin: [] })} ·{' '}
+          </Show>
           <RelativeTime at={props.notice.createdAt} />
         </div>
       </div>

@@ -8,6 +8,8 @@ export const NoticeFields = graphql(`
     title
     body
     createdAt
+    servers
+    muted
     seen
     runId
     wait {

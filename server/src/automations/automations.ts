@@ -24,7 +24,7 @@ import { type Cancelling, cancelHeld, type HeldWork, readHeldWork } from './held
 import { readTurns, type Turn, turnsBefore, turnsWithinBudget } from './history.ts';
 import { type Announcements, createAnnouncements } from './notices/announcements.ts';
 import { type ChannelInput, deleteChannel, saveChannel } from './notices/channels.ts';
-import { createDelivery, testChannel } from './notices/delivery.ts';
+import { createDelivery, testChannel, wakeDueChannels } from './notices/delivery.ts';
 import { createInbox, type Inbox } from './notices/inbox.ts';
 import { createRecall, recallWaits } from './notices/recall.ts';
 import { createPruning, deleteOldOccurrences } from './pruning.ts';
@@ -83,8 +83,12 @@ export interface Automations {
   announcements: Announcements;
   inbox: Inbox;
   channels: {
-    save(input: ChannelInput): Promise<Channel>;
-    delete(id: string): Promise<void>;
+    list(): Promise<Channel[]>;
+    /** How many notices it has still to send. */
+    pending(id: string): Promise<number>;
+    /** In `tx`, or else in a transaction of its own. */
+    save(actor: Actor, input: ChannelInput, tx?: Store): Promise<Channel>;
+    delete(actor: Actor, id: string, tx?: Store): Promise<void>;
     test(id: string): Promise<Failure | null>;
   };
 
@@ -96,7 +100,7 @@ export interface Automations {
   tools: Tool[];
   background: Background[];
   /** For every process, so that a server can tell the channels that no worker is left. */
-  delivery: Background;
+  delivery: Background[];
 }
 
 export async function createAutomations(lower: AutomationsDeps): Promise<Automations> {
@@ -105,6 +109,8 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
   deps.library.folderContents.push(automationsInFolders(deps.feed));
   deps.clock.onStep((tx, step) => followClockStep(deps, tx, step));
   const { listener, consumers } = await followRuns(deps);
+  const within = <T>(tx: Store | undefined, work: (tx: Store) => Promise<T>) =>
+    tx ? work(tx) : db.transaction(work);
 
   return {
     create: (actor, edit) => createAutomation(deps, actor, edit),
@@ -132,13 +138,16 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     announcements: createAnnouncements(deps),
     inbox: createInbox(deps),
     channels: {
-      save: (input) => saveChannel(deps, input),
-      delete: (id) => deleteChannel(deps, id),
+      list: () => db.prisma.channel.findMany({ orderBy: { id: 'asc' } }),
+      pending: (channelId) => db.prisma.notice.count({ where: { deliveries: { some: { channelId } } } }),
+      save: (actor, input, tx) => within(tx, (store) => saveChannel(deps, store, actor, input)),
+      delete: (actor, id, tx) => within(tx, (store) => deleteChannel(deps, store, actor, id)),
       test: (id) => testChannel(deps, id),
     },
     async catchUp() {
       await admitDue(deps);
       await recallWaits(deps);
+      await wakeDueChannels(deps);
       await deleteQuietSuccesses(deps);
     },
     firstBoot: () => firstBoot(deps),

@@ -27,7 +27,7 @@ export function createAlarms(
       const key = alarm?.key ?? '';
       if (await tx.query('SELECT 1 FROM notice WHERE key = $1', [key]).then(({ length }) => length > 0))
         return;
-      await announcements.post(tx, { key, kind: 'FAILURE', title, body: message });
+      await announcements.post(tx, { key, kind: 'FAILURE', title, body: message, incident: `alarm ${code}` });
     });
   }
 
@@ -46,7 +46,7 @@ export function createAlarms(
 
   function overNotice(code: string, key: string): Announcement {
     const title = checks.find((check) => check.code === code)?.alarm?.over ?? code;
-    return { key, kind: 'RECOVERY', title, body: '' };
+    return { key, kind: 'RECOVERY', title, body: '', ends: [`alarm ${code}`] };
   }
 
   /** With no row to agree by, each process speaks for itself. */
@@ -54,7 +54,13 @@ export function createAlarms(
     const keyOf = (code: string) => `${code}-${Date.now()}`;
     for (const { code, title, message, alarm } of begun) {
       if (alarm?.unstored)
-        await announcements.sendUnstored({ key: keyOf(code), kind: 'FAILURE', title, body: message });
+        await announcements.sendUnstored({
+          key: keyOf(code),
+          kind: 'FAILURE',
+          title,
+          body: message,
+          incident: `alarm ${code}`,
+        });
     }
     for (const { code, alarm } of checks) {
       if (alarm?.unstored && ended.includes(code))

@@ -60,7 +60,7 @@ export const SEALED_KINDS: SealedKind[] = [
     table: 'channel',
     sealed: 'sealed_settings',
     description: `CASE kind WHEN 'EMAIL' THEN 'list of recipients' WHEN 'SLACK' THEN 'address'
-      ELSE 'address (and any signing secret)' END || format(' of the channel "%s"', id)`,
+      ELSE 'address (and any secret)' END || format(' of the channel "%s"', id)`,
     path: `'/settings/channels'`,
   },
   {

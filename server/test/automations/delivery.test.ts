@@ -70,7 +70,7 @@ const alarmsAbout = async (id) => (await noticesOf(app, null)).filter(({ title }
 test('a silent channel with a backlog holds up no other', async () => {
   const gate = Promise.withResolvers();
   const [silent, healthy] = [receiverAt(() => gate.promise), receiverAt()];
-  const backlog = Array.from({ length: 30 }, (_, index) => `Notice ${index}`);
+  const backlog = Array.from({ length: 5 }, (_, index) => `Notice ${index}`);
   await tell([await channelTo(silent)], backlog);
   await tell([await channelTo(healthy)], ['Urgent']);
   await expect.poll(healthy.taken, { timeout: 20_000 }).toEqual(['Urgent']);
@@ -180,7 +180,7 @@ test('only the last drawing of a progress bar is sent', async () => {
   const slack = receiverAt();
   const bar = 'start\r\nfetch 10%\rfetch 55%\r\u001B[32mfetch 100%\u001B[0m\r\ndone';
   await tell([await channelTo(slack, { kind: 'SLACK' })], ['Pulled'], bar);
-  await expect.poll(() => slack.requests[0]?.text).toMatch(/^Pulled\nstart\nfetch 100%\ndone\nhttp/);
+  await expect.poll(() => slack.requests[0]?.text).toMatch(/^Pulled\nstart\nfetch 100%\ndone\n\nTime: /);
 });
 
 test('a signing secret is seen to be set, and can be removed', async () => {

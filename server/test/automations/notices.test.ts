@@ -211,7 +211,9 @@ describe('channels', () => {
     await runOnce(app, await createAutomation(app, { workflow: QUICK }));
     await runOnce(app, await createAutomation(app, { workflow: notifying('<!channel> & co') }));
     await expect.poll(() => at('/slack').length).toBe(1);
-    expect(JSON.parse(at('/slack')[0].body).text).toMatch(/^&lt;!channel&gt; &amp; co\nhttp/);
+    expect(JSON.parse(at('/slack')[0].body).text).toMatch(
+      /^&lt;!channel&gt; &amp; co\nTime: [\d-]{10} [\d:]{8} UTC\nhttp/,
+    );
     expect(JSON.stringify(await app.db.prisma.channel.findMany())).not.toContain('/slack');
     await app.graphql('mutation { deleteChannel(id: "slack") }');
   });

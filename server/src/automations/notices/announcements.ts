@@ -1,11 +1,11 @@
 // Notices about Watchbill itself. They belong to no automation, so they go to the default channels.
 import type { Sql } from '../../platform/database.ts';
 import { type Deps, timeNow } from '../deps.ts';
-import { recipientsOf } from './channels.ts';
+import { messageOf, NO_SUBJECT } from './message.ts';
 import { type NewNotice, postNotices } from './post.ts';
 import { sendMessage } from './sending.ts';
 
-export type Announcement = Pick<NewNotice, 'key' | 'kind' | 'title' | 'body'>;
+export type Announcement = Pick<NewNotice, 'key' | 'kind' | 'title' | 'body' | 'incident' | 'ends'>;
 
 export interface Announcements {
   /** Once for each key. Call it last in `tx`. */
@@ -14,19 +14,22 @@ export interface Announcements {
   sendUnstored(announcement: Announcement): Promise<void>;
 }
 
-const NO_SUBJECT = { automationId: null, occurrenceId: null, runId: null };
-
 export function createAnnouncements(deps: Deps): Announcements {
-  const { db, clock } = deps;
+  const { db, clock, config } = deps;
   return {
     post: async (tx, announcement) =>
       postNotices(deps, tx, [{ ...announcement, ...NO_SUBJECT }], await timeNow(tx, clock)),
-    async sendUnstored({ key, ...text }) {
-      const message = { ...text, ...NO_SUBJECT, id: key, createdAt: clock.now() };
+    async sendUnstored({ key, incident, ends, ...text }) {
+      const message = messageOf(config, {
+        ...text,
+        ...NO_SUBJECT,
+        id: key,
+        servers: [],
+        incident: incident ?? ends?.[0] ?? null,
+        createdAt: clock.now(),
+      });
       const channels = await db.prisma.channel.findMany({ where: { isDefault: true } });
-      await Promise.all(
-        channels.map((channel) => sendMessage(deps, channel, recipientsOf(channel), message)),
-      );
+      await Promise.all(channels.map((channel) => sendMessage(deps, channel, message)));
     },
   };
 }

@@ -1,102 +1,133 @@
 import { z } from 'zod';
-import { lineField, sealEdit } from '../../agents/fields.ts';
-import { emailAddressField } from '../../agents/outgoing/email.ts';
+import type { Actor } from '../../access/actor.ts';
+import { audit } from '../../access/audit.ts';
+import { changesIn } from '../../access/deeds.ts';
+import { lineField, sameOrigin, sealEdit } from '../../agents/fields.ts';
+import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { type Precondition, refuseIfChanged } from '../../platform/etag.ts';
-import { type Channel, ChannelKind } from '../../platform/generated/prisma/client.ts';
+import type { Channel } from '../../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import { takeTurns } from '../../platform/take-turns.ts';
 import { refuseIfUsed } from '../../platform/usage.ts';
 import { isLost } from '../../vault/keyring.ts';
 import type { Deps } from '../deps.ts';
+import type { ChannelKind, Settings } from './channel-kind.ts';
 import { NOTICES_LOCK, requeue } from './delivery-queue.ts';
+import { endIncidents, outageOf } from './incidents.ts';
+import { CHANNEL_KINDS, kindOf } from './kinds/registry.ts';
 
-const channelInput = z.object({
-  // People choose a channel by this, and it appears in no address or template, so it may be any name.
-  id: lineField.refine((id) => !/\p{Cc}/u.test(id), 'A name is one line, with no control characters.'),
-  kind: z.enum(ChannelKind),
-  isDefault: z.boolean().nullish(),
-  url: z.url({ protocol: /^https?$/, error: 'Write a full http:// or https:// address.' }).nullish(),
-  secret: z.string().trim().nullish(),
-  recipients: z.array(emailAddressField).max(100).nullish(),
-});
+/** A setting that is left out stays as it is, and one that the kind does not take is ignored. */
+export const channelSchema = z
+  .object({
+    // People choose a channel by this, and it appears in no address or template, so it may be any name.
+    id: lineField.refine((id) => !/\p{Cc}/u.test(id), 'A name is one line, with no control characters.'),
+    kind: z.enum(CHANNEL_KINDS.map(({ name }) => name)),
+    isDefault: z.boolean().nullish(),
+    url: z.string().trim().nullish(),
+    secret: z.string().trim().nullish(),
+    recipients: z.array(z.string().trim()).nullish(),
+  })
+  .superRefine((channel, context) => {
+    for (const [name, { schema }] of Object.entries(kindOf(channel).fields)) {
+      const value = channel[name as keyof Settings];
+      // An empty secret removes the stored one.
+      if (value == null || (name === 'secret' && value === '')) continue;
+      for (const { path, message } of schema.safeParse(value).error?.issues ?? [])
+        context.addIssue({ code: 'custom', path: [name, ...path], message });
+    }
+  });
 
-export type ChannelInput = z.input<typeof channelInput> & Precondition;
+export type ChannelInput = z.input<typeof channelSchema> & Precondition;
 
-/** A Slack address is itself a secret, so addresses are sealed too. */
-export type ChannelSettings =
-  | { kind: 'WEBHOOK' | 'SLACK'; url: string; sealedSecret: string | null }
-  | { kind: 'EMAIL'; recipients: string[] };
-
-export function settingsOf({ keyring }: Pick<Deps, 'keyring'>, channel: Channel): ChannelSettings {
-  return JSON.parse(keyring.open(channel.sealedSettings)) as ChannelSettings;
+/** All of it is sealed, because an address is often all that it takes to post there. */
+interface StoredSettings {
+  url?: string;
+  sealedSecret?: string | null;
+  recipients?: string[];
 }
 
-/** Those who each have a queue of their own. A channel that posts has one, with no name. */
-export function recipientsOf({ kind, target }: Channel): string[] {
-  return kind === 'EMAIL' ? target.split(', ') : [''];
+export function storedSettingsOf({ keyring }: Pick<Deps, 'keyring'>, channel: Channel): StoredSettings {
+  return JSON.parse(keyring.open(channel.sealedSettings)) as StoredSettings;
 }
 
 export function hasSecret(deps: Pick<Deps, 'keyring'>, channel: Channel): boolean {
-  if (isLost(channel.sealedSettings)) return false;
-  const settings = settingsOf(deps, channel);
-  return settings.kind === 'WEBHOOK' && settings.sealedSecret !== null;
+  if (isLost(channel.sealedSettings) || !kindOf(channel).fields.secret) return false;
+  return Boolean(storedSettingsOf(deps, channel).sealedSecret);
 }
 
-/** Creates or edits it. An address, secret or list of recipients that is left out stays as it is. */
-export function saveChannel(deps: Deps, input: ChannelInput): Promise<Channel> {
-  const { db, feed, keyring } = deps;
-  const { id, isDefault, ...asked } = parseOrRefuse(channelInput, input);
-  return db.transaction(async (tx) => {
-    await takeTurns(tx, NOTICES_LOCK);
-    const old = await tx.prisma.channel.findUnique({ where: { id } });
-    refuseIfChanged(`channel "${id}"`, old?.etag, input);
-    const isKept = old?.kind === asked.kind && !isLost(old.sealedSettings);
-    const settings = merged(deps, asked, isKept ? settingsOf(deps, old) : undefined);
-    const data = {
-      kind: settings.kind,
-      isDefault: isDefault ?? old?.isDefault ?? true,
-      target: settings.kind === 'EMAIL' ? settings.recipients.join(', ') : new URL(settings.url).host,
-      sealedSettings: keyring.seal(JSON.stringify(settings)),
-      lastError: null,
-      failingSince: null,
-    };
-    const channel = await tx.prisma.channel.upsert({ where: { id }, create: { id, ...data }, update: data });
-    if (old) {
-      const added = recipientsOf(channel).filter((recipient) => !recipientsOf(old).includes(recipient));
-      await requeue(deps, tx, id, added);
-    }
-    feed.publish(tx, 'settings', 'channels');
-    return channel;
-  });
+/** Creates or edits it in the caller's transaction. Call it late: it holds the notices' lock until `tx` commits. */
+export async function saveChannel(
+  deps: Deps,
+  tx: Store,
+  actor: Actor,
+  input: ChannelInput,
+): Promise<Channel> {
+  const { feed, keyring } = deps;
+  const { id, isDefault, ...asked } = parseOrRefuse(channelSchema, input);
+  await takeTurns(tx, NOTICES_LOCK);
+  const old = await tx.prisma.channel.findUnique({ where: { id } });
+  refuseIfChanged(`channel "${id}"`, old?.etag, input);
+  const isKept = old?.kind === asked.kind && !isLost(old.sealedSettings);
+  const settings = merged(deps, kindOf(asked), asked, isKept ? storedSettingsOf(deps, old) : {});
+  const data = {
+    kind: asked.kind,
+    isDefault: isDefault ?? old?.isDefault ?? true,
+    target: settings.recipients?.join(', ') ?? URL.parse(settings.url ?? '')?.host ?? '',
+    recipients: settings.recipients ?? [''],
+    sealedSettings: keyring.seal(JSON.stringify(settings)),
+    lastError: null,
+    failingSince: null,
+  };
+  const channel = await tx.prisma.channel.upsert({ where: { id }, create: { id, ...data }, update: data });
+  if (old) {
+    const added = channel.recipients.filter((recipient) => !old.recipients.includes(recipient));
+    await requeue(deps, tx, id, added);
+    await endIncidents(deps, tx, [outageOf(id)]);
+  }
+  const entered = { address: asked.url, secret: asked.secret != null || undefined };
+  const changed = changesIn<Channel & Partial<typeof entered>>(
+    old,
+    { ...channel, ...entered },
+    ['kind', 'target', 'isDefault'],
+    ['address', 'secret'],
+  );
+  await audit(tx, actor, { verb: old ? 'changed' : 'added', kind: 'channel', target: id, detail: changed });
+  feed.publish(tx, 'settings', 'channels');
+  return channel;
 }
 
 function merged(
   { keyring }: Deps,
-  asked: Omit<z.output<typeof channelInput>, 'id'>,
-  old: ChannelSettings | undefined,
-): ChannelSettings {
-  const { kind } = asked;
-  if (kind === 'EMAIL') {
-    const recipients = asked.recipients ?? (old?.kind === 'EMAIL' ? old.recipients : []);
-    if (recipients.length === 0)
-      throw new AppError('invalid_input', 'recipients: Give at least one address.');
-    return { kind, recipients: [...new Set(recipients)] };
+  { fields, signs }: ChannelKind,
+  asked: Pick<ChannelInput, keyof Settings>,
+  old: StoredSettings,
+): StoredSettings {
+  const url = fields.url && (asked.url ?? old.url);
+  const recipients = fields.recipients && [...new Set(asked.recipients ?? old.recipients)];
+  const sealedSecret =
+    fields.secret &&
+    sealEdit(keyring, {
+      what: fields.secret.label.toLowerCase(),
+      typed: asked.secret,
+      stored: old.sealedSecret,
+      moved: !signs && Boolean(url && old.url && !sameOrigin(url, old.url)),
+    });
+  const given = { url, recipients, secret: sealedSecret };
+  for (const [name, { required, label }] of Object.entries(fields)) {
+    if (required && !given[name as keyof Settings]?.length)
+      throw new AppError('invalid_input', `${name}: Give the ${label[0]?.toLowerCase()}${label.slice(1)}.`);
   }
-  const before = old?.kind === 'EMAIL' ? undefined : old;
-  const url = asked.url ?? before?.url;
-  if (!url) throw new AppError('invalid_input', 'url: Give the address to post to.');
-  // The secret only signs and is never sent, so it may stay when the address changes.
-  const secret = { what: 'secret', typed: asked.secret, stored: before?.sealedSecret, moved: false };
-  return { kind, url, sealedSecret: sealEdit(keyring, secret) };
+  return { url, recipients, sealedSecret };
 }
 
-export function deleteChannel({ db, feed }: Deps, id: string): Promise<void> {
-  return db.transaction(async (tx) => {
-    await takeTurns(tx, NOTICES_LOCK);
-    await refuseIfUsed(tx, { kind: 'channel', id });
-    const { count } = await tx.prisma.channel.deleteMany({ where: { id } });
-    if (count === 0) throw notFound('channel', id);
-    feed.publish(tx, 'settings', 'channels');
-  });
+/** In the caller's transaction, like `saveChannel`. */
+export async function deleteChannel(deps: Deps, tx: Store, actor: Actor, id: string): Promise<void> {
+  await takeTurns(tx, NOTICES_LOCK);
+  await refuseIfUsed(tx, { kind: 'channel', id });
+  const { count } = await tx.prisma.channel.deleteMany({ where: { id } });
+  if (count === 0) throw notFound('channel', id);
+  await endIncidents(deps, tx, [outageOf(id)]);
+  await audit(tx, actor, { verb: 'deleted', kind: 'channel', target: id });
+  deps.feed.publish(tx, 'settings', 'channels');
 }

@@ -7,12 +7,17 @@ import { parseDefinition } from '../definition.ts';
 import { type Deps, TOPICS } from '../deps.ts';
 import { recordsetOf, shortened } from '../text.ts';
 import { enqueue, NOTICES_LOCK } from './delivery-queue.ts';
+import { endIncidents, openIncidents } from './incidents.ts';
 
-export type NewNotice = Omit<Notice, 'id' | 'createdAt' | 'waitId' | 'recallAt'> &
-  Partial<Pick<Notice, 'waitId' | 'recallAt'>> & {
-    /** A channel that it must not be sent to. */
-    notOn?: string;
-  };
+type Optional = 'waitId' | 'recallAt' | 'servers' | 'incident';
+
+export interface NewNotice
+  extends Omit<Notice, 'id' | 'createdAt' | 'muted' | Optional>, Partial<Pick<Notice, Optional>> {
+  /** The incidents that a recovery ends. */
+  ends?: string[];
+  /** A channel that it must not be sent to. */
+  notOn?: string;
+}
 
 export interface OpenWait {
   id: string;
@@ -20,6 +25,7 @@ export interface OpenWait {
   message: string;
   /** Its inputs and the servers that come next, as lines. */
   surroundings: string[];
+  servers: string[];
 }
 
 const MAX_TITLE_LENGTH = 300;
@@ -34,25 +40,38 @@ export async function postNotices(deps: Deps, tx: Sql, notices: NewNotice[], now
     ...notice,
     title: shortened(notice.title, MAX_TITLE_LENGTH),
     body: shortened(notice.body, MAX_BODY_LENGTH),
+    servers: notice.servers ?? [],
   }));
-  const posted = await tx.query<{ id: number; key: string; definition: string | null }>(
-    `INSERT INTO notice (key, kind, title, body, automation_id, occurrence_id, run_id, wait_id, recall_at, created_at)
+  const stored = await tx.query<{ id: number; key: string; muted: boolean; definition: string | null }>(
+    `INSERT INTO notice (key, kind, title, body, automation_id, occurrence_id, run_id, wait_id, recall_at, servers,
+       incident, created_at)
      SELECT *, $2::timestamptz FROM json_to_recordset($1::text::json) AS n(key text, kind notice_kind, title text,
-       body text, "automationId" text, "occurrenceId" text, "runId" text, "waitId" text, "recallAt" timestamptz)
+       body text, "automationId" text, "occurrenceId" text, "runId" text, "waitId" text, "recallAt" timestamptz,
+       servers text[], incident text)
      ON CONFLICT (key) DO NOTHING
-     RETURNING id, key, (SELECT definition FROM automation WHERE id = automation_id)`,
+     RETURNING id, key, muted, (SELECT definition FROM automation WHERE id = automation_id)`,
     [recordsetOf(rows), now],
   );
-  const defaults = (await tx.query<{ id: string }>('SELECT id FROM channel WHERE is_default')).map(
-    ({ id }) => id,
+  const byKey = new Map(notices.map((notice) => [notice.key, notice]));
+  const posted = stored.map((row) => ({ ...(byKey.get(row.key) as NewNotice), ...row }));
+  await openIncidents(
+    tx,
+    posted.flatMap(({ incident: key, waitId, muted }) => (key ? { key, waitId, wasSent: !muted } : [])),
   );
-  const avoided = new Map(notices.map(({ key, notOn }) => [key, notOn]));
-  const wanted = posted.flatMap(({ id, key, definition }) =>
-    ((definition === null ? null : parseDefinition(definition).channels) ?? defaults)
-      .filter((channelId) => channelId !== avoided.get(key))
-      .map((channelId) => ({ channelId, noticeId: id })),
+  const ended = await endIncidents(
+    deps,
+    tx,
+    notices.flatMap(({ ends = [] }) => ends),
   );
-  await enqueue(deps, tx, wanted);
+  // Channels that heard of a failure hear of its end, even during a mute.
+  const heardOf = new Set(ended.flatMap(({ key, wasSent }) => (wasSent ? key : [])));
+  const outgoing = posted
+    .filter(({ muted, ends }) => !muted || ends?.some((key) => heardOf.has(key)))
+    .map((notice) => ({
+      ...notice,
+      channels: notice.definition === null ? null : parseDefinition(notice.definition).channels,
+    }));
+  await enqueue(deps, tx, outgoing, now);
   deps.feed.publish(tx, TOPICS.notices, ...posted.map(({ id }) => String(id)));
 }
 
@@ -69,8 +88,9 @@ export async function readUntoldWaits({ db, runs }: Deps, automationIds: string[
   );
   const told: OpenWait[] = [];
   for (const { inputs, ...wait } of waits) {
-    const surroundings = surroundingsInWords(parseJson<JsonObject>(inputs), await runs.nextServers(wait));
-    told.push({ ...wait, surroundings });
+    const next = await runs.nextServers(wait);
+    const surroundings = surroundingsInWords(parseJson<JsonObject>(inputs), next);
+    told.push({ ...wait, surroundings, servers: next.names });
   }
   return told;
 }

@@ -22,7 +22,7 @@ export function recallWaits(deps: Deps): Promise<number> {
       `UPDATE notice SET recall_at = NULL
        WHERE id IN (SELECT id FROM notice WHERE recall_at <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED)
        RETURNING id, kind::text, title, body, automation_id AS "automationId", occurrence_id AS "occurrenceId",
-         run_id AS "runId", wait_id AS "waitId",
+         run_id AS "runId", wait_id AS "waitId", servers, 'wait ' || wait_id AS incident,
          EXISTS (SELECT FROM wait WHERE id = wait_id AND closed_at IS NULL) AS open`,
       [now, BATCH_SIZE],
     );

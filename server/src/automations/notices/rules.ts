@@ -29,7 +29,9 @@ export function waitNotice(automation: Automation, slot: Slot, wait: OpenWait, n
     kind: 'WAIT',
     title: `${automation.definition.title} is waiting for you`,
     body: [wait.message.trimEnd(), wait.surroundings.join('\n')].filter(Boolean).join('\n\n'),
+    servers: wait.servers,
     waitId: wait.id,
+    incident: `wait ${wait.id}`,
     recallAt: new Date(+now + RECALL_AFTER_MS),
   };
 }

@@ -1,5 +1,7 @@
 import { hasSecret } from '../../../automations/notices/channels.ts';
-import { ChannelKind, type Notice, NoticeKind } from '../../../platform/generated/prisma/client.ts';
+import type { ChannelKind, Field } from '../../../automations/notices/channel-kind.ts';
+import { CHANNEL_KINDS } from '../../../automations/notices/kinds/registry.ts';
+import { type Notice, NoticeKind } from '../../../platform/generated/prisma/client.ts';
 import { titleOf } from '../../../automations/notices/titles.ts';
 import { builder, FailureType } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
@@ -23,6 +25,8 @@ const NotificationType = builder.prismaObject('Notice', {
       resolve: (notice, _args, { services }) => titleOf(services.db, notice),
     }),
     body: t.exposeString('body'),
+    servers: t.exposeStringList('servers', { description: 'The servers that it is about.' }),
+    muted: t.exposeBoolean('muted', { description: 'Its automation was muted.' }),
     createdAt: t.expose('createdAt', { type: 'DateTime' }),
     runId: t.exposeID('runId', { nullable: true }),
     occurrenceId: t.exposeID('occurrenceId', { nullable: true }),
@@ -47,7 +51,36 @@ const NotificationType = builder.prismaObject('Notice', {
 
 const ChannelKindEnum = builder.enumType('ChannelKind', {
   description: 'How a channel delivers.',
-  values: Object.values(ChannelKind),
+  values: CHANNEL_KINDS.map(({ name }) => name),
+});
+
+const ChannelFieldType = builder
+  .objectRef<Omit<Field<never>, 'schema'> & { name: string }>('ChannelField')
+  .implement({
+    description: 'A field of `ChannelInput`, as one kind of channel takes it.',
+    fields: (t) => ({
+      name: t.exposeString('name'),
+      label: t.exposeString('label'),
+      hint: t.exposeString('hint', { description: 'It may hold a link, written as in Markdown.' }),
+      placeholder: t.exposeString('placeholder', { nullable: true }),
+      required: t.exposeBoolean('required'),
+    }),
+  });
+
+const ChannelFormType = builder.objectRef<ChannelKind>('ChannelForm').implement({
+  description: 'What one kind of channel needs.',
+  fields: (t) => ({
+    kind: t.expose('name', { type: ChannelKindEnum }),
+    label: t.exposeString('label'),
+    signs: t.boolean({
+      description: 'Its secret signs what it sends.',
+      resolve: ({ signs }) => signs ?? false,
+    }),
+    fields: t.field({
+      type: [ChannelFieldType],
+      resolve: ({ fields }) => Object.entries(fields).map(([name, field]) => ({ ...field, name })),
+    }),
+  }),
 });
 
 const ChannelType = builder.prismaObject('Channel', {
@@ -61,13 +94,12 @@ const ChannelType = builder.prismaObject('Channel', {
       description: 'It gets every notice whose automation names no channels.',
     }),
     hasSecret: t.boolean({
-      description: 'It signs what it sends.',
+      description: 'It has a signing secret, a key or a token.',
       resolve: (channel, _args, { services }) => hasSecret(services, channel),
     }),
     pending: t.int({
       description: 'How many notices it has still to send.',
-      resolve: ({ id }, _args, { services }) =>
-        services.db.prisma.notice.count({ where: { deliveries: { some: { channelId: id } } } }),
+      resolve: ({ id }, _args, { services }) => services.automations.channels.pending(id),
     }),
     lastDeliveredAt: t.expose('lastDeliveredAt', { type: 'DateTime', nullable: true }),
     lastError: t.exposeString('lastError', { nullable: true, description: 'Set while deliveries fail.' }),
@@ -75,13 +107,15 @@ const ChannelType = builder.prismaObject('Channel', {
 });
 
 const ChannelInput = builder.inputType('ChannelInput', {
-  description: 'In an edit, fields left out stay as they are.',
+  description: '`channelForms` says which fields a kind takes. In an edit, fields left out stay as they are.',
   fields: (t) => ({
     id: t.id({ required: true, description: 'Its name, such as `On Call`.' }),
     kind: t.field({ type: ChannelKindEnum, required: true }),
     isDefault: t.boolean({ description: 'True for a new channel.' }),
-    url: t.string({ description: 'For WEBHOOK and SLACK. Write-only.' }),
-    secret: t.string({ description: 'Signs the bodies of a WEBHOOK. Write-only; empty text removes it.' }),
+    url: t.string({ description: 'Where to post. Write-only.' }),
+    secret: t.string({
+      description: 'A signing secret, a key or a token. Write-only; empty text removes it.',
+    }),
     recipients: t.stringList({ description: 'For EMAIL.' }),
   }),
 });
@@ -111,12 +145,17 @@ builder.queryFields((t) => ({
     authScopes: { may: 'observe' },
     resolve: (_root, _args, { services, actor }) => services.automations.inbox.unseenCount(actor.id),
   }),
-  channels: t.prismaField({
+  channels: t.field({
     type: [ChannelType],
     description: 'Every channel, by id.',
     authScopes: { may: 'observe' },
-    resolve: (query, _root, _args, { services }) =>
-      services.db.prisma.channel.findMany({ ...query, orderBy: { id: 'asc' } }),
+    resolve: (_root, _args, { services }) => services.automations.channels.list(),
+  }),
+  channelForms: t.field({
+    type: [ChannelFormType],
+    description: 'The kinds of channel, each with the fields that it takes.',
+    authScopes: { may: 'observe' },
+    resolve: () => CHANNEL_KINDS,
   }),
 }));
 
@@ -135,14 +174,15 @@ builder.mutationFields((t) => ({
     description: 'Creates or edits a channel. Its address may be private, since an admin saved it.',
     authScopes: { may: 'administer' },
     args: { input: t.arg({ type: ChannelInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
-    resolve: (_root, { input, expectedEtag }, { services }) =>
-      services.automations.channels.save({ ...input, expectedEtag }),
+    resolve: (_root, { input, expectedEtag }, { services, actor }) =>
+      services.automations.channels.save(actor, { ...input, expectedEtag }),
   }),
   deleteChannel: t.boolean({
     description: 'Deletes a channel that no automation names.',
     authScopes: { may: 'administer' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services }) => services.automations.channels.delete(id).then(() => true),
+    resolve: (_root, { id }, { services, actor }) =>
+      services.automations.channels.delete(actor, id).then(() => true),
   }),
   testChannel: t.field({
     type: FailureType,
