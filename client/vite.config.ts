@@ -42,7 +42,9 @@ export default defineConfig({
   server: {
     proxy: {
       '/graphql': { target, ws: true },
-      '^/(runs/[^/]+/log|automations/[^/]+/file|workflow.schema.json|hooks/|mcp$|healthz$)': { target },
+      '^/(runs/[^/]+/log|automations/[^/]+/file|workflow.schema.json|hooks/|sign-on/|mcp$|healthz$)': {
+        target,
+      },
     },
   },
 });

@@ -201,10 +201,10 @@ describe('the master key', () => {
        WHERE table_schema = current_schema() AND column_name LIKE 'sealed%'`,
     );
     const listed = SEALED_KINDS.map(({ table, sealed }) => `${table}.${sealed}`);
-    // What belongs to one run cannot be entered again.
-    expect(columns.filter(({ name }) => !listed.includes(name) && !/^(run|occurrence)/.test(name))).toEqual(
-      [],
-    );
+    // What belongs to one run or sign-in cannot be entered again.
+    expect(
+      columns.filter(({ name }) => !listed.includes(name) && !/^(run|occurrence|identity)/.test(name)),
+    ).toEqual([]);
   });
 });
 

@@ -18,6 +18,7 @@ import { nodeKinds } from './runs/nodes/registry.ts';
 import type { RunListener } from './runs/run-request.ts';
 import { createScriptTools } from './runs/run-script-tool.ts';
 import { createRuns } from './runs/runs.ts';
+import { createSignOn } from './sign-on/sign-on.ts';
 import { createSsh } from './ssh/ssh.ts';
 import { openKeyring } from './vault/keyring.ts';
 import { createVault } from './vault/vault.ts';
@@ -40,8 +41,8 @@ export async function openApp(config: Config, overrides: PlatformOverrides = {})
       throw error;
     },
   );
-  const { access, agents, runs, automations, copilot, ssh, health } = services;
-  const background = [access, runs, automations, copilot].flatMap((part) => part.background);
+  const { access, agents, runs, automations, copilot, ssh, health, signOn } = services;
+  const background = [access, signOn, runs, automations, copilot].flatMap((part) => part.background);
   background.push(createWorkerPresence(platform));
   const inEveryProcess = [platform.clock, ...automations.delivery, ...health.background];
   gate.start(inEveryProcess);
@@ -90,6 +91,7 @@ async function wire(platform: Platform): Promise<Services> {
   });
   const automations = await createAutomations({ ...belowRuns, runs });
   const copilot = await createCopilot({ ...belowRuns, runs, automations });
+  const signOn = createSignOn({ ...base, agents });
 
   tools.add(...agents.tools, ...createScriptTools(belowRuns), ...automations.tools);
   listeners.push(automations.runListener, copilot.runListener);
@@ -99,7 +101,8 @@ async function wire(platform: Platform): Promise<Services> {
     runs,
     automations,
     copilot,
-    health: createHealth({ ...platform, runs, automations }, restoreChecks(platform)),
+    health: createHealth({ ...platform, runs, automations }, [...restoreChecks(platform), ...signOn.checks]),
+    signOn,
     holds: createHolds({ ...platform, automations, copilot }),
   };
 }

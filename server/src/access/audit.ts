@@ -32,6 +32,8 @@ interface Outcome {
   /** The ids or names that were asked for. Never a value that could be secret. */
   target?: string;
   errorCode?: string;
+  /** Where there is more to say than the action, target and code do. */
+  sentence?: string;
 }
 
 export interface Trail {
@@ -59,7 +61,7 @@ export async function auditAll(tx: Sql, acts: { actor: Actor; deed: Deed }[]): P
   const rows = acts.flatMap(({ actor, deed }) => {
     const origin = actor.trail?.origin ?? { address: 'Watchbill', action: deed.verb, at: new Date() };
     const { id, name } = typeof deed.target === 'string' ? { name: deed.target } : (deed.target ?? {});
-    const row = rowOf(origin, { actor, target: id ?? name }, { name, sentence: sentenceOf(deed) });
+    const row = rowOf(origin, { actor, target: id ?? name, sentence: sentenceOf(deed) }, name);
     return (actor.trail?.admit(tx, row) ?? true) ? [row] : [];
   });
   if (rows.length > 0) await insertRows(tx, rows);
@@ -100,8 +102,8 @@ export function createTrails({ db, feed, clock, disk, log }: Platform): OpenTrai
 
 function rowOf(
   { at, address, action, threadId }: Trail['origin'],
-  { actor, target, errorCode }: Outcome,
-  words: { name?: string; sentence?: string } = {},
+  { actor, target, errorCode, sentence }: Outcome,
+  targetName?: string,
 ) {
   return {
     id: uuid(),
@@ -113,8 +115,8 @@ function rowOf(
     action,
     thread_id: threadId,
     target: clipped(target, MAX_TARGET_LENGTH),
-    target_name: clipped(words.name, MAX_TARGET_LENGTH),
-    sentence: clipped(words.sentence, MAX_SENTENCE_LENGTH),
+    target_name: clipped(targetName, MAX_TARGET_LENGTH),
+    sentence: clipped(sentence, MAX_SENTENCE_LENGTH),
     error_code: errorCode,
   };
 }

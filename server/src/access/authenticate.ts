@@ -83,7 +83,8 @@ function selectHolders(sql: Sql, hashes: string[], now: Date): Promise<HolderRow
        UNION ALL
        SELECT secret_hash, person_id, NULL, false FROM session WHERE secret_hash = ANY($1) AND expires_at > $2
      ) AS held
-     JOIN person ON person.id = held.person_id AND person.revoked_at IS NULL`,
+     JOIN person ON person.id = held.person_id AND person.revoked_at IS NULL
+     WHERE NOT EXISTS (SELECT FROM identity WHERE identity.person_id = person.id AND valid_until <= $2)`,
     [hashes, now],
   );
 }

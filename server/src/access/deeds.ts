@@ -6,8 +6,8 @@ const MOST_LISTED = 10;
 export interface Deed {
   /** In the past tense. */
   verb: string;
-  /** What sort of thing it was done to, such as `script` or `mail settings`. */
-  kind: string;
+  /** What sort of thing it was done to, such as `script` or `mail settings`. `signed in` needs none. */
+  kind?: string;
   /** Which one, by the name that people know it by. There is none where the team has only one of the kind. */
   target?: string | { id?: string; name: string };
   /** What changed. Never a secret, an input's value, a URL that may hold a key, or what people wrote in private. */
@@ -17,7 +17,7 @@ export interface Deed {
 export function sentenceOf({ verb, kind, target, detail }: Deed): string {
   const name = typeof target === 'string' ? target : target?.name;
   const details = [detail].flat().filter(Boolean).join(', ');
-  return `${verb} the ${kind}${name ? ` "${name}"` : ''}${details && `: ${details}`}`;
+  return `${verb}${kind ? ` the ${kind}` : ''}${name ? ` "${name}"` : ''}${details && `: ${details}`}`;
 }
 
 /**
@@ -37,6 +37,27 @@ export function changesIn<Thing extends object>(
     if (named.includes(field)) return label;
     return before ? `${label} from ${inWords(old)} to ${inWords(next)}` : `${label} ${inWords(next)}`;
   });
+}
+
+/** For a `detail`: what has come into a list and what has gone from it. */
+export function listChanges(label: string, before: string[] = [], after: string[] = []): string[] {
+  const [old, next] = [new Set(before), new Set(after)];
+  return Object.entries({ added: next.difference(old), removed: old.difference(next) })
+    .filter(([, names]) => names.size > 0)
+    .map(([verb, names]) => `${verb} ${label} [${someOf([...names])}]`);
+}
+
+/** With the address, since two people can share a name. */
+export function personTarget({
+  id,
+  name,
+  email,
+}: {
+  id: string;
+  name: string;
+  email: string;
+}): Pick<Deed, 'kind' | 'target'> {
+  return { kind: 'person', target: { id, name: `${name} <${email}>` } };
 }
 
 /** The first few of what may be thousands. */

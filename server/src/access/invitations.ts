@@ -1,4 +1,3 @@
-import { demand } from './policy.ts';
 import ms from 'ms';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
@@ -9,8 +8,12 @@ import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
 import { type Actor, OWNER_ACTOR, type Role } from './actor.ts';
 import { forgetAttempts } from './attempts.ts';
-import { hashPassword, passwordSchema } from './passwords.ts';
-import { ACTIVE_ADMINS, emailSchema, lockPeople, nameSchema } from './people.ts';
+import { audit, type Trail } from './audit.ts';
+import { personTarget } from './deeds.ts';
+import { setProviderGroups } from './groups.ts';
+import { hashPassword, passwordSchema, requirePasswordsOn } from './passwords.ts';
+import { ACTIVE_ADMINS, emailSchema, lockPeople, nameSchema, releaseFromProvider } from './people.ts';
+import { demand } from './policy.ts';
 import { hashSecret, newSecret } from './secrets.ts';
 import { type NewSession, openSession } from './sessions.ts';
 
@@ -32,12 +35,16 @@ export interface Invitations {
   invitePasswordReset(issuer: Actor, email: string): Promise<IssuedInvitation>;
   /** Null when the link is unknown, used, withdrawn or out of date. */
   findInvitation(secret: string): Promise<Invitation | null>;
-  /** Only the first admin chooses their email. */
+  /**
+   * Only the first admin chooses their email. A link from the server's owner is the way back in when single sign-on
+   * is broken: it works while passwords are off, and frees its person from the provider.
+   */
   acceptInvitation(
+    trail: Trail,
     secret: string,
     details: { name: string; email?: string | null; password: string },
   ): Promise<NewSession>;
-  withdrawInvitation(id: string): Promise<void>;
+  withdrawInvitation(actor: Actor, id: string): Promise<void>;
 }
 
 export function createInvitations({ db, feed, clock }: Platform): Invitations {
@@ -96,20 +103,24 @@ export function createInvitations({ db, feed, clock }: Platform): Invitations {
         const email = parseOrRefuse(emailSchema, typed);
         if (await memberWith(tx, email))
           throw new AppError('already_exists', `${email} is already on the team.`);
+        await audit(tx, issuer, { verb: 'invited', kind: 'person', target: email, detail: `role ${role}` });
         return issue(tx, issuer, email, role);
       }),
 
     invitePasswordReset: (issuer, typed) =>
       issuing(issuer, async (tx) => {
         const email = parseOrRefuse(emailSchema, typed);
-        const person = await memberWith(tx, email);
-        if (!person) throw notFound('person', email);
+        const person = await tx.prisma.person.findUnique({ where: { email } });
+        const isOwner = issuer.id === OWNER_ACTOR.id;
+        if (!person || (person.revokedAt && !(isOwner && person.suspension))) throw notFound('person', email);
+        if (!isOwner) await requirePasswordsOn(tx);
+        await audit(tx, issuer, { verb: 'made a password link for', ...personTarget(person) });
         return issue(tx, issuer, email, person.role);
       }),
 
     findInvitation: (secret) => find(db, secret),
 
-    async acceptInvitation(secret, typed) {
+    async acceptInvitation(trail, secret, typed) {
       const invited = await findOrRefuse(db, secret);
       const { name, email, password } = parseOrRefuse(acceptanceSchema, {
         ...typed,
@@ -118,8 +129,11 @@ export function createInvitations({ db, feed, clock }: Platform): Invitations {
       const passwordHash = await hashPassword(password);
       return db.transaction(async (tx) => {
         await lockPeople(tx);
-        const { id, role } = await findOrRefuse(tx, secret);
-        await tx.prisma.invitation.delete({ where: { id } });
+        const { id, role, issuedBy } = await findOrRefuse(tx, secret);
+        const isFromOwner = issuedBy === OWNER_ACTOR.id;
+        if (!isFromOwner) await requirePasswordsOn(tx);
+        // Each start without an admin printed a link, and those must not work again if the provider suspends every admin.
+        await tx.prisma.invitation.deleteMany({ where: { OR: [{ id }, { email: null }] } });
         // A reset link never changes a role.
         const isReset = invited.email && (await memberWith(tx, email));
         const person = await tx.prisma.person.upsert({
@@ -129,20 +143,34 @@ export function createInvitations({ db, feed, clock }: Platform): Invitations {
             name,
             passwordHash,
             revokedAt: null,
+            suspension: null,
             sessions: { deleteMany: {} },
             ...(!isReset && { role }),
           },
         });
+        if (isFromOwner || !isReset) {
+          await releaseFromProvider(tx, person.id);
+          await setProviderGroups(feed, tx, person.id, []);
+        }
         await forgetAttempts(tx, email);
         feed.publish(tx, 'people', person.id);
-        return openSession(tx, person, clock.now());
+        return openSession(
+          tx,
+          person,
+          trail,
+          isReset ? 'with a link, and set a new password' : `with an invitation, as ${role}`,
+        );
       });
     },
 
-    async withdrawInvitation(id) {
-      const { count } = await db.prisma.invitation.deleteMany({ where: { id } });
-      if (count === 0) throw notFound('invitation', id);
-      feed.publish(db, 'people', id);
-    },
+    withdrawInvitation: (actor, id) =>
+      issuing(actor, async (tx) => {
+        const invitation = await tx.prisma.invitation.findUnique({ where: { id } });
+        if (!invitation) throw notFound('invitation', id);
+        await tx.prisma.invitation.delete({ where: { id } });
+        const target = { id, name: invitation.email ?? 'the first admin' };
+        await audit(tx, actor, { verb: 'withdrew', kind: 'link for', target });
+        feed.publish(tx, 'people', id);
+      }),
   };
 }

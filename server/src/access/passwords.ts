@@ -1,5 +1,16 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
+import type { Sql } from '../platform/database.ts';
+import { AppError } from '../platform/errors.ts';
+import { defineSetting } from '../platform/settings.ts';
+
+/** An admin can turn passwords off once single sign-on works. */
+export const passwordSignIn = defineSetting('password sign-in', z.boolean(), true);
+
+export async function requirePasswordsOn(sql: Sql): Promise<void> {
+  if (!(await passwordSignIn.read(sql)))
+    throw new AppError('passwords_off', 'Passwords are turned off here. Use single sign-on.');
+}
 
 export const passwordSchema = z
   .string()

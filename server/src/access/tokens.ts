@@ -1,4 +1,3 @@
-import { may } from './policy.ts';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import { AppError, notFound } from '../platform/errors.ts';
@@ -6,7 +5,10 @@ import type { Token } from '../platform/generated/prisma/client.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
 import { type Actor, TOKEN_MODES } from './actor.ts';
+import { audit } from './audit.ts';
+import { changesIn } from './deeds.ts';
 import { nameSchema } from './people.ts';
+import { may } from './policy.ts';
 import { hashSecret, newSecret } from './secrets.ts';
 
 const newTokenSchema = z.object({
@@ -36,21 +38,30 @@ export function createTokens({ db, feed, clock }: Platform): Tokens {
         throw new AppError('invalid_input', 'expiresAt: Choose a time in the future.');
       }
       const secret = newSecret('wb');
-      // A secret whose reply was lost cannot be shown again, so the repeat takes that token's place.
-      if (id) await db.prisma.token.deleteMany({ where: { id, personId: actor.id, lastUsedAt: null } });
-      const [token] = await db.prisma.token.createManyAndReturn({
-        data: { id: id ?? uuid(), personId: actor.id, secretHash: hashSecret(secret), ...details },
-        skipDuplicates: true,
+      return db.transaction(async (tx) => {
+        // A secret whose reply was lost cannot be shown again, so the repeat takes that token's place.
+        if (id) await tx.prisma.token.deleteMany({ where: { id, personId: actor.id, lastUsedAt: null } });
+        const [token] = await tx.prisma.token.createManyAndReturn({
+          data: { id: id ?? uuid(), personId: actor.id, secretHash: hashSecret(secret), ...details },
+          skipDuplicates: true,
+        });
+        if (!token)
+          throw new AppError('already_exists', 'A token with this id is in use. Choose another id.');
+        const detail = changesIn(null, token, ['mode', 'expiresAt']);
+        await audit(tx, actor, { verb: 'created', kind: 'token', target: token, detail });
+        feed.publish(tx, 'people', actor.id);
+        return { token, secret };
       });
-      if (!token) throw new AppError('already_exists', 'A token with this id is in use. Choose another id.');
-      feed.publish(db, 'people', actor.id);
-      return { token, secret };
     },
 
-    async revokeToken(actor, id) {
-      const { count } = await db.prisma.token.deleteMany({ where: { id, ...tokensInReachOf(actor) } });
-      if (count === 0) throw notFound('token', id);
-      feed.publish(db, 'people', actor.id);
-    },
+    revokeToken: (actor, id) =>
+      db.transaction(async (tx) => {
+        const where = { id, ...tokensInReachOf(actor) };
+        const token = await tx.prisma.token.findFirst({ where, include: { person: true } });
+        if (!token || (await tx.prisma.token.deleteMany({ where })).count === 0) throw notFound('token', id);
+        const detail = `of ${token.person.email || token.person.name}`;
+        await audit(tx, actor, { verb: 'revoked', kind: 'token', target: token, detail });
+        feed.publish(tx, 'people', actor.id);
+      }),
   };
 }

@@ -5,7 +5,7 @@ import type { Proof } from '../access/authenticate.ts';
 import type { NewSession } from '../access/sessions.ts';
 import type { Config } from '../platform/config.ts';
 
-const SESSION_COOKIE = 'watchbill_session';
+export const SESSION_COOKIE = 'watchbill_session';
 
 /** What a request or a WebSocket's handshake says about where it comes from. */
 export interface Caller extends Proof {
@@ -48,7 +48,7 @@ function addressOf({ headers, socket }: IncomingMessage, { trustProxy }: Config)
 }
 
 /** The Set-Cookie header that signs a browser in, or out when there is no session. */
-export function sessionCookie({ origin }: Caller, session: NewSession | null): string {
+export function sessionCookie({ origin }: Pick<Caller, 'origin'>, session: NewSession | null): string {
   return stringifySetCookie({
     name: SESSION_COOKIE,
     value: session?.secret ?? '',

@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { Actor } from '../access/actor.ts';
+import type { Trail } from '../access/audit.ts';
 import { type Rows, rowsFor } from '../access/visible-rows.ts';
 import { AppError } from '../platform/errors.ts';
 import type { Caller } from './caller.ts';
@@ -16,6 +17,8 @@ export interface Context {
   /** For the few public fields. */
   viewer: Actor | null;
   caller: Caller;
+  /** Set during a mutation. The actor has it too, but a sign-in has no actor yet. */
+  trail?: Trail;
   /** Resolvers fetch long values through this. */
   reply: Reply;
   /** Where a cookie can be set. A WebSocket has none. */

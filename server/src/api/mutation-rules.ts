@@ -19,7 +19,7 @@ type Arguments = Record<string, unknown>;
 const SIGN_INS = new Set(['signIn', 'acceptInvitation']);
 /** On a full disk, people can still get in, stop work, free space and shut someone out. */
 const NEEDS_NO_ROOM =
-  /^(sign|acceptInvitation|cancel|stop|pause|archive|delete|revoke|withdraw|mark|freeSpace|setRetention)/;
+  /^(sign(In|Out)|acceptInvitation|cancel|stop|pause|archive|delete|revoke|withdraw|mark|freeSpace|setRetention)/;
 const NAMING_ARGUMENTS = new Set(['name', 'vault', 'server', 'email', 'type', 'days', 'keepDays']);
 
 /** Puts every mutation, present or future, under the rules that they all share, and gives each an audit row. */
@@ -40,7 +40,7 @@ export function applyMutationRules(schema: GraphQLSchema): void {
         .join(' ');
       const trail = services.access.openTrail({ address: caller.address, action });
       // The mutations of one request run one after another, so each has the context to itself.
-      if (viewer) Object.assign(context, { actor: { ...viewer, trail } });
+      Object.assign(context, { trail }, viewer && { actor: { ...viewer, trail } });
       try {
         refuseBeyondTokenMode(viewer);
         if (services.disk.isFull() && !NEEDS_NO_ROOM.test(action)) throw diskFullError();

@@ -4,6 +4,7 @@ import { readAutomation } from '../automations/automation-rows.ts';
 import { serverFitter } from '../library/input-values.ts';
 import { AppError } from '../platform/errors.ts';
 import { isJsonObject } from '../platform/json.ts';
+import { isPrivateWay } from '../platform/private-way.ts';
 import { resolveInputs } from '../runs/launch/inputs.ts';
 import { documentIn } from '../runs/paths.ts';
 import type { Caller } from './caller.ts';
@@ -19,9 +20,7 @@ const OTHER_SECRETS = new Set(['saveSecret.value', 'saveChannel.url', 'submitRun
 export function isInTheClear({ origin }: Caller): boolean {
   if (origin === undefined) return false;
   const url = URL.parse(origin);
-  return (
-    url?.protocol !== 'https:' && !/^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/.test(url?.hostname ?? '')
-  );
+  return !url || !isPrivateWay(url);
 }
 
 export async function refuseSecrets(mutation: string, args: Arguments, services: Services): Promise<void> {

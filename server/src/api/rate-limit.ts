@@ -15,7 +15,7 @@ export type Payer =
   | { personId: string }
   | { webhookId: string }
   /** Each way in has its own count, so that a flood of webhook calls does not stop people signing in. */
-  | { address: string; at: 'graphql' | 'route' };
+  | { address: string; at: 'graphql' | 'route' | 'sign-on' };
 
 /** Spends some of the payer's allowance of operations, or throws `rate_limited`. */
 export type RateLimit = (payer: Payer, cost?: number) => Promise<void>;

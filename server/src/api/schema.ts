@@ -5,6 +5,7 @@ import './graphql/access/grants.ts';
 import './graphql/access/people.ts';
 import './graphql/access/person.ts';
 import './graphql/access/sessions.ts';
+import './graphql/access/sign-on.ts';
 import './graphql/access/tokens.ts';
 import './graphql/agents/agents.ts';
 import './graphql/agents/mcp.ts';

@@ -17,6 +17,7 @@ import { healthRoute } from './routes/health.ts';
 import { workflowSchemaRoute } from './routes/library.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { runRoutes } from './routes/runs.ts';
+import { signOnRoutes } from './routes/sign-on.ts';
 import type { Services } from './services.ts';
 import { compress, createWebApp } from './web-app.ts';
 
@@ -56,6 +57,7 @@ export async function startApiServer(services: Services): Promise<ApiServer> {
     ...runRoutes,
     ...automationRoutes,
     ...mcpRoutes,
+    ...signOnRoutes,
   ];
   const router = createRouter(services, limit, routes, createWebApp());
 

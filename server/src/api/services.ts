@@ -9,6 +9,7 @@ import type { Commands } from '../platform/commands.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Holds } from '../restoring/hold.ts';
 import type { Runs } from '../runs/runs.ts';
+import type { SignOn } from '../sign-on/sign-on.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Keyring } from '../vault/keyring.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -28,4 +29,5 @@ export interface Services extends Platform {
   copilot: Copilot;
   health: Health;
   holds: Holds;
+  signOn: SignOn;
 }

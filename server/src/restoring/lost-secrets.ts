@@ -57,6 +57,13 @@ export const SEALED_KINDS: SealedKind[] = [
     path: `'/settings/email'`,
   },
   {
+    table: 'setting',
+    sealed: `value->>'sealedClientSecret'`,
+    assign: (value) => `value = jsonb_set(value, '{sealedClientSecret}', to_jsonb(${value}))`,
+    description: `'client secret for single sign-on'::text`,
+    path: `'/settings/sign-on'`,
+  },
+  {
     table: 'channel',
     sealed: 'sealed_settings',
     description: `CASE kind WHEN 'EMAIL' THEN 'list of recipients' WHEN 'SLACK' THEN 'address'
@@ -76,6 +83,8 @@ const ERASURES = [
   'UPDATE run SET sealed_passwords = NULL WHERE sealed_passwords IS NOT NULL',
   'UPDATE occurrence SET sealed_inputs = NULL WHERE sealed_inputs IS NOT NULL',
   'DELETE FROM run_secret',
+  // Each person's next sign-in brings a new one.
+  'UPDATE identity SET sealed_refresh_token = NULL',
 ];
 
 export async function markSecretsLost(tx: Sql): Promise<void> {

@@ -71,7 +71,8 @@ builder.mutationFields((t) => ({
     description: 'Stops a link from working.',
     authScopes: { may: 'administer' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services }) => services.access.withdrawInvitation(id).then(() => true),
+    resolve: (_root, { id }, { services, actor }) =>
+      services.access.withdrawInvitation(actor, id).then(() => true),
   }),
   setRole: t.field({
     description:
@@ -79,7 +80,8 @@ builder.mutationFields((t) => ({
     type: PersonType,
     authScopes: { may: 'administer' },
     args: { personId: t.arg.id({ required: true }), role: t.arg({ type: RoleEnum, required: true }) },
-    resolve: (_root, { personId, role }, { services }) => services.access.setRole(personId, role),
+    resolve: (_root, { personId, role }, { services, actor }) =>
+      services.access.setRole(actor, personId, role),
   }),
   revokePerson: t.field({
     description:
@@ -87,13 +89,13 @@ builder.mutationFields((t) => ({
     type: PersonType,
     authScopes: { may: 'administer' },
     args: { personId: t.arg.id({ required: true }) },
-    resolve: (_root, { personId }, { services }) => services.access.revokePerson(personId),
+    resolve: (_root, { personId }, { services, actor }) => services.access.revokePerson(actor, personId),
   }),
   changeName: t.field({
     description: 'Changes your own name.',
     type: PersonType,
     authScopes: { may: 'observe' },
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_root, { name }, { services, actor }) => services.access.renamePerson(actor.id, name),
+    resolve: (_root, { name }, { services, actor }) => services.access.changeName(actor, name),
   }),
 }));

@@ -7,6 +7,15 @@ export const RoleEnum = builder.enumType('Role', {
   values: ROLES,
 });
 
+const SuspensionEnum = builder.enumType('Suspension', {
+  description: 'Why single sign-on has suspended someone.',
+  values: {
+    REFUSED: { description: 'The provider no longer accepts their sign-in.' },
+    UNMAPPED: { description: 'No mapping names any of their groups.' },
+    UNCONFIRMED: { description: 'The provider has not confirmed them within the grace period.' },
+  },
+});
+
 export const PersonType = builder.prismaObject('Person', {
   description: 'Someone on the team.',
   fields: (t) => ({
@@ -19,6 +28,17 @@ export const PersonType = builder.prismaObject('Person', {
       type: 'DateTime',
       nullable: true,
       description: 'When their access ended.',
+    }),
+    suspension: t.expose('suspension', {
+      type: SuspensionEnum,
+      nullable: true,
+      description: "Set when `revokedAt` is the sign-on provider's doing, and it can bring them back.",
+    }),
+    hasPassword: t.boolean({ resolve: (person) => person.passwordHash !== null }),
+    followsProvider: t.boolean({
+      description: 'Whether their access, role and groups follow the sign-on provider.',
+      select: { identity: { select: { validUntil: true } } },
+      resolve: ({ identity }) => identity?.validUntil != null,
     }),
   }),
 });

@@ -1,3 +1,5 @@
+import { OWNER_ACTOR } from '../../../access/actor.ts';
+import type { Trail } from '../../../access/audit.ts';
 import type { NewSession } from '../../../access/sessions.ts';
 import { AppError } from '../../../platform/errors.ts';
 import type { Person } from '../../../platform/generated/prisma/client.ts';
@@ -9,15 +11,15 @@ import { PersonType, RoleEnum } from './person.ts';
 
 /** Opens a session and hands it to the browser. Another site must not be able to sign a visitor in as someone else. */
 async function withCookie(
-  { services, caller, response }: Context,
-  open: () => Promise<NewSession>,
+  { services, caller, response, trail }: Context,
+  open: (trail: Trail) => Promise<NewSession>,
 ): Promise<Person> {
-  if (!response || caller.foreign) {
+  if (!response || !trail || caller.foreign) {
     throw new AppError('forbidden', "Sign in over HTTP, from the app's own page. Scripts use tokens.");
   }
-  const session = await open();
+  const session = await open(trail);
   // The browser is about to forget its last session, whose subscriptions would otherwise go on in its other tabs.
-  if (caller.session) await services.access.signOut(caller.session);
+  if (caller.session) await services.access.endSession(caller.session);
   response.setHeader('set-cookie', sessionCookie(caller, session));
   return session.person;
 }
@@ -32,6 +34,12 @@ export const InvitationType = builder.prismaObject('Invitation', {
     }),
     role: t.expose('role', { type: RoleEnum }),
     expiresAt: t.expose('expiresAt', { type: 'DateTime' }),
+    needsSignOn: t.boolean({
+      description:
+        'Passwords are off, so its person signs in through the provider instead of using the link.',
+      resolve: async ({ issuedBy }, _args, { services }) =>
+        issuedBy !== OWNER_ACTOR.id && !(await services.signOn.methods()).passwords,
+    }),
     personName: t.string({
       nullable: true,
       description: 'Set when the link resets the password of someone who is already on the team.',
@@ -73,7 +81,7 @@ builder.mutationFields((t) => ({
     authScopes: { public: true },
     args: { email: t.arg.string({ required: true }), password: t.arg.string({ required: true }) },
     resolve: (_root, args, context) =>
-      withCookie(context, () => context.services.access.signIn({ ...args, address: context.caller.address })),
+      withCookie(context, (trail) => context.services.access.signIn(trail, args)),
   }),
   acceptInvitation: t.field({
     description: 'Uses up a one-time link to set a password, and signs in.',
@@ -86,14 +94,14 @@ builder.mutationFields((t) => ({
       password: t.arg.string({ required: true }),
     },
     resolve: (_root, { token, ...details }, context) =>
-      withCookie(context, () => context.services.access.acceptInvitation(token, details)),
+      withCookie(context, (trail) => context.services.access.acceptInvitation(trail, token, details)),
   }),
   signOut: t.boolean({
     description: "Ends this browser's session. False when the request had none.",
-    authScopes: { may: 'observe' },
-    async resolve(_root, _args, { services, caller, response }) {
+    authScopes: { may: 'enter' },
+    async resolve(_root, _args, { services, actor, caller, response }) {
       if (!caller.session) return false;
-      await services.access.signOut(caller.session);
+      await services.access.signOut(actor, caller.session);
       response?.setHeader('set-cookie', sessionCookie(caller, null));
       return true;
     },
@@ -101,7 +109,7 @@ builder.mutationFields((t) => ({
   changePassword: t.field({
     description: 'Changes your own password, and signs your other browsers out.',
     type: PersonType,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: {
       currentPassword: t.arg.string({ required: true }),
       newPassword: t.arg.string({ required: true }),
