@@ -3,6 +3,7 @@ import type { Database, Store } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
 import type { Prisma } from '../platform/generated/prisma/client.ts';
 import type { Actor } from './actor.ts';
+import { namedIn } from './answering.ts';
 import {
   demandIn,
   foldersWith,
@@ -39,7 +40,7 @@ function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object>> 
     Automation: filed,
     Occurrence: { automation: filed },
     Run: run,
-    Wait: { run },
+    Wait: { OR: [{ run }, namedIn(actor)] },
     Notice: { OR: [{ automation: filed }, { automationId: null, run }] },
     Vault: { name: vaults },
     Server: { vault: vaults },

@@ -1,3 +1,4 @@
+import type { WaitRules } from '../access/answering.ts';
 import type { Store } from '../platform/database.ts';
 import type { Json } from '../platform/json.ts';
 
@@ -7,12 +8,21 @@ export interface WaitRequest {
   payload?: Json;
   /** Only Approve (RESUME) and Reject are allowed. */
   approval?: boolean;
+  /** Who may answer, and how many must. */
+  rules?: WaitRules;
 }
 
 export interface WaitAnswer {
   decision: 'RESUME' | 'SKIP' | 'REJECT';
   value: string | null;
-  answeredBy: { id: string; name: string };
+  comment?: string;
+  answeredBy: { id: string; name: string; email?: string };
+}
+
+/** The answer that closed a wait. */
+export interface WaitOutcome extends WaitAnswer {
+  /** The approvals that came before it and still counted, where several were required. */
+  earlier?: WaitAnswer[];
 }
 
 /** The server that a call needs a session on. */
@@ -53,6 +63,6 @@ export interface Journal {
   call<T>(work: (turn: CallTurn) => Promise<T>, server?: CalledServer): Promise<T>;
   /** Until this time, on the clock of `performance.now()`, no other worker can have taken this work over. */
   readonly heldUntil: number;
-  wait(key: string, request: WaitRequest): Promise<WaitAnswer>;
+  wait(key: string, request: WaitRequest): Promise<WaitOutcome>;
   sleep(key: string, ms: number): Promise<void>;
 }

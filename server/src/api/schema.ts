@@ -39,6 +39,7 @@ import './graphql/runs/events.ts';
 import './graphql/runs/nodes.ts';
 import './graphql/runs/preview.ts';
 import './graphql/runs/runs.ts';
+import './graphql/runs/waits.ts';
 import './graphql/vault/credentials.ts';
 import './graphql/vault/entries.ts';
 import './graphql/vault/import.ts';

@@ -44,10 +44,17 @@ export function firingOfTicks({ definition }: Automation, { dueAt, missed }: Due
   return { id: uuid(), source: 'SCHEDULE', cause, dueAt, missedTicks: missed };
 }
 
+/** What Run now adds to a firing. */
+interface ByHand {
+  inputs?: JsonObject;
+  instruction?: string | null;
+  startedBy?: string;
+}
+
 export function firstAttemptOf(
   { id, ownerId, definition, previousRunId }: Automation,
   firing: Firing,
-  { inputs, instruction = definition.prompt }: { inputs?: JsonObject; instruction?: string | null } = {},
+  { inputs, instruction = definition.prompt, startedBy }: ByHand = {},
 ): WorkflowRequest {
   return {
     ownerId,
@@ -65,6 +72,7 @@ export function firstAttemptOf(
       payload: parseJson(firing.payload ?? 'null'),
     },
     setting: {
+      startedBy,
       toolApproval: definition.toolApproval,
       growing: definition.context === 'GROWING',
       skills: definition.skills,

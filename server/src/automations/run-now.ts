@@ -62,7 +62,9 @@ export function runNow(
     async () => {
       await db.sqlTransaction((tx) => settle(deps, tx, [id]));
       const automation = unarchived(await readAutomation(db, id));
-      const run = await runs.prepare(firstAttemptOf(automation, firing, { inputs, instruction: input }));
+      const run = await runs.prepare(
+        firstAttemptOf(automation, firing, { inputs, instruction: input, startedBy: actor.id }),
+      );
       return { run, revision: automation.revision };
     },
     ({ run, revision }) =>

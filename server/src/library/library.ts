@@ -27,6 +27,7 @@ interface NodeReads {
   nodes: { name: string | null; field: FieldPath }[];
   secrets: { name: string; field: FieldPath }[];
   previous: boolean;
+  startedBy: boolean;
   server: boolean;
   /** Every path that starts with `nodes` or `previous`. */
   results: Reference['path'][];
@@ -78,6 +79,7 @@ export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Lib
         nodes: named('nodes'),
         secrets: under('secrets').map(({ path, field }) => ({ name: String(path[1]), field })),
         previous: under('previous').length > 0,
+        startedBy: named('run').some(({ name }) => name === null || name === 'startedBy'),
         server: under('server').length > 0,
         results: [...under('nodes'), ...under('previous')].map(({ path }) => path),
       };

@@ -21,7 +21,12 @@ import { objectionToTriggerPath } from './validation/references.ts';
 export interface TemplateScope {
   /** Without the passwords. */
   inputs: Record<string, Json>;
-  nodes: Record<string, { output: Json; status: string; error: Json; exitCode: number | null }>;
+  nodes: Record<
+    string,
+    { output: Json; status: string; error: Json; exitCode: number | null; answeredBy?: Json; answers?: Json }
+  >;
+  /** `startedBy` is an address, and null when no person started it. */
+  run: { id: string; url: string; startedBy: string | null };
   trigger: {
     kind: string;
     input: string | null;

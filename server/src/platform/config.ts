@@ -37,3 +37,8 @@ export interface Config {
   workerOnly?: boolean;
   logLevel: string;
 }
+
+/** The address of a page of the app. */
+export function linkTo({ host, port, publicUrl }: Config, path: string): string {
+  return new URL(path, publicUrl ?? `http://${host.includes(':') ? `[${host}]` : host}:${port}`).href;
+}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Actors } from '../access/actors.ts';
 import type { Agents } from '../agents/agents.ts';
 import type { Journal } from '../agents/journal.ts';
 import type { Destination, ToolContext, ToolRegistry } from '../agents/tool.ts';
@@ -6,6 +7,7 @@ import type { NodeBody } from '../library/document.ts';
 import type { NodeShape } from '../library/node-shape.ts';
 import type { Plan } from '../library/plan.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
+import type { Platform } from '../platform/platform.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { TargetReader } from '../vault/targets.ts';
@@ -22,7 +24,8 @@ export interface EarlierTurn {
   answer: string;
 }
 
-export interface NodeServices {
+export interface NodeServices extends Pick<Platform, 'db' | 'config'> {
+  access: Pick<Actors, 'actorOf'>;
   vault: Vault;
   ssh: Ssh;
   agents: Agents;
@@ -60,7 +63,14 @@ export interface NodeContext {
   /** Undefined for a map's body. */
   readonly nodeId: string | undefined;
   readonly path: string;
-  readonly run: { id: string; ownerId: string; occurrenceId: string | null; plan: Plan; setting: RunSetting };
+  readonly run: {
+    id: string;
+    ownerId: string;
+    occurrenceId: string | null;
+    filedUnder: string | null;
+    plan: Plan;
+    setting: RunSetting;
+  };
   readonly services: NodeServices;
   /** The servers and credentials of the enclosing workflow's `vaults`. */
   readonly vault: TargetReader;
@@ -112,6 +122,8 @@ export interface NodeDetails {
   /** Only outgoing edges with this label activate. */
   branch?: string | null;
   tokens?: { input: number; output: number };
+  /** Who answered it, in order. Mask the comments. */
+  answers?: { name: string; email: string; decision: string; comment: string | null }[];
 }
 
 /** The `secret` field of the kinds that can fetch one. The engine does what it says. */

@@ -13,6 +13,7 @@ import { inputsOf } from './launch/inputs.ts';
 interface PlanNeeds {
   secrets: string[];
   previous: boolean;
+  startedBy: boolean;
 }
 
 /** Plans never change, so each is stored once and cached by every process. */
@@ -96,5 +97,9 @@ function findNeeds(plan: Plan, library: Library): PlanNeeds {
     ...reads.flatMap(({ secrets }) => secrets.map(({ name }) => name)),
     ...defaults.flatMap((input) => secretReferenceIn(asText(input.default)) ?? []),
   ];
-  return { secrets: [...new Set(secrets)], previous: reads.some(({ previous }) => previous) };
+  return {
+    secrets: [...new Set(secrets)],
+    previous: reads.some(({ previous }) => previous),
+    startedBy: reads.some(({ startedBy }) => startedBy),
+  };
 }

@@ -25,6 +25,16 @@ export interface RunSetting {
   lineage?: string[];
   /** A person's re-run is no occurrence, but has the earlier turns of the one that it repeats. */
   repeatsOccurrenceId?: string;
+  /** Whoever pressed Run now. */
+  startedBy?: string;
+}
+
+/** The person who started a run. An occurrence has one, through all its attempts, only if someone pressed Run now. */
+export function starterOf(
+  { ownerId, occurrenceId }: { ownerId: string; occurrenceId?: string | null },
+  setting: RunSetting,
+): string | null {
+  return occurrenceId ? (setting.startedBy ?? null) : ownerId;
 }
 
 export interface RunOrigin {

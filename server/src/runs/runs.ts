@@ -4,9 +4,9 @@ import type { Commands } from '../platform/commands.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Keyring } from '../vault/keyring.ts';
 import { createWaitOutlook, type WaitOutlook } from './ahead/waits.ts';
+import { type Answers, createAnswers } from './answers.ts';
 import { createCalls } from './calls/calls.ts';
 import { createHistory, type History } from './history.ts';
-import { createInbox, type Inbox } from './inbox.ts';
 import { createLauncher, type Launcher } from './launch/launcher.ts';
 import { previewOf, type RunPreview } from './launch/preview.ts';
 import { createFlush } from './ledger/flush.ts';
@@ -16,12 +16,13 @@ import { createPlans } from './plans.ts';
 import { createPruning, deleteOldRuns, type OldRuns } from './pruning.ts';
 import type { RunListener, RunRequest } from './run-request.ts';
 import { createSignals } from './signals.ts';
+import { createStopping, type Stopping } from './stopping.ts';
 import type { RunInProgress } from './worker/in-progress.ts';
 import { createSweep } from './worker/sweep.ts';
 import { createWaking } from './worker/waking.ts';
 import { createWorker } from './worker/worker.ts';
 
-export interface Runs extends Launcher, Inbox, History, Pick<WaitOutlook, 'nextServers'> {
+export interface Runs extends Launcher, Stopping, Answers, History, Pick<WaitOutlook, 'nextServers'> {
   preview(request: RunRequest): Promise<RunPreview>;
   follow: Followers['follow'];
   deleteOld(old: OldRuns): Promise<unknown>;
@@ -65,7 +66,8 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
   const { nextServers, coverageOf } = createWaitOutlook(deps);
   return {
     ...createLauncher(deps),
-    ...createInbox({ ...deps, coverageOf }),
+    ...createStopping(deps),
+    ...createAnswers({ ...deps, coverageOf }),
     nextServers,
     ...history,
     preview: (request) => previewOf(deps, request),

@@ -38,6 +38,23 @@ export function failuresInWords({ status, toleratedFailures: count, toleratedOut
     : `${count} ${count === 1 ? 'failure' : 'failures'}`;
 }
 
+/** Two people may share a name, so templates know them by address. The server's owner has none. */
+export function addressOf({ name, email }: { name: string; email: string }): string {
+  return email || name;
+}
+
+/** Such as "2 of dba, ann@example.com, but not whoever started it". Empty when anyone who may run it will do. */
+export function approversInWords(wait: {
+  approvers: string[];
+  notStarter: boolean;
+  required: number;
+}): string {
+  const { approvers, notStarter, required } = wait;
+  if (approvers.length === 0 && !notStarter && required === 1) return '';
+  const among = approvers.join(', ') || 'those who may run it';
+  return `${required} of ${among}${notStarter ? ', but not whoever started it' : ''}`;
+}
+
 export function inputsInWords(inputs: JsonObject): string {
   const brief = (text: string) =>
     text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE).toWellFormed()}…` : text;

@@ -9,7 +9,8 @@ export interface Visible {
   isAncestor(id: string): boolean;
 }
 
-const NODE_FIELDS = ['output', 'status', 'error', 'exitCode'];
+const NODE_FIELDS = ['output', 'status', 'error', 'exitCode', 'answeredBy', 'answers'];
+const RUN_FIELDS = ['id', 'url', 'startedBy'];
 const TRIGGER_FIELDS = ['kind', 'input', 'prompt', 'event', 'headers', 'payload'];
 const SERVER_FIELDS = ['name', 'host', 'tags', 'vars', 'facts'];
 const SECRET_PLACES =
@@ -41,6 +42,8 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
       if (name !== 'nodes' || field === undefined) return unknownField('previous', name, ['output', 'nodes']);
       if (!visible.hasNode(field)) return `There is no node "${field}".`;
       return unknownField(`previous.nodes.${field}`, read.path[3]?.toString(), NODE_FIELDS);
+    case 'run':
+      return unknownField('run', name, RUN_FIELDS);
     case 'trigger':
       return objectionToTriggerPath(read.path);
     case 'server':
@@ -52,7 +55,7 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
       return read.inBody ? undefined : `\`${root}\` exists only in the body of a map.`;
     default:
       return (
-        `\`${root ?? '[…]'}\` is not in scope. Start with inputs, nodes, trigger or previous` +
+        `\`${root ?? '[…]'}\` is not in scope. Start with inputs, nodes, trigger, run or previous` +
         `${read.inBody ? ', or use item or index' : ''}. Text needs quotes.`
       );
   }

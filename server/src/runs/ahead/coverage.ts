@@ -162,6 +162,11 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
   };
 }
 
+/** What two answers to one wait cover together, when the work ahead may have changed between them. */
+export function coveredByBoth(first: string, second: string): string {
+  return [...new Set(first.split(' ')).intersection(new Set(second.split(' ')))].join(' ');
+}
+
 /** All that follows a node, and all that can still feed values to what follows it. */
 function affectedBy(holder: Vertex): Set<Vertex> {
   const affected = new Set(holder.outgoing.map(({ to }) => to));

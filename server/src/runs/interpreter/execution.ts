@@ -1,5 +1,6 @@
 import type { NodeBody } from '../../library/document.ts';
 import type { Reference } from '../../library/liquid/compile.ts';
+import type { TemplateScope } from '../../library/templates.ts';
 import type { Clock } from '../../platform/clock.ts';
 import type { Database } from '../../platform/database.ts';
 import { parseJson } from '../../platform/json.ts';
@@ -48,6 +49,7 @@ export interface Progress {
 export interface ExecutionParts {
   engine: Engine;
   run: NodeContext['run'];
+  runView: TemplateScope['run'];
   ledger: Ledger;
   progress: Progress;
   masker: Masker;
@@ -66,6 +68,8 @@ const GIVE_WAY_MS = { least: 1000, most: 30_000 };
 export class Execution {
   readonly engine: Engine;
   readonly run: NodeContext['run'];
+  /** What templates see as `run`. */
+  readonly runView: TemplateScope['run'];
   readonly ledger: Ledger;
   readonly progress: Progress;
   readonly masker: Masker;
@@ -90,9 +94,10 @@ export class Execution {
   readonly #restoredSecrets: number;
   #isReleased = false;
 
-  constructor({ engine, run, ledger, progress, masker, secret }: ExecutionParts) {
+  constructor({ engine, run, runView, ledger, progress, masker, secret }: ExecutionParts) {
     this.engine = engine;
     this.run = run;
+    this.runView = runView;
     this.ledger = ledger;
     this.progress = progress;
     this.masker = masker;

@@ -9,6 +9,7 @@ import { droppedOutputError } from '../dropped-output.ts';
 import { inputsOf, resolveInputs } from '../launch/inputs.ts';
 import type { NodeState } from '../ledger/events.ts';
 import type { RunTrigger } from '../run-request.ts';
+import { addressOf } from '../words.ts';
 import type { Marks } from './outputs.ts';
 import type { Renderer } from './renderer.ts';
 import type { Frame, Place, Task } from './task.ts';
@@ -22,6 +23,8 @@ function templateViewOf(nodeId: string, state: NodeState): NodeView {
     status: state.status.toLowerCase(),
     error: state.error ? { ...state.error } : null,
     exitCode: state.exitCode ?? null,
+    answeredBy: state.answers?.map(addressOf).join(', ') ?? null,
+    answers: state.answers ?? [],
   };
   const { outputDropped } = state;
   if (!outputDropped) return view;
@@ -42,6 +45,8 @@ export function showToTemplates(frame: Frame, { id, kind }: WorkflowNode, state:
 /** Notes what a view of a node lacks: a stored output, or the secrets that were masked in its error. */
 function noteResult({ stored, marks }: Frame, name: string, state: NodeState): void {
   if (state.stored || 'parts' in state) stored.set(`${name}.output`, state);
+  if (state.answers?.some(({ comment }) => comment?.includes(MASK)))
+    marks.set(`${name}.answers`, { masks: true });
   if (state.error?.message.includes(MASK)) marks.set(`${name}.error`, { masks: true });
 }
 
@@ -57,6 +62,7 @@ export function createFrame(
     templates: {
       inputs: {},
       nodes: {},
+      run: execution.runView,
       trigger: { ...trigger, event: trigger.event ?? null, headers: trigger.headers ?? {} },
       previous: previous
         ? {

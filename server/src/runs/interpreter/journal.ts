@@ -1,10 +1,17 @@
 import { v7 as uuid } from 'uuid';
-import type { CalledServer, CallTurn, Journal, WaitAnswer, WaitRequest } from '../../agents/journal.ts';
+import type {
+  CalledServer,
+  CallTurn,
+  Journal,
+  WaitAnswer,
+  WaitOutcome,
+  WaitRequest,
+} from '../../agents/journal.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
 import { throughOutages } from '../../platform/outage.ts';
-import { answerKey, type SealedAnswer } from '../inbox.ts';
+import { answerKey, type AnswerSignal } from '../answers.ts';
 import { RunLostError } from '../ledger/ledger.ts';
 import { isStillHeld } from '../ledger/write-sql.ts';
 import type { Attempt } from './attempt.ts';
@@ -140,25 +147,47 @@ export class NodeJournal implements Journal {
     return parseJson<T>(value);
   }
 
-  async wait(key: string, request: WaitRequest): Promise<WaitAnswer> {
+  async wait(key: string, request: WaitRequest): Promise<WaitOutcome> {
     const execution = this.#execution;
     const waitId = execution.recall<string>(`${this.#keyOf(key)} wait`) ?? this.#openWait(key, request);
-    const { record, path } = this.#attempt.task;
+    const { record } = this.#attempt.task;
     const wasStopped = () => record.seq < execution.progress.stops.lastSeq;
-    const sealed = await this.#attempt.awaitSignal<SealedAnswer>(answerKey(waitId), wasStopped);
-    const answer = this.#unseal(sealed);
-    if (record.state.waitId === waitId) {
-      const value = answer.value && execution.masker.text(answer.value);
-      execution.ledger.append('answer', path, { waitId, ...answer, value });
-      this.#mark('RUNNING');
+    const earlier: WaitAnswer[] = [];
+    for (let number = 1; ; number++) {
+      const signal = await this.#attempt.awaitSignal<AnswerSignal>(answerKey(waitId, number), wasStopped);
+      const answer = this.#unseal(signal);
+      const isOpen = record.state.waitId === waitId;
+      if (isOpen) this.#noteAnswer(waitId, number, answer, signal.leavesOpen);
+      if (!signal.leavesOpen) {
+        if (isOpen) this.#mark('RUNNING');
+        return { ...answer, earlier: earlier.filter((_, index) => signal.counted?.includes(index + 1)) };
+      }
+      earlier.push(answer);
     }
-    return answer;
   }
 
-  #unseal({ decision, answeredBy, value, sealedValue }: SealedAnswer): WaitAnswer {
-    const opened = sealedValue === undefined ? value : this.#execution.outputs.open<string>(sealedValue);
+  #unseal({ decision, answeredBy, value, sealedValue, sealedComment }: AnswerSignal): WaitAnswer {
+    const { outputs } = this.#execution;
+    const opened = sealedValue === undefined ? value : outputs.open<string>(sealedValue);
     if (opened === undefined) throw new AppError('secret_lost', 'The answer was lost with the master key.');
-    return { decision, answeredBy, value: opened };
+    return {
+      decision,
+      answeredBy,
+      value: opened,
+      comment: sealedComment && outputs.open<string>(sealedComment),
+    };
+  }
+
+  /** Shows an answer to people, masked, and only once however often the node is replayed. */
+  #noteAnswer(waitId: string, number: number, answer: WaitAnswer, leavesOpen: boolean | undefined): void {
+    const { ledger, masker, progress } = this.#execution;
+    const key = `${this.#prefix} noted ${answerKey(waitId, number)}`;
+    if (progress.checkpoints.has(key)) return;
+    this.#execution.remember(key, true);
+    const value = answer.value && masker.text(answer.value);
+    const comment = answer.comment && masker.text(answer.comment);
+    ledger.append('answer', this.#attempt.path, { waitId, ...answer, value, comment, leavesOpen });
+    if (comment) ledger.batch.comments.push({ waitId, number, comment });
   }
 
   async sleep(key: string, ms: number): Promise<void> {
@@ -176,7 +205,7 @@ export class NodeJournal implements Journal {
     if (status === 'WAITING' && waitId === undefined) this.#mark('RUNNING');
   }
 
-  #openWait(key: string, { kind, approval, ...shown }: WaitRequest): string {
+  #openWait(key: string, { kind, approval, rules, ...shown }: WaitRequest): string {
     const { scope, path } = this.#attempt;
     if (scope.halted) scope.abort(CANCELLED);
     this.#refuseIfAborted();
@@ -189,6 +218,7 @@ export class NodeJournal implements Journal {
       path,
       kind,
       approval,
+      rules,
       message,
       payload: shown.payload ?? null,
     });

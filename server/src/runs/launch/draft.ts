@@ -1,3 +1,4 @@
+import type { Actors } from '../../access/actors.ts';
 import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
 import { serverFitter } from '../../library/input-values.ts';
 import type { Plan } from '../../library/plan.ts';
@@ -22,11 +23,13 @@ import type {
   Supplied,
   WorkflowRequest,
 } from '../run-request.ts';
+import { starterOf } from '../run-request.ts';
 import { forgetErasedOutputs } from './erased-outputs.ts';
 import { inputsOf, type ResolvedInputs, resolveInputs } from './inputs.ts';
 import { type CarryoverWithAnswers, carryoverWithAnswers } from './kept-answers.ts';
 
 export interface DraftDeps extends CoverageDeps {
+  access: Pick<Actors, 'actorOf'>;
   plans: Plans;
 }
 
@@ -153,6 +156,7 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
     suppliedBy(request, document),
   );
   const trigger = parseJson<RunTrigger>(old.trigger);
+  const setting = parseJson<RunSetting>(old.setting);
 
   let carryover: CarryoverWithAnswers | undefined;
   if (request.fromFailure) {
@@ -167,7 +171,13 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
       keepTolerated: request.keepVersions === true,
       readsOf: library.readsOf,
     };
-    carryover = await carryoverWithAnswers(deps, question, { trigger, typed: isPreview ? {} : inputs.typed });
+    const starterId = starterOf(request, setting);
+    carryover = await carryoverWithAnswers(deps, question, {
+      trigger,
+      typed: isPreview ? {} : inputs.typed,
+      starterId,
+      isForAnother: plans.needsOf(plan).startedBy && starterId !== starterOf(old, setting),
+    });
     const stillRead = nodesToRun({ plan, carryover }).flatMap((node) => library.readsOf(node).inputs);
     const isNeeded = (inputId: string) => stillRead.some(({ name }) => name === inputId);
     inputs.problems = inputs.problems.filter(
@@ -184,7 +194,7 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
     trigger,
     setting: {
       repeatsOccurrenceId: old.occurrenceId ?? undefined,
-      ...parseJson<RunSetting>(old.setting),
+      ...setting,
     },
     carryover,
   };

@@ -75,7 +75,7 @@ export interface EventData {
   stdout: string;
   stderr: string;
   wait: { waitId: string; kind: WaitRequest['kind']; message: string };
-  answer: { waitId: string } & WaitAnswer;
+  answer: { waitId: string; leavesOpen?: boolean } & WaitAnswer;
   withdrawn: { waitId: string };
   cancel: Stop;
 }

@@ -20,7 +20,9 @@ interface FlushDeps extends Platform {
 const MAX_FLUSH_LENGTH = 16 * 1024 * 1024;
 
 const touchesWaits = (batch: Batch) =>
-  batch.openedWaits.length + batch.withdrawnWaitIds.length + batch.readSignalIds.length > 0;
+  [batch.openedWaits, batch.withdrawnWaitIds, batch.comments, batch.readSignalIds].some(
+    ({ length }) => length > 0,
+  );
 const hasSealedOutputs = (batch: Batch) => batch.sealedOutputs.length > 0;
 const runIdOf = (batch: Batch) => batch.ledger.hold.runId;
 

@@ -52,6 +52,7 @@ export class Batch {
   readonly sealedOutputs: SealedRow[] = [];
   readonly openedWaits: OpenedWait[] = [];
   readonly withdrawnWaitIds: string[] = [];
+  readonly comments: { waitId: string; number: number; comment: string }[] = [];
   readonly readSignalIds: string[] = [];
   release: Release | undefined;
   /** Set when its flush begins. Later writes go in the next batch. */

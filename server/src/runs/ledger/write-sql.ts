@@ -1,3 +1,4 @@
+import { NO_RULES } from '../../access/answering.ts';
 import type { Sql } from '../../platform/database.ts';
 import { storableText } from '../../platform/json.ts';
 import { textArray } from '../../platform/text-array.ts';
@@ -104,7 +105,7 @@ export async function isStillHeld(tx: Sql, { runId, epoch }: Hold): Promise<bool
 
 export async function updateWaitsAndInboxes(tx: Sql, batches: Batch[]): Promise<void> {
   const opened = batches.flatMap(({ ledger, openedWaits }) =>
-    openedWaits.map(({ id, kind, path, message, payload = null, approval = false }) => ({
+    openedWaits.map(({ id, kind, path, message, payload = null, approval = false, rules = NO_RULES }) => ({
       id,
       run_id: ledger.hold.runId,
       kind,
@@ -112,14 +113,28 @@ export async function updateWaitsAndInboxes(tx: Sql, batches: Batch[]): Promise<
       message: storableText(message).toWellFormed(),
       payload: JSON.stringify(payload),
       approval,
+      approver_ids: rules.approverIds,
+      approver_groups: rules.approverGroups,
+      not_starter: rules.notStarter,
+      barred_id: rules.barredId,
+      required: rules.required,
     })),
   );
-  await tx.query(
-    `INSERT INTO wait (id, run_id, kind, path, message, payload, approval)
-     SELECT id, run_id, kind, path, message, payload, approval FROM json_populate_recordset(NULL::wait, $1::json)
-     ON CONFLICT DO NOTHING`,
-    [JSON.stringify(opened)],
-  );
+  if (opened[0]) {
+    const columns = Object.keys(opened[0]).join();
+    await tx.query(
+      `INSERT INTO wait (${columns})
+       SELECT ${columns} FROM json_populate_recordset(NULL::wait, $1::json) ON CONFLICT DO NOTHING`,
+      [JSON.stringify(opened)],
+    );
+  }
+  for (const { waitId, number, comment } of batches.flatMap((batch) => batch.comments)) {
+    await tx.query('UPDATE wait_answer SET comment = $3 WHERE wait_id = $1 AND number = $2', [
+      waitId,
+      number,
+      storableText(comment),
+    ]);
+  }
   await tx.query(
     `WITH withdrawn AS (UPDATE wait SET closed_at = now() WHERE id = ANY($1::text[]) AND closed_at IS NULL)
      DELETE FROM run_inbox WHERE run_id = ANY($2::text[]) AND id = ANY($3::text[])`,

@@ -8,6 +8,7 @@ export interface ClaimedRun {
   epoch: number;
   planId: string;
   ownerId: string;
+  filedUnder: string | null;
   inputs: string;
   sealedPasswords: string | null;
   trigger: string;
@@ -30,7 +31,7 @@ export function claimRuns(sql: Sql, jobs: Job<{ runId: string }>[]): Promise<Cla
        SELECT id FROM run WHERE id = ANY($1::text[]) AND job_id = ANY($2::uuid[]) ORDER BY id FOR NO KEY UPDATE
      ))
      RETURNING id, job_id AS "jobId", epoch, plan_id AS "planId", owner_id AS "ownerId", inputs,
-       sealed_passwords AS "sealedPasswords", trigger, setting,
+       filed_under AS "filedUnder", sealed_passwords AS "sealedPasswords", trigger, setting,
        automation_id AS "automationId", occurrence_id AS "occurrenceId", thread_id AS "threadId",
        epoch > 1 OR rerun_of IS NOT NULL AS "hasHistory",
        epoch > 1 AND (SELECT status FROM run AS unclaimed WHERE unclaimed.id = run.id) = 'RUNNING' AS "wasAbandoned",

@@ -1,4 +1,5 @@
 import { secretReferenceIn } from '../../library/templates.ts';
+import { linkTo } from '../../platform/config.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import type { Job } from '../../platform/jobs.ts';
 import { asText, type JsonObject, parseJson } from '../../platform/json.ts';
@@ -11,7 +12,8 @@ import { Ledger, type LedgerDeps } from '../ledger/ledger.ts';
 import { selectLastSeq } from '../ledger/read-sql.ts';
 import { documentIn } from '../paths.ts';
 import type { Plans } from '../plans.ts';
-import type { RunSetting, RunTrigger } from '../run-request.ts';
+import { type RunSetting, type RunTrigger, starterOf } from '../run-request.ts';
+import { addressOf } from '../words.ts';
 import { type ClaimedRun, holdOf } from './claim.ts';
 import { loadPrevious, loadProgress, noProgress } from './progress.ts';
 
@@ -29,7 +31,7 @@ export async function restoreRun(
 ): Promise<{ execution: Execution; given: RunArguments }> {
   const { engine, keyring, plans } = deps;
   const { db } = engine;
-  const { id, ownerId, occurrenceId } = run;
+  const { id, ownerId, occurrenceId, filedUnder } = run;
   const plan = await plans.load(run.planId);
   const needs = plans.needsOf(plan);
   const setting = parseJson<RunSetting>(run.setting);
@@ -51,9 +53,17 @@ export async function restoreRun(
     if (typeof secret === 'string') masker.add(secret);
   }
 
+  const starterId = needs.startedBy ? starterOf(run, setting) : null;
+  const starter = starterId === null ? null : await db.prisma.person.findUnique({ where: { id: starterId } });
+
   const execution = new Execution({
     engine,
-    run: { id, ownerId, occurrenceId, plan, setting },
+    run: { id, ownerId, occurrenceId, filedUnder, plan, setting },
+    runView: {
+      id,
+      url: linkTo(engine.services.config, `/runs/${id}`),
+      startedBy: starter && addressOf(starter),
+    },
     ledger: new Ledger(holdOf(run, job), run.hasHistory ? await selectLastSeq(db, id) : 0, deps),
     progress: run.hasHistory ? await loadProgress(db, id, keyring, masker) : noProgress(),
     masker,

@@ -3,7 +3,7 @@ import type { Json } from '../../../platform/json.ts';
 import type { RerunRequest, RunOrigin, WorkflowRequest } from '../../../runs/run-request.ts';
 import { builder, objectArgument } from '../../builder.ts';
 import { RunPreviewType } from './preview.ts';
-import { RunReceiptType, WaitDecisionEnum } from './runs.ts';
+import { RunReceiptType } from './runs.ts';
 
 function originOf(actor: Actor): RunOrigin {
   return { ownerId: actor.id, source: actor.token ? 'API' : 'MANUAL' };
@@ -117,18 +117,6 @@ builder.mutationFields((t) => {
       },
       resolve: (_root, { commandId, runId, stopCleanup }, { services, actor }) =>
         services.runs.cancelCommand(actor, commandId, runId, stopCleanup ?? true),
-    }),
-    answerWait: t.field({
-      ...command,
-      description: 'Answers a wait. Of two answers at once, one gets `wait_closed`.',
-      args: {
-        commandId: requiredId(),
-        waitId: requiredId(),
-        decision: t.arg({ type: WaitDecisionEnum, required: true }),
-        value: t.arg.string({ description: 'The answer, or the reason for a rejection.' }),
-      },
-      resolve: (_root, { commandId, waitId, decision, value }, { services, actor }) =>
-        services.runs.answer(actor, commandId, { waitId, decision, value: value ?? null }),
     }),
   };
 });

@@ -92,6 +92,11 @@ for (const [name, description] of [
       waitId: t.id({ resolve: ({ data }) => data.waitId }),
       decision: t.field({ type: WaitDecisionEnum, resolve: ({ data }) => data.decision }),
       value: t.string({ nullable: true, resolve: ({ data }) => data.value }),
+      comment: t.string({ nullable: true, resolve: ({ data }) => data.comment }),
+      leavesOpen: t.boolean({
+        description: 'More people must approve.',
+        resolve: ({ data }) => data.leavesOpen === true,
+      }),
       answeredBy: t.string({
         description: "The person's name.",
         resolve: ({ data }) => data.answeredBy.name,

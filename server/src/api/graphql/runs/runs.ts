@@ -7,7 +7,6 @@ import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
 import type { RunResult } from '../../../runs/result.ts';
 import { runsMatching } from '../../../runs/run-filter.ts';
-import type { NextServers } from '../../../runs/words.ts';
 import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
@@ -38,7 +37,7 @@ export async function longJson(text: Promise<LongText>, { reply }: Context): Pro
   return parsed(await reply.fetch(bytes, read));
 }
 
-function findPerson(query: object, id: string | null, { services }: Context) {
+export function findPerson(query: object, id: string | null, { services }: Context) {
   return id === null ? null : services.db.prisma.person.findUnique({ ...query, where: { id } });
 }
 
@@ -159,48 +158,6 @@ export const RunType = builder.prismaObject('Run', {
   }),
 });
 
-const NextServersType = builder.objectRef<NextServers>('NextServers').implement({
-  fields: (t) => ({
-    names: t.exposeStringList('names'),
-    undecidedWithin: t.exposeStringList('undecidedWithin', {
-      description: 'The tags within which a server is chosen only later.',
-    }),
-  }),
-});
-
-export const WaitType = builder.prismaObject('Wait', {
-  description: 'A parked node that needs a person.',
-  fields: (t) => ({
-    id: t.exposeID('id'),
-    run: t.relation('run'),
-    kind: t.expose('kind', { type: WaitKindEnum }),
-    path: t.exposeString('path'),
-    message: t.exposeString('message'),
-    payload: t.field({ type: 'JSON', nullable: true, resolve: (wait) => parsed(wait.payload) }),
-    approval: t.exposeBoolean('approval', {
-      description: 'Only RESUME, which approves, and REJECT are allowed.',
-    }),
-    createdAt: t.expose('createdAt', { type: 'DateTime' }),
-    closedAt: t.expose('closedAt', { type: 'DateTime', nullable: true }),
-    decision: t.expose('decision', { type: WaitDecisionEnum, nullable: true }),
-    answeredBy: t.prismaField({
-      type: PersonType,
-      nullable: true,
-      resolve: (query, wait, _args, context) => findPerson(query, wait.answeredBy, context),
-    }),
-    keptFrom: t.exposeID('keptFrom', {
-      nullable: true,
-      description: 'The run in which it was answered, when a re-run has kept the answer.',
-    }),
-    nextServers: t.field({
-      type: NextServersType,
-      description:
-        'Where the scripts that follow it will run, up to the next interrupt, as the vault stands now.',
-      resolve: (wait, _args, { services }) => services.runs.nextServers(wait),
-    }),
-  }),
-});
-
 export const RunReceiptType = builder.objectRef<Receipt<string>>('RunReceipt').implement({
   fields: (t) => ({
     duplicate: t.exposeBoolean('duplicate', {
@@ -265,30 +222,5 @@ builder.queryFields((t) => ({
     },
     { name: 'RunConnection' },
     { name: 'RunEdge' },
-  ),
-  wait: t.prismaField({
-    type: WaitType,
-    nullable: true,
-    description: 'One wait, open or closed.',
-    authScopes: { may: 'observe' },
-    args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services }) =>
-      services.db.prisma.wait.findUnique({ ...query, where: { id } }),
-  }),
-  waits: t.prismaConnection(
-    {
-      type: WaitType,
-      cursor: 'id',
-      description: 'The open waits of every run, oldest first.',
-      authScopes: { may: 'observe' },
-      totalCount: (_root, _args, { services }) =>
-        services.db.prisma.wait.count({ where: { closedAt: null } }),
-      resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.wait.findMany(
-          seeking({ ...query, where: { closedAt: null }, orderBy: { id: 'asc' } }),
-        ),
-    },
-    { name: 'WaitConnection' },
-    { name: 'WaitEdge' },
   ),
 }));

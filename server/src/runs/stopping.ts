@@ -1,26 +1,11 @@
 import type { Actor } from '../access/actor.ts';
-import type { WaitAnswer } from '../agents/journal.ts';
 import type { Commands, Receipt } from '../platform/commands.ts';
-import type { Sql, Store } from '../platform/database.ts';
-import { AppError, notFound } from '../platform/errors.ts';
-import type { Wait } from '../platform/generated/prisma/client.ts';
+import type { Sql } from '../platform/database.ts';
+import { notFound } from '../platform/errors.ts';
 import type { Platform } from '../platform/platform.ts';
-import type { Keyring } from '../vault/keyring.ts';
-import type { WaitOutlook } from './ahead/waits.ts';
 import type { Stop } from './ledger/events.ts';
 import { type Signals, STOP } from './signals.ts';
 import { TOPICS } from './topics.ts';
-
-/** A person may type a secret, which only the run's holder could tell. So the text travels sealed, as JSON. */
-export type SealedAnswer = WaitAnswer & { sealedValue?: string };
-
-export const answerKey = (waitId: string): string => `answer ${waitId}`;
-
-interface Answer {
-  waitId: string;
-  decision: WaitAnswer['decision'];
-  value: string | null;
-}
 
 interface CancelOptions {
   by?: Pick<Actor, 'id' | 'name'>;
@@ -29,8 +14,8 @@ interface CancelOptions {
   withoutCleanup?: boolean;
 }
 
-/** The signals that people and automations send. Commands give the run's id. */
-export interface Inbox {
+/** The ways to stop a run. A command gives the run's id. */
+export interface Stopping {
   /** Does nothing to a run that has ended. */
   cancel(tx: Sql, runId: string, options?: CancelOptions): Promise<void>;
   /**
@@ -45,17 +30,15 @@ export interface Inbox {
     runId: string,
     stopCleanup: boolean,
   ): Promise<Receipt<string>>;
-  answer(actor: Actor, commandId: string, answer: Answer): Promise<Receipt<string>>;
 }
 
-interface InboxDeps extends Platform, Pick<WaitOutlook, 'coverageOf'> {
+interface StoppingDeps extends Platform {
   commands: Commands;
-  keyring: Keyring;
   signals: Signals;
 }
 
-export function createInbox(deps: InboxDeps): Inbox {
-  const { db, clock, feed, commands, keyring, signals, coverageOf } = deps;
+export function createStopping(deps: StoppingDeps): Stopping {
+  const { feed, commands, signals } = deps;
   const lockIfUnfinished = async (tx: Sql, runId: string) => (await signals.lockRuns(tx, [runId])).has(runId);
 
   async function stop(tx: Sql, runId: string, value: Stop): Promise<void> {
@@ -85,35 +68,6 @@ export function createInbox(deps: InboxDeps): Inbox {
     if (isFirst) await stop(tx, runId, { resolved: true });
   }
 
-  /** Checks the answer, and notes what it covers. */
-  async function prepareAnswer({ waitId, decision }: Answer): Promise<Wait> {
-    const wait = await db.prisma.wait.findUnique({ where: { id: waitId } });
-    if (!wait) throw notFound('wait', waitId);
-    if (wait.approval && decision === 'SKIP') {
-      throw new AppError('invalid_decision', 'An approval cannot be skipped. Approve (RESUME) or reject it.');
-    }
-    const mayBeKept = wait.closedAt === null && decision !== 'REJECT' && wait.kind !== 'TOOL_APPROVAL';
-    return { ...wait, covers: mayBeKept ? await coverageOf(wait) : null };
-  }
-
-  async function answer(tx: Store, actor: Actor, { decision, value }: Answer, wait: Wait): Promise<string> {
-    const { id: waitId, runId, covers } = wait;
-    const isUnfinished = await lockIfUnfinished(tx, runId);
-    const { count } = await tx.prisma.wait.updateMany({
-      where: { id: waitId, closedAt: null },
-      data: { decision, answeredBy: actor.id, closedAt: clock.now(), covers },
-    });
-    if (count === 0 || !isUnfinished) {
-      throw new AppError('wait_closed', 'This wait was already answered or withdrawn.');
-    }
-    const answeredBy = { id: actor.id, name: actor.name };
-    const sealedValue = value === null ? undefined : keyring.seal(JSON.stringify(value));
-    const sealed: SealedAnswer = { decision, value: null, sealedValue, answeredBy };
-    await signals.send(tx, [{ runId, key: answerKey(waitId), value: sealed }]);
-    feed.publish(tx, TOPICS.waits, runId);
-    return runId;
-  }
-
   return {
     cancel,
     resolve,
@@ -123,13 +77,5 @@ export function createInbox(deps: InboxDeps): Inbox {
         await cancel(tx, runId, { by: actor, stopCleanup });
         return runId;
       }),
-    answer(actor, commandId, given) {
-      const command = { personId: actor.id, commandId, name: 'answerWait', payload: given };
-      return commands.afterPreparing(
-        command,
-        () => prepareAnswer(given),
-        (wait) => commands.apply(command, (tx) => answer(tx, actor, given, wait)),
-      );
-    },
   };
 }
