@@ -89,15 +89,19 @@ function diagramNodeOf(id: string, node: Fields): DiagramNode {
   };
 }
 
+/** Where a node runs, in a few words. Empty for one that reaches no server. */
+export function targetOf({ server, tag, servers }: Fields): string {
+  if (textOf(tag)) return `#${textOf(tag)}`;
+  return Array.isArray(servers) ? servers.map(textOf).join(', ') : textOf(server ?? servers);
+}
+
 function summaryOf(node: Fields): string {
   const firstLine = (value: unknown): string => /^(?!#).*\S.*/m.exec(textOf(value))?.[0] ?? '';
   const joined = (...parts: unknown[]): string => parts.map(textOf).filter(Boolean).join(' · ');
-  const tag = textOf(node.tag) && `#${textOf(node.tag)}`;
+  const target = targetOf(node);
   switch (node.kind) {
     case 'input':
       return joined(node.type ?? 'text', node.label);
-    case 'script':
-      return joined(node.server ?? tag, node.script ?? firstLine(node.run));
     case 'agent':
       return joined(node.agent ?? 'default', firstLine(node.prompt));
     case 'tool':
@@ -105,12 +109,15 @@ function summaryOf(node: Fields): string {
     case 'conditional':
       return joined(...branchesOf(node));
     case 'map':
-      return joined(`${textOf(fieldsOf(node.body).kind) || 'body'} for each ${tag ? 'server' : 'item'}`, tag);
+      return joined(
+        `${textOf(fieldsOf(node.body).kind) || 'body'} for each ${target ? 'server' : 'item'}`,
+        target,
+      );
     case 'subgraph':
       return joined(node.workflow);
     case 'interrupt':
       return joined(node.approval ? 'approval' : '', firstLine(node.message));
     default:
-      return '';
+      return joined(target, node.script ?? node.path ?? firstLine(node.run));
   }
 }

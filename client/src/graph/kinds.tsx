@@ -1,5 +1,5 @@
 import Bot from 'lucide-solid/icons/bot';
-import CircleQuestionMark from 'lucide-solid/icons/circle-question-mark';
+import Box from 'lucide-solid/icons/box';
 import Hand from 'lucide-solid/icons/hand';
 import Repeat from 'lucide-solid/icons/repeat';
 import Split from 'lucide-solid/icons/split';
@@ -9,6 +9,7 @@ import Workflow from 'lucide-solid/icons/workflow';
 import Wrench from 'lucide-solid/icons/wrench';
 import type { JSX } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
+import { sentenceCase } from '../ui/format.ts';
 import type { Icon } from '../ui/types.ts';
 import './kinds.css';
 
@@ -30,8 +31,9 @@ const LOOKS = new Map<string, KindLook>([
   ['interrupt', { label: 'Interrupt', icon: Hand, hue: 45 }],
 ]);
 
+/** A kind needs an entry above only for an icon of its own. */
 export function lookOf(kind: string): KindLook {
-  return LOOKS.get(kind) ?? { label: 'Unknown kind', icon: CircleQuestionMark, hue: 25 };
+  return LOOKS.get(kind) ?? { label: sentenceCase(kind) || 'No kind', icon: Box, hue: 25 };
 }
 
 /** A kind's icon on a tile of its colour. */

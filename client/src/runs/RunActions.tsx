@@ -8,6 +8,7 @@ import { createMutation } from '../graphql/mutation.ts';
 import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { confirm } from '../ui/confirm.tsx';
+import { AdHocActions } from './ad-hoc/AdHocActions.tsx';
 import type { RunSummary } from './fragments.ts';
 import { RerunDialog } from './RerunDialog.tsx';
 import { hasEnded } from './words.ts';
@@ -44,6 +45,7 @@ export function RunActions(props: RunActionsProps): JSX.Element {
   const navigate = useNavigate();
   const cancel = createMutation(CancelRun, { success: 'The run was told to stop.' });
   const [rerun, setRerun] = createSignal<{ fromFailure: boolean }>();
+  const isAdHoc = (): boolean => !props.run.workflowId && !props.run.scriptId;
   const canGoOn = (): boolean =>
     !props.run.scriptId &&
     (['FAILED', 'CANCELLED'].includes(props.run.status) || props.run.toleratedFailures > 0);
@@ -81,7 +83,10 @@ export function RunActions(props: RunActionsProps): JSX.Element {
           Re-run
         </Button>
       </Show>
-      <Show when={canGoOn()}>
+      <Show when={isAdHoc() && hasEnded(props.run.status)}>
+        <AdHocActions runId={props.run.id} hasFailures={canGoOn()} size={props.size} onStarted={openRerun} />
+      </Show>
+      <Show when={canGoOn() && !isAdHoc()}>
         <Button size={props.size} icon={StepForward} onClick={() => setRerun({ fromFailure: true })}>
           Re-run from failure
         </Button>

@@ -2,18 +2,20 @@ import CircleCheck from 'lucide-solid/icons/circle-check';
 import { For, type JSX, Show } from 'solid-js';
 import { Badge } from '../ui/Badge.tsx';
 import { formatDateTime, plural } from '../ui/format.ts';
+import { Names } from '../ui/Names.tsx';
 import { Fact, Facts } from '../ui/Page.tsx';
 import { Callout } from '../ui/States.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
-import type { Tone } from '../ui/types.ts';
 import type { Preview } from './fragments.ts';
 
-const MOST_NAMES_SHOWN = 24;
 const MOST_ANSWERS_SHOWN = 5;
 const MOST_TARGETS_SHOWN = 50;
 
 const TARGET_COLUMNS: Column<Preview['targets'][number]>[] = [
-  { header: 'Script node', cell: ({ path }) => <span class="mono">{path}</span> },
+  {
+    header: 'Node',
+    cell: ({ path, field }) => <span class="mono">{field ? `${path} (${field})` : path}</span>,
+  },
   {
     header: 'Servers',
     cell: (target) =>
@@ -70,14 +72,14 @@ export function RunPreview(props: { preview: Preview; showInputs?: boolean }): J
       </Facts>
       <Show when={props.preview.targets.length > 0}>
         <Table
-          label="Where scripts will run"
+          label="Servers that it will reach"
           rows={props.preview.targets.slice(0, MOST_TARGETS_SHOWN)}
           columns={TARGET_COLUMNS}
         />
       </Show>
       <Show when={props.preview.targets.length > MOST_TARGETS_SHOWN}>
         <p class="muted small">
-          And {plural(props.preview.targets.length - MOST_TARGETS_SHOWN, 'more script node')}.
+          And {plural(props.preview.targets.length - MOST_TARGETS_SHOWN, 'more node')}.
         </p>
       </Show>
       <Show when={props.preview.blockers.length > 0}>
@@ -104,19 +106,6 @@ function EarlierAnswers(props: { answers: Preview['earlierAnswers'] }): JSX.Elem
       </For>
       <Show when={props.answers.length > MOST_ANSWERS_SHOWN}>
         <span class="muted">and {props.answers.length - MOST_ANSWERS_SHOWN} more</span>
-      </Show>
-    </div>
-  );
-}
-
-function Names(props: { names: string[]; tone?: Tone }): JSX.Element {
-  return (
-    <div class="row wrap">
-      <For each={props.names.slice(0, MOST_NAMES_SHOWN)}>
-        {(name) => <Badge tone={props.tone}>{name}</Badge>}
-      </For>
-      <Show when={props.names.length > MOST_NAMES_SHOWN}>
-        <span class="muted">and {props.names.length - MOST_NAMES_SHOWN} more</span>
       </Show>
     </div>
   );

@@ -1,9 +1,11 @@
 import { useSearchParams } from '@solidjs/router';
 import Activity from 'lucide-solid/icons/activity';
 import SearchX from 'lucide-solid/icons/search-x';
+import SquareTerminal from 'lucide-solid/icons/square-terminal';
 import X from 'lucide-solid/icons/x';
 import { For, type JSX, Show } from 'solid-js';
 import { createLiveList } from '../graphql/live-list.ts';
+import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { createDebounced } from '../ui/debounce.ts';
 import { type Option, SearchField, Select } from '../ui/Field.tsx';
@@ -53,7 +55,17 @@ export default function RunsPage(): JSX.Element {
 
   return (
     <Page>
-      <PageHeader title="Runs" description="Every execution of a workflow or script, newest first." />
+      <PageHeader
+        title="Runs"
+        description="Every execution of a workflow or script, newest first."
+        actions={
+          <Show when={can('OPERATOR')}>
+            <Button icon={SquareTerminal} href="/exec">
+              Run a command
+            </Button>
+          </Show>
+        }
+      />
       <div class={styles.filters}>
         <SearchField
           label="Search runs"

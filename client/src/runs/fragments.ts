@@ -46,6 +46,7 @@ export const PreviewFields = graphql(`
     }
     targets {
       path
+      field
       servers
       credentials
       timeout

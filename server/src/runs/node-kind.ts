@@ -155,6 +155,8 @@ export type Children = Repetition | { workflow: string; inputs: JsonObject };
 export interface NodeKind<Node extends NodeBody = NodeBody> extends NodeShape<Node> {
   /** Previews, approvals and re-runs learn from this where a node goes. `onServers` provides it. */
   targets?(node: Node): DeclaredTarget[];
+  /** What servers' outputs must have in common to be shown as one group; all of it by default. */
+  sharedPartOf?(output: Json): Json;
   /** What runs inside it. Paths, previews and re-runs follow this. */
   children?(node: Node): Children | undefined;
   /**

@@ -1,6 +1,7 @@
 // What lies inside each node of a plan, and which servers it reaches, as its kind declares them.
 import type { NodeBody, WorkflowDocument } from '../library/document.ts';
 import type { Plan } from '../library/plan.ts';
+import type { Json } from '../platform/json.ts';
 import type { Children, DeclaredTarget } from './node-kind.ts';
 import { nodeKinds } from './nodes/registry.ts';
 import { documentIn, isKey, segmentsOf } from './paths.ts';
@@ -35,6 +36,10 @@ export function bodyOf(node: NodeBody): NodeBody | undefined {
 export function hasServers(node: NodeBody): boolean {
   const children = childrenOf(node);
   return children !== undefined && 'body' in children && children.servers !== undefined;
+}
+
+export function sharedPartOf(node: NodeBody, output: Json): Json {
+  return kinds.get(node.kind)?.sharedPartOf?.(output) ?? output;
 }
 
 export function nodeAt(plan: Plan, path: string): NodeBody | undefined {

@@ -1,6 +1,8 @@
 import type { Sql, Store } from '../platform/database.ts';
 import type { RunSource, RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
+import type { VaultNames } from '../vault/targets.ts';
+import type { AdHoc } from './launch/ad-hoc.ts';
 
 /** What templates see as `trigger`. */
 export interface RunTrigger {
@@ -64,6 +66,13 @@ export interface ScriptRequest extends RunOrigin {
   script: { id: string; vault: string; server: string; credential: string; env?: JsonObject };
 }
 
+/** Made by `adHocRequest`. */
+export interface AdHocRequest extends RunOrigin {
+  adHoc: AdHoc;
+  /** Where its servers are looked for. */
+  vaults: VaultNames;
+}
+
 /** The new run has the trigger and setting of the old one. */
 export interface RerunRequest extends RunOrigin, Supplied {
   rerunOf: string;
@@ -72,7 +81,7 @@ export interface RerunRequest extends RunOrigin, Supplied {
   keepVersions?: boolean;
 }
 
-export type RunRequest = WorkflowRequest | ScriptRequest | RerunRequest;
+export type RunRequest = WorkflowRequest | ScriptRequest | AdHocRequest | RerunRequest;
 
 /** A run that has ended (its status is final), or that has opened a wait (its status is WAITING). */
 export interface RunChange {

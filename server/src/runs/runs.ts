@@ -12,6 +12,7 @@ import { previewOf, type RunPreview } from './launch/preview.ts';
 import { createFlush } from './ledger/flush.ts';
 import { createFollowers, type Followers } from './ledger/follow.ts';
 import type { NodeKind, NodeServices } from './node-kind.ts';
+import { createOutputGroups, type OutputGroups } from './output-groups.ts';
 import { createPlans } from './plans.ts';
 import { createPruning, deleteOldRuns, type OldRuns } from './pruning.ts';
 import type { RunListener, RunRequest } from './run-request.ts';
@@ -24,6 +25,7 @@ import { createWorker } from './worker/worker.ts';
 
 export interface Runs extends Launcher, Stopping, Answers, History, Pick<WaitOutlook, 'nextServers'> {
   preview(request: RunRequest): Promise<RunPreview>;
+  outputGroups: OutputGroups;
   follow: Followers['follow'];
   deleteOld(old: OldRuns): Promise<unknown>;
   /** What this process's worker holds. */
@@ -71,6 +73,7 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     nextServers,
     ...history,
     preview: (request) => previewOf(deps, request),
+    outputGroups: createOutputGroups(db, history),
     follow: followers.follow,
     deleteOld: (old) => deleteOldRuns({ ...deps, history }, old),
     inProgress: worker.inProgress,

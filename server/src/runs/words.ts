@@ -18,6 +18,9 @@ export interface NextServers {
   undecidedWithin: string[];
 }
 
+/** The one node of an ad-hoc run. */
+export const AD_HOC_NODE = 'command';
+
 const MOST_SERVERS = 20;
 const LONGEST_VALUE = 120;
 
@@ -63,13 +66,25 @@ export function inputsInWords(inputs: JsonObject): string {
     .join(', ');
 }
 
+export function namesInWords(names: string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
 export function serversInWords({ names, undecidedWithin }: NextServers): string {
-  const more = names.length - MOST_SERVERS;
-  return [
-    ...names.slice(0, MOST_SERVERS),
-    ...(more > 0 ? [`${more} more`] : []),
-    ...undecidedWithin.map((tag) => `servers chosen later from the tag ${tag}`),
-  ].join(', ');
+  const later = undecidedWithin.map((tag) => `servers chosen later from the tag ${tag}`);
+  return [namesInWords(names, MOST_SERVERS), ...later].filter(Boolean).join(', ');
+}
+
+/** How the servers of an output group ended, such as "exit code 3". */
+export function groupOutcomeInWords({
+  status,
+  exitCode,
+}: {
+  status: string;
+  exitCode: number | null;
+}): string {
+  if (status === 'FAILED' && exitCode) return `exit code ${exitCode}`;
+  return status === 'SKIPPED' ? 'not started' : status.toLowerCase();
 }
 
 /** A line for the inputs and one for the servers, where there are any. */

@@ -56,7 +56,10 @@ export function DetailsPanel(props: PanelProps): JSX.Element {
           {(at) => <Fact label="Finished">{formatDateTime(at())}</Fact>}
         </Show>
       </Facts>
-      <Show when={props.run.scriptId} fallback={<WorkflowDetails {...props} />}>
+      <Show when={props.run.workflowId}>
+        <WorkflowDetails {...props} />
+      </Show>
+      <Show when={props.run.scriptId}>
         <ScriptDetails {...props} />
       </Show>
     </div>

@@ -7,7 +7,7 @@ import { Callout } from '../../ui/States.tsx';
 import { Status } from '../../ui/Status.tsx';
 import { Duration } from '../../ui/Time.tsx';
 import { keptPlaceOf } from './NodeLog.tsx';
-import { Part, Value } from './Part.tsx';
+import { Output, Part, Value } from './Part.tsx';
 import type { RunFeed } from './run-feed.ts';
 
 const NodeQuery = graphql(`
@@ -23,6 +23,7 @@ const NodeQuery = graphql(`
         toleratedFailures
         toleratedOutOf
         hasChildren
+        hasServers
         startedAt
         finishedAt
         attempts
@@ -118,7 +119,9 @@ export function NodeValues(props: { node: NodeDetail }): JSX.Element {
   return (
     <>
       <Value title="Inputs" value={props.node.inputs} />
-      <Value title="Output" value={props.node.output} />
+      <Value title="Output" value={props.node.output}>
+        <Output value={props.node.output} />
+      </Value>
       <Show when={props.node.outputNote}>
         <Callout tone="warning">{props.node.outputNote} The log has what the script printed.</Callout>
       </Show>

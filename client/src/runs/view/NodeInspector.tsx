@@ -10,10 +10,14 @@ import { createNodeQuery, type NodeDetail, NodeFacts, NodeValues } from './NodeD
 import styles from './NodeInspector.module.css';
 import { NodeLog } from './NodeLog.tsx';
 import { NodeTree } from './NodeTree.tsx';
+import { OutputGroups } from './OutputGroups.tsx';
 import { Part } from './Part.tsx';
 import type { PanelProps } from './RunTabs.tsx';
 
 type NodeInspectorProps = PanelProps & { path: string; onOpenTab: (tab: string, node: string) => void };
+
+/** These write no log. Any other kind may. */
+const SILENT_KINDS = ['input', 'conditional', 'interrupt', 'tool'];
 
 /** The side panel about one node. `path` is read once. */
 export function NodeInspector(props: NodeInspectorProps): JSX.Element {
@@ -68,7 +72,7 @@ export function NodeInspector(props: NodeInspectorProps): JSX.Element {
 
 function Sections(props: NodeInspectorProps & { node: NodeDetail }): JSX.Element {
   const hasOwnLog = (): boolean =>
-    ['script', 'agent'].includes(props.node.kind) &&
+    !SILENT_KINDS.includes(props.node.kind) &&
     !props.node.hasChildren &&
     (props.node.keptFrom !== null || props.node.attempts > 0);
   const link = (label: string, tab: string, node: string): JSX.Element => (
@@ -79,9 +83,14 @@ function Sections(props: NodeInspectorProps & { node: NodeDetail }): JSX.Element
   return (
     <>
       <NodeFacts node={props.node} />
+      <Show when={props.node.hasServers}>
+        <Part title="Results" action={link('Open them in full', 'results', props.path)}>
+          <OutputGroups feed={props.feed} path={props.path} onSelect={props.onSelect} />
+        </Part>
+      </Show>
       <Show when={props.node.hasChildren}>
         <Part
-          title={childrenWord(props.node.kind)}
+          title={childrenWord(props.node)}
           action={
             props.node.kind === 'subgraph'
               ? link('Open its graph', 'graph', `${props.path}/`)
@@ -105,6 +114,6 @@ function Sections(props: NodeInspectorProps & { node: NodeDetail }): JSX.Element
   );
 }
 
-function childrenWord(kind: string): string {
-  return kind === 'map' ? 'Items' : kind === 'script' ? 'Servers' : 'Nodes';
+function childrenWord({ kind, hasServers }: NodeDetail): string {
+  return hasServers ? 'Servers' : kind === 'subgraph' ? 'Nodes' : 'Items';
 }

@@ -19,7 +19,7 @@ export function Outcome(props: OutcomeProps): JSX.Element {
   );
   const failureActions = (): JSX.Element => (
     <>
-      <Show when={!props.run.scriptId && props.run.failedPath}>{(path) => showNode(path())}</Show>
+      <Show when={props.run.workflowId && props.run.failedPath}>{(path) => showNode(path())}</Show>
       <InvestigateButton run={props.run} />
     </>
   );

@@ -13,12 +13,17 @@ export function Part(props: { title: string; action?: JSX.Element; children: JSX
   );
 }
 
+/** A node's output, wherever one is drawn. */
+export function Output(props: { value: unknown }): JSX.Element {
+  return <JsonView label="Output" value={props.value} />;
+}
+
 /** Shows nothing for a value that says nothing. */
-export function Value(props: { title: string; value: unknown }): JSX.Element {
+export function Value(props: { title: string; value: unknown; children?: JSX.Element }): JSX.Element {
   return (
     <Show when={!['null', '""', '{}'].includes(JSON.stringify(props.value ?? null))}>
       <Part title={props.title}>
-        <JsonView label={props.title} value={props.value} />
+        {props.children ?? <JsonView label={props.title} value={props.value} />}
       </Part>
     </Show>
   );

@@ -1,10 +1,11 @@
-import { type JSX, Match, Show, Switch } from 'solid-js';
+import { createMemo, type JSX, Match, Show, Switch } from 'solid-js';
 import { Tabs } from '../../ui/Tabs.tsx';
 import { DetailsPanel } from './DetailsPanel.tsx';
 import { GraphPanel } from './GraphPanel.tsx';
 import { LogsPanel } from './LogsPanel.tsx';
 import { NodeInspector } from './NodeInspector.tsx';
 import { ResponsePanel } from './ResponsePanel.tsx';
+import { ResultsPanel } from './ResultsPanel.tsx';
 import type { Run, RunFeed } from './run-feed.ts';
 import styles from './RunTabs.module.css';
 import { Timeline } from './Timeline.tsx';
@@ -24,6 +25,7 @@ const GRAPH = { value: 'graph', label: 'Graph' };
 const LOGS = { value: 'logs', label: 'Logs' };
 const TIMELINE = { value: 'timeline', label: 'Timeline' };
 const RESPONSE = { value: 'response', label: 'Response' };
+const RESULTS = { value: 'results', label: 'Results' };
 const DETAILS = { value: 'details', label: 'Details' };
 
 interface RunTabsProps {
@@ -34,10 +36,20 @@ interface RunTabsProps {
 }
 
 export function RunTabs(props: RunTabsProps): JSX.Element {
-  const tabs = props.run.scriptId
-    ? ([LOGS, DETAILS] as const)
-    : ([GRAPH, LOGS, TIMELINE, RESPONSE, DETAILS] as const);
-  const tab = () => tabs.find(({ value }) => value === props.place.tab) ?? tabs[0];
+  const tabs = createMemo((): [typeof GRAPH, ...(typeof GRAPH)[]] => {
+    if (props.run.adHoc) return [RESULTS, LOGS, DETAILS];
+    if (props.run.scriptId) return [LOGS, DETAILS];
+    // One node's results have a tab only while they are open.
+    return [
+      GRAPH,
+      LOGS,
+      TIMELINE,
+      RESPONSE,
+      DETAILS,
+      ...(props.place.tab === RESULTS.value ? [RESULTS] : []),
+    ];
+  });
+  const tab = () => tabs().find(({ value }) => value === props.place.tab) ?? tabs()[0];
   const panel: PanelProps = {
     run: props.run,
     feed: props.feed,
@@ -54,7 +66,7 @@ export function RunTabs(props: RunTabsProps): JSX.Element {
       <Tabs
         fill
         label="Run"
-        tabs={tabs}
+        tabs={tabs()}
         value={tab().value}
         onChange={(value) => props.onMove({ tab: value })}
       >
@@ -71,6 +83,9 @@ export function RunTabs(props: RunTabsProps): JSX.Element {
             </Match>
             <Match when={tab() === RESPONSE}>
               <ResponsePanel run={props.run} />
+            </Match>
+            <Match when={tab() === RESULTS}>
+              <ResultsPanel {...panel} onOpenLog={(node) => props.onMove({ tab: LOGS.value, node })} />
             </Match>
             <Match when={tab() === DETAILS}>
               <DetailsPanel {...panel} />

@@ -12,6 +12,10 @@ const RunQuery = graphql(
       run(id: $id) {
         ...RunSummaryFields
         rerunOf
+        adHoc {
+          run
+          servers
+        }
         cancelledAt
         cancelledBy {
           name

@@ -27,7 +27,7 @@ export function YamlPane(props: { cursor: { offset: number } | undefined }): JSX
     const index = nodeOffsetsOf(editor.source()).findLastIndex((start) => start <= offset);
     const node = nodesOf(editor.workflow())[index];
     const secrets = editor.secretNames();
-    return scopeOf(editor.workflow(), textOf(node?.id), { inBody: node?.kind === 'map', secrets });
+    return scopeOf(editor.workflow(), textOf(node?.id), { inBody: node?.body !== undefined, secrets });
   }
 
   return (

@@ -4,6 +4,7 @@ import { textOf } from '../../graph/data.ts';
 import { findChoices } from '../../graphql/choices.ts';
 import { query } from '../../graphql/client.ts';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
+import { readAdHoc, workflowOf } from '../../runs/ad-hoc/ad-hoc.ts';
 import { readSource, rewrite } from '../model/source.ts';
 import type { Origin } from '../origin.ts';
 import { WorkflowQuery } from '../workflow-query.ts';
@@ -35,10 +36,14 @@ export async function findExample(id: string): Promise<Example | undefined> {
 }
 
 /** The text that a new workflow starts as, under an id that no other has. Null when its origin does not exist. */
-export async function startingPoint({ example, copy, folder }: Origin): Promise<WorkflowContent | null> {
+export async function startingPoint({ example, copy, run, folder }: Origin): Promise<WorkflowContent | null> {
   let text: string | undefined = BLANK;
   if (example) text = (await findExample(example))?.document;
   if (copy) text = (await query(WorkflowQuery, { id: copy })).workflow?.document;
+  if (run) {
+    const adHoc = await readAdHoc(run);
+    text = adHoc && rewrite(readSource(BLANK), workflowOf(adHoc)).text;
+  }
   if (text === undefined) return null;
 
   const source = readSource(withPlainLineEnds(text));

@@ -1,7 +1,9 @@
 import { createMemo, createSignal, For, Match, Show, Switch, type JSX } from 'solid-js';
+import { selectorProblem } from '../../../../server/src/vault/selector.ts';
 import { fieldsOf, textOf, withValue } from '../../graph/data.ts';
 import { lookOf } from '../../graph/kinds.tsx';
 import { Segmented } from '../../ui/Choice.tsx';
+import { createMatches, MatchingServers } from '../../vault/MatchingServers.tsx';
 import { useEditor } from '../editor/editor.ts';
 import { labelFor, schemaOf, schemaOfDefault, starterOf, variantsOf, type Schema } from '../model/schema.ts';
 import { SubgraphInputs, ToolArguments } from './Arguments.tsx';
@@ -30,10 +32,10 @@ interface NodeFieldsProps {
 export function NodeFields(props: NodeFieldsProps): JSX.Element {
   return (
     <Show when={props.kind !== 'conditional'} fallback={<Branches node={props.node} schema={props.schema} />}>
-      <For each={alternativesOf(props.kind)}>{(group) => <Alternative {...props} group={group} />}</For>
+      <For each={alternativesOf(props.schema)}>{(group) => <Alternative {...props} group={group} />}</For>
       <For
-        each={plainFields(props.kind, Object.keys(props.schema.properties ?? {})).filter((field) =>
-          isRelevant(fieldsOf(props.node.value()), field),
+        each={plainFields(props.schema).filter((field) =>
+          isRelevant(props.schema, fieldsOf(props.node.value()), field),
         )}
       >
         {(field) => <NodeField {...props} field={field} />}
@@ -43,7 +45,7 @@ export function NodeFields(props: NodeFieldsProps): JSX.Element {
 }
 
 function Alternative(props: NodeFieldsProps & { group: Alternatives }): JSX.Element {
-  const { node, kind, group } = props;
+  const { node, schema, group } = props;
   const values = group.options.map(({ value }) => value);
   const fields = () => fieldsOf(node.value());
   const [wanted, setWanted] = createSignal<string>();
@@ -55,9 +57,10 @@ function Alternative(props: NodeFieldsProps & { group: Alternatives }): JSX.Elem
 
   function choose(value: string): void {
     setWanted(value);
+    const own = fieldsOfAlternative(schema, value);
     const others = values
-      .filter((other) => other !== value)
-      .flatMap((other) => fieldsOfAlternative(kind, other));
+      .flatMap((other) => fieldsOfAlternative(schema, other))
+      .filter((field) => !own.includes(field));
     node.set(node.only((field) => !others.includes(field), group.label));
   }
 
@@ -71,7 +74,9 @@ function Alternative(props: NodeFieldsProps & { group: Alternatives }): JSX.Elem
         onChange={choose}
         disabled={node.form.disabled()}
       />
-      <For each={fieldsOfAlternative(kind, chosen()).filter((field) => isRelevant(fields(), field))}>
+      <For
+        each={fieldsOfAlternative(schema, chosen()).filter((field) => isRelevant(schema, fields(), field))}
+      >
         {(field) => <NodeField {...props} field={field} />}
       </For>
     </>
@@ -102,6 +107,7 @@ function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
         <Control
           {...shared}
           schema={schema}
+          secrets={schema.secrets}
           language={textOf(node.at('language').value()) || undefined}
           onPick={field === 'tool' ? pickTool : undefined}
         />
@@ -116,8 +122,17 @@ function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
           description="Values for the script, which reads them as `$NAME`."
         />
       </Match>
-      <Match when={field === 'stdin'}>
-        <Control {...shared} schema={schema} secrets />
+      <Match when={schema.properties}>
+        <fieldset class="field">
+          <legend class={`field-label ${styles.legend}`}>{shared.label}</legend>
+          <div class={`${styles.box} ${styles.roomy}`}>
+            <NodeFields node={shared.slot} kind={kind} schema={schema} />
+          </div>
+        </fieldset>
+      </Match>
+      <Match when={schema.picker === 'tag'}>
+        <Control {...shared} schema={schema} />
+        <TaggedServers tag={textOf(shared.slot.value())} withinTag={textOf(node.at('withinTag').value())} />
       </Match>
       <Match when={field === 'args'}>
         <ToolArguments node={node} />
@@ -134,6 +149,21 @@ function NodeField(props: NodeFieldsProps & { field: string }): JSX.Element {
         </Show>
       </Match>
     </Switch>
+  );
+}
+
+/** A malformed selector is among the node's problems already, and a template has no servers yet. */
+function TaggedServers(props: { tag: string; withinTag: string }): JSX.Element {
+  const isSelector = (text: string) => !selectorProblem(text);
+  const matches = createMatches(() =>
+    isSelector(props.tag)
+      ? { tag: props.tag, withinTag: isSelector(props.withinTag) ? props.withinTag : null }
+      : null,
+  );
+  return (
+    <Show when={matches.error ?? matches.servers.length > 0}>
+      <MatchingServers matches={matches} most={8} />
+    </Show>
   );
 }
 

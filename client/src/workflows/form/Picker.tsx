@@ -8,6 +8,8 @@ import { createOptionList } from './OptionList.tsx';
 interface PickerProps extends FieldProps {
   /** What it names: `script`, `server`, `folder` and so on. Without it, only `extra` is offered. */
   picker?: string;
+  /** The text holds several names, as a selector does, and a choice completes the last. */
+  several?: boolean;
   value: string;
   onChange: (value: string) => void;
   /** A choice was taken from the list, rather than typed. */
@@ -17,6 +19,8 @@ interface PickerProps extends FieldProps {
   placeholder?: string;
   disabled?: boolean;
 }
+
+const LAST_NAME = /[\w./-]*$/;
 
 /** A text field that offers what exists. Any text may be typed, since a name can be a template or not exist yet. */
 export function Picker(props: PickerProps): JSX.Element {
@@ -37,7 +41,7 @@ export function Picker(props: PickerProps): JSX.Element {
   };
   const list = createOptionList(choices, ({ value }) => {
     setSearch(undefined);
-    (props.onPick ?? props.onChange)(value);
+    (props.onPick ?? props.onChange)(props.several ? props.value.replace(LAST_NAME, () => value) : value);
   });
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -62,7 +66,7 @@ export function Picker(props: PickerProps): JSX.Element {
             disabled={props.disabled}
             onClick={() => setSearch((text) => text ?? '')}
             onInput={({ currentTarget: { value } }) => {
-              setSearch(value);
+              setSearch(props.several ? LAST_NAME.exec(value)?.[0] : value);
               props.onChange(value);
             }}
             onBlur={() => setSearch(undefined)}

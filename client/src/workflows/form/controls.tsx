@@ -105,6 +105,7 @@ export function Control(props: ControlProps): JSX.Element {
           <Picker
             {...field()}
             picker={picker()}
+            several={picker() === 'tag' && !text().includes('{')}
             value={text()}
             onChange={type}
             onPick={props.onPick}

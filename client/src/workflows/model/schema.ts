@@ -22,6 +22,14 @@ export interface Schema {
   condition?: boolean;
   multiline?: boolean;
   code?: boolean;
+  /** Passwords and secrets may be written here. */
+  secrets?: boolean;
+  /** A node has one field of each group. */
+  choice?: { group: string; label: string };
+  /** The choices that it belongs to. */
+  onlyWith?: string[];
+  /** It is needed when one of these fields is a template. */
+  confines?: string[];
 }
 
 export type Control = 'code' | 'condition' | 'picker' | 'choice' | 'flag' | 'text' | 'entries' | 'value';

@@ -1,5 +1,5 @@
 import { fieldsOf, textOf, type Fields, type Path } from '../../graph/data.ts';
-import { ancestorsOf, diagramOf } from '../../graph/diagram.ts';
+import { ancestorsOf, diagramOf, targetOf } from '../../graph/diagram.ts';
 import { nodesOf } from './edits.ts';
 import { referencesIn } from './references.ts';
 
@@ -26,6 +26,14 @@ const TRIGGER: Suggestion[] = [
   { reference: 'previous.output', detail: 'the last successful occurrence' },
 ];
 
+const SERVER: Suggestion[] = [
+  { reference: 'server.name', detail: "the server's name" },
+  { reference: 'server.host', detail: 'its address' },
+  { reference: 'server.vars', detail: 'its variables, by name' },
+  { reference: 'server.facts', detail: 'such as cpus or kernel' },
+  { reference: 'server.tags', detail: 'a list' },
+];
+
 /** All that a field of this node may name, likeliest first. */
 export function scopeOf(workflow: Fields, nodeId: string, { inBody, secrets }: ScopeOptions): Suggestion[] {
   const nodes = new Map(nodesOf(workflow).map((node) => [textOf(node.id), node]));
@@ -40,8 +48,11 @@ export function scopeOf(workflow: Fields, nodeId: string, { inBody, secrets }: S
     { reference: 'item', detail: 'the current item' },
     { reference: 'index', detail: 'its place, from 0' },
   ];
+  const own = nodes.get(nodeId) ?? {};
+  const hasServer = inBody ? 'tag' in own || targetOf(fieldsOf(own.body)) : !('body' in own) && targetOf(own);
   return [
     ...(inBody ? element : []),
+    ...(hasServer ? SERVER : []),
     ...ancestors.flatMap(({ id, node }) => outputsOf(id, node)),
     ...inputs.map(([id, node]) => ({ reference: `inputs.${id}`, detail: textOf(node.type) || 'text' })),
     ...(secrets ?? []).map((name) => ({ reference: `secrets.${name}`, detail: 'secret' })),
@@ -62,7 +73,7 @@ function outcomesOf(id: string, node: Fields): Suggestion[] {
   return [
     { reference: `nodes.${id}.status`, detail: 'succeeded, failed or skipped' },
     { reference: `nodes.${id}.error`, detail: 'code and message' },
-    ...(node.kind === 'script' ? [{ reference: `nodes.${id}.exitCode`, detail: 'number' }] : []),
+    ...('run' in node || 'script' in node ? [{ reference: `nodes.${id}.exitCode`, detail: 'number' }] : []),
     { reference: `previous.nodes.${id}.output`, detail: 'last time' },
   ];
 }
@@ -93,15 +104,12 @@ export function secretUsesIn(workflow: Fields): SecretUse[] {
 function destinationOf(node: Fields, [field, ...rest]: Path): string {
   if (field === 'body') return destinationOf(fieldsOf(node.body), rest);
   const name = rest.join('.');
-  if (field === 'env' || field === 'stdin') {
-    const where = node.tag ? `servers tagged ${textOf(node.tag)}` : textOf(node.server) || 'its server';
-    return `${field === 'env' ? `$${name}` : 'stdin'} on ${where}`;
-  }
   if (field === 'inputs') return `the input ${name} of ${textOf(node.workflow)}`;
   if (field === 'default') return `the input ${textOf(node.id)}`;
   if (field === 'args') {
     const host = URL.parse(textOf(fieldsOf(node.args).url))?.host;
     return `${name} of ${host ? `a request to ${host}` : textOf(node.tool)}`;
   }
-  return String(field);
+  const where = node.tag ? `servers tagged ${textOf(node.tag)}` : targetOf(node) || 'its server';
+  return `${field === 'env' ? `$${name}` : String(field)} on ${where}`;
 }

@@ -1,10 +1,12 @@
 import { type Command, Option } from 'commander';
+import { LANGUAGES } from '../../ssh/languages.ts';
 import type { Control } from './automations.ts';
 import { EXIT } from './exit-codes.ts';
 import {
   acceptLeadingOptions,
   asClient,
   choiceOption,
+  countUpTo,
   detachOption,
   limitOption,
   setOption,
@@ -37,6 +39,7 @@ export function registerClientCommands(program: Command): void {
   addWorkflowCommands(
     program.command('workflow').description('list, run, validate, apply and export workflows'),
   );
+  addExecCommand(program);
   addScheduleCommand(program);
   addAutomationCommands(
     program.command('automations').description('list, open, answer and control automations'),
@@ -96,6 +99,41 @@ function addWorkflowCommands(group: Command): void {
   asClient(
     group.command('export <folder>').description('write every workflow and script to a folder'),
     async () => (await files()).exportFiles,
+  );
+}
+
+function addExecCommand(program: Command): void {
+  const moreNames = (names: string, earlier?: string[]) => [...(earlier ?? []), ...names.split(',')];
+  const ofNewRun = ['tag', 'server', 'sudo', 'language', 'concurrency', 'timeout'];
+  asClient(
+    program
+      .command('exec')
+      .description('run a command on servers, and group the results')
+      .argument(
+        '[command...]',
+        'after --; one quoted word may use pipes and variables (default: a script on stdin)',
+      )
+      .option('--tag <selector>', "a tag, or a selector such as 'web & !canary'")
+      .addOption(
+        new Option('--server <names>', 'a server; repeat it or use commas for more')
+          .argParser(moreNames)
+          .conflicts('tag'),
+      )
+      .option('--sudo', 'run as root')
+      .addOption(
+        choiceOption('--language <language>', 'what the script is written in (default: bash)', [
+          ...LANGUAGES,
+        ]),
+      )
+      .option('--concurrency <count>', 'how many servers at a time (default: 50)', countUpTo(100_000))
+      .option('--timeout <duration>', 'for each server, such as 30s (default: 1h)')
+      .addOption(
+        new Option('--retry <run>', 'repeat an ad-hoc run where it did not succeed').conflicts(ofNewRun),
+      )
+      .option('-y, --yes', 'at a terminal, do not ask first')
+      .option('-q, --quiet', 'print the grouped results, and no lines as they come')
+      .addOption(detachOption()),
+    async () => (await import('./exec.ts')).exec,
   );
 }
 

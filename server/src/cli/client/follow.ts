@@ -102,7 +102,7 @@ export function printFailedCleanups(output: Output, { failedCleanups }: RunResul
 }
 
 /** Otherwise the command would seem to hang. Following the run reports any trouble with the server. */
-async function tellOfHold(api: Api): Promise<void> {
+export async function tellOfHold(api: Api): Promise<void> {
   const reply = await api
     .request<{ hold: object | null }>('{ hold { backupMadeAt } }')
     .catch(() => undefined);

@@ -44,10 +44,14 @@ export function detachOption(): Option {
 }
 
 export function limitOption(fallback: number, max = Infinity): Option {
-  return new Option('-n, --limit <count>', 'how many to show').default(fallback).argParser((text) => {
+  return new Option('-n, --limit <count>', 'how many to show').default(fallback).argParser(countUpTo(max));
+}
+
+export function countUpTo(max: number): (text: string) => number {
+  return (text) => {
     if (/^[1-9]\d*$/.test(text) && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Use a whole number from 1${max < Infinity ? ` to ${max}` : ''}.`);
-  });
+  };
 }
 
 /** A choice among words, in any letter case. */

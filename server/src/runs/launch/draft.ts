@@ -24,6 +24,7 @@ import type {
   WorkflowRequest,
 } from '../run-request.ts';
 import { starterOf } from '../run-request.ts';
+import { draftAdHoc } from './ad-hoc.ts';
 import { forgetErasedOutputs } from './erased-outputs.ts';
 import { inputsOf, type ResolvedInputs, resolveInputs } from './inputs.ts';
 import { type CarryoverWithAnswers, carryoverWithAnswers } from './kept-answers.ts';
@@ -56,7 +57,9 @@ export async function draftOf(
     ? draftRerun(deps, request, isPreview)
     : 'script' in request
       ? draftScript(deps, request)
-      : draftWorkflow(deps, request));
+      : 'adHoc' in request
+        ? draftAdHoc(deps, request)
+        : draftWorkflow(deps, request));
   for (const { id, type } of inputsOf(documentIn(draft.plan))) {
     const secret = type === 'password' && secretReferenceIn(asText(draft.inputs.values[id]));
     if (!secret) continue;

@@ -136,7 +136,7 @@ export function createLauncher(deps: LauncherDeps): Launcher {
 export function launchDeed({ id, draft }: PreparedRun): Deed {
   return {
     verb: draft.rerunOf ? 're-ran' : 'ran',
-    kind: draft.workflowId ? 'workflow' : 'script',
+    kind: draft.workflowId ? 'workflow' : draft.scriptId ? 'script' : 'ad-hoc command',
     target: { id: draft.workflowId ?? draft.scriptId ?? undefined, name: documentIn(draft.plan).name },
     detail: `run ${id}`,
   };

@@ -22,7 +22,7 @@ export interface ReachedServer {
 
 /** Its schema has `targetFields`. Its survey covers only its own fields, whose templates can read `server`. */
 interface ServerKind<Node extends TargetedNode>
-  extends NodeShape<Node>, Pick<NodeKind<Node>, 'hasOutsideEffect'> {
+  extends NodeShape<Node>, Pick<NodeKind<Node>, 'hasOutsideEffect' | 'sharedPartOf'> {
   /** Other single servers that it connects to, by the field that holds each one's `server` and `withinTag`. */
   alsoReaches?(node: Node): Record<string, NodeTarget>;
   executeOn(node: Node, server: ReachedServer, context: NodeContext): Promise<Json>;

@@ -7,7 +7,7 @@ import { builder, FailureType } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 import { ETAG, EXPECTED_ETAG } from '../etag.ts';
 import { AutomationType } from './automation.ts';
-import { WaitType } from '../runs/runs.ts';
+import { WaitType } from '../runs/waits.ts';
 
 const NoticeKindEnum = builder.enumType('NotificationKind', {
   description: 'MESSAGE comes from the notify tool, or from an output that carries `notify`.',

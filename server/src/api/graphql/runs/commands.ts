@@ -5,7 +5,7 @@ import { builder, objectArgument } from '../../builder.ts';
 import { RunPreviewType } from './preview.ts';
 import { RunReceiptType } from './runs.ts';
 
-function originOf(actor: Actor): RunOrigin {
+export function originOf(actor: Actor): RunOrigin {
   return { ownerId: actor.id, source: actor.token ? 'API' : 'MANUAL' };
 }
 

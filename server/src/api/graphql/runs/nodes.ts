@@ -2,6 +2,7 @@ import { resolveOffsetConnection } from '@pothos/plugin-relay';
 import type { WorkflowDocument } from '../../../library/document.ts';
 import type { Failure } from '../../../platform/errors.ts';
 import { END_OF_LEDGER, type NodeRun } from '../../../runs/history.ts';
+import { isAdHoc } from '../../../runs/launch/ad-hoc.ts';
 import { decodeEvent, hasEnded, type RunEvent } from '../../../runs/ledger/events.ts';
 import { selectLastSeq } from '../../../runs/ledger/read-sql.ts';
 import { hasChildren, hasServers } from '../../../runs/plan-tree.ts';
@@ -157,8 +158,9 @@ builder.prismaObjectFields(RunType, (t) => ({
     nullable: true,
     description: "The run's workflow, or that of the subgraph node at a path.",
     args: { path: t.arg.string() },
-    select: PLAN,
-    resolve: (run, { path }, { services }) => services.runs.graph(run, path ?? ''),
+    select: { ...PLAN, workflowId: true, scriptId: true },
+    // An ad-hoc run's document holds its command, which `adHoc` shows only to some.
+    resolve: (run, { path }, { services }) => (isAdHoc(run) ? null : services.runs.graph(run, path ?? '')),
   }),
   lastSeq: t.int({
     description: 'The seq of the newest event.',
