@@ -46,6 +46,7 @@ function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object>> 
     Server: { vault: vaults },
     Credential: { vault: vaults },
     Secret: { vault: vaults },
+    Variable: { vault: vaults },
     Group: { name: { in: [...groupsOf(actor)] } },
   };
 }

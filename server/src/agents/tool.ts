@@ -5,6 +5,7 @@ import type { Language } from '../ssh/languages.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { Callable } from './executor.ts';
 import type { Journal } from './journal.ts';
+import type { ServerSummary } from '../vault/targets.ts';
 
 /** The run that a tool is called in. */
 interface ToolRun {
@@ -17,6 +18,8 @@ interface ToolRun {
   lineage: string[];
   /** The library's scripts as they were when the run was created, by id. */
   scripts: Record<string, { language: Language; source: string }>;
+  /** Call it before connecting, so that the server's page shows the run. */
+  reach(server: ServerSummary): void;
 }
 
 export interface ToolContext {

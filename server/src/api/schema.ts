@@ -42,11 +42,15 @@ import './graphql/runs/output-groups.ts';
 import './graphql/runs/preview.ts';
 import './graphql/runs/runs.ts';
 import './graphql/runs/waits.ts';
+import './graphql/runs/visits.ts';
+import './graphql/vault/bulk.ts';
 import './graphql/vault/credentials.ts';
 import './graphql/vault/entries.ts';
 import './graphql/vault/import.ts';
+import './graphql/vault/probes.ts';
 import './graphql/vault/secrets.ts';
 import './graphql/vault/servers.ts';
+import './graphql/vault/variables.ts';
 import './graphql/vault/vaults.ts';
 
 export const schema: GraphQLSchema = builder.toSchema();

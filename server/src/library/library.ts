@@ -26,6 +26,7 @@ interface NodeReads {
   /** The other nodes whose results it reads, with the same meaning of null. */
   nodes: { name: string | null; field: FieldPath }[];
   secrets: { name: string; field: FieldPath }[];
+  variables: { name: string; field: FieldPath }[];
   previous: boolean;
   startedBy: boolean;
   server: boolean;
@@ -78,6 +79,7 @@ export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Lib
         inputs: named('inputs'),
         nodes: named('nodes'),
         secrets: under('secrets').map(({ path, field }) => ({ name: String(path[1]), field })),
+        variables: under('vars').map(({ path, field }) => ({ name: String(path[1]), field })),
         previous: under('previous').length > 0,
         startedBy: named('run').some(({ name }) => name === null || name === 'startedBy'),
         server: under('server').length > 0,

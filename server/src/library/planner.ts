@@ -2,8 +2,9 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { createBatcher } from '../platform/batcher.ts';
 import { notFound } from '../platform/errors.ts';
-import { parseJson } from '../platform/json.ts';
+import { type Json, type JsonObject, parseJson } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
+import { readVariable } from '../vault/variables.ts';
 import type { WorkflowDocument } from './document.ts';
 import type { Plan } from './plan.ts';
 import { type CatalogDeps, createCatalog } from './validation/catalog.ts';
@@ -67,15 +68,29 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
       versionIds.push(versionId);
     }
 
+    async function fixVariables(names: Map<string, string>): Promise<JsonObject | undefined> {
+      const values: [string, Json][] = [];
+      for (const [written, name] of names) {
+        const { value, etag } = await readVariable(db, name);
+        values.push([written, value]);
+        versionIds.push(etag);
+      }
+      return values.length > 0 ? Object.fromEntries(values) : undefined;
+    }
+
     for (const { id, version, versionId, graph } of workflows.values()) {
       const value: unknown = parseJson(graph);
-      const { document, findings, uses } = await checkDocument(readStructure(value, shapes), shapes, catalog);
+      const { document, findings, uses, variables } = await checkDocument(
+        readStructure(value, shapes),
+        shapes,
+        catalog,
+      );
       if (findings.length > 0) {
         const written = await db.prisma.workflowVersion.findUnique({ where: { id: versionId } });
         const source = written && (await readSourceAside(written.document));
         throw invalidWorkflow(id, problemsOf(findings, value, source?.places));
       }
-      content.workflows[id] = { version, document };
+      content.workflows[id] = { version, document, variables: await fixVariables(variables) };
       for (const used of uses) {
         if (used.kind === 'workflow' && !workflows.has(used.id)) {
           const child = found('workflow', used.id, await versions.workflow(used.id));

@@ -37,6 +37,8 @@ export interface TemplateScope {
   };
   /** Null unless the automation has a successful occurrence. Whatever is read under it is then nil, not missing. */
   previous: { output: Json; nodes: Record<string, { output: Json }> } | null;
+  /** The vaults' variables that the workflow reads, by the names that it writes. */
+  vars?: JsonObject;
   item?: Json;
   index?: number;
   server?: JsonObject | null;

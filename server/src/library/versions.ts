@@ -46,11 +46,12 @@ export function currentVersions(sql: Sql): VersionReader {
   };
 }
 
-/** Which of these versions are still the current one of their workflow or script. */
+/** Which of these versions are still the current one of their workflow or script. A variable's version is its etag. */
 export async function stillCurrent(sql: Sql, versionIds: string[]): Promise<Set<string>> {
   const rows = await sql.query<{ id: string }>(
     `SELECT version_id AS id FROM workflow WHERE version_id = ANY($1::text[])
-     UNION ALL SELECT version_id FROM script WHERE version_id = ANY($1::text[])`,
+     UNION ALL SELECT version_id FROM script WHERE version_id = ANY($1::text[])
+     UNION ALL SELECT etag FROM variable WHERE etag = ANY($1::text[])`,
     [versionIds],
   );
   return new Set(rows.map(({ id }) => id));

@@ -7,6 +7,7 @@ export type ResourceKind =
   | 'server'
   | 'credential'
   | 'secret'
+  | 'variable'
   | 'agent'
   | 'skill'
   | 'tool'
@@ -14,7 +15,7 @@ export type ResourceKind =
   | 'automation'
   | 'channel';
 
-/** Servers, credentials and secrets go by `vault/name`; the rest by id. */
+/** A vault's entries go by `vault/name`; the rest by id. */
 export interface Resource {
   kind: ResourceKind;
   id: string;

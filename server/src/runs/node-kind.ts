@@ -10,7 +10,7 @@ import type { Json, JsonObject } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Masker } from '../vault/masker.ts';
-import type { TargetReader } from '../vault/targets.ts';
+import type { ServerSummary, TargetReader } from '../vault/targets.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { DropReason } from './dropped-output.ts';
 import type { OutputRef } from './ledger/outputs.ts';
@@ -90,6 +90,8 @@ export interface NodeContext {
   printed(): Promise<string>;
   /** Adds to what is recorded with the node's result, whether it succeeds or fails. */
   report(details: NodeDetails): void;
+  /** Call it before connecting, so that the server's page shows the run. The node's result counts as its target's. */
+  reach(server: ServerSummary, options?: { isTarget: boolean }): void;
   /** For calling tools from this node. */
   toolContext(): ToolContext;
   /** Renders a target and finds its servers. They are fixed at the first call, so a resumed node has the same ones. */
@@ -116,6 +118,8 @@ export class Gathered {
 export interface NodeDetails {
   /** What the node was given, after rendering, for people to inspect. The engine masks it. */
   inputs?: Json;
+  /** The server that was its target. */
+  serverId?: string;
   exitCode?: number;
   /** The output was not kept, so nodes that read it fail. */
   outputDropped?: DropReason;

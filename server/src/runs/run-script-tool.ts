@@ -5,6 +5,7 @@ import { AppError, notFound } from '../platform/errors.ts';
 import type { Platform } from '../platform/platform.ts';
 import { ENV_NAME } from '../ssh/program.ts';
 import type { Ssh } from '../ssh/ssh.ts';
+import { referenceParts } from '../vault/names.ts';
 import type { Vault } from '../vault/vault.ts';
 import { droppedOutputNote } from './dropped-output.ts';
 import { withoutLastNewline } from './ledger/outputs.ts';
@@ -35,7 +36,7 @@ export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault;
     isRepeatable: () => false,
     beginsOwnEffect: true,
     async execute(args, context) {
-      const server = grantedServer(args, context.grants);
+      const server = await grantedServer(args, context.grants, vault);
       const fixed = context.run?.scripts ?? {};
       // The run has no version of a script that the agent was given later.
       const script = Object.hasOwn(fixed, args.script)
@@ -46,6 +47,7 @@ export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault;
 
       const rereadTarget = () => vault.target(server);
       const target = await rereadTarget();
+      context.run?.reach(target);
       // Masked before it is cut, so that no half of a secret is left in it.
       const masking = context.masker.stream();
       let tail = '';
@@ -73,10 +75,11 @@ export function createScriptTools({ db, vault, ssh }: Platform & { vault: Vault;
 }
 
 /** The `vault/name` of the server, when both it and the script are on the agent's lists. */
-function grantedServer(
+async function grantedServer(
   { script, server }: z.infer<typeof parameters>,
   grants: ToolContext['grants'],
-): string {
+  vault: Vault,
+): Promise<string> {
   if (!grants)
     throw new AppError('tool_not_allowed', '`run_script` is for agents. Use a script node instead.');
   const refusal = (what: string, allowed: string[]) =>
@@ -85,11 +88,26 @@ function grantedServer(
       `This agent may not use ${what}. It may use: ${allowed.join(', ') || 'none'}.`,
     );
   if (!grants.scripts.includes(script)) throw refusal(`the script "${script}"`, grants.scripts);
-  const [granted, another] = grants.servers.filter((name) => name === server || name.endsWith(`/${server}`));
+  // Either may be an alias, as the list's entry is once its server has been renamed.
+  const idOf = (reference: string) =>
+    vault.server(reference).then(({ serverId }) => serverId, nothingIfRefused);
+  const [name, inVault] = referenceParts(server);
+  const matches = await Promise.all(
+    grants.servers.map(async (listed) => {
+      const listedVault = referenceParts(listed)[1];
+      const [id, asked] = await Promise.all([idOf(listed), idOf(`${inVault ?? listedVault}/${name}`)]);
+      return id !== undefined && id === asked ? [listed] : [];
+    }),
+  );
+  const [granted, another] = matches.flat();
   if (!granted) throw refusal(`the server "${server}"`, grants.servers);
   if (another)
     throw new AppError('ambiguous_name', `"${server}" is ambiguous. Write ${granted} or ${another}.`);
   return granted;
+}
+
+function nothingIfRefused(error: unknown): undefined {
+  if (!(error instanceof AppError)) throw error;
 }
 
 /** A model may only fill in variables that the script's author wrote it to read. */

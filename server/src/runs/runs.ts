@@ -18,14 +18,20 @@ import { createPruning, deleteOldRuns, type OldRuns } from './pruning.ts';
 import type { RunListener, RunRequest } from './run-request.ts';
 import { createSignals } from './signals.ts';
 import { createStopping, type Stopping } from './stopping.ts';
+import { createVisitBacklog } from './visits/backlog.ts';
+import { createVisitReader, type VisitReader } from './visits/read.ts';
 import type { RunInProgress } from './worker/in-progress.ts';
 import { createSweep } from './worker/sweep.ts';
 import { createWaking } from './worker/waking.ts';
 import { createWorker } from './worker/worker.ts';
+import type { Actor } from '../access/actor.ts';
+import { runsMatching, type RunFilter } from './run-filter.ts';
 
-export interface Runs extends Launcher, Stopping, Answers, History, Pick<WaitOutlook, 'nextServers'> {
+export interface Runs
+  extends Launcher, Stopping, Answers, History, VisitReader, Pick<WaitOutlook, 'nextServers'> {
   preview(request: RunRequest): Promise<RunPreview>;
   outputGroups: OutputGroups;
+  matching(actor: Actor, filter: RunFilter): ReturnType<typeof runsMatching>;
   follow: Followers['follow'];
   deleteOld(old: OldRuns): Promise<unknown>;
   /** What this process's worker holds. */
@@ -72,11 +78,19 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     ...createAnswers({ ...deps, coverageOf }),
     nextServers,
     ...history,
+    ...createVisitReader(db),
+    matching: (actor, filter) => runsMatching(db, actor, filter),
     preview: (request) => previewOf(deps, request),
     outputGroups: createOutputGroups(db, history),
     follow: followers.follow,
     deleteOld: (old) => deleteOldRuns({ ...deps, history }, old),
     inProgress: worker.inProgress,
-    background: [worker, createWaking(deps), createSweep(deps), createPruning({ ...deps, history })],
+    background: [
+      worker,
+      createWaking(deps),
+      createSweep(deps),
+      createVisitBacklog(deps),
+      createPruning({ ...deps, history }),
+    ],
   };
 }

@@ -16,6 +16,8 @@ export interface PoolOptions extends Timing {
   maxSockets?: number;
   /** Told the type of a host key that was pinned by its fingerprint alone. */
   onHostKeyType(target: Target, type: string): Promise<void>;
+  /** Told whenever a server's connection is put to use. */
+  onContact?(target: Target): void;
 }
 
 /** This process's SSH connections, in one group for each server and credential. */
@@ -35,7 +37,7 @@ export class Pool {
   }
 
   /** Groups go by revision, so a changed server or credential never gets an old connection, even if a hint is lost. */
-  lease(target: Target, use: Use, caller: Caller): Promise<Lease> {
+  async lease(target: Target, use: Use, caller: Caller): Promise<Lease> {
     let entry = this.#groups.get(target.revision);
     if (!entry) {
       const group = new ConnectionGroup({
@@ -49,7 +51,9 @@ export class Pool {
       });
       this.#groups.set(target.revision, (entry = { target, group }));
     }
-    return entry.group.lease(use, caller);
+    const lease = await entry.group.lease(use, caller);
+    this.#options.onContact?.(target);
+    return lease;
   }
 
   /** A new connection, which the caller closes. It is tried even if the server has just refused one. */

@@ -3,12 +3,11 @@ import { recordHostKeyType } from '../vault/targets.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Timing } from './connect.ts';
 import { Pool, type PoolOptions } from './pool.ts';
+import { createProbing, type Probing } from './probes/probing.ts';
 import { runScript, type ScriptEnd, type ScriptRequest } from './run-script.ts';
-import { type ServerTest, testServer } from './test-server.ts';
 
-export interface Ssh {
+export interface Ssh extends Probing {
   run(request: ScriptRequest): Promise<ScriptEnd>;
-  test(server: string, credential?: string): Promise<ServerTest>;
   close(): Promise<void>;
 }
 
@@ -21,19 +20,21 @@ const TIMING: Timing = {
 };
 
 export function createSsh(
-  { db, feed, vault }: Platform & { vault: Vault },
-  options: Partial<PoolOptions> = {},
+  deps: Platform & { vault: Vault },
+  { probeTimeoutMs = 30_000, ...options }: Partial<PoolOptions> & { probeTimeoutMs?: number } = {},
 ): Ssh {
+  const { db, feed, vault } = deps;
   const pool = new Pool({
     ...TIMING,
     // If this is not stored, the next process finds the type again.
     onHostKeyType: (target, type) => recordHostKeyType(db, target, type).catch(() => {}),
+    onContact: vault.noteContact,
     ...options,
   });
   const unsubscribe = feed.subscribe('vault', null, (id) => pool.retire(id));
   return {
     run: (request) => runScript(pool, request),
-    test: async (server, credential) => testServer(pool, await vault.target(server, credential)),
+    ...createProbing(deps, pool, probeTimeoutMs),
     async close() {
       unsubscribe();
       pool.close();

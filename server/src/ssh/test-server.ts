@@ -1,9 +1,8 @@
 import { AppError, type Failure, failureOf } from '../platform/errors.ts';
-import { Masker } from '../vault/masker.ts';
+import { asText, type JsonObject } from '../platform/json.ts';
 import type { Target } from '../vault/targets.ts';
 import { HostKeyError } from './connect.ts';
 import type { Pool } from './pool.ts';
-import { runScript } from './run-script.ts';
 
 /** A key that a person may now choose to trust. */
 export interface UntrustedHostKey {
@@ -17,6 +16,8 @@ export interface UntrustedHostKey {
 }
 
 export interface ServerTest {
+  /** `vault/name`. */
+  server: string;
   ok: boolean;
   error: Failure | null;
   /** The key that the tested server presented, if it was reached. */
@@ -27,29 +28,23 @@ export interface ServerTest {
 
 const TIMEOUT_MS = 45_000;
 
-/** Signs in on a new connection, since a pooled one would hide a changed key or password, and runs `uname`. */
-export async function testServer(pool: Pool, target: Target): Promise<ServerTest> {
-  const test: ServerTest = { ok: false, error: null, fingerprint: null, untrustedKey: null, system: null };
+export function unreached(server: string, error: Failure | null = null): ServerTest {
+  return { server, ok: false, error, fingerprint: null, untrustedKey: null, system: null };
+}
+
+/** Signs in on a new connection, since a pooled one would hide a changed key or password, and gathers the facts. */
+export async function testServer(
+  pool: Pool,
+  target: Target,
+  gatherFacts: (target: Target) => Promise<JsonObject>,
+): Promise<ServerTest> {
+  const test = unreached(target.qualifiedName);
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
     (await pool.connectAfresh(target, signal)).close();
     test.fingerprint = target.hostKey?.fingerprint ?? null;
-    const masker = new Masker();
-    let printed = '';
-    const { exitCode } = await runScript(pool, {
-      source: 'uname -sr',
-      language: 'sh',
-      env: {},
-      target,
-      sudo: false,
-      masker,
-      signal,
-      beforeStart: async () => {},
-      onOutput: async (_stream, text) => void (printed = (printed + text).slice(0, 1000)),
-    });
-    const said = masker.text(printed).trim();
-    if (exitCode !== 0) throw new AppError('shell_failed', `Signed in, but a script failed to run: ${said}`);
-    return { ...test, ok: true, system: said };
+    const { system, kernel } = await gatherFacts(target);
+    return { ...test, ok: true, system: `${asText(system)} ${asText(kernel)}` };
   } catch (error) {
     if (error === signal.reason)
       return { ...test, error: { code: 'timeout', message: 'The server is too slow.' } };

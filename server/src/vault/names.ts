@@ -4,9 +4,14 @@ import { AppError, notFound } from '../platform/errors.ts';
 import { storableText } from '../platform/json.ts';
 
 export const DEFAULT_VAULT = 'default';
+/** The lock that all changes to the vaults take. */
+export const VAULT_TURN = 'watchbill vault';
+
+/** The order that people count in: web-2 comes before web-10. */
+export const byName: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Each is also the name of its table. */
-export type EntryKind = 'server' | 'credential' | 'secret';
+export type EntryKind = 'server' | 'credential' | 'secret' | 'variable';
 
 export interface Entry {
   id: string;
@@ -69,6 +74,35 @@ export function onlyMatch<Row extends Entry>(kind: EntryKind, reference: string,
       matches: names,
     },
   );
+}
+
+/** The entries that answer to each name, in one query. */
+export async function entriesNamed(sql: Sql, kind: EntryKind, names: string[]): Promise<Entry[][]> {
+  const rows = await sql.query<Entry>(
+    `SELECT id, vault, name ${kind === 'server' ? ', aliases' : ''} FROM ${kind} WHERE ${answersTo(kind)}`,
+    [names],
+  );
+  return bearersOf(rows, names);
+}
+
+/** One entry for each reference. With `vaults`, it is as if there were no others. */
+export async function findEntries(
+  sql: Sql,
+  kind: EntryKind,
+  references: string[],
+  vaults?: readonly string[] | null,
+): Promise<Entry[]> {
+  const parts = references.map(referenceParts);
+  const bearers = await entriesNamed(
+    sql,
+    kind,
+    parts.map(([name]) => name),
+  );
+  return parts.map(([, vault], index) => {
+    const isMeant = (entry: Entry) =>
+      entry.vault === (vault ?? entry.vault) && vaults?.includes(entry.vault) !== false;
+    return onlyMatch(kind, references[index] ?? '', bearers[index]?.filter(isMeant) ?? []);
+  });
 }
 
 /** With `nearVault`, a bare name means that vault's entry if it has one. */

@@ -8,6 +8,7 @@ import type { Keyring } from './keyring.ts';
 import {
   answersTo,
   bearersOf,
+  byName,
   type Entry,
   type EntryKind,
   onlyMatch,
@@ -81,8 +82,6 @@ const SELECT_SERVERS = `
     (SELECT to_json(credential) FROM credential WHERE id = server.credential_id) AS credential
   FROM server`;
 
-const byName = new Intl.Collator('en', { numeric: true });
-
 /** Null and undefined stand for all of them. */
 export type VaultNames = readonly string[] | null | undefined;
 
@@ -105,9 +104,7 @@ async function readServersTagged(
     const among = within === undefined ? '' : ` within "${within}"`;
     throw new AppError('no_servers', `No server${among} ${test} "${tag}". Check the servers' tags.`);
   }
-  return rows
-    .sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault))
-    .map(summaryOf);
+  return rows.sort((a, b) => byName(a.name, b.name) || byName(a.vault, b.vault)).map(summaryOf);
 }
 
 /** Those that match a selector, by name. With `reference`, only those that it names. */
@@ -121,9 +118,7 @@ export async function readServersWithin(
   const isNamed = reference === undefined ? 'true' : `${answersTo('server')} AND vault = coalesce($2, vault)`;
   const isWithin = selectorSql(parseSelector(selector), params);
   const rows = await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE ${isNamed} AND ${isWithin}`, params);
-  return rows
-    .sort((a, b) => byName.compare(a.name, b.name) || byName.compare(a.vault, b.vault))
-    .map(summaryOf);
+  return rows.sort((a, b) => byName(a.name, b.name) || byName(a.vault, b.vault)).map(summaryOf);
 }
 
 export interface TargetReader {

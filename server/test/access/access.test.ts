@@ -5,6 +5,7 @@ import { createAutomation } from '../support/automations.ts';
 import { browserClient, codeOf, openEventStream, openSocket } from '../support/browser-client.ts';
 import { saveWorkflow, startRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const PASSWORD = 'correct horse battery';
 const CHANGES = 'subscription { changed(topics: ["runs"]) }';
@@ -200,7 +201,7 @@ describe('a session', () => {
       cookie,
       headers: { 'sec-fetch-site': 'same-origin' },
     });
-    await app.vault.saveSecret({ name: 'kept', value: 'a kept value' });
+    await app.vault.saveSecret(SYSTEM_ACTOR, { name: 'kept', value: 'a kept value' });
     const workflowId = await saveWorkflow(app, {
       nodes: [
         { id: 'pin', kind: 'input', type: 'password' },

@@ -3,6 +3,7 @@ import { writeFile } from '../../src/automations/workspaces.ts';
 import { control, createAutomation, QUICK, revise, runOnce, SLOW, tool } from '../support/automations.ts';
 import { answerWait, parkedRun, saveWorkflow, startRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 let app;
 beforeAll(async () => void (app = await startTestApp()));
@@ -37,8 +38,8 @@ describe('paging misses no row while a script', () => {
   test('deletes each secret', async () => {
     const names = ['default/a', 'other/a', 'third/a', 'default/b', 'default/c'];
     for (const [vault, name] of names.map((each) => each.split('/')))
-      await app.vault.saveSecret({ vault, name, value: 'some-value' });
-    const act = ({ qualifiedName }) => app.vault.delete('secret', qualifiedName);
+      await app.vault.saveSecret(SYSTEM_ACTOR, { vault, name, value: 'some-value' });
+    const act = ({ qualifiedName }) => app.vault.delete(SYSTEM_ACTOR, 'secret', qualifiedName);
     expect(await walk('secrets(first: 2, after: $cursor)', 'qualifiedName', { act })).toEqual(names);
   });
 

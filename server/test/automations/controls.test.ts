@@ -20,6 +20,7 @@ import {
 import { addSshServer } from '../support/sshd.ts';
 import { edges, saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const clock = movableClock();
 let app;
@@ -317,7 +318,7 @@ describe('versions and history', () => {
       const nodes = inputs.flatMap(([id, input]) => (input ? { id, kind: 'input', ...input } : []));
       return JSON.stringify({ id: workflowId, name: 'Test', nodes, edges: [] });
     };
-    await app.vault.saveSecret({ name: 'kept', value: 'a kept value' });
+    await app.vault.saveSecret(SYSTEM_ACTOR, { name: 'kept', value: 'a kept value' });
     await saveWorkflow(app, documentWith({}));
     const input = {
       workflowId,

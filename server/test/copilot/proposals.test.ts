@@ -14,6 +14,7 @@ import {
   threadAt,
   useCopilot,
 } from './support.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const world = useCopilot({ ssh: true });
 
@@ -32,7 +33,7 @@ async function propose(thread, ...calls) {
 describe('proposals', () => {
   test('editing a script that a live schedule uses changes nothing, and the card names the schedule', async () => {
     await saveScript(world.app, 'backup', 'echo one\necho two\n');
-    await world.app.vault.saveSecret({ name: 'db', value: 'database password' });
+    await world.app.vault.saveSecret(SYSTEM_ACTOR, { name: 'db', value: 'database password' });
     await saveWorkflow(world.app, usingScript('inner', 'backup', { env: { PW: '{{ secrets.db }}' } }));
     await saveWorkflow(world.app, {
       id: 'outer',

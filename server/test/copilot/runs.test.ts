@@ -14,6 +14,7 @@ import {
   tablesHolding,
   useCopilot,
 } from './support.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const world = useCopilot({ ssh: true });
 const runHello = call('run_workflow', { workflow_id: 'hello' });
@@ -69,7 +70,7 @@ describe('passwords', () => {
   });
 
   test("the model cannot fill a password from the vault, and the engine drops a copilot's too", async () => {
-    await world.app.vault.saveSecret({ name: 'prod', value: 'the production secret' });
+    await world.app.vault.saveSecret(SYSTEM_ACTOR, { name: 'prod', value: 'the production secret' });
     const thread = await world.thread('EXECUTION');
     expect(await intentIn(thread, { token: '{{ secrets.prod }}' })).not.toBeNull();
     const request = {

@@ -17,6 +17,7 @@ import {
 import { startSshd } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { addProbe, ask, body, probe, set } from './fixtures.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const [app, sshd] = await Promise.all([startTestApp(), startSshd()]);
 const sam = await app.as('operator', { name: 'Sam' });
@@ -99,7 +100,7 @@ describe('an approval, after the restart that followed it has failed', () => {
     const { run, outer, server, login } = await failedRestart();
     await saveWorkflow(app, { ...outer, nodes: [...outer.nodes, set('aside')] });
     await sshd.register(app, { name: unique('unrelated') }, { name: unique('unrelated') });
-    await app.vault.saveServer({
+    await app.vault.saveServer(SYSTEM_ACTOR, {
       ...server,
       tags: [...server.tags, 'more'],
       host: sshd.host,
@@ -143,7 +144,7 @@ describe('an approval, after the restart that followed it has failed', () => {
     [
       "a server's address",
       ({ server, login }) =>
-        app.vault.saveServer({
+        app.vault.saveServer(SYSTEM_ACTOR, {
           ...server,
           host: sshd.host,
           port: sshd.port + 1,
@@ -154,7 +155,11 @@ describe('an approval, after the restart that followed it has failed', () => {
     [
       'a credential',
       ({ login }) =>
-        app.vault.saveCredential({ ...login, username: 'someone-else', privateKey: sshd.privateKey }),
+        app.vault.saveCredential(SYSTEM_ACTOR, {
+          ...login,
+          username: 'someone-else',
+          privateKey: sshd.privateKey,
+        }),
     ],
     ['a secret', ({ secret }) => saveSecret(secret, 'the second value')],
     ['an input', () => {}, { service: 'postgresql' }],

@@ -17,6 +17,7 @@ import {
   runNode,
   scriptWorkflow,
 } from './helpers.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const PASSWORD = "it's a pässword";
 const opened = [];
@@ -56,7 +57,11 @@ describe.concurrent('signing in', () => {
   test('by password; a wrong one is tried once', async () => {
     const sshd = await sshdWith({ password: PASSWORD });
     await sshd.register(app, { name: 'by-password' }, { password: PASSWORD });
-    await app.vault.saveCredential({ name: 'wrong', username: sshd.username, password: 'not this one' });
+    await app.vault.saveCredential(SYSTEM_ACTOR, {
+      name: 'wrong',
+      username: sshd.username,
+      password: 'not this one',
+    });
     expect((await hello('by-password')).output).toBe('hello');
     expect((await hello('by-password', { credential: 'wrong' })).error.code).toBe('authentication_failed');
     await eventually(() => expect(countIn(sshd.log(), 'Failed password')).toBe(1));
@@ -168,11 +173,11 @@ describe.concurrent('the pool', () => {
     for (let index = 0; index < 3; index++) await hello('pooled');
     expect(signIns(sshd)).toBe(1);
 
-    await app.vault.saveServer({ name: 'pooled', host: 'localhost' });
+    await app.vault.saveServer(SYSTEM_ACTOR, { name: 'pooled', host: 'localhost' });
     await eventually(() => expect(disconnects()).toBe(1));
-    await app.vault.saveServer({ name: 'pooled', host: '127.0.0.1' });
+    await app.vault.saveServer(SYSTEM_ACTOR, { name: 'pooled', host: '127.0.0.1' });
     await hello('pooled');
-    await app.vault.saveCredential({ name: credential, username: 'someone-else' });
+    await app.vault.saveCredential(SYSTEM_ACTOR, { name: credential, username: 'someone-else' });
     await eventually(() => expect(disconnects()).toBe(2));
     expect((await hello('pooled')).error.code).toBe('authentication_failed');
   });

@@ -18,6 +18,7 @@ import {
 import { startSshd } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { countIn, readIn, runNode, scriptWorkflow } from './helpers.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const example = (name) => readFileSync(new URL(`../../../examples/${name}.yaml`, import.meta.url), 'utf8');
 const FLEET = Array.from({ length: 40 }, (_, index) => `node-${index + 1}`);
@@ -118,7 +119,7 @@ test('when patching fails on the 23rd of 40 servers, it is undrained, and a re-r
   const { credential } = await sshd.register(app, { name: FLEET[0], tags: ['fleet'] });
   const { host, port, hostKey } = sshd;
   for (const name of FLEET)
-    await app.vault.saveServer({ name, host, port, hostKey, credential, tags: ['fleet'] });
+    await app.vault.saveServer(SYSTEM_ACTOR, { name, host, port, hostKey, credential, tags: ['fleet'] });
 
   const step = (id, check = 'true', extra = {}) => ({
     id,

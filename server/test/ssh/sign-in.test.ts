@@ -5,6 +5,7 @@ import { runToEnd } from '../support/runs.ts';
 import { startSshd } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { countIn, eventually, runDirectly, runNode } from './helpers.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const PASSWORD = 'correct horse';
 const opened = [];
@@ -40,14 +41,22 @@ describe.skipIf(lacksCurrentOpenSsh()).concurrent('against an OpenSSH that penal
   test('a refused credential is offered once, so a good one still gets in', async () => {
     const sshd = await currentSshd({ password: PASSWORD });
     await sshd.register(app, { name: 'strict' });
-    await app.vault.saveCredential({ name: 'stale', username: sshd.username, password: 'not this one' });
+    await app.vault.saveCredential(SYSTEM_ACTOR, {
+      name: 'stale',
+      username: sshd.username,
+      password: 'not this one',
+    });
     expect(await inTurn({ server: 'strict', credential: 'stale' })).toEqual(
       new Set(['authentication_failed']),
     );
     expect((await hello('strict')).output).toBe('hello');
     expect(countIn(sshd.log(), 'Failed password')).toBe(1);
 
-    await app.vault.saveCredential({ name: 'stale', username: sshd.username, password: PASSWORD });
+    await app.vault.saveCredential(SYSTEM_ACTOR, {
+      name: 'stale',
+      username: sshd.username,
+      password: PASSWORD,
+    });
     expect((await hello('strict', { credential: 'stale' })).output).toBe('hello');
   });
 
@@ -68,7 +77,7 @@ describe.skipIf(lacksCurrentOpenSsh()).concurrent('against an OpenSSH that penal
     sshd.authorize((await app.db.prisma.credential.findFirst({ where: { name: credential } })).publicKey);
 
     await eventually(() => runDirectly(ssh, target, 'true'));
-    expect((await app.ssh.test('late-key')).ok).toBe(true);
+    expect((await app.ssh.test(SYSTEM_ACTOR, 'late-key')).ok).toBe(true);
     expect((await hello('late-key')).output).toBe('hello');
   });
 
@@ -83,7 +92,11 @@ describe.skipIf(lacksCurrentOpenSsh()).concurrent('against an OpenSSH that penal
   test('a penalty is named', async () => {
     const sshd = await currentSshd({ password: PASSWORD, settings: { PerSourcePenalties: 'authfail:5m' } });
     await sshd.register(app, { name: 'shut' });
-    await app.vault.saveCredential({ name: 'guess', username: sshd.username, password: 'not this one' });
+    await app.vault.saveCredential(SYSTEM_ACTOR, {
+      name: 'guess',
+      username: sshd.username,
+      password: 'not this one',
+    });
     await hello('shut', { credential: 'guess' });
     await eventually(() => expect(sshd.log()).toMatch(/activ.* penalty/));
     await expect(
@@ -100,7 +113,11 @@ describe.skipIf(lacksCurrentOpenSsh()).concurrent('against an OpenSSH that penal
       settings: { AuthenticationMethods: 'password,publickey' },
     });
     await sshd.register(app, { name: 'two-steps' }, { password: PASSWORD, privateKey: sshd.privateKey });
-    await app.vault.saveCredential({ name: 'half', username: sshd.username, password: PASSWORD });
+    await app.vault.saveCredential(SYSTEM_ACTOR, {
+      name: 'half',
+      username: sshd.username,
+      password: PASSWORD,
+    });
     expect((await hello('two-steps')).output).toBe('hello');
     expect((await hello('two-steps', { credential: 'half' })).error.message).toContain(
       'then asked for publickey',

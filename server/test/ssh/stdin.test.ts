@@ -5,6 +5,7 @@ import { edges, runToEnd } from '../support/runs.ts';
 import { addSshServer } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { runNode, scriptWorkflow } from './helpers.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const SYSTEMS = {
   plain: {},
@@ -97,7 +98,7 @@ describe.concurrent('stdin', () => {
   });
 
   test('may carry a secret', async () => {
-    await app.vault.saveSecret({ name: 'piped', value: 'hunter-two-2' });
+    await app.vault.saveSecret(SYSTEM_ACTOR, { name: 'piped', value: 'hunter-two-2' });
     const { id, node } = await runToEnd(
       app,
       scriptWorkflow({ server: 'plain', stdin: 'pw={{ secrets.piped }}', run: 'tr a-z A-Z' }),

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { lacksCurrentOpenSsh, testTool } from '../../../scripts/test-tools.ts';
 import { readSshConfig } from '../../src/vault/import/ssh-config.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const SSH = testTool('current-ssh');
 const folder = mkdtempSync(join(tmpdir(), 'watchbill-config-'));
@@ -165,7 +166,7 @@ describe('aliases', () => {
   });
 
   test('any other two at one address get a warning, also across vaults', async () => {
-    await app.vault.saveServer({ vault: 'old', name: 'known', host: 'Mail.test' });
+    await app.vault.saveServer(SYSTEM_ACTOR, { vault: 'old', name: 'known', host: 'Mail.test' });
     const { warnings } = await preview(`Host a\nHostName 10.0.0.5\nHost b\nHostName 10.0.0.5
       Host elsewhere\nHostName 10.0.0.5\nProxyJump gate\nHost mail\nHostName mail.test`);
     expect(warnings).toEqual([

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const fixture = (name) => join(import.meta.dirname, 'fixtures', name);
 const config = readFileSync(fixture('ssh_config'), 'utf8');
@@ -132,8 +133,8 @@ test.for([
 test('an import does what its preview said, and a second one changes nothing', async () => {
   const vault = 'imported';
   for (const username of ['deploy', 'ops'])
-    await app.vault.saveCredential({ vault, name: username, username, password: 'p' });
-  await app.vault.saveServer({ vault, name: 'web-2', host: 'moved.example' });
+    await app.vault.saveCredential(SYSTEM_ACTOR, { vault, name: username, username, password: 'p' });
+  await app.vault.saveServer(SYSTEM_ACTOR, { vault, name: 'web-2', host: 'moved.example' });
   const options = { vault, credential: 'ops' };
 
   const planned = await preview(config, options);
@@ -151,7 +152,7 @@ test('an import does what its preview said, and a second one changes nothing', a
     jumpHost: { port: 2222 },
   });
   expect((await app.vault.target('web-2')).host).toBe('moved.example');
-  await expect(app.vault.delete('server', 'bastion')).rejects.toMatchObject({ code: 'in_use' });
+  await expect(app.vault.delete(SYSTEM_ACTOR, 'server', 'bastion')).rejects.toMatchObject({ code: 'in_use' });
   expect((await runImport(config, options)).servers.map(({ action }) => action)).toEqual(
     Array(4).fill('KEEP'),
   );

@@ -2,16 +2,17 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createAutomation } from '../support/automations.ts';
 import { saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 let app;
 const script = (node) => ({ nodes: [{ id: 's', kind: 'script', run: 'true', ...node }] });
 
 beforeAll(async () => {
   app = await startTestApp({ worker: false });
-  await app.vault.saveCredential({ name: 'deploy', username: 'deploy', password: 'p' });
-  await app.vault.saveSecret({ name: 'token', value: 'secret-value' });
+  await app.vault.saveCredential(SYSTEM_ACTOR, { name: 'deploy', username: 'deploy', password: 'p' });
+  await app.vault.saveSecret(SYSTEM_ACTOR, { name: 'token', value: 'secret-value' });
   for (const name of ['web-1', 'web-2'])
-    await app.vault.saveServer({ name, host: name, credential: 'deploy' });
+    await app.vault.saveServer(SYSTEM_ACTOR, { name, host: name, credential: 'deploy' });
 
   const child = await saveWorkflow(
     app,

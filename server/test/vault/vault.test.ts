@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const KEY_LINE = 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIIl0DY7V+WQ4aQkMRwwqGTfjyEW7yBV2xtbHs3PkBCca';
 let app;
@@ -41,7 +42,7 @@ test('servers of a tag come in the order that people count in', async () => {
   for (const name of ['n-10', 'n-2', 'n-1'])
     await save('Server', { name, host, tags: ['counted', ' counted '] });
   expect((await app.vault.serversTagged('counted')).map((s) => s.name)).toEqual(['n-1', 'n-2', 'n-10']);
-  expect(await app.vault.tags()).toContainEqual({ name: 'counted', serverCount: 3 });
+  expect(await app.vault.tags(SYSTEM_ACTOR)).toContainEqual({ name: 'counted', serverCount: 3 });
   await expect(app.vault.serversTagged('none')).rejects.toMatchObject({ code: 'no_servers' });
 });
 

@@ -29,7 +29,13 @@ type FilteredValue = FilteredValueToken | Value;
 
 const CLOSED_QUOTE = /^(["'])(?:(?!\1)[^\\]|\\.)*\1$/s;
 
-export function parseValue(source: string): FilteredValueToken {
+/** `vars.prod/limit` is written as a secret would be, but is no Liquid path. Quoted text is matched so as to pass over it. */
+const QUALIFIED_VARIABLE = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?<![\w.-])vars\.([\w-]+\/[\w-]+)/gs;
+
+export function parseValue(written: string): FilteredValueToken {
+  const source = written.replaceAll(QUALIFIED_VARIABLE, (text, name?: string) =>
+    name ? `vars["${name}"]` : text,
+  );
   const tokenizer = new Tokenizer(source, liquid.options.operators, undefined, undefined, true);
   const value = tokenizer.readFilteredValue();
   if (!tokenizer.end()) throw new Error(`Unexpected "${tokenizer.remaining()}".`);

@@ -5,6 +5,7 @@ import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { ResourceKind } from '../../platform/usage.ts';
+import type { EntryKind } from '../../vault/names.ts';
 import type { NodeBody, WorkflowDocument } from '../document.ts';
 import { type ServerFitter, serverFitter } from '../input-values.ts';
 import type { InputDeclaration } from '../node-shape.ts';
@@ -32,7 +33,7 @@ export interface CatalogDeps {
   shapes: Shapes;
   /** What `automationDefaults` must fit. The root hands it down from the automations. */
   automationSchema: z.ZodType;
-  vault: { qualify(kind: 'server' | 'credential' | 'secret', name: string, store: Store): Promise<string> };
+  vault: { qualify(kind: EntryKind, name: string, store: Store): Promise<string> };
   agents: Pick<AgentStore, 'exists' | 'get'>;
   tools: { find(name: string, store: Store): Promise<Tool | undefined> };
 }
@@ -70,7 +71,7 @@ export function createCatalog(
   async function resolve(kind: ResourceKind, name: string): Promise<string> {
     // Postgres refuses even to compare text that holds NUL.
     if (name.includes('\0')) throw notFound(kind, name);
-    if (kind === 'server' || kind === 'credential' || kind === 'secret')
+    if (kind === 'server' || kind === 'credential' || kind === 'secret' || kind === 'variable')
       return vault.qualify(kind, name, store);
     if (kind === 'script' && (pending.scripts?.includes(name) || (await versions.script(name)))) return name;
     if (kind === 'agent' && (pending.agents?.includes(name) || (await agents.exists(name, store))))

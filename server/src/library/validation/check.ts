@@ -31,6 +31,8 @@ export interface Checked {
    */
   saveOnly: Finding[];
   uses: Resource[];
+  /** The `vault/name` of each variable that it reads, by the name that it writes. */
+  variables: Map<string, string>;
 }
 
 /** Without `body` and `facts` when the node's own fields are too broken to read. */
@@ -69,12 +71,14 @@ export async function checkDocument(
 
   const uses = new Map<string, Resource>();
   const use = (kind: ResourceKind, id: string) => void uses.set(`${kind} ${id}`, { kind, id });
+  const variables = new Map<string, string>();
   const objectionToNesting = nestingCheck(header.id, catalog);
 
   async function checkExists(kind: ResourceKind, name: string, field: FieldPath, report: Report) {
     const found = await catalog.resolve(kind, name);
     if (found instanceof AppError) report(field, found.message);
     else use(kind, found);
+    if (kind === 'variable' && typeof found === 'string') variables.set(name, found);
   }
 
   const saveOnly: Finding[] = [];
@@ -127,6 +131,8 @@ export async function checkDocument(
       if (objection) report(read.field, objection);
       else if (read.path[0] === 'secrets')
         await checkExists('secret', String(read.path[1]), read.field, report);
+      else if (read.path[0] === 'vars')
+        await checkExists('variable', String(read.path[1]), read.field, report);
     }
   }
 
@@ -175,6 +181,7 @@ export async function checkDocument(
     findings,
     saveOnly: [...saveOnly, ...deadTests],
     uses: [...uses.values()],
+    variables,
   };
 }
 

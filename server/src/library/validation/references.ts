@@ -30,6 +30,8 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
         : undefined;
     case 'secrets':
       return misplacedSecret(read, `secrets.${name ?? '<name>'}`);
+    case 'vars':
+      return name === undefined ? 'Name the variable to read, as in `vars.<name>`.' : undefined;
     case 'nodes':
       if (name === undefined) return 'Name the node to read, as in `nodes.<id>.output`.';
       if (!visible.hasNode(name)) return `There is no node "${name}".`;
@@ -55,7 +57,7 @@ export function objectionTo(read: Read, visible: Visible): string | undefined {
       return read.inBody ? undefined : `\`${root}\` exists only in the body of a map.`;
     default:
       return (
-        `\`${root ?? '[…]'}\` is not in scope. Start with inputs, nodes, trigger, run or previous` +
+        `\`${root ?? '[…]'}\` is not in scope. Start with inputs, nodes, vars, trigger, run or previous` +
         `${read.inBody ? ', or use item or index' : ''}. Text needs quotes.`
       );
   }

@@ -100,6 +100,8 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
         yield fact('', `the password "${input.id}"`, () => typed[input.id]);
     }
     for (const { name } of reads.secrets) yield secretFact(name);
+    for (const { name } of reads.variables)
+      yield fact(document.id, `the variable "${name}"`, () => plan.workflows[document.id]?.variables?.[name]);
   }
 
   /** A server's variables are its inputs. Its facts are left out, since every probe changes them. */

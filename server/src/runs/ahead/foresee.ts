@@ -11,6 +11,7 @@ import { serverView } from '../targets/find-servers.ts';
 /** The part of a node's template scope that is settled before the node runs. */
 export interface Known {
   inputs: JsonObject;
+  vars: JsonObject | undefined;
   trigger?: RunTrigger;
   /** The record whose children are the nodes of its graph. */
   nodes?: NodeRecord;
@@ -30,9 +31,9 @@ export function knownInputs(
 }
 
 /** What the templates in `value` will give, or undefined if they read anything that is not known yet. */
-export function foresee(value: Json, { inputs, trigger, nodes, element }: Known): Json | undefined {
+export function foresee(value: Json, { inputs, vars, trigger, nodes, element }: Known): Json | undefined {
   const server = element?.server && serverView(element.server);
-  const scope = { inputs, trigger, nodes: {}, previous: null, ...element, server } as TemplateScope;
+  const scope = { inputs, vars, trigger, nodes: {}, previous: null, ...element, server } as TemplateScope;
 
   function isKnown(root: string, name: string): boolean {
     if (root === 'inputs') return Object.hasOwn(inputs, name);

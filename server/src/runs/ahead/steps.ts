@@ -185,7 +185,10 @@ export function createWalk(vault: Vault): Walk {
       const given = children.inputs;
       const valueOf = (id: string, fallback?: Json) =>
         Object.hasOwn(given, id) ? foresee(given[id] as Json, place.known) : fallback;
-      await inGraph(graph, { ...place, known: { inputs: knownInputs(graph, valueOf) } });
+      await inGraph(graph, {
+        ...place,
+        known: { inputs: knownInputs(graph, valueOf), vars: plan.workflows[graph.id]?.variables },
+      });
     }
 
     async function inRepetition(repetition: Repetition, around: Place): Promise<void> {
@@ -216,7 +219,11 @@ export function createWalk(vault: Vault): Walk {
     }
 
     const document = documentIn(plan);
-    const known = { inputs: knownInputs(document, (id) => inputs[id]), trigger };
+    const known = {
+      inputs: knownInputs(document, (id) => inputs[id]),
+      vars: plan.workflows[plan.root]?.variables,
+      trigger,
+    };
     const route = from && segmentsOf(from.path);
     await inGraph(document, { path: '', record: root, known, repeatable: false, repeats: 1, route });
     return steps;

@@ -75,7 +75,10 @@ export class Attempt implements NodeContext {
     };
     this.#startWorkClock();
     try {
-      if (execution.progress.checkpoints.hasAnyOf(record.startSeq)) this.#ownJournal.refuseIfOutcomeUnknown();
+      if (execution.progress.checkpoints.hasAnyOf(record.startSeq)) {
+        this.details.serverId = execution.recall<string>(`${record.startSeq} target`);
+        this.#ownJournal.refuseIfOutcomeUnknown();
+      }
       // A node that lost the database starts again from its journal, unless it was in the middle of an effect.
       const mayRepeat = () => !this.isInEffect && !this.scope.abortReason;
       const work = () =>
@@ -289,6 +292,15 @@ export class Attempt implements NodeContext {
     Object.assign(this.details, details);
   }
 
+  readonly reach: NodeContext['reach'] = ({ serverId, displayName }, options) => {
+    const { execution, record, repeatable } = this.task;
+    execution.ledger.addVisit(serverId, displayName);
+    if (!options?.isTarget || this.details.serverId === serverId) return;
+    this.details.serverId = serverId;
+    // After a crash the node is not entered again, and its unknown outcome must still be its server's.
+    if (!repeatable) execution.remember(`${record.startSeq} target`, serverId);
+  };
+
   toolContext(): ToolContext {
     const { scope, path, run } = this;
     const { automationId, occurrenceId } = this.task.execution.ledger.hold;
@@ -301,7 +313,15 @@ export class Attempt implements NodeContext {
       journal: this.journal,
       masker: this.masker,
       log: this.log,
-      run: { id: run.id, path, automationId, occurrenceId, lineage, scripts: run.plan.scripts },
+      run: {
+        id: run.id,
+        path,
+        automationId,
+        occurrenceId,
+        lineage,
+        scripts: run.plan.scripts,
+        reach: this.reach,
+      },
       workspace: workspaceId ? { id: workspaceId } : null,
       grants: null,
       carriesSecrets: this.#renderer.sentSecrets,

@@ -63,6 +63,7 @@ export function createFrame(
       inputs: {},
       nodes: {},
       run: execution.runView,
+      vars: execution.run.plan.workflows[document.id]?.variables,
       trigger: { ...trigger, event: trigger.event ?? null, headers: trigger.headers ?? {} },
       previous: previous
         ? {

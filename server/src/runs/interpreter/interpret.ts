@@ -34,6 +34,7 @@ import type { NodeRecord } from '../ledger/node-record.ts';
 import { documentIn } from '../paths.ts';
 import { storedResultOf } from '../result.ts';
 import type { RunTrigger } from '../run-request.ts';
+import { resultsIn } from '../visits/visits.ts';
 import type { Execution } from './execution.ts';
 import { createFrame } from './frame.ts';
 import { runGraph } from './graph.ts';
@@ -53,7 +54,11 @@ export async function interpret(execution: Execution, given: RunArguments): Prom
   let outcome = await outcomeOf(execution, given);
   const { failure } = execution.progress.stops;
   if (failure && outcome.status === 'CANCELLED') outcome = { status: 'FAILED', error: failure };
-  return { ...outcome, shortfalls: shortfallsOf(execution.run.plan, execution.progress.root) };
+  return {
+    ...outcome,
+    shortfalls: shortfallsOf(execution.run.plan, execution.progress.root),
+    visits: resultsIn(execution.progress.root),
+  };
 }
 
 async function outcomeOf(execution: Execution, given: RunArguments): Promise<Release> {

@@ -1,5 +1,5 @@
 // What a re-run from failure keeps. A node keeps its result if it succeeded with no failure inside, is unchanged, was not
-// undone, and all its ancestors and the inputs that it reads kept theirs. Items and servers that succeeded may have changed.
+// undone, and all its ancestors and the inputs and variables that it reads kept theirs. Items and servers that succeeded may have changed.
 //
 // A question that is asked again is the exception among ancestors: it holds back what is still to run, and what was done
 // after the earlier answer stays done, unless it read that answer.
@@ -96,6 +96,8 @@ export function carryoverOf({
     const changedInputs = new Set(
       inputsOf(now).flatMap((input) => (hasSameValue(input, graph) ? [] : input.id)),
     );
+    const oldVariables = before.plan.workflows[old.id]?.variables;
+    const variables = after.plan.workflows[now.id]?.variables;
     /** The inputs and answers that may differ this time. */
     const changedValues = new Set(changedInputs);
     /** The nodes whose children may keep their results. */
@@ -110,7 +112,11 @@ export function carryoverOf({
       if (!isEqual(incomingOf(oldVertex), incomingOf(vertex))) continue;
       if (!parents.every((parent) => sound.has(parent.node.id))) continue;
       const reads = readsOf(node);
-      const changedReads = [...among(reads.inputs, changedInputs), ...among(reads.nodes, changedValues)];
+      const changedReads = [
+        ...among(reads.inputs, changedInputs),
+        ...among(reads.nodes, changedValues),
+        ...reads.variables.filter(({ name }) => !isEqual(oldVariables?.[name], variables?.[name])),
+      ];
       if (changedReads.some(({ field }) => !STEERING_FIELDS.has(field[0]))) continue;
 
       // Below a question that was asked again and got no yes, the old run still has what it had kept itself.
@@ -206,6 +212,10 @@ function contentOf(node: NodeBody, plan: Plan): unknown {
     definitionOf(node),
     script && [script.language, script.source],
     body && contentOf(body, plan),
-    graph && [graph.edges, graph.nodes.map((inner) => contentOf(inner, plan))],
+    graph && [
+      graph.edges,
+      plan.workflows[graph.id]?.variables,
+      graph.nodes.map((inner) => contentOf(inner, plan)),
+    ],
   ];
 }

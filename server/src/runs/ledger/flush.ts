@@ -5,6 +5,7 @@ import { throughOutages } from '../../platform/outage.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { RunChange, RunListener } from '../run-request.ts';
 import { TOPICS } from '../topics.ts';
+import { writeResults } from '../visits/visits.ts';
 import { hasEnded } from './events.ts';
 import type { Followers } from './follow.ts';
 import { type Batch, type Hold, RunLostError } from './ledger.ts';
@@ -54,6 +55,10 @@ export function createFlush({
     const ended = released.filter(({ release }) => hasEnded(release.status));
     const parked = released.filter(({ release }) => !hasEnded(release.status));
     if (ended.length > 0) await endRuns(tx, ended);
+    await writeResults(
+      tx,
+      ended.map(({ hold, release }) => ({ runId: hold.runId, results: release.visits ?? [] })),
+    );
     if (parked.length > 0) await queue.add(tx, await parkRuns(tx, parked));
     await queue.complete(
       tx,

@@ -4,6 +4,7 @@ import type { Failure } from '../../platform/errors.ts';
 import type { Job } from '../../platform/jobs.ts';
 import { storableText } from '../../platform/json.ts';
 import type { Shortfalls } from '../interpreter/shortfalls.ts';
+import type { VisitResult } from '../visits/visits.ts';
 import type { EventData, EventRow, EventType, LogStream } from './events.ts';
 
 /** A worker's claim on a run. Writes count only while the run's epoch is still this one. */
@@ -30,6 +31,7 @@ export interface Release {
   failedPath?: string;
   repeatable?: boolean;
   shortfalls?: Shortfalls;
+  visits?: VisitResult[];
 }
 
 export interface OpenedWait extends WaitRequest {
@@ -49,6 +51,7 @@ export class Batch {
   readonly ledger: Ledger;
   readonly events: EventRow[] = [];
   readonly checkpoints: [key: string, value: string][] = [];
+  readonly visits: [serverId: string, name: string][] = [];
   readonly sealedOutputs: SealedRow[] = [];
   readonly openedWaits: OpenedWait[] = [];
   readonly withdrawnWaitIds: string[] = [];
@@ -90,6 +93,7 @@ export class Ledger {
   onFailure: (error: Error) => void = () => {};
   readonly #flush: (batch: Batch) => Promise<void>;
   readonly #clock: Clock;
+  #visited: Set<string> | undefined;
   #seq: number;
   #batch: Batch | undefined;
   #committed: Promise<void> = Promise.resolve();
@@ -128,6 +132,12 @@ export class Ledger {
     batch.events.push(row);
     batch.length += data.length + (output?.length ?? 0);
     return row;
+  }
+
+  addVisit(serverId: string, name: string): void {
+    if (this.#visited?.has(serverId)) return;
+    (this.#visited ??= new Set()).add(serverId);
+    this.batch.visits.push([serverId, name]);
   }
 
   addSealedOutput(row: SealedRow): void {

@@ -6,14 +6,23 @@ import { type EventRow, type NodeState, storedFormOf } from './events.ts';
 import type { Batch, Hold, Release } from './ledger.ts';
 import { MAX_PACKED_EVENTS, takeSmallLedgers } from './packing.ts';
 
-const INSERT_CHECKPOINTS = `, checkpoints AS (
-    INSERT INTO run_checkpoint (run_id, key, value)
-    SELECT * FROM unnest($10::text[], $11::text[], $12::text[]) AS checkpoint(run_id, key, value)
+/** What is written in the same statement as events, by its list in a batch. Each row is its run's id and two texts. */
+const RIDERS = [
+  ['checkpoints', 'run_checkpoint (run_id, key, value)'],
+  ['visits', 'visit (run_id, server_id, server_name)'],
+] as const;
+const EVENT_PARAMETERS = 9;
+
+function insertRider(table: string, index: number): string {
+  const columns = [1, 2, 3].map((column) => `$${EVENT_PARAMETERS + 3 * index + column}::text[]`);
+  return `, rider_${index} AS (
+    INSERT INTO ${table} SELECT * FROM unnest(${columns.join()}) AS rider(run_id, first, second)
     WHERE (run_id IN (SELECT id FROM held)) IS TRUE ON CONFLICT DO NOTHING
   )`;
+}
 
 // The lock makes a claim wait for this commit, so the next holder reads a ledger that is complete.
-const fencedAppend = (isRepeat: boolean, hasCheckpoints: boolean) => `
+const fencedAppend = (isRepeat: boolean, riderTables: string[]) => `
   WITH held AS MATERIALIZED (
     SELECT id FROM run WHERE id = ANY($1::text[]) AND epoch = ($2::jsonb ->> id)::int ORDER BY id FOR SHARE
   ), events AS (
@@ -23,24 +32,29 @@ const fencedAppend = (isRepeat: boolean, hasCheckpoints: boolean) => `
         unnest($6::text[]), unnest($7::text[]), unnest($8::text[]), unnest($9::text[])
     ) AS event
     WHERE (run_id IN (SELECT id FROM held)) IS TRUE ${isRepeat ? 'ON CONFLICT DO NOTHING' : ''}
-  )${hasCheckpoints ? INSERT_CHECKPOINTS : ''}
+  )${riderTables.map(insertRider).join('')}
   SELECT hold.id FROM unnest($1::text[]) AS hold(id) WHERE hold.id NOT IN (SELECT id FROM held)`;
 
 /** Returns the batches whose runs are still held, and writes nothing of the others. */
 export async function appendFenced(sql: Sql, batches: Batch[], isRepeat: boolean): Promise<Batch[]> {
   const events: EventRow[] = [];
   const eventRunIds: string[] = [];
-  const checkpoints: [runId: string, key: string, value: string][] = [];
   for (const batch of batches) {
     const { runId } = batch.ledger.hold;
     for (const event of batch.events) {
       events.push(event);
       eventRunIds.push(runId);
     }
-    for (const checkpoint of batch.checkpoints) checkpoints.push([runId, ...checkpoint]);
   }
-  const checkpointColumns = checkpoints.length > 0 ? ([0, 1, 2] as const) : [];
-  const rows = await sql.query<{ id: string }>(fencedAppend(isRepeat, checkpoints.length > 0), [
+  const riders = RIDERS.map(([list, table]) => ({
+    table,
+    rows: batches.flatMap((batch) => batch[list].map((row) => [batch.ledger.hold.runId, ...row] as const)),
+  })).filter(({ rows }) => rows.length > 0);
+  const statement = fencedAppend(
+    isRepeat,
+    riders.map(({ table }) => table),
+  );
+  const rows = await sql.query<{ id: string }>(statement, [
     textArray(batches.map(({ ledger }) => ledger.hold.runId)),
     `{${batches.map(({ ledger: { hold } }) => `"${hold.runId}":${hold.epoch}`).join()}}`,
     textArray(eventRunIds),
@@ -49,7 +63,9 @@ export async function appendFenced(sql: Sql, batches: Batch[], isRepeat: boolean
     ...(['type', 'path', 'data', 'output'] as const).map((column) =>
       textArray(events.map((event) => event[column] ?? '')),
     ),
-    ...checkpointColumns.map((column) => textArray(checkpoints.map((checkpoint) => checkpoint[column]))),
+    ...riders.flatMap(({ rows }) =>
+      ([0, 1, 2] as const).map((column) => textArray(rows.map((row) => row[column]))),
+    ),
   ]);
   const lost = new Set(rows.map(({ id }) => id));
   return batches.filter(({ ledger }) => !lost.has(ledger.hold.runId));

@@ -58,7 +58,7 @@ export function onServers<Schema extends NodeShape<TargetedNode>['schema']>(
     passesOptionsOn: isOnSeveral,
     async execute(node, context) {
       if (isOnSeveral(node)) return onEachServer(node, context);
-      const server = await connectTo(node, context);
+      const server = await connectTo(node, context, { isTarget: true });
       context.showServer(serverView(server.target));
       return executeOn(node, server, context);
     },
@@ -66,10 +66,16 @@ export function onServers<Schema extends NodeShape<TargetedNode>['schema']>(
 }
 
 /** Renders a target that names one server, and finds that server. */
-export async function connectTo(written: NodeTarget, context: NodeContext): Promise<ReachedServer> {
+export async function connectTo(
+  written: NodeTarget,
+  context: NodeContext,
+  role?: { isTarget: boolean },
+): Promise<ReachedServer> {
   const rendered = renderTarget(written, (template) => context.render(template));
   const reread = () => findLogin(context.vault, rendered);
-  return { target: await reread(), reread };
+  const target = await reread();
+  context.reach(target, role);
+  return { target, reread };
 }
 
 async function onEachServer(node: TargetedNode, context: NodeContext): Promise<Gathered> {

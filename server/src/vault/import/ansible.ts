@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { asText, isJsonObject, type Json } from '../../platform/json.ts';
+import { asText, isJsonObject, type Json, reviveNumeral } from '../../platform/json.ts';
 import {
   badListing,
   type ListedServer,
@@ -7,6 +7,7 @@ import {
   refuseIfTooMany,
   unreadableListing,
 } from './listing.ts';
+import { plainVarsOf } from './plain-vars.ts';
 import { endpointOf } from './route.ts';
 import { readSshArguments, shellWords } from './ssh-arguments.ts';
 
@@ -59,9 +60,12 @@ export function readAnsibleInventory(text: string): Listing {
     );
     return serverOf(name, vars, ranked.filter((group) => !IMPLICIT_GROUPS.includes(group)).sort());
   }
+  const servers = [...names].sort().map(describe);
+  const { vars, warnings } = plainVarsOf(servers.map((server) => server.vars ?? {}));
+  if (!_meta) warnings.unshift('The listing has no `_meta.hostvars`, so no host has settings of its own.');
   return {
-    servers: [...names].sort().map(describe),
-    warnings: _meta ? [] : ['The listing has no `_meta.hostvars`, so no host has settings of its own.'],
+    servers: servers.map((server, index) => ({ ...server, vars: vars[index] })),
+    warnings,
     // ssh, which follows the jump, knows nothing of the inventory.
     describe: (name) => ({ name, host: name, tags: [], hops: [] }),
   };
@@ -69,9 +73,8 @@ export function readAnsibleInventory(text: string): Listing {
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(
-      text.trim(),
-      (_key, value: Json) => (isJsonObject(value) && value.__ansible_unsafe) || value,
+    return JSON.parse(text.trim(), (key, value: Json, context?: { source?: string }) =>
+      isJsonObject(value) ? (value.__ansible_unsafe ?? value) : reviveNumeral(key, value, context),
     );
   } catch (error) {
     // The parser's own message may quote the text, and inventories hold passwords.
@@ -129,5 +132,5 @@ function serverOf(name: string, vars: Vars, tags: string[]): ListedServer {
   if (!['/dev/null', 'none', undefined].includes(settings.get('configfile'))) {
     problem ??= 'It has an ssh config file of its own. Import that.';
   }
-  return { name, tags, ...endpoint, problem: problem ?? endpoint.problem };
+  return { name, tags, vars, ...endpoint, problem: problem ?? endpoint.problem };
 }

@@ -69,7 +69,7 @@ export function resolveJumpHosts(listing: Listing): RoutedServer[] {
     const stem = hop.host.replace(/[^\w.-]+/g, '-').replace(/^-|-$/g, '');
     let name = stem;
     for (let copy = 2; listed.has(name) || routed.has(name); copy++) name = `${stem}-${copy}`;
-    return add({ ...wanted, name, aliases: [], tags: [] }, jumpHost);
+    return add({ ...wanted, name, aliases: [], tags: [], vars: {} }, jumpHost);
   }
 
   for (const server of listing.servers) route(server);

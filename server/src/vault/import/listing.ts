@@ -1,4 +1,5 @@
 import { AppError } from '../../platform/errors.ts';
+import type { JsonObject } from '../../platform/json.ts';
 
 export interface Address {
   host: string;
@@ -19,6 +20,7 @@ export interface ListedServer extends Address {
   /** The file's other names for the same machine. */
   aliases?: string[];
   tags: string[];
+  vars?: JsonObject;
   /** In the order that they are passed through. */
   hops: Hop[];
   /** Why it cannot be imported. */
@@ -34,6 +36,7 @@ export interface Listing {
 }
 
 const MAX_IMPORTED_SERVERS = 10_000;
+const MOST_LISTED = 10;
 
 export function refuseIfTooMany(count: number): void {
   if (count > MAX_IMPORTED_SERVERS)
@@ -49,4 +52,11 @@ export function unreadableListing(problem: string): AppError {
   return badListing(
     `${problem} Give an OpenSSH config, or for an Ansible inventory all that \`ansible-inventory -i FILE --list\` prints.`,
   );
+}
+
+/** The first few lines of a warning, and how many more there are. */
+export function shortened(lines: string[], rest?: string): string[] {
+  if (lines.length <= MOST_LISTED) return lines;
+  const more = lines.length - MOST_LISTED;
+  return [...lines.slice(0, MOST_LISTED), rest ? `${more} more ${rest}.` : `and ${more} more`];
 }

@@ -1,12 +1,11 @@
 import type { Receipt } from '../../../platform/commands.ts';
-import type { Run } from '../../../platform/generated/prisma/client.ts';
+import type { Person, Run } from '../../../platform/generated/prisma/client.ts';
 import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/generated/prisma/enums.ts';
 import { type Json, parseJson } from '../../../platform/json.ts';
 import type { LongText } from '../../../platform/long-column.ts';
 import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
 import type { RunResult } from '../../../runs/result.ts';
-import { runsMatching } from '../../../runs/run-filter.ts';
 import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
@@ -37,7 +36,11 @@ export async function longJson(text: Promise<LongText>, { reply }: Context): Pro
   return parsed(await reply.fetch(bytes, read));
 }
 
-export function findPerson(query: object, id: string | null, { services }: Context) {
+export function findPerson(
+  query: object,
+  id: string | null,
+  { services }: Context,
+): Promise<Person | null> | null {
   return id === null ? null : services.db.prisma.person.findUnique({ ...query, where: { id } });
 }
 
@@ -211,13 +214,17 @@ builder.queryFields((t) => ({
         status: t.arg({ type: RunStatusEnum }),
         statuses: t.arg({ type: [RunStatusEnum], description: 'Any of these.' }),
         source: t.arg({ type: RunSourceEnum }),
+        server: t.arg.string({ description: 'The name or an alias of a server that the run reached.' }),
+        since: t.arg({ type: 'DateTime', description: 'Created at or after this time.' }),
+        until: t.arg({ type: 'DateTime', description: 'Created before this time.' }),
         search: t.arg.string({
-          description: 'Part of a name, workflow id or error message, or a whole run id.',
+          description:
+            "Part of a name, workflow id or error, or of a failed server's name or error. Or a whole run id.",
         }),
       },
-      resolve: (query, _root, args, { services }) =>
-        services.db.prisma.run.findMany(
-          seeking({ ...query, orderBy: { id: 'desc' }, where: runsMatching(args) }),
+      resolve: async (query, _root, filter, { services, actor, rows }) =>
+        rows.run.findMany(
+          seeking({ ...query, orderBy: { id: 'desc' }, where: await services.runs.matching(actor, filter) }),
         ),
     },
     { name: 'RunConnection' },

@@ -70,6 +70,7 @@ builder.mutationField('saveCredential', (t) =>
     type: CredentialType,
     authScopes: { may: 'administer' },
     args: { input: t.arg({ type: CredentialInput, required: true }), ...SAVE_ARGS },
-    resolve: (_root, { input, ...options }, { services }) => services.vault.saveCredential(input, options),
+    resolve: (_root, { input, ...options }, { services, actor }) =>
+      services.vault.saveCredential(actor, input, options),
   }),
 );

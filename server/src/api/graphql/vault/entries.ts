@@ -31,8 +31,8 @@ export const KEY_ARGS = builder.args((t) => ({
   name: t.string({ required: true }),
 }));
 
-/** Gives a server, credential or secret the fields that all three have, and its delete mutation. */
-export function addEntryFields(model: 'Server' | 'Credential' | 'Secret'): void {
+/** Gives a kind of vault entry the fields that all kinds have, and its delete mutation. */
+export function addEntryFields(model: 'Server' | 'Credential' | 'Secret' | 'Variable'): void {
   const kind = model.toLowerCase() as EntryKind;
   builder.prismaObjectFields(model, (t) => ({
     id: t.id({ resolve: (entry: VaultEntry) => entry.id }),
@@ -59,7 +59,8 @@ export function addEntryFields(model: 'Server' | 'Credential' | 'Secret'): void 
       description: `Deletes a ${kind}. One that is in use is refused with \`in_use\` and a list of its users.`,
       authScopes: { may: 'administer' },
       args: { name: t.arg.string({ required: true, description: NAME_HELP }) },
-      resolve: (_root, { name }, { services }) => services.vault.delete(kind, name).then(() => true),
+      resolve: (_root, { name }, { services, actor }) =>
+        services.vault.delete(actor, kind, name).then(() => true),
     }),
   );
 }
@@ -67,3 +68,10 @@ export function addEntryFields(model: 'Server' | 'Credential' | 'Secret'): void 
 export function inVault(vault: string | null | undefined): { vault?: string } {
   return vault ? { vault: storableText(vault) } : {};
 }
+
+export const SELECTOR_HELP = 'A tag, or a selector such as `web & !canary`.';
+
+export const SELECTION_ARGS = builder.args((t) => ({
+  tag: t.string({ description: `${SELECTOR_HELP} Give this or \`servers\`.` }),
+  servers: t.stringList(),
+}));

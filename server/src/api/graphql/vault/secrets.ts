@@ -57,6 +57,7 @@ builder.mutationField('saveSecret', (t) =>
     type: SecretType,
     authScopes: { may: 'administer' },
     args: { input: t.arg({ type: SecretInput, required: true }), ...SAVE_ARGS },
-    resolve: (_root, { input, ...options }, { services }) => services.vault.saveSecret(input, options),
+    resolve: (_root, { input, ...options }, { services, actor }) =>
+      services.vault.saveSecret(actor, input, options),
   }),
 );

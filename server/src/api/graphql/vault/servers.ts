@@ -1,11 +1,11 @@
-import { parseJson, storableText } from '../../../platform/json.ts';
-import { inAnyOf } from '../../../platform/search.ts';
-import type { ServerTest, UntrustedHostKey } from '../../../ssh/test-server.ts';
-import { builder, FailureType } from '../../builder.ts';
+import { parseJson } from '../../../platform/json.ts';
+import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
-import { addEntryFields, BY_NAME, inVault, KEY_ARGS, NAME_HELP, SAVE_ARGS } from './entries.ts';
+import { addEntryFields, BY_NAME, FORCE, KEY_ARGS, NAME_HELP, SAVE_ARGS, SELECTOR_HELP } from './entries.ts';
 
-const ServerType = builder.prismaObject('Server', {
+import { serversMatching } from '../../../vault/selection.ts';
+
+export const ServerType = builder.prismaObject('Server', {
   description: 'A machine that scripts run on, over SSH.',
   fields: (t) => ({
     host: t.exposeString('host'),
@@ -24,6 +24,11 @@ const ServerType = builder.prismaObject('Server', {
       nullable: true,
       description: 'What a probe last found, and when (`gatheredAt`).',
       resolve: ({ facts }) => (facts === null ? null : parseJson(facts)),
+    }),
+    lastContactAt: t.expose('lastContactAt', {
+      type: 'DateTime',
+      nullable: true,
+      description: 'When Watchbill was last signed in to it, to within a minute.',
     }),
     credential: t.relation('credential', {
       nullable: true,
@@ -44,34 +49,6 @@ addEntryFields('Server');
 const ServerTagType = builder.objectRef<{ name: string; serverCount: number }>('ServerTag').implement({
   description: 'A tag that at least one server has.',
   fields: (t) => ({ name: t.exposeString('name'), serverCount: t.exposeInt('serverCount') }),
-});
-
-const UntrustedHostKeyType = builder.objectRef<UntrustedHostKey>('UntrustedHostKey').implement({
-  description: 'A host key that is not the pinned one. Check it, then pass `publicKey` to `trustHostKey`.',
-  fields: (t) => ({
-    server: t.exposeString('server', { description: 'The tested server or one of its jump hosts.' }),
-    type: t.exposeString('type'),
-    fingerprint: t.exposeString('fingerprint'),
-    publicKey: t.exposeString('publicKey'),
-    pinnedFingerprint: t.exposeString('pinnedFingerprint', {
-      nullable: true,
-      description: 'Set when the key has changed.',
-    }),
-  }),
-});
-
-const ServerTestType = builder.objectRef<ServerTest>('ServerTest').implement({
-  description: 'What came of connecting to a server, signing in and running a script.',
-  fields: (t) => ({
-    ok: t.exposeBoolean('ok'),
-    error: t.expose('error', { type: FailureType, nullable: true }),
-    fingerprint: t.exposeString('fingerprint', {
-      nullable: true,
-      description: "The tested server's host key.",
-    }),
-    untrustedKey: t.expose('untrustedKey', { type: UntrustedHostKeyType, nullable: true }),
-    system: t.exposeString('system', { nullable: true, description: 'What `uname -sr` printed.' }),
-  }),
 });
 
 const ServerInput = builder.inputType('ServerInput', {
@@ -104,21 +81,12 @@ builder.queryFields((t) => ({
       authScopes: { may: 'observe' },
       args: {
         vault: t.arg.string(),
-        tag: t.arg.string(),
-        search: t.arg.string({ description: 'Part of a name or host.' }),
+        tag: t.arg.string({ description: SELECTOR_HELP }),
+        search: t.arg.string({ description: 'Part of a name or host, or a whole alias.' }),
       },
-      resolve: (query, _root, { vault, tag, search }, { services }) =>
-        services.db.prisma.server.findMany(
-          seeking({
-            ...query,
-            where: {
-              ...inVault(vault),
-              tags: tag ? { has: storableText(tag) } : undefined,
-              OR: inAnyOf(['name', 'host'], search),
-            },
-            orderBy: BY_NAME,
-          }),
-        ),
+      totalCount: (_root, filter, { rows }) => rows.server.count({ where: serversMatching(filter) }),
+      resolve: (query, _root, filter, { rows }) =>
+        rows.server.findMany(seeking({ ...query, where: serversMatching(filter), orderBy: BY_NAME })),
     },
     { name: 'ServerConnection' },
     { name: 'ServerEdge' },
@@ -127,7 +95,7 @@ builder.queryFields((t) => ({
     description: 'Every tag in use, by name.',
     type: [ServerTagType],
     authScopes: { may: 'observe' },
-    resolve: (_root, _args, { services }) => services.vault.tags(),
+    resolve: (_root, _args, { services, actor }) => services.vault.tags(actor),
   }),
 }));
 
@@ -149,17 +117,21 @@ builder.mutationFields((t) => ({
     type: ServerType,
     authScopes: { may: 'administer' },
     args: { input: t.arg({ type: ServerInput, required: true }), ...SAVE_ARGS },
-    resolve: (_root, { input, ...options }, { services }) => services.vault.saveServer(input, options),
+    resolve: (_root, { input, ...options }, { services, actor }) =>
+      services.vault.saveServer(actor, input, options),
   }),
-  testServer: t.field({
-    description: 'Reads the host key and, only if it is the pinned one, signs in and runs `uname`.',
-    type: ServerTestType,
-    authScopes: { may: 'operate' },
+  renameServer: t.field({
+    description:
+      'Gives a server another name in its vault. Its history and trust stay, and the old name becomes an alias, so what names it goes on working.',
+    type: ServerType,
+    authScopes: { may: 'administer' },
     args: {
       name: t.arg.string({ required: true, description: NAME_HELP }),
-      credential: t.arg.string({ description: "In place of the server's own." }),
+      newName: t.arg.string({ required: true }),
+      force: t.arg.boolean(FORCE),
     },
-    resolve: (_root, { name, credential }, { services }) => services.ssh.test(name, credential ?? undefined),
+    resolve: (_root, { name, newName, force }, { services, actor }) =>
+      services.vault.renameServer(actor, name, newName, force),
   }),
   trustHostKey: t.field({
     description: "Pins a server's host key, in place of any other.",
@@ -169,6 +141,7 @@ builder.mutationFields((t) => ({
       name: t.arg.string({ required: true, description: NAME_HELP }),
       hostKey: t.arg.string({ required: true, description: 'A SHA256:… fingerprint or a public key line.' }),
     },
-    resolve: (_root, { name, hostKey }, { services }) => services.vault.trustHostKey(name, hostKey),
+    resolve: (_root, { name, hostKey }, { services, actor }) =>
+      services.vault.trustHostKey(actor, name, hostKey),
   }),
 }));

@@ -2,12 +2,13 @@ import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 
 const VaultType = builder.prismaObject('Vault', {
-  description: 'A named group of servers, credentials and secrets. `default` always exists.',
+  description: 'A named group of servers, credentials, secrets and variables. `default` always exists.',
   fields: (t) => ({
     name: t.exposeString('name'),
     serverCount: t.relationCount('servers'),
     credentialCount: t.relationCount('credentials'),
     secretCount: t.relationCount('secrets'),
+    variableCount: t.relationCount('variables'),
   }),
 });
 
@@ -32,12 +33,13 @@ builder.mutationFields((t) => ({
     type: VaultType,
     authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_root, { name }, { services }) => services.vault.createVault(name),
+    resolve: (_root, { name }, { services, actor }) => services.vault.createVault(actor, name),
   }),
   deleteVault: t.boolean({
     description: 'Deletes an empty vault.',
     authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_root, { name }, { services }) => services.vault.deleteVault(name).then(() => true),
+    resolve: (_root, { name }, { services, actor }) =>
+      services.vault.deleteVault(actor, name).then(() => true),
   }),
 }));
