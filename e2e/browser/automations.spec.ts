@@ -51,8 +51,9 @@ test.describe('on a new install', () => {
     await expect(page.getByRole('list', { name: 'Next runs' }).getByRole('listitem')).toHaveCount(3);
     await checkPage(page, 'launch');
     await field(page, 'Every').fill('*/5 * * * *');
-    await button(page, 'Use the calendar trigger').click();
-    await expect(page.getByText(/^Daily at 09:00/)).toBeVisible();
+    await button(page, 'Use the cron trigger').click();
+    await expect(field(page, 'Cron expression')).toHaveValue('*/5 * * * *');
+    await expect(page.getByText(/^Every 5 minutes \(/)).toBeVisible();
     await page.getByLabel('Trigger').selectOption('INTERVAL');
     await field(page, 'Every').fill('1s');
     await page.getByLabel('threshold').fill('-1');

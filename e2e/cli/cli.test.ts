@@ -202,7 +202,7 @@ test('a folder of workflows and scripts makes the round trip', async () => {
 describe('automations', () => {
   test('one is scheduled, opened, answered and controlled', async () => {
     expect((await cli.run(['schedule', '--workflow', 'ask', '--every', '*/5 * * * *'])).stderr).toContain(
-      'calendar trigger',
+      'cron trigger',
     );
     expect(
       (await cli.run(words('schedule --workflow ask --every 1d --id daily --title Daily'))).stdout,

@@ -1,17 +1,18 @@
 import { For, type JSX, Show } from 'solid-js';
+import { Dynamic } from 'solid-js/web';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
-import { can } from '../graphql/viewer.ts';
+import { createLiveQuery } from '../graphql/live-query.ts';
 import { hrefOf } from '../shell/hrefs.ts';
 import { JsonView } from '../ui/Code.tsx';
 import { formatDateTime, plural, sentenceCase } from '../ui/format.ts';
 import { Card, Fact, Facts, Section } from '../ui/Page.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
-import type { Definition } from './definition.ts';
-import { EmitEventCard } from './EmitEventCard.tsx';
+import { type Definition, PreviewTrigger } from './definition.ts';
+import { draftOf } from './form/draft.ts';
 import { cadenceInOwnZone, type Summary } from './summary.ts';
-import { WebhookHelp } from './WebhookHelp.tsx';
+import { kindOf } from './triggers/kinds.ts';
 
 const Revisions = graphql(`
   query AutomationRevisions($id: ID!, $first: Int, $after: String) {
@@ -34,16 +35,13 @@ const Revisions = graphql(`
 `);
 
 /** Those with no value are left out. */
-function factsOf(automation: Summary & Definition): [string, string][] {
+function factsOf(automation: Summary & Definition, nextRuns: string[]): [string, string][] {
   const { trigger, retry, maxRuns, stopAt, channels } = automation;
   const facts = {
     Instruction: automation.prompt,
     Trigger: cadenceInOwnZone(automation),
-    'Only when': trigger.when,
-    'Merges by': trigger.dedupeKey,
-    'When busy':
-      trigger.whenBusy && `${sentenceCase(trigger.whenBusy)}, with a cooldown of ${trigger.cooldown}`,
-    'Queued at most': trigger.maxAge,
+    ...kindOf(trigger).factsOf?.(draftOf(automation)),
+    'Next runs': nextRuns.map((at) => formatDateTime(at)).join('\n'),
     Context: sentenceCase(automation.context),
     'Tool approval': automation.toolApproval === 'ASK' ? 'Ask every time' : 'Automatic',
     Retries:
@@ -71,6 +69,10 @@ export function DetailsTab(props: { automation: Summary & Definition }): JSX.Ele
     topics: ['automations'],
     pageSize: 10,
   });
+  const preview = createLiveQuery(PreviewTrigger, {
+    variables: () => (props.automation.nextRunAt ? { id: props.automation.id, input: {} } : null),
+    topics: ['automations'],
+  });
   return (
     <div class="stack">
       <Card>
@@ -81,7 +83,7 @@ export function DetailsTab(props: { automation: Summary & Definition }): JSX.Ele
               ? `, pinned to version ${props.automation.workflowVersion}`
               : ', current version'}
           </Fact>
-          <For each={factsOf(props.automation)}>
+          <For each={factsOf(props.automation, preview.data?.previewTrigger.nextRuns ?? [])}>
             {([label, value]) => (
               <Fact label={label}>
                 <span class="prewrap">{value}</span>
@@ -95,14 +97,11 @@ export function DetailsTab(props: { automation: Summary & Definition }): JSX.Ele
           <JsonView label="Inputs" value={props.automation.inputs} />
         </Section>
       </Show>
-      <Show when={props.automation.trigger.kind === 'WEBHOOK'}>
-        <WebhookHelp automation={props.automation} />
-      </Show>
-      <Show
-        when={can('OPERATOR') && props.automation.trigger.kind === 'EVENT' && props.automation.trigger.type}
-      >
-        {(type) => <EmitEventCard type={type()} state={props.automation.state} />}
-      </Show>
+      <Dynamic
+        component={kindOf(props.automation.trigger).Help}
+        automation={props.automation}
+        draft={draftOf(props.automation)}
+      />
       <Section title="Revisions">
         <List label="Revisions">
           <For each={revisions.data}>

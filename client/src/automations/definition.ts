@@ -28,20 +28,7 @@ export const AutomationDefinition = graphql(`
     }
     trigger {
       kind
-      every
-      startAt
-      at
-      times
-      weekdays
-      daysOfMonth
-      timeZone
-      type
-      skillId
-      cooldown
-      whenBusy
-      when
-      dedupeKey
-      maxAge
+      input
     }
   }
 `);
@@ -58,6 +45,16 @@ export const DefinitionQuery = graphql(
   `,
   [AutomationDefinition],
 );
+
+export const PreviewTrigger = graphql(`
+  query PreviewTrigger($input: AutomationInput!, $id: ID) {
+    previewTrigger(input: $input, id: $id) {
+      cadence
+      paused
+      nextRuns
+    }
+  }
+`);
 
 export function webhookAddress(id: string): string {
   return `${location.origin}/hooks/${encodeURIComponent(id)}`;

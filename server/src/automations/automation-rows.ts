@@ -3,7 +3,7 @@ import { notFound } from '../platform/errors.ts';
 import { parseDefinition } from './definition.ts';
 import { deadlineOf } from './health/silence.ts';
 import type { Automation } from './progress.ts';
-import { listeningKey } from './trigger.ts';
+import { listenerOf, listeningKey } from './trigger.ts';
 
 type Row = Omit<Automation, 'definition' | 'failuresTold'> & { definition: string; failuresTold: string };
 
@@ -94,7 +94,7 @@ export async function updateProgress(
     ...automation,
     definition: undefined,
     overdueAt: deadlineOf(automation),
-    listensTo: automation.state === 'ACTIVE' ? listeningKey(automation.definition.trigger) : null,
+    listensTo: listensTo(automation),
     failuresTold: JSON.stringify(automation.failuresTold),
   }));
   await tx.query(
@@ -111,4 +111,9 @@ export async function updateProgress(
      WHERE a.id = n.id AND a.id = ANY($2::text[])`,
     [JSON.stringify(rows), rows.map(({ id }) => id)],
   );
+}
+
+function listensTo({ state, definition }: Automation): string | null {
+  const listener = listenerOf(definition.trigger);
+  return listener && state === 'ACTIVE' ? listeningKey(listener) : null;
 }

@@ -35,7 +35,7 @@ import { runNow, type RunNow } from './run-now.ts';
 import { createEventTools } from './tools/events.ts';
 import { createFileTools } from './tools/files.ts';
 import { createNotifyTool } from './tools/notify.ts';
-import { eventTypeSchema } from './trigger.ts';
+import { eventTypeSchema } from './triggers/event.ts';
 import { watchAutomations } from './watching.ts';
 import { createWebhookVerifier, type VerifyWebhook } from './webhooks/receive.ts';
 

@@ -4,6 +4,7 @@ import type { WorkflowDocument } from '../library/document.ts';
 import { checkTriggerExpression } from '../library/templates.ts';
 import type { Store } from '../platform/database.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
+import { canonicalJson } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Resource } from '../platform/usage.ts';
 import { documentIn } from '../runs/paths.ts';
@@ -15,7 +16,7 @@ import { inputProblems } from './input-fit.ts';
 import type { Automation } from './progress.ts';
 import { firstTick, tickAfter } from './schedule.ts';
 import { shortened } from './text.ts';
-import { intakeOf } from './trigger.ts';
+import { intakeOf, isScheduled } from './trigger.ts';
 import { usesOf } from './uses.ts';
 
 export interface CheckedAutomation {
@@ -89,9 +90,9 @@ export async function checkRevision(
   // A workflow that has broken since must not stand in the way of a new title or folder.
   if (['workflowId', 'workflowVersion', 'inputs', 'trigger'].some((field) => field in input))
     await checkInputs(db, definition, await documentOf(deps, definition, []));
-  const [before, after] = [current.definition.trigger, definition.trigger];
-  const keepsItsTime = before.kind === 'ONCE' && after.kind === 'ONCE' && before.at === after.at;
-  if (!keepsItsTime) checkTrigger(definition, tickAfter(after, now));
+  // A time that has passed may stay, so that the rest can be edited.
+  if (canonicalJson(definition.trigger) !== canonicalJson(current.definition.trigger))
+    checkTrigger(definition, tickAfter(definition.trigger, now));
   return {
     id: current.id,
     folder: input.folder,
@@ -152,7 +153,8 @@ async function checkInputs(store: Store, definition: Definition, document: Workf
 }
 
 function checkTrigger({ trigger }: Definition, nextTick: Date | null): void {
-  if (trigger.kind === 'ONCE' && !nextTick) throw refusal('trigger.once: That time has passed.');
+  const path = `trigger.${trigger.kind.toLowerCase()}`;
+  if (isScheduled(trigger) && !nextTick) throw refusal(`${path}: That time has passed.`);
   const { when, dedupeKey } = intakeOf(trigger) ?? {};
   const expressions = [
     ['when', 'condition', when],
@@ -162,7 +164,7 @@ function checkTrigger({ trigger }: Definition, nextTick: Date | null): void {
     try {
       if (source) checkTriggerExpression(type, source);
     } catch (error) {
-      throw refusal(`trigger.${trigger.kind.toLowerCase()}.${field}: ${messageOf(error)}`);
+      throw refusal(`${path}.${field}: ${messageOf(error)}`);
     }
   }
 }

@@ -7,7 +7,7 @@ import { lockAllAutomations } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import type { Deps } from './deps.ts';
 import { tickAfter } from './schedule.ts';
-import type { Trigger } from './trigger.ts';
+import { isScheduled, scheduleOf, type Trigger } from './trigger.ts';
 
 const DAY_MS = durationMs('1d');
 
@@ -22,7 +22,8 @@ export async function followClockStep(deps: Deps, tx: Sql, { ms, now }: ClockSte
   const shifted = (time: Date | null) => time && new Date(+time + ms);
   for (const automation of automations) {
     const { id, definition, nextRunAt, slots, lastFinishedAt } = automation;
-    const fired = definition.trigger.kind === 'CALENDAR' ? await ticksFiredAfter(tx, id, now) : [];
+    const keepsTimesOfDay = isScheduled(definition.trigger) && !scheduleOf(definition.trigger).period;
+    const fired = keepsTimesOfDay ? await ticksFiredAfter(tx, id, now) : [];
     changes.save({
       ...automation,
       nextRunAt: nextRunAt && tickAfterStepBack(definition.trigger, nextRunAt, now, fired),
@@ -35,15 +36,15 @@ export async function followClockStep(deps: Deps, tx: Sql, { ms, now }: ClockSte
   await shift('delivery', 'retry_at', 'retry_at IS NOT NULL');
 }
 
-/** `fired` holds a calendar's ticks that have fired and now lie ahead, ascending. */
+/** `fired` holds the ticks that have fired and now lie ahead, ascending. */
 export function tickAfterStepBack(trigger: Trigger, next: Date, now: Date, fired: Date[]): Date {
-  if (trigger.kind === 'INTERVAL') {
+  const { period, start = 0 } = scheduleOf(trigger);
+  if (period) {
     // It keeps its pace: the new tick is a whole interval or more away, so none comes early.
-    const every = durationMs(trigger.every);
-    const spare = Math.floor((+next - +now) / every) - 1;
-    const hasBegun = +next > Date.parse(trigger.startAt);
+    const spare = Math.floor((+next - +now) / period) - 1;
+    const hasBegun = +next > start;
     // The millisecond keeps the ticks of the repeated time apart from those that have fired.
-    return hasBegun && spare > 0 ? new Date(+next - spare * every + 1) : next;
+    return hasBegun && spare > 0 ? new Date(+next - spare * period + 1) : next;
   }
   let first = tickAfter(trigger, now) ?? next;
   // A tick that fired far ahead of the others was the wrong clock's doing, and must not silence all those before it.

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { durationMs, durationSchema } from '../platform/duration.ts';
 import { type JsonObject, parseJson } from '../platform/json.ts';
 import { anyJson } from '../platform/parse.ts';
-import { timeSchema, type Trigger, triggerInputSchema, triggerOf } from './trigger.ts';
+import { type Trigger, triggerInputSchema, triggerOf } from './trigger.ts';
+import { timeSchema } from './triggers/kind.ts';
 
 export const CONTEXT_MODES = ['INDEPENDENT', 'GROWING'] as const;
 export const TOOL_APPROVALS = ['AUTO', 'ASK'] as const;

@@ -5,7 +5,7 @@ import { lockListeners } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow } from './deps.ts';
 import { receive } from './intake.ts';
-import { intakeOf } from './trigger.ts';
+import { intakeOf, listenerOf, listeningKey } from './trigger.ts';
 
 export const RUN_EVENT_TYPES: Record<string, string> = { SUCCEEDED: 'run.succeeded', FAILED: 'run.failed' };
 
@@ -39,18 +39,19 @@ async function deliver(
   tx: Sql,
   { types, skillId, ...event }: Omit<Event, 'type'> & { types: string[]; skillId?: string },
 ): Promise<void> {
-  const keys = [...types.map((type) => `event:${type}`), ...(skillId ? [`skill:${skillId}`] : [])];
+  const keys = types.map((to) => listeningKey({ source: 'EVENT', to }));
+  if (skillId) keys.push(listeningKey({ source: 'SKILL', to: skillId }));
   const listeners = await lockListeners(tx, keys);
   if (listeners.length === 0) return;
   const changes = new Changes(deps, tx, await timeNow(tx, deps.clock));
   for (const automation of listeners) {
     const { trigger } = automation.definition;
-    const intake = intakeOf(trigger);
+    const [intake, listener] = [intakeOf(trigger), listenerOf(trigger)];
+    if (!intake || !listener) continue;
+    const { source, to } = listener;
     const origin =
-      trigger.kind === 'EVENT'
-        ? ({ source: 'EVENT', cause: `Event: ${trigger.type}`, event: trigger.type } as const)
-        : ({ source: 'SKILL', cause: `Skill: ${skillId}`, event: null } as const);
-    if (intake) await receive(changes, automation, intake, { ...origin, ...event });
+      source === 'EVENT' ? { cause: `Event: ${to}`, event: to } : { cause: `Skill: ${to}`, event: null };
+    await receive(changes, automation, intake, { source, ...origin, ...event });
   }
   await changes.write();
 }

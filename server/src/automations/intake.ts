@@ -11,7 +11,7 @@ import type { Automation } from './progress.ts';
 import { mergeRepeat } from './queue-rows.ts';
 import { cooldownEnd, isBusy } from './slots.ts';
 import { fingerprintOf, shortened } from './text.ts';
-import type { Intake } from './trigger.ts';
+import type { Intake } from './triggers/intake-options.ts';
 
 export const MAX_QUEUED = 1000;
 const MAX_CHAIN = 5;

@@ -6,7 +6,7 @@ import { type JsonObject, parseJson } from '../platform/json.ts';
 import type { PreparedRun } from '../runs/launch/launcher.ts';
 import type { WorkflowRequest } from '../runs/run-request.ts';
 import type { Standing } from '../runs/words.ts';
-import { cadenceOf } from './cadence.ts';
+import { cadenceOf } from './trigger.ts';
 import type { Changes } from './changes.ts';
 import { workspaceIdOf } from './definition.ts';
 import { withEnding } from './health/endings.ts';

@@ -6,6 +6,7 @@ import type { Definition, RetryPolicy } from './definition.ts';
 import { deadlineOf } from './health/silence.ts';
 import { coalesce, type DueTicks, tickAfter } from './schedule.ts';
 import { isBusy, nextRetry, nextTurn, type Queued, type Slot, whoseTurn } from './slots.ts';
+import { isScheduled } from './trigger.ts';
 
 type StoredOnly =
   | 'title'
@@ -37,7 +38,7 @@ export function isSpent({ definition, runsSpent, nextRunAt }: Automation, now: D
   const { maxRuns, stopAt, trigger } = definition;
   if (maxRuns !== null && runsSpent >= maxRuns) return true;
   if (stopAt !== null && +now >= Date.parse(stopAt)) return true;
-  return nextRunAt === null && ['INTERVAL', 'ONCE', 'CALENDAR'].includes(trigger.kind);
+  return nextRunAt === null && isScheduled(trigger);
 }
 
 /** True for a Once trigger that will not fire, where nothing has run since its time, as after a pause that outlasted it. */

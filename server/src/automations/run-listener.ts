@@ -9,12 +9,13 @@ import { emitRunEvent, RUN_EVENT_TYPES } from './events.ts';
 import { readUntoldWaits } from './notices/post.ts';
 import { admitRerun } from './run-now.ts';
 import { settle } from './settling.ts';
+import { listeningKey } from './trigger.ts';
 
 interface Settlement {
   automationIds: string[];
 }
 
-const RUN_EVENT_KEYS = Object.values(RUN_EVENT_TYPES).map((type) => `event:${type}`);
+const RUN_EVENT_KEYS = Object.values(RUN_EVENT_TYPES).map((to) => listeningKey({ source: 'EVENT', to }));
 
 /** The engine calls the listener inside its commits, so it only queues jobs, and the consumers do the work. */
 export async function followRuns(deps: Deps): Promise<{ listener: RunListener; consumers: Background[] }> {

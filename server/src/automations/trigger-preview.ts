@@ -1,7 +1,7 @@
 import type { Store } from '../platform/database.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { readAutomation } from './automation-rows.ts';
-import { cadenceOf } from './cadence.ts';
+import { cadenceOf } from './trigger.ts';
 import { automationInputSchema, DEFAULT_DEFINITION, revised } from './definition.ts';
 import { redefined } from './progress.ts';
 import { firstTick, ticksAfter } from './schedule.ts';

@@ -5,6 +5,7 @@ import { asText } from '../platform/json.ts';
 import type { Resource } from '../platform/usage.ts';
 import type { Definition } from './definition.ts';
 import type { Deps } from './deps.ts';
+import { listenerOf } from './trigger.ts';
 
 /** What an automation depends on. Each must exist, and then cannot be deleted. */
 export async function usesOf(
@@ -19,7 +20,8 @@ export async function usesOf(
   const pinned =
     version && (await store.prisma.workflowVersion.findFirst({ where: { workflowId, version } }));
   if (pinned) uses.push(...(await library.validate(pinned.document, {}, store)).uses);
-  const skillIds = [...definition.skills, ...(trigger.kind === 'SKILL' ? [trigger.skillId] : [])];
+  const listener = listenerOf(trigger);
+  const skillIds = [...definition.skills, ...(listener?.source === 'SKILL' ? [listener.to] : [])];
   for (const skill of await agents.skills.getMany(store, skillIds))
     uses.push({ kind: 'skill', id: skill.id });
   for (const channel of channels ?? []) {

@@ -16,7 +16,7 @@ const program = new Command('watchbill')
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.');
 
-registerClientCommands(program);
+await registerClientCommands(program);
 
 program.commandsGroup('Running the server:');
 

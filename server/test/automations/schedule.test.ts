@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { cadenceOf } from '../../src/automations/cadence.ts';
-import { everySchema } from '../../src/automations/interval.ts';
+import { everySchema } from '../../src/automations/triggers/interval.ts';
 import { retryTime } from '../../src/automations/progress.ts';
 import { coalesce, firstTick, ticksAfter } from '../../src/automations/schedule.ts';
-import { triggerInputSchema, triggerOf, WEEKDAYS } from '../../src/automations/trigger.ts';
+import { cadenceOf, triggerInputSchema, triggerOf } from '../../src/automations/trigger.ts';
+import { WEEKDAYS } from '../../src/automations/triggers/calendar.ts';
 
 const calendar = (fields) => triggerOf(triggerInputSchema.parse({ calendar: fields }), new Date());
 const ticks = (trigger, after, count) =>
@@ -31,8 +31,8 @@ describe('every', () => {
     ['5', /unit/],
     ['-5m', /whole number/],
     ['500ms', /whole number/],
-    ['*/5 * * * *', /calendar trigger/],
-    ['0 2 * * MON-FRI', /calendar trigger/],
+    ['*/5 * * * *', /cron trigger/],
+    ['0 2 * * MON-FRI', /cron trigger/],
     ['RRULE:FREQ=DAILY', /calendar trigger/],
   ])('refuses "%s" with advice', (typed, advice) =>
     expect(everySchema.safeParse(typed).error.issues[0].message).toMatch(advice),

@@ -1,6 +1,8 @@
 import { createUniqueId, For, type JSX, Show } from 'solid-js';
+import { Dynamic } from 'solid-js/web';
 import { Checkbox } from '../../ui/Choice.tsx';
 import { TextField } from '../../ui/Field.tsx';
+import { kindOf } from '../triggers/kinds.ts';
 import { type Choices, optionsOf } from './choices.ts';
 import type { DraftProps } from './draft.ts';
 import styles from './form.module.css';
@@ -44,11 +46,11 @@ export function AdvancedFields(props: AdvancedProps): JSX.Element {
         <For each={props.choices.folders}>{({ path }) => <option value={path} />}</For>
       </datalist>
       <div class="columns">
-        <Show when={props.purpose !== 'defaults' && props.draft.kind === 'INTERVAL'}>
-          <TimeField
-            label="First run"
-            hint={props.purpose === 'edit' ? 'If empty, the saved one stays.' : 'Now, if empty.'}
-            {...bind(props, 'startAt')}
+        <Show when={props.purpose !== 'defaults'}>
+          <Dynamic
+            component={kindOf(props.draft).AdvancedFields}
+            {...props}
+            isEdit={props.purpose === 'edit'}
           />
         </Show>
         <TextField

@@ -14,10 +14,11 @@ import { Page, PageHeader } from '../../ui/Page.tsx';
 import { ErrorNote, Loaded } from '../../ui/States.tsx';
 import { type Definition, DefinitionQuery } from '../definition.ts';
 import { Revise } from '../mutations.ts';
+import { triggerProblem } from '../triggers/kinds.ts';
 import { createWorkflowInputs } from '../workflow-inputs.ts';
 import { AutomationFields } from './AutomationFields.tsx';
 import { createChoices } from './choices.ts';
-import { type Draft, draftOf, inputOf, missingDays } from './draft.ts';
+import { type Draft, draftOf, inputOf } from './draft.ts';
 import styles from './form.module.css';
 import { WhatFields } from './WhatFields.tsx';
 
@@ -102,7 +103,7 @@ function EditForm(props: { saved: Definition }): JSX.Element {
                   type="submit"
                   variant="primary"
                   loading={edit.pending}
-                  disabled={inputs()?.hasBadInput || missingDays(draft)}
+                  disabled={inputs()?.hasBadInput || Boolean(triggerProblem(draft))}
                 >
                   Save
                 </Button>

@@ -15,10 +15,11 @@ import { Form } from '../../ui/Form.tsx';
 import { Page, PageHeader } from '../../ui/Page.tsx';
 import { EmptyState, ErrorNote, Loaded } from '../../ui/States.tsx';
 import { Create, RunNow } from '../mutations.ts';
+import { triggerProblem } from '../triggers/kinds.ts';
 import { createWorkflowInputs } from '../workflow-inputs.ts';
 import { AutomationFields } from './AutomationFields.tsx';
 import { createChoices } from './choices.ts';
-import { blankDraft, type Draft, inputOf, missingDays, prefillOf } from './draft.ts';
+import { blankDraft, type Draft, inputOf, prefillOf } from './draft.ts';
 import styles from './form.module.css';
 import { WhatFields } from './WhatFields.tsx';
 
@@ -85,7 +86,8 @@ export default function LaunchPage(): JSX.Element {
   const runsWorkflowOnce = () => mode() === 'once' && draft.what === 'workflow';
   const submission = () => (runsWorkflowOnce() ? runWorkflow : create);
   const isBlocked = () =>
-    (draft.what === 'workflow' && inputs()?.hasBadInput) || (mode() === 'automate' && missingDays(draft));
+    (draft.what === 'workflow' && inputs()?.hasBadInput) ||
+    (mode() === 'automate' && Boolean(triggerProblem(draft)));
 
   async function submit(): Promise<void> {
     const values = inputs()?.values();

@@ -1,18 +1,20 @@
 import { createEffect, For, type JSX } from 'solid-js';
 import { Checkbox } from '../../ui/Choice.tsx';
 import { Field, type Option, type TextFieldProps } from '../../ui/Field.tsx';
-import type { Draft, DraftProps } from './draft.ts';
 import styles from './form.module.css';
 
-type TextName = { [Name in keyof Draft]: string extends Draft[Name] ? Name : never }[keyof Draft];
+type TextName<Draft> = { [Name in keyof Draft]: string extends Draft[Name] ? Name : never }[keyof Draft];
 
 /** The `value` and `onChange` of a field that edits one text of the draft. */
-export function bind(props: DraftProps, name: TextName): { value: string; onChange(value: string): void } {
+export function bind<Draft>(
+  props: { draft: Draft; set(change: Partial<NoInfer<Draft>>): void },
+  name: TextName<Draft>,
+): { value: string; onChange(value: string): void } {
   return {
     get value() {
-      return props.draft[name];
+      return props.draft[name] as string;
     },
-    onChange: (value) => props.set(name, value),
+    onChange: (value) => props.set({ [name]: value } as Partial<Draft>),
   };
 }
 

@@ -1,8 +1,9 @@
 import type { JSX } from 'solid-js';
 import { createStore } from 'solid-js/store';
 import { createChoices } from '../../automations/form/choices.ts';
-import { blankDraft, missingDays, prefillOf, triggerInputOf } from '../../automations/form/draft.ts';
+import { blankDraft, prefillOf } from '../../automations/form/draft.ts';
 import { TriggerFields } from '../../automations/form/TriggerFields.tsx';
+import { kindOf, triggerProblem } from '../../automations/triggers/kinds.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Loaded } from '../../ui/States.tsx';
 import type { Slot } from './slot.ts';
@@ -14,7 +15,7 @@ export default function TriggerDialog(props: { slot: Slot; onClose: () => void }
 
   function apply(): void {
     // What is unset or empty is left out of the document.
-    const json = JSON.stringify(triggerInputOf(draft), (_key, value: unknown) =>
+    const json = JSON.stringify(kindOf(draft).inputOf(draft), (_key, value: unknown) =>
       Array.isArray(value) && value.length === 0 ? undefined : value,
     );
     props.slot.set(JSON.parse(json));
@@ -25,7 +26,7 @@ export default function TriggerDialog(props: { slot: Slot; onClose: () => void }
     <Dialog
       title="Default trigger"
       submitLabel="Apply"
-      submitDisabled={missingDays(draft)}
+      submitDisabled={Boolean(triggerProblem(draft))}
       onSubmit={apply}
       onClose={props.onClose}
     >

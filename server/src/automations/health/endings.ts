@@ -4,7 +4,7 @@ import type { Changes } from '../changes.ts';
 import type { Ending } from '../occurrences.ts';
 import type { Automation } from '../progress.ts';
 import type { Slot } from '../slots.ts';
-import { intakeOf } from '../trigger.ts';
+import { isScheduled } from '../trigger.ts';
 import { type Finding, type Sighting, subjectOf } from './key-state.ts';
 import { watched } from './silence.ts';
 
@@ -60,7 +60,7 @@ function successOf(
     ? [{ kind: 'DEGRADED', code: 'tolerated', node: '', server: null, message, occurrenceId, runId }]
     : [];
   // A schedule or a key is about the same things every time. Any other occurrence may be about other servers.
-  const speaksForAll = key !== null || (trigger.kind !== 'MANUAL' && !intakeOf(trigger));
+  const speaksForAll = key !== null || isScheduled(trigger);
   const soundServers = speaksForAll ? undefined : (servers?.succeeded ?? []);
   return { ...subjectOf(id, key), kind: 'succeeded', found, soundServers };
 }

@@ -3,7 +3,7 @@ import { defineTool, type Tool } from '../../agents/tool.ts';
 import type { Json } from '../../platform/json.ts';
 import type { Deps } from '../deps.ts';
 import { emit, emitFromSkill, lineageOf } from '../events.ts';
-import { eventTypeSchema } from '../trigger.ts';
+import { eventTypeSchema } from '../triggers/event.ts';
 
 const payload = z.unknown().optional().describe('What the automations that fire see as `trigger.payload`.');
 

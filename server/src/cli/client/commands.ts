@@ -32,15 +32,19 @@ const CONTROLS: Record<Control, string> = {
 };
 
 /** Adds the commands that are clients of the GraphQL API. */
-export function registerClientCommands(program: Command): void {
+export async function registerClientCommands(program: Command): Promise<void> {
   acceptLeadingOptions(program);
   // Commander would exit with 1, which a script could not tell from a failed run.
   program.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
   addWorkflowCommands(
     program.command('workflow').description('list, run, validate, apply and export workflows'),
   );
+<<<<<<< HEAD
   addExecCommand(program);
   addScheduleCommand(program);
+=======
+  await addScheduleCommand(program);
+>>>>>>> wt-triggers
   addAutomationCommands(
     program.command('automations').description('list, open, answer and control automations'),
   );
@@ -102,6 +106,7 @@ function addWorkflowCommands(group: Command): void {
   );
 }
 
+<<<<<<< HEAD
 function addExecCommand(program: Command): void {
   const moreNames = (names: string, earlier?: string[]) => [...(earlier ?? []), ...names.split(',')];
   const ofNewRun = ['tag', 'server', 'sudo', 'language', 'concurrency', 'timeout'];
@@ -138,18 +143,16 @@ function addExecCommand(program: Command): void {
 }
 
 function addScheduleCommand(program: Command): void {
+=======
+async function addScheduleCommand(program: Command): Promise<void> {
+  const command = program.command('schedule [task]');
+>>>>>>> wt-triggers
   asClient(
-    program
-      .command('schedule [task]')
+    command
       .description('make an automation, asking what, when, context and tool approval')
       .option('--workflow <id>', 'run this workflow, in place of an agent')
       .addOption(setOption())
       .addOption(new Option('--agent <id>', 'who does the task').conflicts('workflow'))
-      .addOption(new Option('--every <interval>', 'such as 5m').conflicts(['at', 'on', 'manual']))
-      .addOption(new Option('--at <times>', 'daily, such as 02:30,14:30').conflicts(['on', 'manual']))
-      .option('--zone <zone>', "the IANA zone of --at (default: this machine's)")
-      .addOption(new Option('--on <event>', 'when an event of this type is emitted').conflicts('manual'))
-      .option('--manual', 'only by `automations run`')
       .addOption(
         choiceOption('--context <mode>', 'whether agents see earlier turns', ['independent', 'growing']),
       )
@@ -159,6 +162,8 @@ function addScheduleCommand(program: Command): void {
       .option('--title <title>', 'its title'),
     async () => (await import('./schedule.ts')).schedule,
   );
+  // The kinds of trigger are slow to load, and no other command needs them.
+  if (process.argv.includes('schedule')) (await import('./trigger-options.ts')).addTriggerOptions(command);
 }
 
 function addAutomationCommands(group: Command): void {

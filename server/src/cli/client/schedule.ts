@@ -1,21 +1,17 @@
-import { AppError } from '../../platform/errors.ts';
-import type { JsonObject } from '../../platform/json.ts';
+import { randomBytes } from 'node:crypto';
 import { type Api, PAGE_INFO } from './api.ts';
 import { usageError } from './exit-codes.ts';
 import { assignedInputs, completeInputs, inputFieldsOf } from './inputs.ts';
 import { askText, choose } from './prompts.ts';
 import type { Session } from './session.ts';
-import { err, isInteractive, out, timeText } from './terminal.ts';
+import { isInteractive, out, timeText } from './terminal.ts';
+import { askTrigger, triggerIn } from './trigger-options.ts';
 
-interface ScheduleOptions {
+/** With those of trigger-options.ts. */
+interface ScheduleOptions extends Record<string, unknown> {
   workflow?: string;
   set?: string[];
   agent?: string;
-  every?: string;
-  at?: string;
-  zone?: string;
-  on?: string;
-  manual?: boolean;
   context?: string;
   approval?: string;
   keepQuiet?: string;
@@ -23,31 +19,23 @@ interface ScheduleOptions {
   title?: string;
 }
 
-const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-
-const PRESETS = {
-  '5m': '5 minutes',
-  '30m': '30 minutes',
-  '1h': 'hour',
-  '8h': '8 hours',
-  '24h': '24 hours',
-  '7d': '7 days',
-};
-
 /** Makes an automation from four choices. At a terminal, it asks for those that the options leave open. */
 export async function schedule(
   { api, show }: Session,
   task: string | undefined,
   options: ScheduleOptions,
 ): Promise<void> {
-  if (options.zone !== undefined && options.at === undefined && (triggerOf(options) || !isInteractive))
-    throw usageError('--zone needs --at.');
+  const given = triggerIn(options);
+  const what = await chooseWhat(api, task, options);
+  const trigger = given ?? (await askTrigger(api, options));
+  const webhookSecret = trigger.webhook ? randomBytes(24).toString('hex') : undefined;
   const input = {
     id: options.id,
     title: options.title,
     keepQuietFor: options.keepQuiet,
-    ...(await chooseWhat(api, task, options)),
-    trigger: triggerOf(options) ?? (await askWhen(api, options.zone)),
+    ...what,
+    trigger,
+    webhookSecret,
     context: options.context?.toUpperCase() ?? (isInteractive ? await askContext() : undefined),
     toolApproval: options.approval?.toUpperCase() ?? (isInteractive ? await askApproval() : undefined),
   };
@@ -60,8 +48,11 @@ export async function schedule(
     { input },
   );
   const { id, title, cadence, nextRunAt } = receipt.automation;
-  show(receipt.automation, () => {
+  const webhookUrl = webhookSecret && `${api.url}/hooks/${encodeURIComponent(id)}`;
+  show({ ...receipt.automation, webhookUrl, webhookSecret }, () => {
     out.line(`Created ${id}: ${title}. ${cadence}${nextRunAt ? `, next at ${timeText(nextRunAt)}` : ''}.`);
+    if (webhookUrl)
+      out.line(`Post to ${webhookUrl} with this bearer token, which is not shown again:\n${webhookSecret}`);
     out.line(out.paint('dim', `${api.url}/automations/${encodeURIComponent(id)}`));
   });
 }
@@ -99,49 +90,6 @@ async function askWorkflow(api: Api): Promise<string | undefined> {
     (await choose('What should run?', [{ value: '', label: 'A prompt for an agent' }, ...choices])) ||
     undefined
   );
-}
-
-function triggerOf({ every, at, zone, on, manual }: ScheduleOptions): JsonObject | undefined {
-  if (every !== undefined) return { interval: { every } };
-  if (on !== undefined) return { event: { type: on } };
-  if (at === undefined) return manual ? { manual } : undefined;
-  return { calendar: { times: at.split(/[\s,;]+/).filter(Boolean), timeZone: zone ?? OWN_ZONE } };
-}
-
-async function askWhen(api: Api, zone: string | undefined): Promise<JsonObject | undefined> {
-  if (!isInteractive) throw usageError('Say when: pass --every, --at, --on or --manual.');
-  const questions = {
-    every: 'Interval, such as 90m',
-    at: `Times of day in ${zone ?? OWN_ZONE}, such as 02:30, 21:00`,
-    on: 'Event type',
-  };
-  const choice = await choose<string>('When?', [
-    ...Object.entries(PRESETS).map(([value, words]) => ({ value, label: `Every ${words}` })),
-    { value: 'every', label: 'At another interval' },
-    { value: 'at', label: 'Daily, at set times' },
-    { value: 'on', label: 'On an event' },
-    { value: 'manual', label: 'Only when I run it' },
-  ]);
-  if (choice === 'manual') return { manual: true };
-  if (choice in PRESETS) return triggerOf({ every: choice });
-  for (;;) {
-    const trigger = triggerOf({ zone, [choice]: await askText(questions[choice as keyof typeof questions]) });
-    try {
-      await api.request(`query ($input: AutomationInput!) { previewTrigger(input: $input) { cadence } }`, {
-        input: { trigger },
-      });
-      return trigger;
-    } catch (error) {
-      // No answer to this question can put a wrong --zone right.
-      if (
-        !(error instanceof AppError) ||
-        error.code !== 'invalid_input' ||
-        error.message.includes('timeZone:')
-      )
-        throw error;
-      err.line(err.paint('red', error.message.replaceAll(/^\S+: /gm, '')));
-    }
-  }
 }
 
 function askContext(): Promise<string> {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cadenceOf } from '../../automations/cadence.ts';
+import { cadenceOf } from '../../automations/trigger.ts';
 import { parseDefinition } from '../../automations/definition.ts';
 import { notFound } from '../../platform/errors.ts';
 import type { Automation, Script, Workflow } from '../../platform/generated/prisma/client.ts';

@@ -148,7 +148,7 @@ export const proposalTools: CopilotTool[] = [
     name: 'create_automation',
     label: 'Propose an automation',
     description:
-      'Proposes to put a workflow, or only a prompt, on a trigger. It starts paused. There is no cron: use `interval`, such as {"interval": {"every": "5m"}}, or `calendar`.',
+      'Proposes to put a workflow, or only a prompt, on a trigger. It starts paused. A trigger is one such as {"interval": {"every": "5m"}} or {"cron": {"expression": "30 2 * * 1-5", "timeZone": "UTC"}}.',
     parameters: z.strictObject({
       automation_id: shape.id.describe('Such as nightly-backup.'),
       title: shape.title,

@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { cadenceOf } from '../../../automations/cadence.ts';
+import { cadenceOf } from '../../../automations/trigger.ts';
 import { type Definition, parseDefinition, type RetryPolicy } from '../../../automations/definition.ts';
 import { hasMissedItsTime } from '../../../automations/progress.ts';
 import { nextRetry, slotsOf } from '../../../automations/slots.ts';
 import { hasOpenWaits } from '../../../automations/summaries.ts';
 import { previewTrigger, type TriggerPreview } from '../../../automations/trigger-preview.ts';
-import type { Trigger } from '../../../automations/trigger.ts';
 import type { Automation } from '../../../platform/generated/prisma/client.ts';
 import { AutomationState } from '../../../platform/generated/prisma/enums.ts';
 import { inAnyOf } from '../../../platform/search.ts';
@@ -13,14 +12,8 @@ import { builder } from '../../builder.ts';
 import { seeking, sortedConnection } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
 import { ETAG } from '../etag.ts';
-import {
-  AutomationInput,
-  ContextModeEnum,
-  editOf,
-  ToolApprovalEnum,
-  WeekdayEnum,
-  WhenBusyEnum,
-} from './input.ts';
+import { AutomationInput, ContextModeEnum, editOf, ToolApprovalEnum } from './input.ts';
+import { TriggerType } from './triggers.ts';
 
 const AutomationStateEnum = builder.enumType('AutomationState', {
   description:
@@ -28,38 +21,8 @@ const AutomationStateEnum = builder.enumType('AutomationState', {
   values: Object.values(AutomationState),
 });
 
-const TriggerKindEnum = builder.enumType('TriggerKind', {
-  description: 'What fires an automation.',
-  values: ['MANUAL', 'INTERVAL', 'ONCE', 'CALENDAR', 'EVENT', 'SKILL', 'WEBHOOK'] as const,
-});
-
-type FieldOf<Union, Name> = Union extends unknown ? Union[Name & keyof Union] : never;
-type KeyOf<Union> = Union extends unknown ? keyof Union : never;
-type AnyTrigger = Pick<Trigger, 'kind'> & { [Name in KeyOf<Trigger>]?: FieldOf<Trigger, Name> };
-
 const dateOf = (text: string | null | undefined) => (text ? new Date(text) : null);
 const optional = { nullable: true } as const;
-
-const TriggerType = builder.objectRef<AnyTrigger>('Trigger').implement({
-  description: 'When an automation fires. `TriggerInput` explains the fields; those of other kinds are null.',
-  fields: (t) => ({
-    kind: t.expose('kind', { type: TriggerKindEnum }),
-    every: t.exposeString('every', optional),
-    startAt: t.field({ type: 'DateTime', ...optional, resolve: ({ startAt }) => dateOf(startAt) }),
-    at: t.field({ type: 'DateTime', ...optional, resolve: ({ at }) => dateOf(at) }),
-    times: t.exposeStringList('times', optional),
-    weekdays: t.expose('weekdays', { type: [WeekdayEnum], ...optional }),
-    daysOfMonth: t.exposeIntList('daysOfMonth', optional),
-    timeZone: t.exposeString('timeZone', optional),
-    type: t.exposeString('type', optional),
-    skillId: t.exposeID('skillId', optional),
-    cooldown: t.exposeString('cooldown', optional),
-    whenBusy: t.expose('whenBusy', { type: WhenBusyEnum, ...optional }),
-    when: t.exposeString('when', optional),
-    dedupeKey: t.exposeString('dedupeKey', optional),
-    maxAge: t.exposeString('maxAge', optional),
-  }),
-});
 
 const RetryPolicyType = builder.objectRef<RetryPolicy>('RetryPolicy').implement({
   description: 'How a failed occurrence is tried again.',
