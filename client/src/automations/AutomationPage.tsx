@@ -13,6 +13,8 @@ import { CONTROLS } from './control-looks.ts';
 import { Controls } from './Controls.tsx';
 import { AutomationDefinition } from './definition.ts';
 import { DetailsTab } from './DetailsTab.tsx';
+import { muteInWords } from './health/ProblemRow.tsx';
+import { ProblemsCard } from './health/ProblemsCard.tsx';
 import { OccurrencesTab } from './OccurrencesTab.tsx';
 import { NextRun, StateBadges } from './StateBadges.tsx';
 import { AutomationSummary, cadenceInOwnZone, SUMMARY_TOPICS } from './summary.ts';
@@ -50,7 +52,7 @@ export default function AutomationPage(): JSX.Element {
   const id = () => decodeURIComponent(params.id);
   const page = createLiveQuery(AutomationQuery, { variables: () => ({ id: id() }), topics: SUMMARY_TOPICS });
   const misfits = createLiveQuery(Misfits, {
-    variables: () => (page.data?.automation ? { id: page.data.automation.workflowId } : null),
+    variables: () => (page.data?.automation?.workflowId ? { id: page.data.automation.workflowId } : null),
     topics: ['workflows'],
   });
   const broken = () => misfits.data?.workflow?.brokenAutomations.filter((other) => other.id === id()) ?? [];
@@ -92,6 +94,14 @@ export default function AutomationPage(): JSX.Element {
                   it to set a new time.
                 </Callout>
               </Show>
+              <Show when={automation().mute}>
+                {(mute) => (
+                  <Callout icon={CONTROLS.mute.icon} tone="neutral">
+                    {muteInWords(mute())}
+                  </Callout>
+                )}
+              </Show>
+              <ProblemsCard id={id()} />
               <BrokenAutomations automations={broken()} />
               <Tabs
                 label="Automation"

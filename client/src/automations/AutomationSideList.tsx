@@ -1,8 +1,7 @@
-import { For, type JSX, Show } from 'solid-js';
+import { For, type JSX } from 'solid-js';
 import { createLiveList } from '../graphql/live-list.ts';
 import { hrefOf } from '../shell/hrefs.ts';
 import { EmptyState, Loaded } from '../ui/States.tsx';
-import { Status } from '../ui/Status.tsx';
 import { LoadMore } from '../ui/Table.tsx';
 import styles from './automations.module.css';
 import { NewAutomationButton } from './NewAutomationButton.tsx';
@@ -37,9 +36,6 @@ export default function AutomationSideList(): JSX.Element {
                   <span class="muted small truncate">{cadenceInOwnZone(automation)}</span>
                   <span class="row wrap">
                     <StateBadges automation={automation} />
-                    <Show when={automation.lastOccurrence?.status === 'FAILED'}>
-                      <Status status="FAILED" pill />
-                    </Show>
                     <NewBadge automation={automation} />
                   </span>
                 </li>

@@ -13,7 +13,9 @@ import { Status } from '../ui/Status.tsx';
 import { type Column, LoadMore, Table } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import styles from './automations.module.css';
-import { ControlButton, Controls } from './Controls.tsx';
+import { ControlButton } from './ControlButton.tsx';
+import { Controls } from './Controls.tsx';
+import { UNHEALTHY } from './health/fragments.ts';
 import { NewAutomationButton } from './NewAutomationButton.tsx';
 import { NewBadge, NextRun, StateBadges } from './StateBadges.tsx';
 import { AutomationList, cadenceInOwnZone, type Summary, SUMMARY_TOPICS, UNARCHIVED } from './summary.ts';
@@ -32,6 +34,9 @@ const COLUMNS: Column<Summary>[] = [
           </span>
         </div>
         <div class="muted">{cadenceInOwnZone(automation)}</div>
+        <Show when={automation.worstProblem}>
+          {(problem) => <div class={`small ${styles.reason}`}>{problem().reason}</div>}
+        </Show>
         <div class={`only-on-phone row wrap ${styles.badges}`}>
           <StateBadges automation={automation} />
           <NewBadge automation={automation} />
@@ -89,12 +94,13 @@ const COLUMNS: Column<Summary>[] = [
 
 export default function AutomationsPage(): JSX.Element {
   const [params, setParams] = useSearchParams<{ search: string; show: string }>();
-  const showsArchived = () => params.show === 'archived';
+  const view = () => (params.show === 'archived' || params.show === 'unhealthy' ? params.show : '');
   const list = createLiveList(AutomationList, {
     connection: (data) => data.automations,
     variables: () => ({
       search: params.search,
-      states: showsArchived() ? ['ARCHIVED' as const] : UNARCHIVED,
+      states: view() === 'archived' ? ['ARCHIVED' as const] : UNARCHIVED,
+      health: view() === 'unhealthy' ? UNHEALTHY : null,
     }),
     topics: SUMMARY_TOPICS,
   });
@@ -118,10 +124,11 @@ export default function AutomationsPage(): JSX.Element {
         />
         <Segmented
           label="Show"
-          value={showsArchived() ? 'archived' : ''}
+          value={view()}
           onChange={(show) => setParams({ show })}
           options={[
             { value: '', label: 'Current' },
+            { value: 'unhealthy', label: 'Unhealthy' },
             { value: 'archived', label: 'Archived' },
           ]}
         />
@@ -130,11 +137,11 @@ export default function AutomationsPage(): JSX.Element {
         query={list}
         empty={
           <Show
-            when={!params.search && !showsArchived()}
+            when={!params.search && !view()}
             fallback={
               <EmptyState
                 icon={CalendarClock}
-                title={params.search ? 'No automation matches' : 'Nothing is archived'}
+                title={params.search ? 'No automation matches' : `Nothing is ${view()}`}
               />
             }
           >

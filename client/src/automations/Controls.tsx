@@ -1,36 +1,18 @@
 import { useNavigate } from '@solidjs/router';
-import { createSignal, type JSX, lazy, Show, splitProps, Suspense } from 'solid-js';
+import { createSignal, type JSX, lazy, Show, Suspense } from 'solid-js';
 import { createMutation } from '../graphql/mutation.ts';
 import { can } from '../graphql/viewer.ts';
 import { hrefOf } from '../shell/hrefs.ts';
-import { Button, type ButtonProps, IconButton } from '../ui/Button.tsx';
 import { confirmDelete } from '../ui/confirm.tsx';
 import { Menu } from '../ui/Menu.tsx';
 import { toast } from '../ui/toast.ts';
 import { type ControlName, CONTROLS } from './control-looks.ts';
+import { ControlButton } from './ControlButton.tsx';
+import { MuteButton } from './health/MuteButton.tsx';
 import { Archive, Delete, Pause, Restore, Resume, RunNow, Stop } from './mutations.ts';
 import { type Summary } from './summary.ts';
 
 const RunNowDialog = lazy(() => import('./RunNowDialog.tsx'));
-
-export function ControlButton(
-  props: { name: ControlName; compact?: boolean } & Omit<ButtonProps, 'name'>,
-): JSX.Element {
-  const look = () => CONTROLS[props.name];
-  const [, rest] = splitProps(props, ['name', 'compact']);
-  return (
-    <Show
-      when={props.compact}
-      fallback={
-        <Button icon={look().icon} title={look().hint} {...rest}>
-          {look().label}
-        </Button>
-      }
-    >
-      <IconButton size="sm" {...rest} {...look()} />
-    </Show>
-  );
-}
 
 const STATE_COMMANDS = { pause: Pause, resume: Resume, stop: Stop, restore: Restore };
 
@@ -66,6 +48,7 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
   const remove = createMutation(Delete, { success: 'Deleted' });
   const target = () => ({ id: props.automation.id });
   const isArchived = () => props.automation.state === 'ARCHIVED';
+  const canRun = () => !isArchived() && props.automation.workflowId !== null;
 
   async function run(): Promise<void> {
     await runNow.run(target());
@@ -86,7 +69,7 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
       <Show when={props.automation.busy}>
         <StateButton {...props} name="stop" />
       </Show>
-      <Show when={!props.automation.busy && !isArchived()}>
+      <Show when={!props.automation.busy && canRun()}>
         <ControlButton
           name="runNow"
           compact={props.compact}
@@ -105,12 +88,13 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
       </Show>
       <Show when={!props.compact}>
         <Show when={!isArchived()}>
+          <MuteButton automation={props.automation} />
           <ControlButton name="edit" href={hrefOf('automation', props.automation.id, '/edit')} />
         </Show>
         <Menu
           label="More controls"
           items={[
-            !isArchived() && { ...item('runNow', () => setAsking(true)), label: 'Run now with other inputs' },
+            canRun() && { ...item('runNow', () => setAsking(true)), label: 'Run now with other inputs' },
             !isArchived() && item('archive', () => archive.run(target())),
             isArchived() && { ...item('delete', confirmAndDelete), danger: true },
           ]}

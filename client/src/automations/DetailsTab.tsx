@@ -78,10 +78,16 @@ export function DetailsTab(props: { automation: Summary & Definition }): JSX.Ele
       <Card>
         <Facts>
           <Fact label="Workflow">
-            <a href={hrefOf('workflow', props.automation.workflowId)}>{props.automation.workflowId}</a>
-            {props.automation.workflowVersion
-              ? `, pinned to version ${props.automation.workflowVersion}`
-              : ', current version'}
+            <Show when={props.automation.workflowId} fallback="None: it is a heartbeat monitor">
+              {(id) => (
+                <>
+                  <a href={hrefOf('workflow', id())}>{id()}</a>
+                  {props.automation.workflowVersion
+                    ? `, pinned to version ${props.automation.workflowVersion}`
+                    : ', current version'}
+                </>
+              )}
+            </Show>
           </Fact>
           <For each={factsOf(props.automation, preview.data?.previewTrigger.nextRuns ?? [])}>
             {([label, value]) => (

@@ -9,7 +9,7 @@ import { Markdown } from '../ui/Markdown.tsx';
 import { Status } from '../ui/Status.tsx';
 import { Duration, RelativeTime } from '../ui/Time.tsx';
 import styles from './automations.module.css';
-import { ControlButton } from './Controls.tsx';
+import { ControlButton } from './ControlButton.tsx';
 
 /** The run's own page has the rest of a longer answer. */
 export const TurnFields = graphql(

@@ -14,7 +14,9 @@ export default function RunNowDialog(props: { id: string; onClose(): void }): JS
   const saved = createLiveQuery(DefinitionQuery, { variables: () => ({ id: props.id }) });
   const source = createMemo(() => {
     const automation = saved.data?.automation;
-    return automation ? { workflowId: automation.workflowId, initial: automation.inputs } : undefined;
+    return automation?.workflowId
+      ? { workflowId: automation.workflowId, initial: automation.inputs }
+      : undefined;
   });
   const inputs = createWorkflowInputs(source, () => saved.data?.automation?.workflowVersion ?? null);
   const [instruction, setInstruction] = createSignal<string>();

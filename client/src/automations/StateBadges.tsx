@@ -2,7 +2,6 @@ import Archive from 'lucide-solid/icons/archive';
 import CalendarX from 'lucide-solid/icons/calendar-x';
 import CheckCheck from 'lucide-solid/icons/check-check';
 import CircleDot from 'lucide-solid/icons/circle-dot';
-import CircleX from 'lucide-solid/icons/circle-x';
 import Hand from 'lucide-solid/icons/hand';
 import Spinner from 'lucide-solid/icons/loader-circle';
 import Pause from 'lucide-solid/icons/pause';
@@ -10,14 +9,9 @@ import RotateCw from 'lucide-solid/icons/rotate-cw';
 import { Index, type JSX, Show } from 'solid-js';
 import { Badge } from '../ui/Badge.tsx';
 import { now, RelativeTime } from '../ui/Time.tsx';
-import type { Icon, Tone } from '../ui/types.ts';
+import { HEALTH_LOOKS, type Look } from './health/fragments.ts';
+import { MutedBadge } from './health/ProblemRow.tsx';
 import type { Summary } from './summary.ts';
-
-interface Look {
-  word: string;
-  tone: Tone;
-  icon: Icon;
-}
 
 const STATES: Record<Summary['state'], Look> = {
   ACTIVE: { word: 'Active', tone: 'success', icon: CircleDot },
@@ -32,17 +26,16 @@ function activityOf({ waiting, retryAt, busy }: Summary): Look | undefined {
   return busy ? { word: 'Running', tone: 'info', icon: Spinner } : undefined;
 }
 
-function troubleOf({ state, missed, lastOccurrence }: Summary): Look | undefined {
-  if (state === 'ARCHIVED') return undefined;
-  if (missed) return { word: 'Missed', tone: 'warning', icon: CalendarX };
-  if (lastOccurrence?.status !== 'FAILED') return undefined;
-  return { word: state === 'ACTIVE' ? 'Failing' : 'Last run failed', tone: 'danger', icon: CircleX };
-}
+const MISSED: Look = { word: 'Missed', tone: 'warning', icon: CalendarX };
 
 /** A green "Active" would pass for all being well, so it shows only when there is nothing else to say. */
 function looksOf(automation: Summary): Look[] {
-  const { state, missed } = automation;
-  const news = [troubleOf(automation), activityOf(automation)].filter((look) => look !== undefined);
+  const { state, health, missed } = automation;
+  const news = [
+    HEALTH_LOOKS[health],
+    missed && state !== 'ARCHIVED' ? MISSED : undefined,
+    activityOf(automation),
+  ].filter((look) => look !== undefined);
   const hidesState = state === 'ACTIVE' ? news.length > 0 : state === 'COMPLETED' && missed;
   return hidesState ? news : [STATES[state], ...news];
 }
@@ -58,6 +51,7 @@ export function StateBadges(props: { automation: Summary }): JSX.Element {
           </Badge>
         )}
       </Index>
+      <Show when={props.automation.mute}>{(mute) => <MutedBadge mute={mute()} />}</Show>
       <Show when={props.automation.queued > 0}>
         <Badge>{props.automation.queued} queued</Badge>
       </Show>

@@ -1,5 +1,7 @@
 import Archive from 'lucide-solid/icons/archive';
 import ArchiveUp from 'lucide-solid/icons/archive-arrow-up';
+import Bell from 'lucide-solid/icons/bell';
+import BellOff from 'lucide-solid/icons/bell-off';
 import CirclePlay from 'lucide-solid/icons/circle-play';
 import FolderOpen from 'lucide-solid/icons/folder-open';
 import MessagesSquare from 'lucide-solid/icons/messages-square';
@@ -32,6 +34,8 @@ export const CONTROLS = {
     icon: Square,
     hint: 'Stop current: cancel this run or its retry, and notify no one.',
   },
+  mute: { label: 'Mute', icon: BellOff, hint: 'Mute: its channels hear nothing of it for a time.' },
+  unmute: { label: 'Unmute', icon: Bell, hint: 'Unmute: its channels are told what is still wrong.' },
   edit: { label: 'Edit', icon: Pencil, hint: 'Edit: a new revision, used from the next occurrence.' },
   workspace: { label: 'Workspace', icon: FolderOpen, hint: 'Workspace: the files that its runs share.' },
   discuss: {

@@ -1,6 +1,7 @@
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { StandingFields } from '../runs/fragments.ts';
 import { formatDateTime } from '../ui/format.ts';
+import { MuteFields } from './health/fragments.ts';
 
 export const AutomationSummary = graphql(
   `
@@ -9,6 +10,13 @@ export const AutomationSummary = graphql(
       title
       folder
       state
+      health
+      worstProblem {
+        reason
+      }
+      mute {
+        ...MuteFields
+      }
       missed
       cadence
       trigger {
@@ -31,7 +39,7 @@ export const AutomationSummary = graphql(
       }
     }
   `,
-  [StandingFields],
+  [StandingFields, MuteFields],
 );
 
 export type Summary = ResultOf<typeof AutomationSummary>;
@@ -43,8 +51,14 @@ export function cadenceInOwnZone({ cadence, trigger }: Pick<Summary, 'cadence' |
 
 export const AutomationList = graphql(
   `
-    query AutomationList($first: Int, $after: String, $states: [AutomationState!], $search: String) {
-      automations(first: $first, after: $after, states: $states, search: $search) {
+    query AutomationList(
+      $first: Int
+      $after: String
+      $states: [AutomationState!]
+      $health: [Health!]
+      $search: String
+    ) {
+      automations(first: $first, after: $after, states: $states, health: $health, search: $search) {
         nodes {
           ...AutomationSummary
         }

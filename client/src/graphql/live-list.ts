@@ -4,7 +4,7 @@ import { hasComeBack } from '../ui/going-back.ts';
 import { query } from './client.ts';
 import { createLiveRead, type LiveOptions, type LiveQuery } from './live-query.ts';
 
-const LARGEST_PAGE = 500;
+export const LARGEST_PAGE = 500;
 /** How many pages each list had on show, by address and filters. */
 const pagesLeftOpen = new WeakMap<object, Map<string, number>>();
 

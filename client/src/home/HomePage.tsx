@@ -1,12 +1,12 @@
 import Play from 'lucide-solid/icons/play';
 import { type JSX, Show } from 'solid-js';
 import { NextPanel } from '../automations/NextPanel.tsx';
-import { NeedsYouPanel } from '../notices/NeedsYouPanel.tsx';
 import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
 import { GettingStarted } from './GettingStarted.tsx';
 import styles from './Home.module.css';
+import { NeedsYou } from './NeedsYou.tsx';
 import { RecentPanel, RunningPanel } from './RunPanels.tsx';
 
 export default function HomePage(): JSX.Element {
@@ -23,18 +23,16 @@ export default function HomePage(): JSX.Element {
           </Show>
         }
       />
+      <NeedsYou />
       <Show when={can('OPERATOR')}>
         <GettingStarted />
       </Show>
       <div class={styles.panels}>
         <div class="stack">
-          <NeedsYouPanel />
+          <RunningPanel />
           <RecentPanel />
         </div>
-        <div class="stack">
-          <RunningPanel />
-          <NextPanel />
-        </div>
+        <NextPanel />
       </div>
     </Page>
   );

@@ -1,7 +1,13 @@
 CREATE TYPE health AS ENUM ('OK', 'DEGRADED', 'FAILING', 'OVERDUE', 'CANNOT_START');
-ALTER TYPE notice_kind ADD VALUE 'OVERDUE';
+
+-- A value that ALTER TYPE adds cannot be used in the same transaction, and a restore is one transaction.
+ALTER TYPE notice_kind RENAME TO notice_kind_without_overdue;
+CREATE TYPE notice_kind AS ENUM ('MESSAGE', 'FAILURE', 'RECOVERY', 'WAIT', 'OVERDUE');
+ALTER TABLE notice ALTER COLUMN kind TYPE notice_kind USING kind::text::notice_kind;
+DROP TYPE notice_kind_without_overdue;
 
 ALTER TABLE automation
+  ALTER COLUMN workflow_id DROP NOT NULL,
   ADD COLUMN last_success_at timestamptz(3),
   ADD COLUMN expecting_since timestamptz(3),
   ADD COLUMN overdue_at timestamptz(3),
@@ -10,6 +16,9 @@ ALTER TABLE automation
   ADD COLUMN muted_reason text,
   ADD COLUMN muted_by text;
 CREATE INDEX automation_overdue ON automation (overdue_at) WHERE overdue_at IS NOT NULL;
+CREATE INDEX automation_next ON automation (next_run_at) WHERE next_run_at IS NOT NULL;
+CREATE INDEX automation_last ON automation (last_finished_at) WHERE last_finished_at IS NOT NULL;
+CREATE INDEX run_finished_alone ON run (finished_at) WHERE automation_id IS NULL AND finished_at IS NOT NULL;
 
 CREATE TABLE key_state (
   automation_id text COLLATE "C" NOT NULL REFERENCES automation (id) ON DELETE CASCADE,

@@ -1,6 +1,7 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { newestSize } from '../health/sizes.ts';
 import { countWorkers } from '../platform/workers.ts';
+import { automationMetrics } from './automation-metrics.ts';
 import type { Route } from './route.ts';
 import type { Services } from './services.ts';
 
@@ -67,6 +68,9 @@ export function createMetrics({ db, holds, automations }: Services): Metrics {
     '1 from a restore until an admin releases the hold. Nothing fires or goes on meanwhile.',
     async () => ((await holds.read()) ? 1 : 0),
   );
+  gauge('watchbill_channels_failing', 'Channels whose last delivery failed.', () =>
+    db.prisma.channel.count({ where: { failingSince: { not: null } } }),
+  );
   gauge('watchbill_database_bytes', "The database's size, at most a minute ago.", () => newestSize(db));
   gauge(
     'watchbill_database_waiting_queries',
@@ -97,8 +101,8 @@ export function createMetrics({ db, holds, automations }: Services): Metrics {
       method: 'GET',
       path: '/metrics',
       async handle({ authenticate, response }) {
-        await authenticate();
-        const text = await registry.metrics();
+        const own = automationMetrics(await automations.health.vitals(await authenticate()));
+        const text = await Registry.merge([registry, own]).metrics();
         response.writeHead(200, { 'content-type': registry.contentType }).end(text);
       },
     },

@@ -14,6 +14,7 @@ import './graphql/agents/outgoing.ts';
 import './graphql/automations/automation.ts';
 import './graphql/automations/broken.ts';
 import './graphql/automations/commands.ts';
+import './graphql/automations/health.ts';
 import './graphql/automations/input.ts';
 import './graphql/automations/notices.ts';
 import './graphql/automations/occurrences.ts';

@@ -20,6 +20,7 @@ import { createAutomation, type Edit, type Revision, insertAutomation, reviseAut
 import { emit } from './events.ts';
 import { automationsInFolders } from './filing.ts';
 import { firstBoot } from './first-boot.ts';
+import { type AutomationHealth, createHealth } from './health/health.ts';
 import { type Cancelling, cancelHeld, type HeldWork, readHeldWork } from './held-work.ts';
 import { readTurns, type Turn, turnsBefore, turnsWithinBudget } from './history.ts';
 import { type Announcements, createAnnouncements } from './notices/announcements.ts';
@@ -80,6 +81,7 @@ export interface Automations {
   /** In seconds. */
   scheduleLag(): Promise<number>;
 
+  health: AutomationHealth;
   announcements: Announcements;
   inbox: Inbox;
   channels: {
@@ -135,6 +137,7 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     watch: (id) => watchAutomations(deps, id),
     deleteOldOccurrences: (old) => deleteOldOccurrences(deps, old),
     scheduleLag: () => scheduleLag(deps),
+    health: createHealth(deps),
     announcements: createAnnouncements(deps),
     inbox: createInbox(deps),
     channels: {

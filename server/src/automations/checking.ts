@@ -10,7 +10,13 @@ import type { Resource } from '../platform/usage.ts';
 import { documentIn } from '../runs/paths.ts';
 import { agentWorkflow } from './agent-workflow.ts';
 import { readAutomation } from './automation-rows.ts';
-import { automationInputSchema, DEFAULT_DEFINITION, type Definition, revised } from './definition.ts';
+import {
+  type AutomationInput,
+  automationInputSchema,
+  DEFAULT_DEFINITION,
+  type Definition,
+  revised,
+} from './definition.ts';
 import { type Deps, timeNow } from './deps.ts';
 import { inputProblems } from './input-fit.ts';
 import type { Automation } from './progress.ts';
@@ -48,25 +54,31 @@ export async function checkNew(
   const { workflowId, prompt, agentId } = input;
   if (workflowId && agentId)
     throw refusal('Give a workflowId or an agentId, not both: a workflow names its agents.');
-  if (!workflowId && !prompt) throw refusal('Give a workflowId, or a prompt for an agent.');
+  const isHeartbeat = !workflowId && !prompt;
+  if (isHeartbeat && !(input.trigger?.webhook && input.expectSuccessWithin))
+    throw refusal(
+      'Give a workflowId, or a prompt for an agent. Only a heartbeat monitor, which is a webhook with expectSuccessWithin, needs neither.',
+    );
 
   const existing = workflowId && (await documentOf(deps, { workflowId, ...input }, unsaved));
-  const title = input.title ?? (existing ? existing.name : shortened(prompt?.split(/\r?\n/)[0] ?? '', 80));
+  const title = input.title ?? (existing ? existing.name : titleFrom(input));
   const id = input.id ?? idFrom(title);
   if (await store.prisma.automation.count({ where: { id } })) throw alreadyExists('automation', id);
   const document =
-    existing || (await promptWorkflow(deps, store, { id, name: title }, prompt ?? '', agentId));
+    existing ||
+    (prompt ? await promptWorkflow(deps, store, { id, name: title }, prompt, agentId) : undefined);
 
   const now = await timeNow(store, deps.clock);
-  const definition = revised({ ...DEFAULT_DEFINITION, title, workflowId: document.id }, input, now);
+  const definition = revised({ ...DEFAULT_DEFINITION, title, workflowId: document?.id ?? null }, input, now);
   await checkWorkspace(store, id, input.workspace);
-  await checkInputs(store, definition, document);
+  if (document) await checkInputs(store, definition, document);
+  else checkHeartbeat(definition, input);
   checkTrigger(definition, firstTick(definition.trigger, now));
   if (definition.stopAt && Date.parse(definition.stopAt) <= +now)
     throw refusal('stopAt: That time has passed.');
   return {
     id,
-    folder: input.folder === undefined ? document.folder : input.folder,
+    folder: input.folder === undefined ? document?.folder : input.folder,
     definition,
     uses: await usesOf(deps, store, id, definition),
     newWorkflow: existing ? undefined : document,
@@ -83,13 +95,10 @@ export async function checkRevision(
   if (input.id && input.id !== current.id) throw refusal("id: An automation's id cannot change.");
   const now = await timeNow(db, clock);
   const definition = revised(current.definition, input, now);
-  // A script may send again all that it created the automation with.
-  if (input.agentId && !asksAgent(await documentOf(deps, definition, []), input.agentId))
-    throw refusal(`agentId: Change the agent in the workflow "${definition.workflowId}".`);
   await checkWorkspace(db, current.id, input.workspace);
-  // A workflow that has broken since must not stand in the way of a new title or folder.
-  if (['workflowId', 'workflowVersion', 'inputs', 'trigger'].some((field) => field in input))
-    await checkInputs(db, definition, await documentOf(deps, definition, []));
+  const { workflowId } = definition;
+  if (workflowId === null) checkHeartbeat(definition, input);
+  else await checkFit(deps, { ...definition, workflowId }, input);
   // A time that has passed may stay, so that the rest can be edited.
   if (canonicalJson(definition.trigger) !== canonicalJson(current.definition.trigger))
     checkTrigger(definition, tickAfter(definition.trigger, now));
@@ -101,8 +110,41 @@ export async function checkRevision(
   };
 }
 
+async function checkFit(
+  deps: Deps,
+  definition: Definition & { workflowId: string },
+  input: AutomationInput,
+): Promise<void> {
+  // A script may send again all that it created the automation with.
+  if (input.agentId && !asksAgent(await documentOf(deps, definition, []), input.agentId))
+    throw refusal(`agentId: Change the agent in the workflow "${definition.workflowId}".`);
+  // A workflow that has broken since must not stand in the way of a new title or folder.
+  if (['workflowId', 'workflowVersion', 'inputs', 'trigger'].some((field) => field in input))
+    await checkInputs(deps.db, definition, await documentOf(deps, definition, []));
+}
+
+/** It refuses what would be ignored, since whoever gave it expects an effect. */
+function checkHeartbeat(definition: Definition, { agentId }: AutomationInput): void {
+  const { trigger, expectSuccessWithin, prompt, inputs, workflowVersion } = definition;
+  if (trigger.kind !== 'WEBHOOK' || !expectSuccessWithin)
+    throw refusal(
+      'A heartbeat monitor needs its webhook and expectSuccessWithin. Give it a workflowId to do without them.',
+    );
+  const { dedupeKey, splitBy, resolveWhen } = trigger;
+  if (dedupeKey || splitBy || resolveWhen)
+    throw refusal('trigger.webhook: A heartbeat monitor has no keys. Make one monitor for each job.');
+  if (prompt || agentId || workflowVersion || Object.keys(inputs).length > 0)
+    throw refusal(
+      'A heartbeat monitor runs nothing, so it takes no prompt, agent, inputs or version. Give it a workflowId.',
+    );
+}
+
 export function alreadyExists(kind: string, id: string): AppError {
   return new AppError('already_exists', `The ${kind} "${id}" exists already. Choose another id.`);
+}
+
+function titleFrom({ prompt, id }: AutomationInput): string {
+  return prompt ? shortened(prompt.split(/\r?\n/)[0] ?? '', 80) : (id ?? 'Heartbeat');
 }
 
 function idFrom(title: string): string {

@@ -5,6 +5,7 @@ import { AppError, type Failure } from '../platform/errors.ts';
 import { lockAutomation, readAutomation } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow } from './deps.ts';
+import { dismissTroubles } from './health/endings.ts';
 import { end } from './occurrences.ts';
 import { activated, type Automation } from './progress.ts';
 import { isRunning } from './slots.ts';
@@ -34,7 +35,10 @@ const EFFECTS: Record<Control, Effect> = {
       changes,
     ),
   // A run in progress may finish: cutting a script short can do more harm than letting it end.
-  archive: (automation, changes) => ({ ...withoutRetries(automation, changes), state: 'ARCHIVED' }),
+  async archive(automation, changes) {
+    await dismissTroubles(changes, automation.id);
+    return { ...withoutRetries(automation, changes), state: 'ARCHIVED' };
+  },
   restore: (automation) =>
     automation.state === 'ARCHIVED' ? { ...automation, state: 'PAUSED' } : automation,
 };

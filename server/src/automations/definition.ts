@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { durationMs, durationSchema } from '../platform/duration.ts';
+import { AppError } from '../platform/errors.ts';
 import { type JsonObject, parseJson } from '../platform/json.ts';
 import { anyJson } from '../platform/parse.ts';
 import { type Trigger, triggerInputSchema, triggerOf } from './trigger.ts';
@@ -18,7 +19,8 @@ export interface RetryPolicy {
 /** One revision of an automation. Plain JSON, with no secret in it. */
 export interface Definition {
   title: string;
-  workflowId: string;
+  /** Null for a heartbeat monitor. */
+  workflowId: string | null;
   /** Null follows the current version. */
   workflowVersion: number | null;
   prompt: string | null;
@@ -76,6 +78,7 @@ export const automationInputSchema = z.strictObject({
   workflowId: z
     .string()
     .trim()
+    .transform((id) => id || undefined)
     .optional()
     .describe('The workflow to run. Leave it out to run only a prompt.'),
   workflowVersion: z.int().min(1).nullish().describe('Pins a version.'),
@@ -127,6 +130,15 @@ export function revised(base: Definition, input: AutomationInput, now: Date): De
 
 export function parseDefinition(text: string): Definition {
   return parseJson<Definition>(text);
+}
+
+/** For whatever needs a run. */
+export function workflowOf(automationId: string, { workflowId }: Pick<Definition, 'workflowId'>): string {
+  if (workflowId !== null) return workflowId;
+  throw new AppError(
+    'no_workflow',
+    `"${automationId}" is a heartbeat monitor, and has nothing to run. Call its webhook.`,
+  );
 }
 
 export function workspaceIdOf(automationId: string, { workspace }: Pick<Definition, 'workspace'>): string {

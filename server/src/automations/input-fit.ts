@@ -52,7 +52,7 @@ export async function automationsBrokenBy(
   const broken: BrokenAutomation[] = [];
   for (const { id, title, definition: stored } of rows) {
     const definition = parseDefinition(stored);
-    const document = definition.workflowVersion === null && byId.get(definition.workflowId);
+    const document = definition.workflowVersion === null && byId.get(definition.workflowId ?? '');
     if (!document) continue;
     const messages = [
       ...(await inputProblems(store, definition, document)).map(({ message }) => message),

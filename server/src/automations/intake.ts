@@ -6,6 +6,7 @@ import { AppError } from '../platform/errors.ts';
 import type { SuppressionReason } from '../platform/generated/prisma/enums.ts';
 import { asText, type Json, storableText } from '../platform/json.ts';
 import type { Changes } from './changes.ts';
+import { beat } from './health/heartbeat.ts';
 import { enqueue } from './occurrences.ts';
 import type { Automation } from './progress.ts';
 import { mergeRepeat } from './queue-rows.ts';
@@ -81,7 +82,7 @@ export async function receive(
     lineage: JSON.stringify(lineage),
     expiresAt: intake.maxAge ? new Date(+now + durationMs(intake.maxAge)) : null,
   };
-  changes.save(enqueue(changes, automation, firing));
+  changes.save((automation.definition.workflowId === null ? beat : enqueue)(changes, automation, firing));
   return { outcome: 'queued', occurrenceId: firing.id };
 }
 

@@ -8,7 +8,7 @@ import type { WorkflowRequest } from '../runs/run-request.ts';
 import type { Standing } from '../runs/words.ts';
 import { cadenceOf } from './trigger.ts';
 import type { Changes } from './changes.ts';
-import { workspaceIdOf } from './definition.ts';
+import { workflowOf, workspaceIdOf } from './definition.ts';
 import { withEnding } from './health/endings.ts';
 import type { NoticeRequest } from './notices/requests.ts';
 import { noticesOnEnd } from './notices/rules.ts';
@@ -61,7 +61,7 @@ export function firstAttemptOf(
     source: firing.source,
     automationId: id,
     occurrenceId: firing.id,
-    workflowId: definition.workflowId,
+    workflowId: workflowOf(id, definition),
     version: definition.workflowVersion ?? undefined,
     inputs: { ...definition.inputs, ...inputs },
     trigger: {

@@ -28,6 +28,7 @@ export async function automationsBrokenByRemoval(
   const broken: BrokenAutomation[] = [];
   for (const { id, title, definition } of automations) {
     const { workflowId, workflowVersion } = parseDefinition(definition);
+    if (workflowId === null) continue;
     // What a pinned version uses is recorded on the automation, and the workflow's own uses are of its current one.
     const except = workflowVersion === null ? undefined : ({ kind: 'workflow', id: workflowId } as const);
     const used = await usedThrough(store, { kind: 'automation', id }, except);

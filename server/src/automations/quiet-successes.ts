@@ -99,7 +99,7 @@ async function* pagesPastKeeping(
 function readCandidates(sql: Sql, { id, lastNumber }: Row, after: number): Promise<Candidate[]> {
   return sql.query(
     `SELECT id, number, run_id AS "runId", finished_at AS "finishedAt",
-       status = 'SUCCEEDED' AND attempts = 1
+       status = 'SUCCEEDED' AND attempts <= 1
          AND NOT EXISTS (SELECT FROM notice WHERE occurrence_id = o.id)
          AND NOT EXISTS (SELECT FROM run WHERE id = o.run_id AND tolerated_failures > 0)
          AND NOT EXISTS (

@@ -15,10 +15,12 @@ export async function usesOf(
   definition: Definition,
 ): Promise<Resource[]> {
   const { workflowId, workflowVersion: version, trigger, channels, workspace, inputs } = definition;
-  const uses: Resource[] = [{ kind: 'workflow', id: workflowId }];
+  const uses: Resource[] = workflowId === null ? [] : [{ kind: 'workflow', id: workflowId }];
   // The workflow itself holds on only to what its current version uses.
   const pinned =
-    version && (await store.prisma.workflowVersion.findFirst({ where: { workflowId, version } }));
+    workflowId &&
+    version &&
+    (await store.prisma.workflowVersion.findFirst({ where: { workflowId, version } }));
   if (pinned) uses.push(...(await library.validate(pinned.document, {}, store)).uses);
   const listener = listenerOf(trigger);
   const skillIds = [...definition.skills, ...(listener?.source === 'SKILL' ? [listener.to] : [])];

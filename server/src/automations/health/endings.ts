@@ -5,7 +5,7 @@ import type { Ending } from '../occurrences.ts';
 import type { Automation } from '../progress.ts';
 import type { Slot } from '../slots.ts';
 import { isScheduled } from '../trigger.ts';
-import { type Finding, type Sighting, subjectOf } from './key-state.ts';
+import { type Finding, type Sighting, type Subject, subjectOf } from './key-state.ts';
 import { watched } from './silence.ts';
 
 export function withEnding(
@@ -24,6 +24,21 @@ export function withEnding(
   if (automation.overdueNoted)
     findings.push({ ...subjectOf(automation.id, null), kind: 'mended', only: 'OVERDUE' });
   return { ...automation, lastSuccessAt: now, expectingSince: now, overdueNoted: false };
+}
+
+/** Ends the troubles of one key, or of all, with no recovery. Says how many keys had any. */
+export async function dismissTroubles(
+  { tx, findings }: Changes,
+  automationId: string,
+  fingerprint?: string,
+): Promise<number> {
+  const subjects = await tx.query<Subject>(
+    `SELECT automation_id AS "automationId", fingerprint, key FROM key_state
+     WHERE automation_id = $1 AND health <> 'OK' AND coalesce(fingerprint = $2, true)`,
+    [automationId, fingerprint ?? null],
+  );
+  for (const subject of subjects) findings.push({ ...subject, kind: 'dismissed' });
+  return subjects.length;
 }
 
 /** What a person stopped, rejected or re-ran by hand is their own doing. */

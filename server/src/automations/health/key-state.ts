@@ -48,7 +48,10 @@ export type Finding = Subject &
     | { kind: 'succeeded'; found: Sighting[]; soundServers?: string[] }
     /** Something that is no occurrence's result, such as a deadline that has passed. */
     | { kind: 'noticed'; found: Sighting[] }
-    /** Troubles are over, though nothing of this key succeeded: mended elsewhere, or dismissed as no longer of interest. */
+    /**
+     * Troubles are over, though nothing of this key succeeded: mended elsewhere, or dismissed as no longer of
+     * interest. Being overdue ends only when it is named.
+     */
     | { kind: 'mended' | 'dismissed'; only?: Trouble['kind'] }
   );
 
@@ -85,7 +88,7 @@ function identityOf({ kind, code, node, server }: Sighting): string {
 
 function endedBy(finding: Finding): (trouble: Trouble) => boolean {
   if (finding.kind === 'noticed') return () => false;
-  if (!('found' in finding)) return ({ kind }) => kind === (finding.only ?? kind);
+  if (!('found' in finding)) return ({ kind }) => (finding.only ? kind === finding.only : kind !== 'OVERDUE');
   const sound = finding.soundServers && new Set(finding.soundServers);
   if (finding.kind === 'succeeded') return ({ server }) => server === null || !sound || sound.has(server);
   const hasStarted = finding.found.some(({ kind }) => kind === 'FAILING');

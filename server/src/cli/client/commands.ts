@@ -39,12 +39,8 @@ export async function registerClientCommands(program: Command): Promise<void> {
   addWorkflowCommands(
     program.command('workflow').description('list, run, validate, apply and export workflows'),
   );
-<<<<<<< HEAD
   addExecCommand(program);
-  addScheduleCommand(program);
-=======
   await addScheduleCommand(program);
->>>>>>> wt-triggers
   addAutomationCommands(
     program.command('automations').description('list, open, answer and control automations'),
   );
@@ -106,7 +102,6 @@ function addWorkflowCommands(group: Command): void {
   );
 }
 
-<<<<<<< HEAD
 function addExecCommand(program: Command): void {
   const moreNames = (names: string, earlier?: string[]) => [...(earlier ?? []), ...names.split(',')];
   const ofNewRun = ['tag', 'server', 'sudo', 'language', 'concurrency', 'timeout'];
@@ -142,11 +137,8 @@ function addExecCommand(program: Command): void {
   );
 }
 
-function addScheduleCommand(program: Command): void {
-=======
 async function addScheduleCommand(program: Command): Promise<void> {
   const command = program.command('schedule [task]');
->>>>>>> wt-triggers
   asClient(
     command
       .description('make an automation, asking what, when, context and tool approval')

@@ -6,7 +6,7 @@ import { nextRetry, slotsOf } from '../../../automations/slots.ts';
 import { hasOpenWaits } from '../../../automations/summaries.ts';
 import { previewTrigger, type TriggerPreview } from '../../../automations/trigger-preview.ts';
 import type { Automation } from '../../../platform/generated/prisma/client.ts';
-import { AutomationState } from '../../../platform/generated/prisma/enums.ts';
+import { AutomationState, Health } from '../../../platform/generated/prisma/enums.ts';
 import { inAnyOf } from '../../../platform/search.ts';
 import { builder } from '../../builder.ts';
 import { seeking, sortedConnection } from '../../paging.ts';
@@ -15,7 +15,14 @@ import { ETAG } from '../etag.ts';
 import { AutomationInput, ContextModeEnum, editOf, ToolApprovalEnum } from './input.ts';
 import { TriggerType } from './triggers.ts';
 
-const AutomationStateEnum = builder.enumType('AutomationState', {
+export const HealthEnum = builder.enumType('Health', {
+  description:
+    'From best to worst. DEGRADED: it succeeded in spite of failures. FAILING: a failure that nothing has mended. ' +
+    'OVERDUE: no success within `expectSuccessWithin`. CANNOT_START: an occurrence could not even have a run.',
+  values: Object.values(Health),
+});
+
+export const AutomationStateEnum = builder.enumType('AutomationState', {
   description:
     'COMPLETED means that its trigger will not fire again. Run now still works until it is ARCHIVED.',
   values: Object.values(AutomationState),
@@ -72,7 +79,7 @@ export const AutomationType = builder.prismaObject('Automation', {
     etag: t.exposeString('etag', ETAG),
     revision: t.exposeInt('revision'),
     createdAt: t.expose('createdAt', { type: 'DateTime' }),
-    workflowId: t.exposeID('workflowId'),
+    workflowId: t.exposeID('workflowId', { ...optional, description: 'Null for a heartbeat monitor.' }),
     workflowVersion: t.int({ ...optional, resolve: defined('workflowVersion') }),
     prompt: t.string({ ...optional, resolve: defined('prompt') }),
     inputs: t.field({ type: 'JSON', resolve: defined('inputs') }),
@@ -188,16 +195,18 @@ builder.queryFields((t) => ({
       authScopes: { may: 'observe' },
       args: {
         states: t.arg({ type: [AutomationStateEnum], description: 'Any of these; all by default.' }),
+        health: t.arg({ type: [HealthEnum], description: 'Any of these. It leaves out the archived ones.' }),
         workflowId: t.arg.id(),
         search: t.arg.string({ description: 'Part of an id, title or folder.' }),
       },
-      resolve: (_root, { states, workflowId, search, ...args }, { services }) =>
-        sortedConnection(args, placeSchema, (page) =>
+      resolve: (_root, { states, health, workflowId, search, ...args }, { services, actor }) =>
+        sortedConnection(args, placeSchema, async (page) =>
           services.db.prisma.automation.findMany(
             seeking({
               ...page,
               orderBy: [{ folder: { sort: 'asc', nulls: 'last' } }, { title: 'asc' }, { id: 'asc' }],
               where: {
+                id: { in: health ? await services.automations.health.idsWith(actor, health) : undefined },
                 state: { in: states ?? undefined },
                 workflowId: workflowId ?? undefined,
                 OR: inAnyOf(['id', 'title', 'folder'], search),

@@ -8,7 +8,7 @@ import { findOccurrence, OccurrenceType } from './occurrences.ts';
 
 const duplicate = { description: 'True when this commandId had been applied before.' };
 
-const AutomationReceiptType = builder.objectRef<Receipt<Applied>>('AutomationReceipt').implement({
+export const AutomationReceiptType = builder.objectRef<Receipt<Applied>>('AutomationReceipt').implement({
   description: 'The outcome of a command, with the automation as it is now.',
   fields: (t) => ({
     duplicate: t.exposeBoolean('duplicate', duplicate),

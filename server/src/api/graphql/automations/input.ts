@@ -21,7 +21,9 @@ const RetryInput = builder.inputType('RetryPolicyInput', {
 });
 
 export const AutomationInput = builder.inputType('AutomationInput', {
-  description: 'Creating needs a workflowId or a prompt. In a revision, fields left out stay as they are.',
+  description:
+    'Creating needs a workflowId or a prompt, except that a webhook with `expectSuccessWithin` alone is a heartbeat monitor. ' +
+    'In a revision, fields left out stay as they are.',
   fields: (t) => ({
     id: t.id({ description: 'Made from the title by default.' }),
     title: t.string(),
