@@ -87,6 +87,7 @@ async function wire(platform: Platform): Promise<Services> {
     ...belowRuns,
     nodeKinds,
     listeners,
+    presetsOf: (automationId) => automations.presetsOf(automationId),
     earlierTurns: (occurrenceId) => automations.earlierTurns(occurrenceId),
   });
   const automations = await createAutomations({ ...belowRuns, runs });

@@ -53,3 +53,12 @@ UPDATE run SET filed_under = folder.id
   WHERE workflow.id = run.workflow_id AND run.automation_id IS NULL;
 UPDATE run SET filed_under = owner_id WHERE script_id IS NOT NULL;
 CREATE INDEX run_by_folder ON run (filed_under, id) WHERE filed_under IS NOT NULL;
+
+-- Whatever picks servers by tag reaches every vault. A pinned version's uses are its automation's.
+INSERT INTO usage (user_kind, user_id, used_kind, used_id)
+SELECT 'workflow', workflow.id, 'vault', '*'
+  FROM workflow JOIN workflow_version ON workflow_version.id = version_id WHERE graph ~ '"(tag|withinTag)":'
+UNION ALL
+SELECT 'automation', automation.id, 'vault', '*'
+  FROM automation JOIN workflow_version USING (workflow_id)
+  WHERE definition ~ ('"workflowVersion":' || version || '[,}]') AND graph ~ '"(tag|withinTag)":';

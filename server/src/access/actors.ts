@@ -1,6 +1,6 @@
 import type { Sql } from '../platform/database.ts';
 import type { Actor } from './actor.ts';
-import { createRightsCache, SELECT_RIGHTS_STAMP } from './rights.ts';
+import { createRightsCache, SELECT_RIGHTS_STAMP, readRights } from './rights.ts';
 import { createBatcher } from '../platform/batcher.ts';
 
 /** People as they stand now, for work that goes on without a request of theirs. */
@@ -29,4 +29,13 @@ export function createActors(sql: Sql): Actors {
       return { ...person, rights: await rightsOf(personId, stamp) };
     },
   };
+}
+
+/** Like `actorOf`, for use inside a transaction, which must not wait for a second connection. One who has left has no rights. */
+export async function readActor(sql: Sql, id: string): Promise<Actor> {
+  const [person] = await sql.query<Actor>(
+    'SELECT id, name, role FROM person WHERE id = $1 AND revoked_at IS NULL',
+    [id],
+  );
+  return person ? { ...person, rights: await readRights(sql, id) } : { id, name: '', role: 'MEMBER' };
 }

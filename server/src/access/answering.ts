@@ -59,6 +59,15 @@ export function askedOf(actor: Actor): Prisma.WaitWhereInput {
   };
 }
 
+/** `askedOf` in plain SQL, for a row `asked` with a `person`, their `groups` and their `runnable` files. */
+export const IS_ASKED = `wait.closed_at IS NULL AND wait.barred_id IS DISTINCT FROM asked.person
+  AND NOT EXISTS (SELECT FROM wait_answer WHERE wait_id = wait.id AND person_id = asked.person)
+  AND CASE
+    WHEN wait.approver_ids <> '{}' OR wait.approver_groups <> '{}'
+      THEN asked.person = ANY(wait.approver_ids) OR wait.approver_groups && asked.groups
+    ELSE asked.runnable IS NULL OR EXISTS (SELECT FROM run WHERE id = wait.run_id AND filed_under = ANY(asked.runnable))
+  END`;
+
 /** Those of these people whose answer would count now. */
 export async function whoMayAnswer(
   { actorOf }: Pick<Actors, 'actorOf'>,

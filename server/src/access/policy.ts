@@ -6,6 +6,7 @@
 //
 // `visible-rows.ts` answers "which rows?" from the same facts, and `reach.ts` keeps what a person saves within what
 // they could do themselves. What someone may not see is reported as not existing; only what they can see is refused.
+import { pathsDownTo } from './folder-path.ts';
 import { AppError } from '../platform/errors.ts';
 import { type Actor, type Role, ROLES } from './actor.ts';
 import { FOLDER_ACCESSES, type FolderAccess, NO_RIGHTS, type Rights } from './rights.ts';
@@ -56,9 +57,14 @@ export function may(subject: Subject, ability: Ability): boolean {
 /** The most that they may do with what is in a folder. The top level is null, and only a role reaches it. */
 export function accessTo(subject: Subject, folder: string | null | undefined): FolderAccess | null {
   if (isAtLeast(subject, 'OPERATOR')) return 'EDIT';
-  return (
-    rightsOf(subject).folders.get(folder ?? '')?.access ?? (isAtLeast(subject, 'VIEWER') ? 'VIEW' : null)
-  );
+  const { folders } = rightsOf(subject);
+  // A folder that is about to be made is covered by the nearest one above it.
+  const held =
+    folders.get(folder ?? '') ??
+    pathsDownTo(folder ?? '')
+      .map((path) => folders.get(path))
+      .findLast(Boolean);
+  return held?.access ?? (isAtLeast(subject, 'VIEWER') ? 'VIEW' : null);
 }
 
 export function mayIn(subject: Subject, access: FolderAccess, folder: string | null | undefined): boolean {
@@ -106,10 +112,16 @@ export function hasLostRights(before: Subject, now: Subject): boolean {
   if (before.role !== now.role) return true;
   if (before.rights === now.rights) return false;
   const { groups, vaults, folders } = rightsOf(before);
+  // By id, since a folder that was renamed is no loss.
+  const pathNow = new Map(
+    rightsOf(now)
+      .folders.entries()
+      .map(([path, { id }]) => [id, path]),
+  );
   return (
     groups.some((group) => !groupsOf(now).includes(group)) ||
     vaults.some((vault) => !mayUse(now, vault)) ||
-    folders.entries().some(([folder, { access }]) => !mayIn(now, access, folder))
+    folders.values().some(({ id, access }) => !mayIn(now, access, pathNow.get(id)))
   );
 }
 
@@ -117,8 +129,10 @@ export function refusal(needs: string): AppError {
   return new AppError('forbidden', `This needs ${needs}. Ask an admin for it.`);
 }
 
+export const needsOf = (ability: Ability): string => ABILITIES[ability].needs;
+
 export function refusalOf(ability: Ability): AppError {
-  return refusal(ABILITIES[ability].needs);
+  return refusal(needsOf(ability));
 }
 
 export function demand(subject: Subject, ability: Ability): void {
@@ -137,4 +151,12 @@ export function demandIn(subject: Subject, access: FolderAccess, folder: string 
 
 export function demandUse(subject: Subject, vault: string): void {
   if (!mayUse(subject, vault)) throw refusal(`the use of the vault "${vault}"`);
+}
+
+/** What was typed for a one-off run may be a password, so it is only for those who could repeat the run. */
+export function mayReadTyped(
+  actor: Actor,
+  run: { workflowId: string | null; filedUnder: string | null },
+): boolean {
+  return run.workflowId !== null || mayOnRun(actor, 'RUN', run);
 }

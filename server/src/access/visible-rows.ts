@@ -23,8 +23,11 @@ import type { FolderAccess, Rights } from './rights.ts';
  */
 export type Rows = Omit<Prisma.TransactionClient, `$${string}`>;
 
+/** No list of these is open to a member, who reaches one only through a row that they may see. */
+const WITH_PARENT = 'with parent';
+
 /** For someone who sees only what is granted. A model that is not here cannot be read for them at all. */
-function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object>> {
+function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object | typeof WITH_PARENT>> {
   const folders = { in: foldersWith(actor, 'VIEW') ?? [] };
   const vaults = { in: [...rightsOf(actor).vaults] };
   const filed = { folder: folders };
@@ -32,21 +35,29 @@ function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object>> 
   return {
     Folder: { path: folders },
     Workflow: filed,
-    WorkflowVersion: { workflow: filed },
+    WorkflowVersion: WITH_PARENT,
     Script: filed,
-    ScriptVersion: { script: filed },
+    ScriptVersion: WITH_PARENT,
     Agent: filed,
     Skill: filed,
     Automation: filed,
+    AutomationRevision: WITH_PARENT,
+    Suppression: WITH_PARENT,
+    WorkspaceFile: WITH_PARENT,
     Occurrence: { automation: filed },
     Run: run,
     Wait: { OR: [{ run }, namedIn(actor)] },
-    Notice: { OR: [{ automation: filed }, { automationId: null, run }] },
+    Notice: { OR: [{ automation: filed }, { automationId: null, run }, { wait: namedIn(actor) }] },
     Vault: { name: vaults },
     Server: { vault: vaults },
     Credential: { vault: vaults },
     Secret: { vault: vaults },
     Variable: { vault: vaults },
+    Person: WITH_PARENT,
+    Token: { personId: actor.id },
+    Thread: { ownerId: actor.id },
+    ThreadEntry: WITH_PARENT,
+    Proposal: WITH_PARENT,
     Group: { name: { in: [...groupsOf(actor)] } },
   };
 }
@@ -64,6 +75,7 @@ export function rowsFor({ prisma }: Database, actor: Actor): Rows {
         $allOperations({ model, args, query }) {
           const condition = conditions[model];
           if (!condition) throw new Error(`Nothing says which rows of ${model} a member may see.`);
+          if (condition === WITH_PARENT) return query(args);
           const { where = {} } = args as { where?: { AND?: object } };
           return query({ ...args, where: { ...where, AND: [where.AND ?? [], condition].flat() } } as never);
         },

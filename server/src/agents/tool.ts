@@ -6,6 +6,8 @@ import type { Masker } from '../vault/masker.ts';
 import type { Callable } from './executor.ts';
 import type { Journal } from './journal.ts';
 import type { ServerSummary } from '../vault/targets.ts';
+import { may } from '../access/policy.ts';
+import type { Actor } from '../access/actor.ts';
 
 /** The run that a tool is called in. */
 interface ToolRun {
@@ -16,6 +18,9 @@ interface ToolRun {
   occurrenceId: string | null;
   /** The automations that this run descends from through events, oldest first. */
   lineage: string[];
+  /** Those who saved any part of it by right of a grant. What it sets off must be within the reach of each. */
+  granteeIds: string[];
+  filedUnder: string | null;
   /** The library's scripts as they were when the run was created, by id. */
   scripts: Record<string, { language: Language; source: string }>;
   /** Call it before connecting, so that the server's page shows the run. */
@@ -102,6 +107,11 @@ export class ToolRegistry {
 
   async list(): Promise<Tool[]> {
     return [...this.#builtIn.values(), ...((await this.#source?.list()) ?? [])];
+  }
+
+  /** No grant covers an MCP server's tools. */
+  async listFor(actor: Actor): Promise<Tool[]> {
+    return may(actor, 'observe') ? this.list() : [...this.#builtIn.values()];
   }
 
   /** Inside a transaction, pass it. */

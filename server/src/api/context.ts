@@ -6,6 +6,7 @@ import { AppError } from '../platform/errors.ts';
 import type { Caller } from './caller.ts';
 import { Reply } from './reply-limit.ts';
 import type { Services } from './services.ts';
+import { may } from '../access/policy.ts';
 
 /** One for each operation, on every transport. */
 export interface Context {
@@ -45,4 +46,13 @@ export async function contextFor(
     throw new AppError('person_changed', `${viewer.name} has signed in on this browser. Reload the page.`);
   const rows = viewer ? rowsFor(services.db, viewer) : (NOBODY as never);
   return { services, viewer, actor: viewer ?? NOBODY, rows, caller, reply: new Reply(), response };
+}
+
+/** For each event of a subscription, whose context outlives the grants that it was made with. */
+export async function refreshed(context: Context): Promise<Context> {
+  const { services, caller, actor } = context;
+  if (may(actor, 'observe')) return context;
+  const viewer = await services.access.authenticate(caller);
+  if (!viewer) throw unauthenticated();
+  return Object.assign(context, { viewer, actor: viewer, rows: rowsFor(services.db, viewer) });
 }

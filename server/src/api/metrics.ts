@@ -4,6 +4,7 @@ import { countWorkers } from '../platform/workers.ts';
 import { automationMetrics } from './automation-metrics.ts';
 import type { Route } from './route.ts';
 import type { Services } from './services.ts';
+import { may } from '../access/policy.ts';
 
 export interface Metrics {
   operationSeconds: Histogram<'type'>;
@@ -101,8 +102,9 @@ export function createMetrics({ db, holds, automations }: Services): Metrics {
       method: 'GET',
       path: '/metrics',
       async handle({ authenticate, response }) {
-        const own = automationMetrics(await automations.health.vitals(await authenticate()));
-        const text = await Registry.merge([registry, own]).metrics();
+        const actor = await authenticate();
+        const own = automationMetrics(await automations.health.vitals(actor));
+        const text = await Registry.merge(may(actor, 'observe') ? [registry, own] : [own]).metrics();
         response.writeHead(200, { 'content-type': registry.contentType }).end(text);
       },
     },

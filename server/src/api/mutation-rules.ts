@@ -44,7 +44,7 @@ export function applyMutationRules(schema: GraphQLSchema): void {
       try {
         refuseBeyondTokenMode(viewer);
         if (services.disk.isFull() && !NEEDS_NO_ROOM.test(action)) throw diskFullError();
-        if (!signsIn && isInTheClear(caller)) await refuseSecrets(action, args, services);
+        if (!signsIn && isInTheClear(caller)) await refuseSecrets(action, args, context);
         const result = await resolve(root, args, context, info);
         await trail.close(
           signsIn ? { actor: result as Actor } : { actor: viewer, target: target || idOf(result) },

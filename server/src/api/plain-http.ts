@@ -1,6 +1,5 @@
 // The app hides its forms for secrets on a page that came over plain HTTP. This holds even when a page forgets to.
 
-import { readAutomation } from '../automations/automation-rows.ts';
 import { serverFitter } from '../library/input-values.ts';
 import { AppError } from '../platform/errors.ts';
 import { isJsonObject } from '../platform/json.ts';
@@ -8,7 +7,9 @@ import { isPrivateWay } from '../platform/private-way.ts';
 import { resolveInputs } from '../runs/launch/inputs.ts';
 import { documentIn } from '../runs/paths.ts';
 import type { Caller } from './caller.ts';
-import type { Services } from './services.ts';
+import { parseDefinition } from '../automations/definition.ts';
+import type { Rows } from '../access/visible-rows.ts';
+import type { Context } from './context.ts';
 
 type Arguments = Record<string, unknown>;
 
@@ -23,10 +24,10 @@ export function isInTheClear({ origin }: Caller): boolean {
   return !url || !isPrivateWay(url);
 }
 
-export async function refuseSecrets(mutation: string, args: Arguments, services: Services): Promise<void> {
+export async function refuseSecrets(mutation: string, args: Arguments, context: Context): Promise<void> {
   const given = Object.entries({ ...args, ...(isJsonObject(args.input) && args.input) });
   const isSecret = (name: string) => SECRET_ARGUMENT.test(name) || OTHER_SECRETS.has(`${mutation}.${name}`);
-  if (given.some(([name, value]) => value && isSecret(name)) || (await typesPassword(args, services))) {
+  if (given.some(([name, value]) => value && isSecret(name)) || (await typesPassword(args, context))) {
     throw new AppError(
       'insecure_connection',
       'Secrets cannot be entered over plain HTTP. Open Watchbill over HTTPS, or on localhost through an SSH tunnel.',
@@ -35,14 +36,14 @@ export async function refuseSecrets(mutation: string, args: Arguments, services:
 }
 
 /** Whether a launch has a password among its inputs. A reference to a secret is none. */
-async function typesPassword(args: Arguments, services: Services): Promise<boolean> {
+async function typesPassword(args: Arguments, { services, rows }: Context): Promise<boolean> {
   if (!isJsonObject(args.inputs)) return false;
-  const { workflowId, workflowVersion } = await launchedBy(args, services);
+  const { workflowId, workflowVersion } = await launchedBy(args, rows);
   if (!workflowId) return false;
   const document = documentIn(await services.library.plan(workflowId, workflowVersion ?? undefined));
   const { typed } = await resolveInputs(document, args.inputs, {
     references: true,
-    fitServer: serverFitter(services.db),
+    fitServer: serverFitter(services.db, document.vaults),
   });
   return Object.keys(typed).length > 0;
 }
@@ -50,10 +51,12 @@ async function typesPassword(args: Arguments, services: Services): Promise<boole
 /** A launch names a workflow, a run to repeat, or an automation. */
 async function launchedBy(
   { workflowId, runId, id }: Arguments,
-  { db }: Services,
+  rows: Rows,
 ): Promise<{ workflowId?: string | null; workflowVersion?: number | null }> {
-  if (typeof workflowId === 'string') return { workflowId };
-  if (typeof id === 'string') return (await readAutomation(db, id)).definition;
-  if (typeof runId !== 'string') return {};
-  return (await db.prisma.run.findUnique({ where: { id: runId }, select: { workflowId: true } })) ?? {};
+  if (typeof workflowId === 'string')
+    return (await rows.workflow.count({ where: { id: workflowId } })) ? { workflowId } : {};
+  if (typeof runId === 'string')
+    return (await rows.run.findUnique({ where: { id: runId }, select: { workflowId: true } })) ?? {};
+  const automation = typeof id === 'string' && (await rows.automation.findUnique({ where: { id } }));
+  return automation ? parseDefinition(automation.definition) : {};
 }

@@ -1,5 +1,6 @@
 import type { GraphQLSchema } from 'graphql';
 import { builder } from './builder.ts';
+import './graphql/access/abilities.ts';
 import './graphql/access/audit.ts';
 import './graphql/access/grants.ts';
 import './graphql/access/people.ts';

@@ -269,7 +269,7 @@ function prepare(deps: Deps, start: Start): Promise<Launch> {
     () => reject(new AppError('start_timeout', 'Its run could not be prepared within 2 minutes.')),
     PREPARE_TIMEOUT_MS,
   ).unref();
-  deps.runs.prepare(request).then(resolve, reject);
+  deps.runs.prepare('trigger', request).then(resolve, reject);
   return promise.finally(() => clearTimeout(timer));
 }
 

@@ -8,7 +8,7 @@ import { listenerOf, listeningKey } from './trigger.ts';
 type Row = Omit<Automation, 'definition' | 'failuresTold'> & { definition: string; failuresTold: string };
 
 const SELECT = `
-  SELECT id, owner_id AS "ownerId", revision, definition, state::text, next_run_at AS "nextRunAt",
+  SELECT id, owner_id AS "ownerId", grantee_id AS "granteeId", revision, definition, state::text, next_run_at AS "nextRunAt",
     last_number AS "lastNumber", runs_spent AS "runsSpent", queued, slots, last_occurrence_id AS "lastOccurrenceId",
     last_finished_at AS "lastFinishedAt", previous_run_id AS "previousRunId", failures_told AS "failuresTold",
     last_success_at AS "lastSuccessAt", expecting_since AS "expectingSince", overdue_noted AS "overdueNoted",

@@ -6,7 +6,6 @@ import type { Store } from '../platform/database.ts';
 import type { Failure } from '../platform/errors.ts';
 import type { Channel } from '../platform/generated/prisma/client.ts';
 import type { Json } from '../platform/json.ts';
-import { parseOrRefuse } from '../platform/parse.ts';
 import { longColumn, type LongText } from '../platform/long-column.ts';
 import type { EarlierTurn } from '../runs/node-kind.ts';
 import type { OldRuns } from '../runs/pruning.ts';
@@ -17,8 +16,6 @@ import { followClockStep } from './clock-steps.ts';
 import { type Applied, type Control, control } from './controls.ts';
 import type { AutomationsDeps, Delivery, Deps } from './deps.ts';
 import { createAutomation, type Edit, type Revision, insertAutomation, reviseAutomation } from './editing.ts';
-import { emit } from './events.ts';
-import { automationsInFolders } from './filing.ts';
 import { firstBoot } from './first-boot.ts';
 import { type AutomationHealth, createHealth } from './health/health.ts';
 import { type Cancelling, cancelHeld, type HeldWork, readHeldWork } from './held-work.ts';
@@ -36,9 +33,13 @@ import { runNow, type RunNow } from './run-now.ts';
 import { createEventTools } from './tools/events.ts';
 import { createFileTools } from './tools/files.ts';
 import { createNotifyTool } from './tools/notify.ts';
-import { eventTypeSchema } from './triggers/event.ts';
 import { watchAutomations } from './watching.ts';
 import { createWebhookVerifier, type VerifyWebhook } from './webhooks/receive.ts';
+import type { Rows } from '../access/visible-rows.ts';
+import { readAutomation } from './automation-rows.ts';
+import { may } from '../access/policy.ts';
+import type { Presets } from '../runs/launch/authority.ts';
+import { emitEvent } from './events.ts';
 
 export type { AutomationsDeps };
 
@@ -53,10 +54,10 @@ export interface Automations {
     request: { commandId: string; type: string; payload: Json },
   ): Promise<Receipt<void>>;
   verifyWebhook: VerifyWebhook;
-  deleteFile(automationId: string, path: string): Promise<void>;
+  deleteFile(actor: Actor, automationId: string, path: string): Promise<void>;
 
   /** Checks a new automation against `automationInputSchema` and the store, and writes nothing. */
-  check(input: unknown, options?: CheckOptions): Promise<CheckedAutomation>;
+  check(actor: Actor, input: unknown, options?: CheckOptions): Promise<CheckedAutomation>;
   /** Creates a checked automation in the caller's transaction. */
   insert(
     tx: Store,
@@ -75,7 +76,8 @@ export interface Automations {
   /** As JSON text. */
   payloadOf(occurrenceId: string): Promise<LongText>;
   earlierTurns(occurrenceId: string): Promise<EarlierTurn[]>;
-  watch(id: string | null): Promise<AsyncIterableIterator<string>>;
+  presetsOf(automationId: string): Promise<Presets>;
+  watch(id: string | null, rowsNow: () => Promise<Rows>): Promise<AsyncIterableIterator<string>>;
 
   deleteOldOccurrences(old: OldRuns): Promise<void>;
   /** In seconds. */
@@ -85,7 +87,7 @@ export interface Automations {
   announcements: Announcements;
   inbox: Inbox;
   channels: {
-    list(): Promise<Channel[]>;
+    list(actor: Actor): Promise<Channel[]>;
     /** How many notices it has still to send. */
     pending(id: string): Promise<number>;
     /** In `tx`, or else in a transaction of its own. */
@@ -107,8 +109,7 @@ export interface Automations {
 
 export async function createAutomations(lower: AutomationsDeps): Promise<Automations> {
   const deps: Deps = { ...lower, deliveries: await lower.jobs.queue<Delivery>('notice-delivery') };
-  const { db, commands } = deps;
-  deps.library.folderContents.push(automationsInFolders(deps.feed));
+  const { db } = deps;
   deps.clock.onStep((tx, step) => followClockStep(deps, tx, step));
   const { listener, consumers } = await followRuns(deps);
   const within = <T>(tx: Store | undefined, work: (tx: Store) => Promise<T>) =>
@@ -120,13 +121,10 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     control: (actor, request) => control(deps, actor, request),
     runNow: (actor, request) => runNow(deps, actor, request),
     delete: (actor, request) => deleteAutomation(deps, actor, request),
-    emitEvent: (actor, { commandId, type, payload }) =>
-      commands.apply({ personId: actor.id, commandId, name: 'emit event', payload: [type, payload] }, (tx) =>
-        emit(deps, tx, { type: parseOrRefuse(eventTypeSchema, type), payload, lineage: [] }),
-      ),
+    emitEvent: (actor, request) => emitEvent(deps, actor, request),
     verifyWebhook: createWebhookVerifier(deps),
-    deleteFile: (automationId, path) => deleteWorkspaceFile(deps, automationId, path),
-    check: (input, options) => checkNew(deps, input, options),
+    deleteFile: (actor, automationId, path) => deleteWorkspaceFile(deps, actor, automationId, path),
+    check: (actor, input, options) => checkNew(deps, actor, input, options),
     insert: (tx, actor, checked, options) => insertAutomation(deps, tx, actor, checked, options),
     payloadOf: longColumn(db, 'occurrence', 'payload'),
     turns: (automationId, upTo, limit) => readTurns(db, automationId, upTo, limit),
@@ -134,14 +132,24 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     heldWork: (since) => readHeldWork(deps, since),
     cancelHeld: (tx, work, how) => cancelHeld(deps, tx, work, how),
     earlierTurns: (occurrenceId) => turnsBefore(db, occurrenceId),
-    watch: (id) => watchAutomations(deps, id),
+    async presetsOf(id) {
+      const {
+        definition: { workflowId, inputs, prompt },
+        granteeId,
+      } = await readAutomation(db, id);
+      return { workflowId, inputs, prompt, granteeId };
+    },
+    watch: (id, rowsNow) => watchAutomations(deps, id, rowsNow),
     deleteOldOccurrences: (old) => deleteOldOccurrences(deps, old),
     scheduleLag: () => scheduleLag(deps),
     health: createHealth(deps),
     announcements: createAnnouncements(deps),
     inbox: createInbox(deps),
     channels: {
-      list: () => db.prisma.channel.findMany({ orderBy: { id: 'asc' } }),
+      list: async (actor) =>
+        may(actor, 'observe') || may(actor, 'author')
+          ? db.prisma.channel.findMany({ orderBy: { id: 'asc' } })
+          : [],
       pending: (channelId) => db.prisma.notice.count({ where: { deliveries: { some: { channelId } } } }),
       save: (actor, input, tx) => within(tx, (store) => saveChannel(deps, store, actor, input)),
       delete: (actor, id, tx) => within(tx, (store) => deleteChannel(deps, store, actor, id)),

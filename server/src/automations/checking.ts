@@ -24,6 +24,8 @@ import { firstTick, tickAfter } from './schedule.ts';
 import { shortened } from './text.ts';
 import { intakeOf, isScheduled } from './trigger.ts';
 import { usesOf } from './uses.ts';
+import { SYSTEM_ACTOR, type Actor } from '../access/actor.ts';
+import { demandOn } from '../access/visible-rows.ts';
 
 export interface CheckedAutomation {
   id: string;
@@ -46,6 +48,7 @@ const refusal = (message: string) => new AppError('invalid_input', message);
 
 export async function checkNew(
   deps: Deps,
+  actor: Actor,
   asked: unknown,
   options: CheckOptions = {},
 ): Promise<CheckedAutomation> {
@@ -60,13 +63,22 @@ export async function checkNew(
       'Give a workflowId, or a prompt for an agent. Only a heartbeat monitor, which is a webhook with expectSuccessWithin, needs neither.',
     );
 
+  await demandNamed(store, actor, input, unsaved);
   const existing = workflowId && (await documentOf(deps, { workflowId, ...input }, unsaved));
   const title = input.title ?? (existing ? existing.name : titleFrom(input));
   const id = input.id ?? idFrom(title);
   if (await store.prisma.automation.count({ where: { id } })) throw alreadyExists('automation', id);
   const document =
     existing ||
-    (prompt ? await promptWorkflow(deps, store, { id, name: title }, prompt, agentId) : undefined);
+    (prompt
+      ? await promptWorkflow(
+          deps,
+          store,
+          { id, name: title, folder: input.folder || undefined },
+          prompt,
+          agentId,
+        )
+      : undefined);
 
   const now = await timeNow(store, deps.clock);
   const definition = revised({ ...DEFAULT_DEFINITION, title, workflowId: document?.id ?? null }, input, now);
@@ -80,13 +92,14 @@ export async function checkNew(
     id,
     folder: input.folder === undefined ? document?.folder : input.folder,
     definition,
-    uses: await usesOf(deps, store, id, definition),
+    uses: await usesOf(deps, store, actor, id, definition),
     newWorkflow: existing ? undefined : document,
   };
 }
 
 export async function checkRevision(
   deps: Deps,
+  actor: Actor,
   current: Automation,
   asked: unknown,
 ): Promise<CheckedAutomation> {
@@ -95,6 +108,7 @@ export async function checkRevision(
   if (input.id && input.id !== current.id) throw refusal("id: An automation's id cannot change.");
   const now = await timeNow(db, clock);
   const definition = revised(current.definition, input, now);
+  await demandNamed(db, actor, input, []);
   await checkWorkspace(db, current.id, input.workspace);
   const { workflowId } = definition;
   if (workflowId === null) checkHeartbeat(definition, input);
@@ -106,8 +120,35 @@ export async function checkRevision(
     id: current.id,
     folder: input.folder,
     definition,
-    uses: await usesOf(deps, db, current.id, definition),
+    uses: await usesOf(
+      deps,
+      db,
+      changesWork(current.definition, definition) ? actor : SYSTEM_ACTOR,
+      current.id,
+      definition,
+    ),
   };
+}
+
+/** A new title leaves what it does, and so whom it runs as, as it was. */
+export function changesWork(before: Definition, after: Definition): boolean {
+  return canonicalJson({ ...before, title: '' }) !== canonicalJson({ ...after, title: '' });
+}
+
+/** Before anything is read of what the input names, so that no later refusal tells of something hidden. */
+async function demandNamed(
+  store: Store,
+  actor: Actor,
+  { workflowId, agentId, workspace }: AutomationInput,
+  unsaved: WorkflowDocument[],
+): Promise<void> {
+  const named = {
+    workflow: unsaved.some(({ id }) => id === workflowId) ? null : workflowId,
+    agent: agentId,
+    automation: workspace,
+  };
+  for (const kind of ['workflow', 'agent', 'automation'] as const)
+    if (named[kind]) await demandOn(store, actor, 'VIEW', { kind, id: named[kind] });
 }
 
 async function checkFit(
@@ -168,7 +209,7 @@ async function documentOf(
 async function promptWorkflow(
   { agents }: Deps,
   store: Store,
-  head: { id: string; name: string },
+  head: Pick<WorkflowDocument, 'id' | 'name' | 'folder'>,
   prompt: string,
   agent = 'default',
 ): Promise<WorkflowDocument> {

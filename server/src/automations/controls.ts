@@ -9,6 +9,9 @@ import { dismissTroubles } from './health/endings.ts';
 import { end } from './occurrences.ts';
 import { activated, type Automation } from './progress.ts';
 import { isRunning } from './slots.ts';
+import type { Deed } from '../access/deeds.ts';
+import { demandOn } from '../access/visible-rows.ts';
+import { audit } from '../access/audit.ts';
 
 export type Control = 'pause' | 'resume' | 'stopCurrent' | 'archive' | 'restore';
 
@@ -43,6 +46,22 @@ const EFFECTS: Record<Control, Effect> = {
     automation.state === 'ARCHIVED' ? { ...automation, state: 'PAUSED' } : automation,
 };
 
+const VERBS: Record<Control, string> = {
+  pause: 'paused',
+  resume: 'resumed',
+  stopCurrent: 'stopped the current run of',
+  archive: 'archived',
+  restore: 'restored',
+};
+
+export function deedOnAutomation(
+  { id, definition }: Pick<Automation, 'id' | 'definition'>,
+  verb: string,
+  detail?: Deed['detail'],
+): Deed {
+  return { verb, kind: 'automation', target: { id, name: definition.title }, detail };
+}
+
 export function unarchived(automation: Automation): Automation {
   if (automation.state !== 'ARCHIVED') return automation;
   throw new AppError(
@@ -73,8 +92,10 @@ export function control(
   return deps.commands.apply(
     { personId: actor.id, commandId, name: `${name} automation`, payload: id },
     async (tx) => {
+      await demandOn(tx, actor, name === 'stopCurrent' ? 'RUN' : 'EDIT', { kind: 'automation', id });
       if (name === 'stopCurrent') await stopCurrent(deps, tx, id, actor);
       else await change(deps, tx, id, EFFECTS[name]);
+      await audit(tx, actor, deedOnAutomation(await readAutomation(tx, id), VERBS[name]));
       return { id };
     },
   );

@@ -1,19 +1,28 @@
+import { ensureFolder } from '../access/folders.ts';
 import { z } from 'zod';
 import type { Actor } from '../access/actor.ts';
 import type { Receipt } from '../platform/commands.ts';
 import type { Store } from '../platform/database.ts';
-import { failureOf } from '../platform/errors.ts';
+import { AppError, failureOf } from '../platform/errors.ts';
 import { type Precondition, refuseIfChanged } from '../platform/etag.ts';
 import { storableText } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { recordUsage } from '../platform/usage.ts';
 import { saveNewWorkflow } from './agent-workflow.ts';
 import { readAutomation } from './automation-rows.ts';
-import { alreadyExists, type CheckedAutomation, checkNew, checkRevision } from './checking.ts';
-import { type Applied, change, revisionConflict, unarchived } from './controls.ts';
+import { alreadyExists, changesWork, checkNew, checkRevision, type CheckedAutomation } from './checking.ts';
+import { change, deedOnAutomation, revisionConflict, unarchived, type Applied } from './controls.ts';
 import type { Deps } from './deps.ts';
 import { redefined } from './progress.ts';
 import { firstTick } from './schedule.ts';
+import { changesIn } from '../access/deeds.ts';
+import { beyondReachOf, demandEdit, demandReach, granteeIdOf, steeredBySkillsOf } from '../access/reach.ts';
+import { may } from '../access/policy.ts';
+import { demandOn } from '../access/visible-rows.ts';
+import { cadenceOf } from './trigger.ts';
+import { lockLibrary } from '../access/rights.ts';
+import type { Definition } from './definition.ts';
+import { audit } from '../access/audit.ts';
 
 export interface Edit {
   commandId: string;
@@ -38,7 +47,7 @@ export function createAutomation(
 ): Promise<Receipt<Applied>> {
   return deps.commands.prepareAndApply(
     { personId: actor.id, commandId, name: 'create automation', payload: edit },
-    () => checkNew(deps, edit.input),
+    () => checkNew(deps, actor, edit.input),
     async (tx, checked) => ({
       id: await insertAutomation(deps, tx, actor, checked, { webhookSecret: edit.webhookSecret }),
     }),
@@ -53,14 +62,21 @@ export async function insertAutomation(
   { paused = false, webhookSecret }: { paused?: boolean; webhookSecret?: string } = {},
 ): Promise<string> {
   const { id, definition, newWorkflow } = checked;
+  await demandEditOf(tx, actor, checked);
   const columns = await columnsOf(deps, tx, checked, webhookSecret);
   const { count } = await tx.prisma.automation.createMany({
-    data: { ...columns, id, ownerId: actor.id, revision: 1, state: paused ? 'PAUSED' : 'ACTIVE' },
+    data: { ...columns, id, ...runningAs(actor), revision: 1, state: paused ? 'PAUSED' : 'ACTIVE' },
     skipDuplicates: true,
   });
   if (count === 0) throw alreadyExists('automation', id);
   if (newWorkflow) await saveNewWorkflow(deps.library, tx, actor, newWorkflow);
+  await demandReachOf(tx, actor, checked);
   await recordRevision(tx, actor, checked, 1);
+  await audit(
+    tx,
+    actor,
+    deedOnAutomation(checked, 'created', [cadenceOf(definition.trigger), paused && 'paused']),
+  );
   await change(deps, tx, id, (automation, { now }) => ({
     ...automation,
     nextRunAt: firstTick(definition.trigger, now),
@@ -90,21 +106,41 @@ function reviseCurrent(
   return deps.commands.prepareAndApply(
     { personId: actor.id, commandId, name: 'revise automation', payload: edit },
     async () => {
+      await demandOn(deps.db, actor, 'EDIT', { kind: 'automation', id });
       const current = unarchived(await readAutomation(deps.db, id));
       if (current.revision !== (edit.expectedRevision ?? current.revision)) throw revisionConflict(current);
-      return { checked: await checkRevision(deps, current, edit.input), base: current.revision };
+      return { checked: await checkRevision(deps, actor, current, edit.input), current };
     },
-    async (tx, { checked, base }) => {
+    async (tx, { checked, current }) => {
       const { definition } = checked;
+      const base = current.revision;
+      const isNewWork = changesWork(current.definition, definition) || edit.webhookSecret !== undefined;
+      await demandEditOf(tx, actor, checked);
+      // A move hands it to others, so it takes the same reach.
+      if (isNewWork || checked.folder !== undefined) await demandReachOf(tx, actor, checked);
       const columns = await columnsOf(deps, tx, checked, edit.webhookSecret);
       await change(deps, tx, id, async (automation, changes) => {
-        const { etag } = await tx.prisma.automation.findUniqueOrThrow({
+        const { etag, folder } = await tx.prisma.automation.findUniqueOrThrow({
           where: { id },
-          select: { etag: true },
+          select: { etag: true, folder: true },
         });
         refuseIfChanged(`automation "${id}"`, etag, edit);
         if (unarchived(automation).revision !== base) throw revisionConflict(automation);
-        await tx.prisma.automation.updateMany({ where: { id }, data: { ...columns, revision: base + 1 } });
+        await tx.prisma.automation.updateMany({
+          where: { id },
+          data: { ...columns, ...(isNewWork && runningAs(actor)), revision: base + 1 },
+        });
+        const moved =
+          columns.folder !== undefined && changesIn({ folder }, { folder: columns.folder }, ['folder'])[0];
+        await audit(
+          tx,
+          actor,
+          deedOnAutomation(checked, 'changed', [
+            ...revisionInWords(current.definition, definition),
+            moved,
+            edit.webhookSecret && 'a new webhook secret',
+          ]),
+        );
         await recordRevision(tx, actor, checked, base + 1);
         const edited = redefined(automation, definition, changes.now);
         if (definition.trigger.kind === automation.definition.trigger.kind) return edited;
@@ -116,9 +152,52 @@ function reviseCurrent(
   );
 }
 
+/** An automation runs as the person who last changed what it does. */
+const runningAs = (actor: Actor) => ({ ownerId: actor.id, granteeId: granteeIdOf(actor) });
+
+/** A role needs no lock, since no move of a folder can change what it allows. */
+async function demandEditOf(tx: Store, actor: Actor, { id, folder }: CheckedAutomation): Promise<void> {
+  if (may(actor, 'operate')) return;
+  await lockLibrary(tx);
+  await demandEdit(tx, actor, { kind: 'automation', id }, folder);
+}
+
+async function demandReachOf(
+  tx: Store,
+  actor: Actor,
+  { uses, definition }: CheckedAutomation,
+): Promise<void> {
+  if (may(actor, 'operate')) return;
+  await demandReach(tx, actor, uses);
+  if (definition.skills.length === 0) return;
+  if ((await beyondReachOf(tx, actor, await steeredBySkillsOf(tx, uses))).length > 0)
+    throw new AppError(
+      'forbidden',
+      'skills: They would steer agents that reach further than you do. Ask an operator.',
+    );
+}
+
+/** Inputs and prompts are only said to have changed. */
+function revisionInWords(before: Definition, after: Definition): string[] {
+  const inWords = (definition: Definition) => ({ ...definition, cadence: cadenceOf(definition.trigger) });
+  const shown = [
+    'title',
+    'workflowId',
+    'workflowVersion',
+    'cadence',
+    'toolApproval',
+    'channels',
+    'skills',
+  ] as const;
+  const others = (Object.keys(after) as (keyof Definition)[]).filter(
+    (field) => !shown.includes(field as never),
+  );
+  return changesIn(inWords(before), inWords(after), [...shown], others);
+}
+
 /** A column that is undefined stays as it is. */
 async function columnsOf(
-  { keyring, library }: Deps,
+  { keyring, feed }: Deps,
   tx: Store,
   { definition, folder }: CheckedAutomation,
   secret?: string,
@@ -128,7 +207,7 @@ async function columnsOf(
     title: storableText(definition.title),
     workflowId: definition.workflowId,
     definition: JSON.stringify(definition),
-    folder: typeof folder === 'string' ? await library.ensureFolder(tx, folder) : folder,
+    folder: typeof folder === 'string' ? await ensureFolder(feed, tx, folder) : folder,
     sealedWebhookSecret: webhookSecret && keyring.seal(webhookSecret),
   };
 }

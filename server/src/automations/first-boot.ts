@@ -35,7 +35,7 @@ async function importFile(deps: Deps, tx: Store, file: FirstBootFile): Promise<v
     await naming(`agent "${id}"`, async () => {
       const unknown = depends_on.find((other) => !agentsById.has(other));
       if (unknown) throw notFound('agent', unknown);
-      await deps.agents.save(tx, { id, name, systemPrompt, tools });
+      await deps.agents.save(tx, SYSTEM_ACTOR, { id, name, systemPrompt, tools });
     });
   }
 
@@ -89,9 +89,15 @@ async function add(
   asked: object,
   { unsaved, paused }: { unsaved: WorkflowDocument[]; paused: boolean },
 ): Promise<void> {
-  await insertAutomation(deps, tx, SYSTEM_ACTOR, await checkNew(deps, asked, { store: tx, unsaved }), {
-    paused,
-  });
+  await insertAutomation(
+    deps,
+    tx,
+    SYSTEM_ACTOR,
+    await checkNew(deps, SYSTEM_ACTOR, asked, { store: tx, unsaved }),
+    {
+      paused,
+    },
+  );
 }
 
 async function naming(place: string, work: () => Promise<unknown>): Promise<void> {

@@ -8,6 +8,8 @@ import type { Failure } from '../platform/errors.ts';
 import { asText } from '../platform/json.ts';
 import { inputsOf, resolveInputs } from '../runs/launch/inputs.ts';
 import { type Definition, parseDefinition } from './definition.ts';
+import { foldersWith } from '../access/policy.ts';
+import type { Actor } from '../access/actor.ts';
 
 export interface BrokenAutomation {
   id: string;
@@ -23,7 +25,7 @@ export async function inputProblems(
 ): Promise<Failure[]> {
   const { typed, problems } = await resolveInputs(document, inputs, {
     references: true,
-    fitServer: serverFitter(store),
+    fitServer: serverFitter(store, document.vaults),
   });
   const passwords = Object.keys(typed).map((id) => ({
     code: 'password_not_allowed',
@@ -40,12 +42,17 @@ export async function inputProblems(
  */
 export async function automationsBrokenBy(
   store: Store,
+  actor: Actor,
   documents: WorkflowDocument[],
 ): Promise<BrokenAutomation[]> {
   if (documents.length === 0) return [];
   const byId = new Map(documents.map((document) => [document.id, document]));
   const rows = await store.prisma.automation.findMany({
-    where: { workflowId: { in: [...byId.keys()] }, state: { in: ['ACTIVE', 'PAUSED'] } },
+    where: {
+      workflowId: { in: [...byId.keys()] },
+      state: { in: ['ACTIVE', 'PAUSED'] },
+      folder: { in: foldersWith(actor, 'VIEW') ?? undefined },
+    },
     select: { id: true, title: true, definition: true },
     orderBy: [{ title: 'asc' }, { id: 'asc' }],
   });

@@ -52,7 +52,7 @@ interface ByHand {
 }
 
 export function firstAttemptOf(
-  { id, ownerId, definition, previousRunId }: Automation,
+  { id, ownerId, granteeId, definition, previousRunId }: Automation,
   firing: Firing,
   { inputs, instruction = definition.prompt, startedBy }: ByHand = {},
 ): WorkflowRequest {
@@ -73,6 +73,7 @@ export function firstAttemptOf(
     },
     setting: {
       startedBy,
+      granteeId: granteeId ?? undefined,
       toolApproval: definition.toolApproval,
       growing: definition.context === 'GROWING',
       skills: definition.skills,

@@ -2,12 +2,16 @@ import type { Actor } from '../access/actor.ts';
 import type { Receipt } from '../platform/commands.ts';
 import type { Store } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
-import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
+import { recordUsage } from '../platform/usage.ts';
 import { lockAutomation, readAutomation } from './automation-rows.ts';
 import { workspaceIdOf } from './definition.ts';
 import { type Deps, TOPICS } from './deps.ts';
 import { isBusy } from './slots.ts';
 import { deleteFile, deleteWorkspaces } from './workspaces.ts';
+import { deedOnAutomation } from './controls.ts';
+import { demandUnused } from '../access/reach.ts';
+import { demandOn } from '../access/visible-rows.ts';
+import { audit } from '../access/audit.ts';
 
 const BATCH_SIZE = 2000;
 
@@ -22,10 +26,11 @@ export function deleteAutomation(
   async function deleteHistory(): Promise<void> {
     // A repeat must not touch a later automation that has the same id.
     if (await commands.find(command)) return;
-    while (await db.transaction((tx) => deleteSomeHistory(deps, tx, id)));
+    while (await db.transaction((tx) => deleteSomeHistory(deps, tx, actor, id)));
   }
   return commands.prepareAndApply(command, deleteHistory, async (tx) => {
-    while (await deleteSomeHistory(deps, tx, id));
+    while (await deleteSomeHistory(deps, tx, actor, id));
+    await audit(tx, actor, deedOnAutomation(await readAutomation(tx, id), 'deleted'));
     await recordUsage(tx, { kind: 'automation', id }, []);
     await deleteWorkspaces(tx, [workspaceIdOf(id, { workspace: null })]);
     await tx.prisma.inboxMark.deleteMany({ where: { automationId: id } });
@@ -37,13 +42,14 @@ export function deleteAutomation(
 }
 
 /** Says whether there was any. */
-async function deleteSomeHistory({ runs }: Deps, tx: Store, id: string): Promise<boolean> {
+async function deleteSomeHistory({ runs }: Deps, tx: Store, actor: Actor, id: string): Promise<boolean> {
+  await demandOn(tx, actor, 'EDIT', { kind: 'automation', id });
   const automation = await lockAutomation(tx, id);
   if (automation.state !== 'ARCHIVED')
     throw new AppError('automation_not_archived', `Archive "${id}" before deleting it.`);
   if (isBusy(automation))
     throw new AppError('automation_busy', `"${id}" is still running. Let it finish, or use Stop current.`);
-  await refuseIfUsed(tx, { kind: 'automation', id });
+  await demandUnused(tx, actor, { kind: 'automation', id });
 
   // Newest first, because a run cannot go before the re-runs that kept its outputs.
   const ended = await tx.query<{ id: string }>(
@@ -65,10 +71,18 @@ async function deleteSomeHistory({ runs }: Deps, tx: Store, id: string): Promise
   return deleted > 0;
 }
 
-export function deleteWorkspaceFile({ db, feed }: Deps, automationId: string, path: string): Promise<void> {
+export function deleteWorkspaceFile(
+  { db, feed }: Deps,
+  actor: Actor,
+  automationId: string,
+  path: string,
+): Promise<void> {
   return db.transaction(async (tx) => {
-    const id = workspaceIdOf(automationId, (await readAutomation(tx, automationId)).definition);
+    await demandOn(tx, actor, 'EDIT', { kind: 'automation', id: automationId });
+    const automation = await readAutomation(tx, automationId);
+    const id = workspaceIdOf(automationId, automation.definition);
     await deleteFile(tx, { id }, path);
+    await audit(tx, actor, deedOnAutomation(automation, 'deleted a file of', path));
     feed.publish(tx, 'workspaces', id);
   });
 }

@@ -14,6 +14,8 @@ import type { Firing } from './occurrence-rows.ts';
 import { begin, enqueue, firstAttemptOf } from './occurrences.ts';
 import { settle } from './settling.ts';
 import { hasSlotFor, isRunning, newSlot } from './slots.ts';
+import { demandOn } from '../access/visible-rows.ts';
+import { audit } from '../access/audit.ts';
 
 /** Like `change`, for an effect that starts a run. A run that has only just ended does not count as busy. */
 async function changeIfFree(
@@ -60,18 +62,33 @@ export function runNow(
   return commands.afterPreparing(
     command,
     async () => {
+      await demandOn(db, actor, 'RUN', { kind: 'automation', id });
       await db.sqlTransaction((tx) => settle(deps, tx, [id]));
       const automation = unarchived(await readAutomation(db, id));
+      // Whoever gives it other words to act on answers for them, with their own model key.
+      const isAsItIs = input === undefined && Object.keys(inputs ?? {}).length === 0;
+      const ownerId = isAsItIs ? automation.ownerId : actor.id;
       const run = await runs.prepare(
-        firstAttemptOf(automation, firing, { inputs, instruction: input, startedBy: actor.id }),
+        actor,
+        firstAttemptOf({ ...automation, ownerId }, firing, {
+          inputs,
+          instruction: input,
+          startedBy: actor.id,
+        }),
       );
-      return { run, revision: automation.revision };
+      return { run, revision: automation.revision, title: automation.definition.title };
     },
-    ({ run, revision }) =>
+    ({ run, revision, title }) =>
       commands.apply(command, async (tx) => {
         await changeIfFree(deps, tx, id, null, (automation, changes) => {
           if (automation.revision !== revision) throw revisionConflict(automation);
           return begin(changes, enqueue(changes, automation, firing), firing, run);
+        });
+        await audit(tx, actor, {
+          verb: 'ran',
+          kind: 'automation',
+          target: { id, name: title },
+          detail: `run ${run.id}`,
         });
         return { id, occurrenceId: firing.id };
       }),

@@ -5,6 +5,8 @@ import { cadenceOf } from './trigger.ts';
 import { automationInputSchema, DEFAULT_DEFINITION, revised } from './definition.ts';
 import { redefined } from './progress.ts';
 import { firstTick, ticksAfter } from './schedule.ts';
+import type { Actor } from '../access/actor.ts';
+import { demandOn } from '../access/visible-rows.ts';
 
 export interface TriggerPreview {
   cadence: string;
@@ -21,9 +23,11 @@ const BLANK = { ...DEFAULT_DEFINITION, title: '', workflowId: '' };
  */
 export async function previewTrigger(
   store: Store,
+  actor: Actor,
   { input, id }: { input: unknown; id?: string | null },
   now: Date,
 ): Promise<TriggerPreview> {
+  if (id) await demandOn(store, actor, 'VIEW', { kind: 'automation', id });
   const current = id ? await readAutomation(store, id) : undefined;
   const definition = revised(current?.definition ?? BLANK, parseOrRefuse(automationInputSchema, input), now);
   const { trigger, maxRuns, stopAt } = definition;

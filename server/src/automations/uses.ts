@@ -6,11 +6,14 @@ import type { Resource } from '../platform/usage.ts';
 import type { Definition } from './definition.ts';
 import type { Deps } from './deps.ts';
 import { listenerOf } from './trigger.ts';
+import { SYSTEM_ACTOR, type Actor } from '../access/actor.ts';
+import { usableVaults } from '../access/policy.ts';
 
 /** What an automation depends on. Each must exist, and then cannot be deleted. */
 export async function usesOf(
   { agents, library, vault }: Deps,
   store: Store,
+  actor: Actor,
   id: string,
   definition: Definition,
 ): Promise<Resource[]> {
@@ -21,7 +24,7 @@ export async function usesOf(
     workflowId &&
     version &&
     (await store.prisma.workflowVersion.findFirst({ where: { workflowId, version } }));
-  if (pinned) uses.push(...(await library.validate(pinned.document, {}, store)).uses);
+  if (pinned) uses.push(...(await library.validate(SYSTEM_ACTOR, pinned.document, {}, store)).uses);
   const listener = listenerOf(trigger);
   const skillIds = [...definition.skills, ...(listener?.source === 'SKILL' ? [listener.to] : [])];
   for (const skill of await agents.skills.getMany(store, skillIds))
@@ -32,6 +35,6 @@ export async function usesOf(
   }
   if (workspace && workspace !== id) uses.push({ kind: 'automation', id: workspace });
   for (const secret of Object.values(inputs).flatMap((value) => secretReferenceIn(asText(value)) ?? []))
-    uses.push({ kind: 'secret', id: await vault.qualify('secret', secret, store) });
+    uses.push({ kind: 'secret', id: await vault.qualify('secret', secret, store, usableVaults(actor)) });
   return uses;
 }

@@ -1,14 +1,19 @@
 import type { Platform } from '../platform/platform.ts';
 import { stoppable } from '../platform/stoppable.ts';
 import { TOPICS } from './deps.ts';
+import type { Rows } from '../access/visible-rows.ts';
 
 /** Yields the id of each automation that changes from now on, or only of this one. */
 export async function watchAutomations(
-  { db, feed, config }: Platform,
+  { feed, config }: Platform,
   only: string | null,
+  rowsNow: () => Promise<Rows>,
 ): Promise<AsyncIterableIterator<string>> {
-  const read = (ids: string[] | undefined) =>
-    db.prisma.automation.findMany({ where: { id: { in: ids } }, select: { id: true, changes: true } });
+  const read = async (ids: string[] | undefined) =>
+    (await rowsNow()).automation.findMany({
+      where: { id: { in: ids } },
+      select: { id: true, changes: true },
+    });
   const scope = only === null ? undefined : [only];
   const seen = new Map((await read(scope)).map(({ id, changes }) => [id, changes]));
 

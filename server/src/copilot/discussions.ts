@@ -8,6 +8,9 @@ import { AppError, notFound } from '../platform/errors.ts';
 import type { Thread } from '../platform/generated/prisma/client.ts';
 import type { CopilotDeps } from './deps.ts';
 import { ThreadChange } from './thread-change.ts';
+import { mayIn } from '../access/policy.ts';
+import type { Database } from '../platform/database.ts';
+import { demandOn } from '../access/visible-rows.ts';
 
 type Discussion = Pick<Thread, 'id' | 'automationId' | 'throughNumber'>;
 
@@ -25,9 +28,10 @@ export function discuss(
   return deps.commands.apply(command, async (tx) => {
     const occurrence = await tx.prisma.occurrence.findUnique({
       where: { id: occurrenceId },
-      include: { automation: { select: { title: true } } },
+      include: { automation: { select: { title: true, folder: true } } },
     });
-    if (!occurrence) throw notFound('occurrence', occurrenceId);
+    if (!occurrence || !mayIn(actor, 'VIEW', occurrence.automation.folder))
+      throw notFound('occurrence', occurrenceId);
     if (!occurrence.finishedAt) {
       throw new AppError(
         'occurrence_not_finished',
@@ -89,4 +93,13 @@ export async function workspaceOf({ db }: CopilotDeps, thread: Discussion): Prom
     id: threadWorkspaceId(thread.id),
     readOnly: automation ? workspaceIdOf(automation.id, parseDefinition(automation.definition)) : undefined,
   };
+}
+
+/** A discussion reads its automation's history afresh for each turn, so it needs the right to see it. */
+export async function demandSubject(
+  db: Database,
+  actor: Actor,
+  { automationId: id }: Pick<Thread, 'automationId'>,
+): Promise<void> {
+  if (id !== null) await demandOn(db, actor, 'VIEW', { kind: 'automation', id });
 }

@@ -38,7 +38,7 @@ function modeOf(actor: Actor): ThreadMode {
 export function createMcpCalls(deps: CopilotDeps): McpCalls {
   return {
     instructionsFor: async (actor) =>
-      modeOf(actor) === 'RESEARCH' ? INSTRUCTIONS : `${INSTRUCTIONS}\n\n${await authoringGuide(deps)}`,
+      modeOf(actor) === 'RESEARCH' ? INSTRUCTIONS : `${INSTRUCTIONS}\n\n${await authoringGuide(deps, actor)}`,
 
     toolsFor: (actor) =>
       toolsetFor(modeOf(actor)).tools.map((tool) => ({
@@ -59,7 +59,7 @@ export function createMcpCalls(deps: CopilotDeps): McpCalls {
           thread,
           gate: new LaunchGate(),
           link: `${appUrl}/chat/${thread.id}`,
-          mode: async () => mode,
+          refresh: async () => mode,
           // A tool writes in one transaction, so a refused call leaves no thread behind.
           change: (work) =>
             deps.db.transaction(async (tx) => {

@@ -1,3 +1,4 @@
+import { mayIn } from '../access/policy.ts';
 import { lockLibrary } from '../access/rights.ts';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Actor } from '../access/actor.ts';
@@ -33,17 +34,20 @@ const DIFF_PATIENCE_MS = 1000;
 export async function compareFiles(
   library: Workflows,
   store: Store,
+  actor: Actor,
   files: LibraryFiles,
 ): Promise<LibraryChange[]> {
   const changes: LibraryChange[] = [];
   const unsavedScripts: string[] = [];
+  const ifSeen = <Row extends { folder: string | null }>(row: Row | null) =>
+    row && mayIn(actor, 'VIEW', row.folder) ? row : null;
   for (const input of files.scripts) {
     const { data, error } = scriptInputSchema.safeParse(input);
     const problems = error?.issues.map(({ path, message }) => problemIn(path.join('.'), message)) ?? [];
     if (unsavedScripts.includes(input.id))
       problems.push(problemIn('id', `Another script also has the id "${input.id}".`));
     unsavedScripts.push(input.id);
-    const head = data && (await store.prisma.script.findUnique({ where: { id: data.id } }));
+    const head = data && ifSeen(await store.prisma.script.findUnique({ where: { id: data.id } }));
     const old = head && (await store.prisma.scriptVersion.findUnique({ where: { id: head.versionId } }));
     const before = head && old ? scriptText(head.language, head.description, old.source) : undefined;
     const after = scriptText(
@@ -53,12 +57,13 @@ export async function compareFiles(
     );
     changes.push(changeOf('script', input.id, before, after, problems));
   }
-  const validations = await library.validateAll(store, files.workflows, { unsavedScripts });
-  for (const [index, { id, problems, document }] of validations.entries()) {
-    const head = id && !id.includes('\0') ? await store.prisma.workflow.findUnique({ where: { id } }) : null;
+  const validations = await library.validateAll(store, actor, files.workflows, { unsavedScripts });
+  for (const { id, problems, document, text } of validations) {
+    const head =
+      id && !id.includes('\0') ? ifSeen(await store.prisma.workflow.findUnique({ where: { id } })) : null;
     const old = head && (await store.prisma.workflowVersion.findUnique({ where: { id: head.versionId } }));
     changes.push({
-      ...changeOf('workflow', id, old?.document, files.workflows[index] ?? '', problems),
+      ...changeOf('workflow', id, old?.document, text, problems),
       document,
     });
   }
@@ -73,12 +78,13 @@ export async function applyFiles(
   files: LibraryFiles,
 ): Promise<LibraryChange[]> {
   await lockLibrary(tx);
-  const changes = await compareFiles(library, tx, files);
+  const changes = await compareFiles(library, tx, actor, files);
   if (changes.some(({ problems }) => problems.length > 0)) return changes;
   const differs = (index: number) => changes[index]?.effect !== 'NONE';
   for (const [index, script] of files.scripts.entries())
     if (differs(index)) await library.saveScript(tx, actor, script);
   const documents = files.workflows.filter((_text, index) => differs(files.scripts.length + index));
+  if (documents.length === 0) return changes;
   await library.saveWorkflows(
     tx,
     actor,

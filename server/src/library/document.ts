@@ -1,3 +1,4 @@
+import { plainNameSchema } from '../vault/names.ts';
 import { z } from 'zod';
 import { durationSchema } from '../platform/duration.ts';
 import type { JsonObject } from '../platform/json.ts';
@@ -42,7 +43,7 @@ export interface WorkflowDocument {
   name: string;
   description?: string;
   folder?: string;
-  /** Its nodes reach only the servers and credentials of these vaults. */
+  /** Its nodes reach only what is in these vaults. */
   vaults?: string[];
   automationDefaults?: JsonObject;
   nodes: WorkflowNode[];
@@ -87,6 +88,11 @@ export const headerFields = {
     .describe('Shown in lists and on runs.'),
   description: z.string().optional().describe('What it is for.'),
   folder: folderSchema.optional().describe('A path such as `ops/health`. It is made if it is missing.'),
+  vaults: z
+    .array(plainNameSchema)
+    .max(1000)
+    .optional()
+    .describe('Its names and tags find only what is in these vaults. Without it, they search all.'),
   automationDefaults: z
     .record(z.string(), anyJson)
     .optional()

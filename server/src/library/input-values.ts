@@ -3,7 +3,7 @@ import type { Sql } from '../platform/database.ts';
 import { messageOf } from '../platform/errors.ts';
 import { asText, isJsonObject, isNumber, type Json, readNumber } from '../platform/json.ts';
 import { compareNumbers } from '../platform/numbers.ts';
-import { readServersWithin } from '../vault/targets.ts';
+import { readServersWithin, type VaultNames } from '../vault/targets.ts';
 import type { InputType } from './document.ts';
 import { INPUT_RULES, rangeInWords } from './input-rules.ts';
 import { equals, patternOf } from './liquid/comparisons.ts';
@@ -44,11 +44,11 @@ export function fitValue(given: Json, { type, options, pattern, min, max }: Inpu
  * Gives the server's own name, also for an alias. A name is looked for only among the servers that the input allows,
  * so a refusal tells nothing about any other.
  */
-export function serverFitter(sql: Sql): ServerFitter {
+export function serverFitter(sql: Sql, vaults: VaultNames): ServerFitter {
   return async (name, input) => {
-    const [server, another] = await readServersWithin(sql, input.withinTag ?? '', name);
+    const [server, another] = await readServersWithin(sql, vaults, input.withinTag ?? '', name);
     if (server && !another) return { value: server.displayName };
-    const names = (await optionsOf(sql, input)) ?? [];
+    const names = (await optionsOf(sql, input, vaults)) ?? [];
     return { expected: names[0] ? oneOf(names) : `a server within "${input.withinTag}" (there is none)` };
   };
 }
@@ -57,9 +57,10 @@ export function serverFitter(sql: Sql): ServerFitter {
 export async function optionsOf(
   sql: Sql,
   { options, withinTag }: InputDeclaration,
+  vaults: VaultNames,
 ): Promise<string[] | null> {
   if (withinTag === undefined) return options?.map(asText) ?? null;
-  return (await readServersWithin(sql, withinTag)).map(({ displayName }) => displayName);
+  return (await readServersWithin(sql, vaults, withinTag)).map(({ displayName }) => displayName);
 }
 
 /** Reports the rules that do not suit the input's type, or each other. */

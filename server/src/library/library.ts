@@ -1,3 +1,6 @@
+import type { VaultNames } from '../vault/targets.ts';
+import type { Workflow } from '../platform/generated/prisma/client.ts';
+import type { Actor } from '../access/actor.ts';
 import pLimit from 'p-limit';
 import type { Agents } from '../agents/agents.ts';
 import type { ToolRegistry } from '../agents/tool.ts';
@@ -6,7 +9,7 @@ import type { JsonObject } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { NodeBody } from './document.ts';
-import { createFiling, type Filing } from './filing.ts';
+import { moveWorkflow } from './filing.ts';
 import { createFolders, type Folders } from './folders.ts';
 import { optionsOf } from './input-values.ts';
 import { describeKind, type NodeKindDescription, workflowJsonSchema } from './json-schema.ts';
@@ -34,10 +37,11 @@ interface NodeReads {
   results: Reference['path'][];
 }
 
-export interface Library extends Planner, Workflows, Scripts, Folders, Pick<Filing, 'moveWorkflow'> {
+export interface Library extends Planner, Workflows, Scripts, Folders {
+  moveWorkflow(tx: Store, actor: Actor, id: string, folder: string | null): Promise<Workflow>;
   readsOf(node: NodeBody): NodeReads;
   /** What a form offers for an input. Whoever may see the input may see these. */
-  optionsOf(input: InputDeclaration): Promise<string[] | null>;
+  optionsOf(input: InputDeclaration, vaults: VaultNames): Promise<string[] | null>;
   /** A transaction for a change to the library. Changes take turns, and these wait without holding a connection. */
   change<T>(work: (tx: Store) => Promise<T>): Promise<T>;
   nodeKinds(): NodeKindDescription[];
@@ -55,7 +59,6 @@ type Deps = Platform &
 export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Library> {
   const deps = { ...parts, shapes: new Map(nodeShapes.map((shape) => [shape.kind, shape])) };
   await restoreRoundedNumbers(deps.db, deps.shapes);
-  const { moveWorkflow, workflowContents } = createFiling(deps);
   const inTurn = pLimit(1);
   let kinds: NodeKindDescription[] | undefined;
   let schema: JsonObject | undefined;
@@ -64,12 +67,12 @@ export async function createLibrary({ nodeShapes, ...parts }: Deps): Promise<Lib
     ...createPlanner(deps),
     ...createWorkflows(deps),
     ...createScripts(deps),
-    ...createFolders(deps.feed, [workflowContents]),
-    moveWorkflow,
+    ...createFolders(deps),
+    moveWorkflow: (tx, actor, id, folder) => moveWorkflow(deps, tx, actor, id, folder),
     change: (work) => inTurn(() => deps.db.transaction(work)),
     nodeKinds: () => (kinds ??= nodeShapes.map(describeKind)),
     jsonSchema: () => (schema ??= workflowJsonSchema(nodeShapes)),
-    optionsOf: (input) => optionsOf(deps.db, input),
+    optionsOf: (input, vaults) => optionsOf(deps.db, input, vaults),
     readsOf(node) {
       const { reads } = factsOf(node, deps.shapes);
       const under = (root: string) => reads.filter(({ path }) => path[0] === root);

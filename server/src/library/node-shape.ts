@@ -26,6 +26,8 @@ export interface Survey {
   condition(field: FieldPath, expression: string): void;
   /** Something that must exist. A server name with a template in it is decided at run time. */
   uses(field: FieldPath, kind: ResourceKind, name: string | undefined): void;
+  /** It finds servers by tag, and so may reach any in the workflow's vaults. */
+  picksServers(): void;
   /** The labels that its outgoing edges may carry. */
   branches(labels: string[]): void;
   /** An inline node that runs with `item` and `index` in scope. */

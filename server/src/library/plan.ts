@@ -1,4 +1,5 @@
 import type { JsonObject } from '../platform/json.ts';
+import type { Resource } from '../platform/usage.ts';
 import type { Language } from '../ssh/languages.ts';
 import type { WorkflowDocument } from './document.ts';
 
@@ -18,4 +19,14 @@ export interface Plan {
     }
   >;
   scripts: Record<string, { version: number; language: Language; source: string }>;
+  /** Its workflows, agents and skills that were saved by right of a grant. Left out when there are none. */
+  granted?: Granted[];
+  /** For a plan with an agent, the vaults and tools that it uses: what the model's answers could steer. */
+  reach?: Resource[];
+}
+
+/** Something that may run only while the person who saved it can reach all that it uses. */
+export interface Granted extends Resource {
+  granteeId: string;
+  uses: Resource[];
 }

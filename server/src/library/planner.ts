@@ -1,3 +1,6 @@
+import { outerReachOf } from '../access/reach.ts';
+import { resourcesOf } from '../agents/agent-store.ts';
+import type { Resource } from '../platform/usage.ts';
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { createBatcher } from '../platform/batcher.ts';
@@ -21,7 +24,7 @@ export interface Planner {
    */
   plan(workflowId: string, version?: number): Promise<Plan>;
   /** The same for a workflow that is not stored, such as a one-off script run's. */
-  planUnsaved(document: WorkflowDocument): Promise<Plan>;
+  planUnsaved(document: WorkflowDocument, granteeId: string | null): Promise<Plan>;
 }
 
 interface Built {
@@ -78,7 +81,22 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
       return values.length > 0 ? Object.fromEntries(values) : undefined;
     }
 
-    for (const { id, version, versionId, graph } of workflows.values()) {
+    const allUses: Resource[] = [];
+    function noteUses(thing: Resource, granteeId: string | null, uses: Resource[]): void {
+      allUses.push(...uses);
+      const isNoted = content.granted?.some(({ kind, id }) => kind === thing.kind && id === thing.id);
+      if (granteeId && !isNoted) (content.granted ??= []).push({ ...thing, granteeId, uses });
+    }
+
+    async function fixAgent(id: string): Promise<void> {
+      const agent = await deps.agents.get(db, id);
+      for (const scriptId of agent.scripts) await fixScript(scriptId);
+      noteUses({ kind: 'agent', id }, agent.granteeId, resourcesOf(agent));
+      for (const skill of await deps.agents.skills.getMany(db, agent.skills))
+        noteUses({ kind: 'skill', id: skill.id }, skill.granteeId, []);
+    }
+
+    for (const { id, version, versionId, graph, granteeId } of workflows.values()) {
       const value: unknown = parseJson(graph);
       const { document, findings, uses, variables } = await checkDocument(
         readStructure(value, shapes),
@@ -91,17 +109,18 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
         throw invalidWorkflow(id, problemsOf(findings, value, source?.places));
       }
       content.workflows[id] = { version, document, variables: await fixVariables(variables) };
+      noteUses({ kind: 'workflow', id }, granteeId, uses);
       for (const used of uses) {
         if (used.kind === 'workflow' && !workflows.has(used.id)) {
           const child = found('workflow', used.id, await versions.workflow(used.id));
           workflows.set(child.id, child);
           versionIds.push(child.versionId);
         } else if (used.kind === 'script') await fixScript(used.id);
-        else if (used.kind === 'agent') {
-          for (const scriptId of (await deps.agents.get(db, used.id)).scripts) await fixScript(scriptId);
-        }
+        else if (used.kind === 'agent') await fixAgent(used.id);
       }
     }
+    if (allUses.some(({ kind }) => kind === 'agent')) content.reach = outerReachOf(allUses);
+
     const json = JSON.stringify(content);
     const plan = { id: hash('sha256', json, 'base64url'), ...content };
     return { plan, versionIds, size: json.length, outsideChanges: seenChanges };
@@ -113,7 +132,7 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
     if (version !== undefined && version !== head.version) {
       const row = await db.prisma.workflowVersion.findFirst({ where: { workflowId: id, version } });
       if (!row) throw notFound(`version ${version} of the workflow`, id);
-      root = { id, version, versionId: row.id, graph: row.graph };
+      root = { id, version, versionId: row.id, graph: row.graph, granteeId: row.granteeId };
     }
     // A pinned plan watches the current version too, which is how it learns that the workflow was deleted.
     const built = await build(root, [head.versionId]);
@@ -136,8 +155,8 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
       building.set(key, fresh);
       return (await fresh).plan;
     },
-    async planUnsaved(document) {
-      const root = { id: document.id, version: 0, versionId: '', graph: JSON.stringify(document) };
+    async planUnsaved(document, granteeId) {
+      const root = { id: document.id, version: 0, versionId: '', graph: JSON.stringify(document), granteeId };
       return (await build(root, [])).plan;
     },
   };

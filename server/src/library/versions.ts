@@ -13,6 +13,7 @@ interface Version {
 export interface StoredWorkflow extends Version {
   /** The parsed document, as JSON. */
   graph: string;
+  granteeId: string | null;
 }
 
 interface StoredScript extends Version {
@@ -39,7 +40,7 @@ export function currentVersions(sql: Sql): VersionReader {
   }
 
   return {
-    workflow: readerOf(`SELECT w.id, w.version, v.id AS "versionId", v.graph
+    workflow: readerOf(`SELECT w.id, w.version, v.id AS "versionId", v.graph, v.grantee_id AS "granteeId"
       FROM workflow w JOIN workflow_version v ON v.id = w.version_id WHERE w.id = ANY($1::text[])`),
     script: readerOf(`SELECT s.id, s.version, v.id AS "versionId", v.language, v.source
       FROM script s JOIN script_version v ON v.id = s.version_id WHERE s.id = ANY($1::text[])`),

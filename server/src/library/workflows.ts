@@ -1,3 +1,8 @@
+import { audit } from '../access/audit.ts';
+import { demandOn } from '../access/visible-rows.ts';
+import { demandUnused, granteeIdOf, takeOverAutomations } from '../access/reach.ts';
+import { demand, may } from '../access/policy.ts';
+import { ensureFolder } from '../access/folders.ts';
 import { lockLibrary } from '../access/rights.ts';
 import { v7 as uuid } from 'uuid';
 import type { Actor } from '../access/actor.ts';
@@ -6,9 +11,8 @@ import { notFound } from '../platform/errors.ts';
 import type { Workflow } from '../platform/generated/prisma/client.ts';
 import { storableText } from '../platform/json.ts';
 import type { Platform } from '../platform/platform.ts';
-import { recordUsage, refuseIfUsed } from '../platform/usage.ts';
+import { recordUsage } from '../platform/usage.ts';
 import type { WorkflowDocument } from './document.ts';
-import { ensureFolder } from './folders.ts';
 import type { CatalogDeps } from './validation/catalog.ts';
 import { invalidWorkflow } from './validation/problems.ts';
 import { validateTogether, type Validation } from './validation/validate.ts';
@@ -30,8 +34,8 @@ interface Unsaved {
 
 export interface Workflows {
   /** Reports every problem, also those that saving it would cause in its parents. It writes nothing. */
-  validate(text: string, unsaved?: Unsaved, store?: Store): Promise<Validation>;
-  validateAll(store: Store, texts: string[], unsaved?: Unsaved): Promise<Validation[]>;
+  validate(actor: Actor, text: string, unsaved?: Unsaved, store?: Store): Promise<Validation>;
+  validateAll(store: Store, actor: Actor, texts: string[], unsaved?: Unsaved): Promise<Validation[]>;
   /** Throws `invalid_workflow` or `version_conflict`. It sees whatever `tx` has saved so far. */
   saveWorkflow(tx: Store, actor: Actor, input: WorkflowInput, unsaved?: Unsaved): Promise<Workflow>;
   /** Validates them as one change, so their order does not matter, and a child's inputs can change with its parents. */
@@ -44,32 +48,53 @@ export interface Workflows {
     version: number,
     precondition?: VersionPrecondition,
   ): Promise<Workflow>;
-  deleteWorkflow(tx: Store, id: string): Promise<void>;
+  deleteWorkflow(tx: Store, actor: Actor, id: string): Promise<void>;
 }
 
 type Deps = CatalogDeps & Pick<Platform, 'db' | 'feed' | 'clock'>;
 
 export function createWorkflows(deps: Deps): Workflows {
-  async function validateAll(store: Store, texts: string[], unsaved: Unsaved = {}): Promise<Validation[]> {
+  async function validateAll(
+    store: Store,
+    actor: Actor,
+    texts: string[],
+    unsaved: Unsaved = {},
+  ): Promise<Validation[]> {
     const { unsavedScripts: scripts, unsavedAgents: agents, unsavedWorkflows = [] } = unsaved;
     const others = unsavedWorkflows.filter((text) => !texts.includes(text));
-    const results = await validateTogether(deps, store, [...texts, ...others], { scripts, agents });
+    // Someone who sees all and edits nothing is asking whether an operator could save it.
+    const isGrantee = !may(actor, 'operate') && (may(actor, 'author') || !may(actor, 'observe'));
+    const pending = { scripts, agents, grantee: isGrantee ? actor : undefined };
+    const results = await validateTogether(deps, store, [...texts, ...others], pending);
     return results.slice(0, texts.length);
   }
 
   const saveWorkflows: Workflows['saveWorkflows'] = async (tx, actor, inputs, unsaved) => {
+    demand(actor, 'author');
     await lockLibrary(tx);
     const results = await validateAll(
       tx,
+      actor,
       inputs.map(({ document }) => document),
       unsaved,
     );
     const saved: Workflow[] = [];
     for (const [index, input] of inputs.entries()) {
-      const { id, document, problems, uses } = results[index] as Validation;
-      if (!document) throw invalidWorkflow(id, problems);
-      saved.push(await storeVersion(deps, tx, actor, input, document));
-      await recordUsage(tx, { kind: 'workflow', id: document.id }, uses);
+      const { id, document, text, problems, refusal, uses } = results[index] as Validation;
+      if (!document) throw refusal ?? invalidWorkflow(id, problems);
+      const version = { ...input, document: text, granteeId: granteeIdOf(actor) };
+      const workflow = await storeVersion(deps, tx, actor, version, document);
+      const thing = { kind: 'workflow', id: workflow.id } as const;
+      await recordUsage(tx, thing, uses);
+      await takeOverAutomations(deps.feed, tx, actor, thing);
+      const verb = workflow.version === 1 ? 'created' : 'saved';
+      await audit(tx, actor, {
+        verb,
+        kind: 'workflow',
+        target: workflow,
+        detail: `version ${workflow.version}`,
+      });
+      saved.push(workflow);
     }
     return saved;
   };
@@ -78,13 +103,14 @@ export function createWorkflows(deps: Deps): Workflows {
     (await saveWorkflows(tx, actor, [input], unsaved))[0] as Workflow;
 
   return {
-    validate: async (text, unsaved, store = deps.db) =>
-      (await validateAll(store, [text], unsaved))[0] as Validation,
+    validate: async (actor, text, unsaved, store = deps.db) =>
+      (await validateAll(store, actor, [text], unsaved))[0] as Validation,
     validateAll,
     saveWorkflow,
     saveWorkflows,
     async restoreWorkflow(tx, actor, id, version, precondition) {
       await lockLibrary(tx);
+      await demandOn(tx, actor, 'EDIT', { kind: 'workflow', id });
       const old = await tx.prisma.workflowVersion.findFirst({
         where: { workflowId: id, version },
         include: { workflow: true },
@@ -93,11 +119,14 @@ export function createWorkflows(deps: Deps): Workflows {
       const document = withFolder(old.document, old.workflow.folder ?? undefined);
       return saveWorkflow(tx, actor, { ...precondition, document });
     },
-    async deleteWorkflow(tx, id) {
+    async deleteWorkflow(tx, actor, id) {
       await lockLibrary(tx);
-      await refuseIfUsed(tx, { kind: 'workflow', id });
-      const { count } = await tx.prisma.workflow.deleteMany({ where: { id } });
-      if (count === 0) throw notFound('workflow', id);
+      await demandOn(tx, actor, 'EDIT', { kind: 'workflow', id });
+      await demandUnused(tx, actor, { kind: 'workflow', id });
+      const workflow = await tx.prisma.workflow.findUnique({ where: { id } });
+      if (!workflow) throw notFound('workflow', id);
+      await tx.prisma.workflow.deleteMany({ where: { id } });
+      await audit(tx, actor, { verb: 'deleted', kind: 'workflow', target: workflow });
       await recordUsage(tx, { kind: 'workflow', id }, []);
       deps.feed.publish(tx, 'workflows', id);
     },
@@ -109,7 +138,7 @@ export async function storeVersion(
   { feed, clock }: Pick<Platform, 'feed' | 'clock'>,
   tx: Store,
   actor: Actor,
-  { document: text, ...precondition }: WorkflowInput,
+  { document: text, granteeId, ...precondition }: WorkflowInput & { granteeId: string | null },
   document: WorkflowDocument,
 ): Promise<Workflow> {
   const { id } = document;
@@ -134,6 +163,7 @@ export async function storeVersion(
       document: text,
       graph: JSON.stringify(document),
       authorId: actor.id,
+      granteeId,
       createdAt: head.updatedAt,
     },
   });

@@ -17,7 +17,10 @@ export interface Feed {
   /** Yields at once, then after hints with the ids heard meanwhile, and with no ids at each poll interval. */
   watch(topic: string, id: string | null, signal: AbortSignal): AsyncGenerator<ReadonlySet<string>>;
   /** Yields all the topics at once and whenever hints may have been missed, and else those that had hints. */
-  changes(topics: string[]): AsyncIterableIterator<string[]>;
+  changes(
+    topics: string[],
+    isNews: (topic: string, ids: string[]) => Promise<boolean>,
+  ): AsyncIterableIterator<string[]>;
 }
 
 const CHANNEL = 'watchbill';
@@ -141,18 +144,27 @@ export function createFeed(config: Config, db: Database, log: Logger): Feed & Ba
       });
     },
     watch: (topic, id, signal) => gather((hear) => [subscribe(topic, id, hear)], signal),
-    changes: (topics) =>
+    changes: (topics, isNews) =>
       stoppable(async function* (signal) {
         let seenGaps = -1;
         const hints = gather(
-          (hear) => topics.map((topic) => subscribe(topic, null, () => hear(topic))),
+          (hear) => topics.map((topic) => subscribe(topic, null, (id) => hear(`${topic} ${id}`))),
           signal,
         );
         for await (const heard of hints) {
           if (!listening || seenGaps !== gaps) {
             seenGaps = gaps;
             yield topics;
-          } else if (heard.size > 0) yield [...heard];
+          } else {
+            const news: string[] = [];
+            for (const topic of new Set(topics)) {
+              const ids = [...heard].flatMap((hint) =>
+                hint.startsWith(`${topic} `) ? hint.slice(topic.length + 1) : [],
+              );
+              if (ids.length > 0 && (await isNews(topic, ids))) news.push(topic);
+            }
+            if (news.length > 0) yield news;
+          }
           await sleep(CHANGE_SPACING_MS);
         }
       }),

@@ -1,9 +1,10 @@
-import type { Store } from './database.ts';
+import type { Store, Sql } from './database.ts';
 import { AppError } from './errors.ts';
 
 export type ResourceKind =
   | 'workflow'
   | 'script'
+  | 'vault'
   | 'server'
   | 'credential'
   | 'secret'
@@ -40,7 +41,7 @@ export async function usersOf(tx: Store, used: Resource): Promise<Resource[]> {
 }
 
 /** All that `user` depends on, directly or through others. The walk enters neither `except` nor an automation, which only lends its workspace. */
-export function usedThrough(tx: Store, user: Resource, except?: Resource): Promise<Resource[]> {
+export function usedThrough(tx: Sql, user: Resource, except?: Resource): Promise<Resource[]> {
   return tx.query(
     `WITH RECURSIVE reached (kind, id) AS (
        SELECT used_kind, used_id FROM usage WHERE user_kind = $1 AND user_id = $2
@@ -69,9 +70,12 @@ export function reachOf(tx: Store, resources: Resource[]): Promise<Resource[]> {
 
 export async function refuseIfUsed(tx: Store, used: Resource): Promise<void> {
   const users = await usersOf(tx, used);
-  if (users.length === 0) return;
+  if (users.length > 0) throw inUse(used, users);
+}
+
+export function inUse(used: Resource, users: Resource[]): AppError {
   const list = users.map(({ kind, id }) => `${kind} "${id}"`).join(', ');
-  throw new AppError('in_use', `The ${used.kind} "${used.id}" is used by ${list}. Remove it there first.`, {
+  return new AppError('in_use', `The ${used.kind} "${used.id}" is used by ${list}. Remove it there first.`, {
     users,
   });
 }

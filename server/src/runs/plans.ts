@@ -1,3 +1,4 @@
+import type { VaultNames } from '../vault/targets.ts';
 import { LRUCache } from 'lru-cache';
 import type { NodeBody } from '../library/document.ts';
 import type { Library } from '../library/library.ts';
@@ -9,9 +10,18 @@ import { asText, parseJson } from '../platform/json.ts';
 import type { Engine } from './interpreter/execution.ts';
 import { inputsOf } from './launch/inputs.ts';
 
+/** A secret as a document writes it, with that document's `vaults`. */
+export interface SecretName {
+  name: string;
+  vaults?: VaultNames;
+}
+
+export const keyOfSecret = ({ name, vaults }: SecretName): string =>
+  vaults ? `${name} ${vaults.join()}` : name;
+
 /** What a holder must fetch before it interprets a plan. */
 interface PlanNeeds {
-  secrets: string[];
+  secrets: SecretName[];
   previous: boolean;
   startedBy: boolean;
 }
@@ -91,15 +101,20 @@ export async function deleteUnusedPlans(sql: Sql, before: Date, inUse: string[])
 
 function findNeeds(plan: Plan, library: Library): PlanNeeds {
   const documents = Object.values(plan.workflows).map(({ document }) => document);
-  const reads = documents.flatMap(({ nodes }) => nodes.map((node) => library.readsOf(node)));
-  const defaults = documents.flatMap(inputsOf).filter(({ type }) => type === 'password');
-  const secrets = [
-    ...reads.flatMap(({ secrets }) => secrets.map(({ name }) => name)),
-    ...defaults.flatMap((input) => secretReferenceIn(asText(input.default)) ?? []),
-  ];
-  return {
-    secrets: [...new Set(secrets)],
-    previous: reads.some(({ previous }) => previous),
-    startedBy: reads.some(({ startedBy }) => startedBy),
-  };
+  const secrets = new Map<string, SecretName>();
+  let [previous, startedBy] = [false, false];
+  for (const document of documents) {
+    const reads = document.nodes.map((node) => library.readsOf(node));
+    const passwords = inputsOf(document).filter(({ type }) => type === 'password');
+    for (const name of [
+      ...reads.flatMap((read) => read.secrets.map(({ name }) => name)),
+      ...passwords.flatMap((input) => secretReferenceIn(asText(input.default)) ?? []),
+    ]) {
+      const secret = { name, vaults: document.vaults };
+      secrets.set(keyOfSecret(secret), secret);
+    }
+    previous ||= reads.some((read) => read.previous);
+    startedBy ||= reads.some((read) => read.startedBy);
+  }
+  return { secrets: [...secrets.values()], previous, startedBy };
 }

@@ -17,6 +17,8 @@ export interface RunFilter {
   source?: RunSource | null;
   status?: RunStatus | null;
   statuses?: RunStatus[] | null;
+  /** Only those that the actor started, Run now included. */
+  mine?: boolean | null;
   /** A name or alias of a server that the run reached. */
   server?: string | null;
   /** Created at or after this time. */
@@ -49,6 +51,14 @@ export async function runsMatching(
     automationId: filter.automationId ?? undefined,
     source: filter.source ?? undefined,
     status: { equals: status ?? undefined, in: statuses ?? undefined },
+    AND: filter.mine
+      ? {
+          OR: [
+            { ownerId: actor.id, automationId: null },
+            { setting: { contains: `"startedBy":"${actor.id}"` } },
+          ],
+        }
+      : undefined,
     visits: reached && { some: { serverId: reached.id } },
     createdAt: { gte: since ?? undefined, lt: until ?? undefined },
     // These two say nothing new, but let Postgres use its indexes: of ids, and the small one of unfinished runs.

@@ -1,7 +1,6 @@
 import type { Sql, Store } from '../platform/database.ts';
 import type { RunSource, RunStatus } from '../platform/generated/prisma/enums.ts';
 import type { Json, JsonObject } from '../platform/json.ts';
-import type { VaultNames } from '../vault/targets.ts';
 import type { AdHoc } from './launch/ad-hoc.ts';
 
 /** What templates see as `trigger`. */
@@ -17,6 +16,8 @@ export interface RunTrigger {
 
 /** What an automation asks of its runs. */
 export interface RunSetting {
+  /** Whoever last changed the automation, if they did so by right of a grant. */
+  granteeId?: string;
   toolApproval?: 'AUTO' | 'ASK';
   growing?: boolean;
   /** Given to every agent, beside its own. */
@@ -69,8 +70,6 @@ export interface ScriptRequest extends RunOrigin {
 /** Made by `adHocRequest`. */
 export interface AdHocRequest extends RunOrigin {
   adHoc: AdHoc;
-  /** Where its servers are looked for. */
-  vaults: VaultNames;
 }
 
 /** The new run has the trigger and setting of the old one. */

@@ -1,3 +1,4 @@
+import type { AuthorityDeps } from './launch/authority.ts';
 import type { Library } from '../library/library.ts';
 import type { Background } from '../platform/background.ts';
 import type { Commands } from '../platform/commands.ts';
@@ -29,7 +30,7 @@ import { runsMatching, type RunFilter } from './run-filter.ts';
 
 export interface Runs
   extends Launcher, Stopping, Answers, History, VisitReader, Pick<WaitOutlook, 'nextServers'> {
-  preview(request: RunRequest): Promise<RunPreview>;
+  preview(actor: Actor, request: RunRequest): Promise<RunPreview>;
   outputGroups: OutputGroups;
   matching(actor: Actor, filter: RunFilter): ReturnType<typeof runsMatching>;
   follow: Followers['follow'];
@@ -39,7 +40,7 @@ export interface Runs
   background: Background[];
 }
 
-export interface RunsDeps extends Platform, NodeServices {
+export interface RunsDeps extends Platform, NodeServices, Pick<AuthorityDeps, 'presetsOf'> {
   keyring: Keyring;
   commands: Commands;
   library: Library;
@@ -80,7 +81,7 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     ...history,
     ...createVisitReader(db),
     matching: (actor, filter) => runsMatching(db, actor, filter),
-    preview: (request) => previewOf(deps, request),
+    preview: (actor, request) => previewOf(deps, actor, request),
     outputGroups: createOutputGroups(db, history),
     follow: followers.follow,
     deleteOld: (old) => deleteOldRuns({ ...deps, history }, old),

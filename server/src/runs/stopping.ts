@@ -6,6 +6,8 @@ import type { Platform } from '../platform/platform.ts';
 import type { Stop } from './ledger/events.ts';
 import { type Signals, STOP } from './signals.ts';
 import { TOPICS } from './topics.ts';
+import { demandOnRun } from '../access/visible-rows.ts';
+import { audit } from '../access/audit.ts';
 
 interface CancelOptions {
   by?: Pick<Actor, 'id' | 'name'>;
@@ -73,8 +75,14 @@ export function createStopping(deps: StoppingDeps): Stopping {
     resolve,
     cancelCommand: (actor, commandId, runId, stopCleanup) =>
       commands.apply({ personId: actor.id, commandId, name: 'cancelRun', payload: runId }, async (tx) => {
-        if ((await tx.prisma.run.count({ where: { id: runId } })) === 0) throw notFound('run', runId);
+        await demandOnRun(tx, actor, 'RUN', runId);
+        const run = await tx.prisma.run.findUnique({
+          where: { id: runId },
+          select: { id: true, name: true },
+        });
+        if (!run) throw notFound('run', runId);
         await cancel(tx, runId, { by: actor, stopCleanup });
+        await audit(tx, actor, { verb: 'cancelled', kind: 'run', target: run });
         return runId;
       }),
   };

@@ -111,12 +111,14 @@ export async function findEntry(
   kind: EntryKind,
   reference: string,
   nearVault?: string,
+  within?: readonly string[] | null,
 ): Promise<Entry> {
   const [name, inVault] = referenceParts(reference);
-  const matches = await sql.query<Entry>(
+  const named = await sql.query<Entry>(
     `SELECT id, vault, name FROM ${kind} WHERE ${answersTo(kind)} AND vault = coalesce($2, vault)`,
     [[name], inVault],
   );
+  const matches = named.filter(({ vault }) => within?.includes(vault) ?? true);
   return matches.find(({ vault }) => vault === nearVault) ?? onlyMatch(kind, reference, matches);
 }
 

@@ -1,3 +1,4 @@
+import type { VaultNames } from './targets.ts';
 import { v7 as uuid } from 'uuid';
 import { z } from 'zod';
 import type { Sql, Store } from '../platform/database.ts';
@@ -38,10 +39,17 @@ export async function saveSecret(tx: Store, keyring: Keyring, input: SecretInput
   });
 }
 
-export async function revealSecret(sql: Sql, keyring: Keyring, reference: string): Promise<string> {
+/** `vaults` are where a name without a vault is looked for. */
+export async function revealSecret(
+  sql: Sql,
+  keyring: Keyring,
+  reference: string,
+  vaults?: VaultNames,
+): Promise<string> {
   const matches = await sql.query<Entry & { sealed: string }>(
-    'SELECT id, vault, name, sealed FROM secret WHERE name = $1 AND vault = coalesce($2, vault)',
-    referenceParts(reference),
+    `SELECT id, vault, name, sealed FROM secret
+     WHERE name = $1 AND coalesce(vault = $2, vault = ANY($3::text[]), true)`,
+    [...referenceParts(reference), vaults ?? null],
   );
   return keyring.open(onlyMatch('secret', reference, matches).sealed);
 }

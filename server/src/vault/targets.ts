@@ -110,6 +110,7 @@ async function readServersTagged(
 /** Those that match a selector, by name. With `reference`, only those that it names. */
 export async function readServersWithin(
   sql: Sql,
+  vaults: VaultNames,
   selector: string,
   reference?: string,
 ): Promise<ServerSummary[]> {
@@ -117,7 +118,12 @@ export async function readServersWithin(
   const params: unknown[] = reference === undefined ? [] : [[name], vault];
   const isNamed = reference === undefined ? 'true' : `${answersTo('server')} AND vault = coalesce($2, vault)`;
   const isWithin = selectorSql(parseSelector(selector), params);
-  const rows = await sql.query<ServerRow>(`${SELECT_SERVERS} WHERE ${isNamed} AND ${isWithin}`, params);
+  const isInVaults = `coalesce(vault = ANY($${params.push(vaults ?? null)}::text[]), true)`;
+  const rows = await sql.query<ServerRow>(
+    `${SELECT_SERVERS} WHERE ${isNamed} AND ${isWithin} AND ${isInVaults}`,
+    params,
+  );
+  return rows.sort((a, b) => byName(a.name, b.name) || byName(a.vault, b.vault)).map(summaryOf);
   return rows.sort((a, b) => byName(a.name, b.name) || byName(a.vault, b.vault)).map(summaryOf);
 }
 

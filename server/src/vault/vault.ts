@@ -56,13 +56,13 @@ interface SaveOptions extends Precondition {
 /** Wherever a name is asked for, it is `name` when that is unique, or `vault/name`. */
 export interface Vault extends TargetReader, BulkChanges, Observations {
   /** Resolves `name` or `vault/name` to `vault/name`. Throws `not_found`, or `ambiguous_name` with the matches. */
-  qualify(kind: EntryKind, name: string, sql?: Sql): Promise<string>;
+  qualify(kind: EntryKind, name: string, sql?: Sql, within?: VaultNames): Promise<string>;
   /** The shortest way to write an entry's name. Calls in one tick share a query. */
   displayName(kind: EntryKind, entry: Omit<Entry, 'id'>): Promise<string>;
   /** Reads servers and credentials as if there were no other vaults. */
   within(vaults: VaultNames): TargetReader;
   tags(actor: Actor): Promise<{ name: string; serverCount: number }[]>;
-  revealSecret(name: string): Promise<string>;
+  revealSecret(name: string, vaults?: VaultNames): Promise<string>;
 
   createVault(actor: Actor, name: string): Promise<{ name: string }>;
   deleteVault(actor: Actor, name: string): Promise<void>;
@@ -141,7 +141,8 @@ export async function createVault(deps: Platform & { keyring: Keyring }): Promis
   const within = createTargetReader(db, keyring);
 
   return {
-    qualify: async (kind, name, sql = db) => qualifiedName(await findEntry(sql, kind, name)),
+    qualify: async (kind, name, sql = db, vaults) =>
+      qualifiedName(await findEntry(sql, kind, name, undefined, vaults)),
     displayName: async (kind, entry) =>
       (await isShared[kind].load(entry.name)) ? qualifiedName(entry) : entry.name,
     ...within(null),
@@ -154,7 +155,7 @@ export async function createVault(deps: Platform & { keyring: Keyring }): Promis
          WHERE $1::text[] IS NULL OR vault = ANY($1) GROUP BY 1 ORDER BY 1`,
         [visibleVaults(actor)],
       ),
-    revealSecret: (name) => revealSecret(db, keyring, name),
+    revealSecret: (name, vaults) => revealSecret(db, keyring, name, vaults),
     createVault: (actor, input) =>
       change(actor, async (tx) => {
         const name = parseOrRefuse(plainNameSchema, input);

@@ -6,6 +6,7 @@ import { readFile } from '../../automations/workspaces.ts';
 import { AppError } from '../../platform/errors.ts';
 import { sendJson } from '../http.ts';
 import { DOWNLOAD_COST, type Route, type RouteRequest } from '../route.ts';
+import { demandOn } from '../../access/visible-rows.ts';
 
 /** For the rate limit, a webhook call counts once more for each this much of its body. */
 const BYTES_PER_OPERATION = 10_000;
@@ -62,7 +63,8 @@ function downloadRoute(
 
 export const automationRoutes: Route[] = [
   webhook,
-  downloadRoute('/automations/:id/file', async ({ services: { db }, params }, _actor, path) => {
+  downloadRoute('/automations/:id/file', async ({ services: { db }, params }, actor, path) => {
+    await demandOn(db, actor, 'VIEW', { kind: 'automation', id: params.id ?? '' });
     const { id, definition } = await readAutomation(db, params.id ?? '');
     return readFile(db, { id: workspaceIdOf(id, definition) }, path);
   }),

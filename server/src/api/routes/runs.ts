@@ -5,6 +5,7 @@ import { isWithin, LogLines } from '../../runs/log-lines.ts';
 import { hasChildren } from '../../runs/plan-tree.ts';
 import { DOWNLOAD_COST, type Route } from '../route.ts';
 import type { Services } from '../services.ts';
+import { rowsFor } from '../../access/visible-rows.ts';
 
 export const runRoutes: Route[] = [
   {
@@ -12,10 +13,9 @@ export const runRoutes: Route[] = [
     path: '/runs/:id/log',
     cost: DOWNLOAD_COST,
     async handle({ services, response, params: { id = '' }, url, authenticate }) {
-      await authenticate();
       const { db, runs } = services;
-      if (!(await db.prisma.run.findUnique({ where: { id }, select: { id: true } })))
-        throw notFound('run', id);
+      const rows = rowsFor(db, await authenticate());
+      if (!(await rows.run.findUnique({ where: { id }, select: { id: true } }))) throw notFound('run', id);
       const path = url.searchParams.get('path') ?? '';
       response.writeHead(200, {
         'content-type': 'text/plain; charset=utf-8',

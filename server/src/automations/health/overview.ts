@@ -1,7 +1,7 @@
 // What Home shows: what is unhealthy or waiting, and what ran last. In each list an automation takes one row at a
 // time, so that one which fires every second cannot crowd out the rest.
 import type { Actor } from '../../access/actor.ts';
-import { foldersWith, runFilesWith } from '../../access/policy.ts';
+import { foldersWith, groupsOf, runFilesWith } from '../../access/policy.ts';
 import type { Sql } from '../../platform/database.ts';
 import type {
   Automation,
@@ -107,13 +107,14 @@ export async function readWaiting({ db }: Deps, actor: Actor, limit: number): Pr
        SELECT wait.id, run.name, run.automation_id, count(*) OVER ()::int AS total,
          row_number() OVER (PARTITION BY coalesce(run.automation_id, run.id) ORDER BY wait.id) AS turn
        FROM wait JOIN run ON run.id = wait.run_id
-       WHERE wait.closed_at IS NULL AND ($1::text[] IS NULL OR run.filed_under = ANY($1))
+       WHERE wait.closed_at IS NULL 
+         AND ($1::text[] IS NULL OR run.filed_under = ANY($1) OR $4 = ANY(approver_ids) OR approver_groups && $5::text[])
        ORDER BY turn, wait.id LIMIT $2
      ) AS open
      JOIN wait USING (id)
      LEFT JOIN automation a ON a.id = open.automation_id AND ($3::text[] IS NULL OR a.folder = ANY($3))
      ORDER BY turn, wait.id`,
-    [runFilesWith(actor, 'VIEW'), limit, foldersWith(actor, 'VIEW')],
+    [runFilesWith(actor, 'VIEW'), limit, foldersWith(actor, 'VIEW'), actor.id, groupsOf(actor)],
   );
   const waits: Waiting[] = [];
   for (const { holder, total: _total, ...wait } of rows) {

@@ -3,16 +3,20 @@ import type { Notice } from '../../platform/generated/prisma/client.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { stoppable } from '../../platform/stoppable.ts';
 import { TOPICS } from '../deps.ts';
+import { foldersWith, groupsOf, runFilesWith } from '../../access/policy.ts';
+import type { Rows } from '../../access/visible-rows.ts';
+import { askedOf, IS_ASKED } from '../../access/answering.ts';
+import type { Actor } from '../../access/actor.ts';
 
 /** Notices are shared by the team, and whether one was seen is private to each person. */
 export interface Inbox {
   /** Of all notices, or of one automation's. It stops counting at 100. */
-  unseenCount(personId: string, automationId?: string): Promise<number>;
-  hasSeen(personId: string, noticeId: number): Promise<boolean>;
+  unseenCount(actor: Actor, automationId?: string): Promise<number>;
+  hasSeen(actor: Actor, noticeId: number): Promise<boolean>;
   /** These notices, or else all that there are now, of one automation or of any. */
   markSeen(personId: string, which: { ids?: string[]; automationId?: string }): Promise<void>;
-  /** Each notice from now on, once and in order. */
-  follow(): Promise<AsyncIterableIterator<Notice>>;
+  /** Each notice from now on, once and in order. That of an open wait goes only to those who can answer it. */
+  follow(readerNow: () => Promise<{ actor: Actor; rows: Rows }>): Promise<AsyncIterableIterator<Notice>>;
 }
 
 const MAX_COUNT = 100;
@@ -23,19 +27,40 @@ const markOf = (automation: string) => `(
   SELECT coalesce(max(seen_through), 0) FROM inbox_mark
   WHERE person_id = asked.person AND automation_id IN ('', ${automation}))`;
 
-/** A wait that has been answered needs nobody any more. */
+/** A wait needs only those who can answer it now. Any other notice is for all who see what it is about. */
 const NEEDS_A_LOOK = `NOT EXISTS (SELECT FROM notice_seen WHERE notice_id = notice.id AND person_id = asked.person)
-  AND (notice.wait_id IS NULL OR EXISTS (SELECT FROM wait WHERE wait.id = notice.wait_id AND closed_at IS NULL))`;
+  AND CASE
+    WHEN notice.wait_id IS NOT NULL THEN EXISTS (SELECT FROM wait WHERE wait.id = notice.wait_id AND ${IS_ASKED})
+    WHEN asked.folders IS NULL THEN true
+    WHEN notice.automation_id IS NOT NULL
+      THEN EXISTS (SELECT FROM automation WHERE id = notice.automation_id AND folder = ANY(asked.folders))
+    ELSE EXISTS (SELECT FROM run WHERE id = notice.run_id AND filed_under = ANY(asked.files))
+  END`;
+
 const UNSEEN = `notice.id > ${markOf('notice.automation_id')} AND ${NEEDS_A_LOOK}`;
 
 export function createInbox({ db, feed }: Platform): Inbox {
   /** Answers the same question for many pairs of a person and a subject, in one statement. */
   const batched = <Answer>(answer: string) =>
-    createBatcher<[person: string, subject: string], Answer>(async (pairs) => {
+    createBatcher<[actor: Actor, subject: string], Answer>(async (pairs) => {
       const rows = await db.query<{ answer: Answer }>(
         `SELECT (${answer}) AS answer
-         FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS asked(person, subject, position) ORDER BY position`,
-        [pairs.map(([person]) => person), pairs.map(([, subject]) => subject)],
+         FROM json_to_recordset($1::text::json) AS asked(
+           position int, subject text, person text, groups text[], folders text[], files text[], runnable text[])
+         ORDER BY position`,
+        [
+          JSON.stringify(
+            pairs.map(([actor, subject], position) => ({
+              position,
+              subject,
+              person: actor.id,
+              groups: groupsOf(actor),
+              folders: foldersWith(actor, 'VIEW'),
+              files: runFilesWith(actor, 'VIEW'),
+              runnable: runFilesWith(actor, 'RUN'),
+            })),
+          ),
+        ],
       );
       return rows.map((row) => row.answer);
     });
@@ -56,9 +81,9 @@ export function createInbox({ db, feed }: Platform): Inbox {
   }
 
   return {
-    unseenCount: (personId, automationId) =>
-      automationId ? countOfAutomation([personId, automationId]) : countAll([personId, '']),
-    hasSeen: (personId, noticeId) => isSeen([personId, String(noticeId)]),
+    unseenCount: (actor, automationId) =>
+      automationId ? countOfAutomation([actor, automationId]) : countAll([actor, '']),
+    hasSeen: (actor, noticeId) => isSeen([actor, String(noticeId)]),
     async markSeen(personId, { ids, automationId = '' }) {
       if (ids) {
         await db.query(
@@ -76,13 +101,15 @@ export function createInbox({ db, feed }: Platform): Inbox {
       }
       feed.publish(db, TOPICS.notices, 'seen');
     },
-    async follow() {
+    async follow(readerNow) {
       let after = await newestId();
       return stoppable(async function* (signal) {
         for await (const _hints of feed.watch(TOPICS.notices, null, signal)) {
           for (let more = true; more;) {
-            const page = await db.prisma.notice.findMany({
-              where: { id: { gt: after } },
+            const { actor, rows } = await readerNow();
+            const forOthers = { closedAt: null, NOT: askedOf(actor) };
+            const page = await rows.notice.findMany({
+              where: { id: { gt: after }, NOT: { wait: { is: forOthers } } },
               orderBy: { id: 'asc' },
               take: PAGE_SIZE,
             });

@@ -60,7 +60,7 @@ export function createIntents(deps: CopilotDeps): Intents {
           const thread = await db.prisma.thread.findUnique({ where: { id: intent.threadId } });
           // An MCP client brings its own model, so its person needs no key here.
           if (thread?.mcpTokenName === null) await requireMode(deps, actor, 'EXECUTION');
-          const checked = await checkLaunch(deps, parseJson<Launch>(intent.launch), inputs);
+          const checked = await checkLaunch(deps, actor, parseJson<Launch>(intent.launch), inputs);
           if (checked.run?.planId !== formOf(intent).planId) {
             throw new AppError(
               'workflow_changed',

@@ -2,13 +2,15 @@ import { v7 as uuid } from 'uuid';
 import { AppError } from '../../platform/errors.ts';
 import { canonicalJson, type JsonObject } from '../../platform/json.ts';
 import type { RerunRequest, RunRequest, ScriptRequest, WorkflowRequest } from '../../runs/run-request.ts';
-import type { PreparedRun } from '../../runs/launch/launcher.ts';
+import { launchDeed, type PreparedRun } from '../../runs/launch/launcher.ts';
 import type { RunPreview } from '../../runs/launch/preview.ts';
 import type { CopilotDeps } from '../deps.ts';
 import { requireQuota, spendQuota } from '../quotas.ts';
 import type { ThreadChange } from '../thread-change.ts';
 import { withdrawIntent } from './intent-endings.ts';
 import { refreshFixes, requireOpenFailure } from './open-failure.ts';
+import { audit } from '../../access/audit.ts';
+import type { Actor } from '../../access/actor.ts';
 
 const INTENT_LIFETIME_MS = 5 * 60_000;
 
@@ -27,6 +29,7 @@ export interface Launch {
 }
 
 interface CheckedLaunch {
+  actor: Actor;
   launch: Launch;
   preview: RunPreview;
   rerunKey: string | null;
@@ -49,13 +52,14 @@ export function requestOf({ ownerId, threadId, target }: Omit<Launch, 'triesFix'
 /** Writes nothing. `secureInputs` are what the secure form posted. */
 export async function checkLaunch(
   { db, runs, keyring }: CopilotDeps,
+  actor: Actor,
   launch: Launch,
   secureInputs?: JsonObject,
 ): Promise<CheckedLaunch> {
   const { ownerId, target } = launch;
   if (launch.triesFix && 'rerunOf' in target) await requireOpenFailure(db, target.rerunOf);
   const request = { ...requestOf(launch), secureInputs };
-  const preview = await runs.preview(request);
+  const preview = await runs.preview(actor, request);
   const canAsk = !secureInputs && preview.blockers.some(({ code }) => code === 'password_required');
   const blockers = preview.blockers.filter(({ code }) => !(canAsk && ASKABLE.has(code)));
   if (blockers[0]) throw new AppError(blockers[0].code, blockers.map(({ message }) => message).join('\n'));
@@ -68,10 +72,11 @@ export async function checkLaunch(
     !!target.fromFailure,
   ];
   return {
+    actor,
     launch,
     preview,
     rerunKey: sameness ? keyring.digest(canonicalJson([ownerId, sameness])) : null,
-    run: canAsk ? null : await runs.prepare(request),
+    run: canAsk ? null : await runs.prepare(actor, request),
   };
 }
 
@@ -98,6 +103,11 @@ export async function commitLaunch(
 
   await spendQuota(deps, tx, launch.ownerId, 'launches');
   await deps.runs.insertRerun(tx, run);
+  const deed = launchDeed(run);
+  await audit(tx, checked.actor, {
+    ...deed,
+    detail: [deed.detail, `through the copilot in thread ${thread.id}`].flat(),
+  });
   await change.show({ kind: 'RUN', subjectId: run.id });
   await refreshFixes(change);
   return { status: 'started', runId: run.id };

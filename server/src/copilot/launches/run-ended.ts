@@ -4,6 +4,7 @@ import type { CopilotDeps } from '../deps.ts';
 import { ThreadChange } from '../thread-change.ts';
 import { addFinishedTurn, queueTurn } from '../turns/lifecycle.ts';
 import { refreshFixes } from './open-failure.ts';
+import { mayOnRun } from '../../access/policy.ts';
 
 /** This runs inside the commit that ends every run, so it only queues jobs. */
 export function createRunListener({ queue }: CopilotDeps): RunListener {
@@ -27,7 +28,9 @@ export async function onRunEnded(deps: CopilotDeps, runId: string): Promise<void
     omit: { output: true, response: true },
   });
   if (!launch || !run) return;
-  const where = run.status === 'FAILED' ? await whereItFailed(deps, run) : null;
+  const owner = await deps.access.actorOf(run.ownerId);
+  const isToBeTold = run.status === 'FAILED' && owner && mayOnRun(owner, 'VIEW', run);
+  const where = isToBeTold ? await whereItFailed(deps, run) : null;
 
   await db.transaction(async (tx) => {
     const change = await ThreadChange.open(deps, tx, { id: launch.threadId });

@@ -2,15 +2,22 @@ import { parseDefinition } from '../../automations/definition.ts';
 import type { Store } from '../../platform/database.ts';
 import { reachOf } from '../../platform/usage.ts';
 import type { Change } from './changes.ts';
+import { foldersWith } from '../../access/policy.ts';
+import type { Actor } from '../../access/actor.ts';
 
 /** The ids of the active and paused automations whose next run would use a changed version. */
-export async function automationsAffectedBy(store: Store, changes: Change[]): Promise<string[]> {
+export async function automationsAffectedBy(
+  store: Store,
+  actor: Actor,
+  changes: Change[],
+): Promise<string[]> {
   const edits = changes.filter(({ baseVersionId }) => baseVersionId !== null);
   const reach = await reachOf(store, edits);
   const automations = await store.prisma.automation.findMany({
     where: {
       id: { in: reach.filter(({ kind }) => kind === 'automation').map(({ id }) => id) },
       state: { in: ['ACTIVE', 'PAUSED'] },
+      folder: { in: foldersWith(actor, 'VIEW') ?? undefined },
     },
     select: { id: true, workflowId: true, definition: true },
   });

@@ -13,6 +13,7 @@ import { ThreadChange } from '../thread-change.ts';
 import { automationsAffectedBy } from './affected.ts';
 import { applyChanges, type Change, changesOf, documentsOf } from './changes.ts';
 import { readerOfThread } from './seen-versions.ts';
+import { readActor } from '../../access/actors.ts';
 
 export interface Proposals {
   /** The result is the thread's id. With `rerun`, the thread has its new run or its secure form by then. */
@@ -24,8 +25,8 @@ export interface Proposals {
   ): Promise<Receipt<string>>;
   /** Returns the thread's id. */
   discardProposal(actor: Actor, proposalId: string): Promise<string>;
-  automationsAffectedBy(changes: Change[]): Promise<string[]>;
-  automationsBrokenBy(changes: Change[]): Promise<BrokenAutomation[]>;
+  automationsAffectedBy(actor: Actor, changes: Change[]): Promise<string[]>;
+  automationsBrokenBy(actor: Actor, changes: Change[]): Promise<BrokenAutomation[]>;
 }
 
 /** The request that applies a fix starts its re-run. The job does so only if that process dies in between. */
@@ -92,8 +93,9 @@ export function createProposals(deps: CopilotDeps): Proposals {
         return threadId;
       }),
 
-    automationsAffectedBy: (changes) => automationsAffectedBy(db, changes),
-    automationsBrokenBy: async (changes) => automationsBrokenBy(db, await documentsOf(deps, changes)),
+    automationsAffectedBy: (actor, changes) => automationsAffectedBy(db, actor, changes),
+    automationsBrokenBy: async (actor, changes) =>
+      automationsBrokenBy(db, actor, await documentsOf(deps, actor, changes)),
   };
 }
 
@@ -114,7 +116,12 @@ export async function startDueRerun(deps: CopilotDeps, id: string): Promise<void
 
   try {
     const target = { rerunOf: proposal.fixesRunId, fromFailure: true };
-    const checked = await checkLaunch(deps, { ownerId, threadId, target, triesFix: true });
+    const checked = await checkLaunch(deps, await readActor(db, ownerId), {
+      ownerId,
+      threadId,
+      target,
+      triesFix: true,
+    });
     await once((change) => commitLaunch(deps, change, checked));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;

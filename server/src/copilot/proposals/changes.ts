@@ -123,7 +123,7 @@ export async function saveChanges(
   for (const change of changes) {
     if (change.kind !== 'automation') continue;
     const unsaved = await savedDocuments(tx, [change.input.workflowId ?? '']);
-    const checked = await automations.check(change.input, { store: tx, unsaved });
+    const checked = await automations.check(actor, change.input, { store: tx, unsaved });
     await automations.insert(tx, actor, checked, { paused: true });
   }
 }
@@ -131,11 +131,13 @@ export async function saveChanges(
 /** The workflows among these changes, parsed. One that has become invalid since is left out. */
 export async function documentsOf(
   { db, library }: CopilotDeps,
+  actor: Actor,
   changes: Change[],
 ): Promise<WorkflowDocument[]> {
   const ofKind = (wanted: Change['kind']) => changes.filter(({ kind }) => kind === wanted);
   const validations = await library.validateAll(
     db,
+    actor,
     ofKind('workflow').map(({ after }) => after),
     { unsavedScripts: ofKind('script').map(({ id }) => id) },
   );

@@ -23,7 +23,7 @@ export async function proposedWorkflow(
   context: CopilotToolContext,
   id: string,
 ): Promise<WorkflowDocument | undefined> {
-  const documents = await documentsOf(context, await proposedChanges(context));
+  const documents = await documentsOf(context, context.turn.actor, await proposedChanges(context));
   return documents.find((document) => document.id === id);
 }
 
@@ -41,12 +41,16 @@ export async function propose(context: CopilotToolContext, added: Change): Promi
   }
   await rehearse(context, changes);
   await turn.change((change) => store(change, turn.id, changes));
-  const broken = await automationsBrokenBy(db, await documentsOf(context, changes));
+  const broken = await automationsBrokenBy(
+    db,
+    turn.actor,
+    await documentsOf(context, context.turn.actor, changes),
+  );
   const stale = (await staleChanges(db, changes)).map(nameOf);
   return toJson({
     status: 'proposed',
     changes: changes.map(nameOf),
-    affected_automations: await automationsAffectedBy(db, changes),
+    affected_automations: await automationsAffectedBy(db, turn.actor, changes),
     broken_automations: broken.length > 0 ? broken : undefined,
     warning:
       stale.length > 0

@@ -5,17 +5,19 @@ import { type Json, parseJson } from '../../platform/json.ts';
 import type { CopilotDeps } from '../deps.ts';
 import type { ThreadChange } from '../thread-change.ts';
 import type { GateReason, LaunchGate } from '../turns/launch-gate.ts';
+import { rowsFor, type Rows } from '../../access/visible-rows.ts';
 
 /** The turn that a tool is called in: one held by a worker, or a single MCP call. */
 export interface TurnScope {
   id: string;
+  /** As they stood when the present call began. */
   actor: Actor;
   thread: Pick<Thread, 'id' | 'automationId' | 'throughNumber'>;
   gate: LaunchGate;
   /** Set for an MCP call, whose caller sees no cards and needs a link to the app instead. */
   link?: string;
-  /** Read for each call, because the mode or the person's role can be lowered in the middle of a turn. */
-  mode(): Promise<ThreadMode>;
+  /** Reads `actor` again and gives the mode, since either can be lowered in the middle of a turn. */
+  refresh(): Promise<ThreadMode>;
   /** One transaction on the thread. It is refused once the turn was stopped or has moved to another worker. */
   change<T>(work: (change: ThreadChange) => Promise<T>): Promise<T>;
 }
@@ -42,4 +44,9 @@ export function defineCopilotTool<Args>(tool: CopilotTool<Args>): CopilotTool {
 /** Drops `undefined` and writes times as text. */
 export function toJson(value: unknown): Json {
   return parseJson(JSON.stringify(value));
+}
+
+/** The database as the turn's person may see it. */
+export function rowsOf({ db, turn }: CopilotToolContext): Rows {
+  return rowsFor(db, turn.actor);
 }

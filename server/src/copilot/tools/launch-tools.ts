@@ -28,7 +28,7 @@ function launch(target: RunTarget, context: CopilotToolContext): Promise<Json> {
   const { turn } = context;
   return turn.gate.pass(async () => {
     const request = { ownerId: turn.actor.id, threadId: turn.thread.id, target, triesFix: false };
-    const checked = await checkLaunch(context, request);
+    const checked = await checkLaunch(context, turn.actor, request);
     const outcome = await turn.change((change) => commitLaunch(context, change, checked));
     const result = 'runId' in outcome ? { run_id: outcome.runId } : { link: turn.link };
     return toJson({ status: outcome.status, ...result, note: NEXT_STEPS[outcome.status] });
@@ -46,6 +46,7 @@ const previewWorkflow = defineCopilotTool({
   async execute({ workflow_id: workflowId, inputs }, { runs, turn }) {
     const target = { workflowId, inputs };
     const preview = await runs.preview(
+      turn.actor,
       requestOf({ ownerId: turn.actor.id, threadId: turn.thread.id, target }),
     );
     if (!turn.link)

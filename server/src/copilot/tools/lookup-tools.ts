@@ -3,10 +3,16 @@ import { cadenceOf } from '../../automations/trigger.ts';
 import { parseDefinition } from '../../automations/definition.ts';
 import { notFound } from '../../platform/errors.ts';
 import type { Automation, Script, Workflow } from '../../platform/generated/prisma/client.ts';
-import type { Platform } from '../../platform/platform.ts';
 import { containing, inAnyOf } from '../../platform/search.ts';
 import { noteSeen, readerOfTurn } from '../proposals/seen-versions.ts';
-import { type CopilotTool, defineCopilotTool, toJson } from './copilot-tool.ts';
+import {
+  defineCopilotTool,
+  rowsOf,
+  toJson,
+  type CopilotTool,
+  type CopilotToolContext,
+} from './copilot-tool.ts';
+import { visibleVaults } from '../../access/policy.ts';
 
 // No tool here returns what a run printed, so calling them leaves a turn free to launch.
 
@@ -23,20 +29,20 @@ function listed<Row>(rows: Row[], show: (row: Row) => object): object {
 }
 
 export async function currentWorkflow(
-  { db }: Platform,
+  context: CopilotToolContext,
   id: string,
 ): Promise<(Workflow & { document: string }) | null> {
-  const head = await db.prisma.workflow.findUnique({ where: { id } });
-  const text = head && (await db.prisma.workflowVersion.findUnique({ where: { id: head.versionId } }));
+  const head = await rowsOf(context).workflow.findUnique({ where: { id } });
+  const text = head && (await rowsOf(context).workflowVersion.findUnique({ where: { id: head.versionId } }));
   return text && { ...head, document: text.document };
 }
 
 export async function currentScript(
-  { db }: Platform,
+  context: CopilotToolContext,
   id: string,
 ): Promise<(Script & { source: string }) | null> {
-  const head = await db.prisma.script.findUnique({ where: { id } });
-  const text = head && (await db.prisma.scriptVersion.findUnique({ where: { id: head.versionId } }));
+  const head = await rowsOf(context).script.findUnique({ where: { id } });
+  const text = head && (await rowsOf(context).scriptVersion.findUnique({ where: { id: head.versionId } }));
   return text && { ...head, source: text.source };
 }
 
@@ -52,9 +58,9 @@ export const lookupTools: CopilotTool[] = [
     label: 'List workflows',
     description: 'Lists the saved workflows, with their ids, names and descriptions.',
     parameters: searchable,
-    async execute({ search }, { db }) {
+    async execute({ search }, context) {
       const where = { OR: inAnyOf(['id', 'name'], search) };
-      const rows = await db.prisma.workflow.findMany({ ...firstRows, where, orderBy: { id: 'asc' } });
+      const rows = await rowsOf(context).workflow.findMany({ ...firstRows, where, orderBy: { id: 'asc' } });
       return toJson(
         listed(rows, ({ id, name, description, folder }) => ({ workflow_id: id, name, description, folder })),
       );
@@ -84,11 +90,16 @@ export const lookupTools: CopilotTool[] = [
     label: 'List scripts',
     description: 'Lists the scripts in the library, with their ids, languages and descriptions.',
     parameters: searchable,
-    async execute({ search }, { db }) {
+    async execute({ search }, context) {
       const where = { id: containing(search) };
-      const rows = await db.prisma.script.findMany({ ...firstRows, where, orderBy: { id: 'asc' } });
+      const rows = await rowsOf(context).script.findMany({ ...firstRows, where, orderBy: { id: 'asc' } });
       return toJson(
-        listed(rows, ({ id, language, description }) => ({ script_id: id, language, description })),
+        listed(rows, ({ id, language, description, folder }) => ({
+          script_id: id,
+          language,
+          description,
+          folder,
+        })),
       );
     },
   }),
@@ -117,28 +128,32 @@ export const lookupTools: CopilotTool[] = [
     description:
       'Lists servers with their tags, and the names of credentials and secrets. It never gives a secret value. In a workflow, write `name`, or `vault/name` when two vaults have that name.',
     parameters: searchable,
-    async execute({ search }, { db, vault }) {
+    async execute({ search }, context) {
       const query = { ...firstRows, where: { name: containing(search) }, orderBy: { name: 'asc' as const } };
       const named = { vault: true, name: true } as const;
-      const servers = await db.prisma.server.findMany({
+      const servers = await rowsOf(context).server.findMany({
         ...query,
         include: { credential: { select: named } },
       });
-      const credentials = await db.prisma.credential.findMany({
+      const credentials = await rowsOf(context).credential.findMany({
         ...query,
         select: { ...named, username: true },
       });
-      const secrets = await db.prisma.secret.findMany({ ...query, select: named });
+      const secrets = await rowsOf(context).secret.findMany({ ...query, select: named });
       return toJson({
         servers: listed(servers, (server) => ({
           vault: server.vault,
           name: server.name,
           host: server.host,
           tags: server.tags,
-          default_credential: server.credential?.name,
+          default_credential:
+            server.credential &&
+            (visibleVaults(context.turn.actor)?.includes(server.credential.vault) ?? true)
+              ? server.credential.name
+              : undefined,
           host_key_trusted: server.hostKey !== null,
         })),
-        tags: (await vault.tags()).slice(0, MAX_LISTED),
+        tags: (await context.vault.tags(context.turn.actor)).slice(0, MAX_LISTED),
         credentials: listed(credentials, (credential) => credential),
         secrets: listed(secrets, (secret) => secret),
       });
@@ -150,9 +165,9 @@ export const lookupTools: CopilotTool[] = [
     label: 'List automations',
     description: 'Lists the automations, with their states, triggers and next runs.',
     parameters: searchable,
-    async execute({ search }, { db }) {
+    async execute({ search }, context) {
       const where = { OR: inAnyOf(['id', 'title'], search) };
-      const rows = await db.prisma.automation.findMany({ ...firstRows, where, orderBy: { id: 'asc' } });
+      const rows = await rowsOf(context).automation.findMany({ ...firstRows, where, orderBy: { id: 'asc' } });
       return toJson(listed(rows, automationSummary));
     },
   }),
@@ -162,10 +177,10 @@ export const lookupTools: CopilotTool[] = [
     label: 'Read automation',
     description: "Gives an automation's settings, and the statuses and run ids of its last ten occurrences.",
     parameters: z.strictObject({ automation_id: z.string() }),
-    async execute({ automation_id: id }, { db }) {
-      const automation = await db.prisma.automation.findUnique({ where: { id } });
+    async execute({ automation_id: id }, context) {
+      const automation = await rowsOf(context).automation.findUnique({ where: { id } });
       if (!automation) throw notFound('automation', id);
-      const occurrences = await db.prisma.occurrence.findMany({
+      const occurrences = await rowsOf(context).occurrence.findMany({
         where: { automationId: id },
         select: { number: true, status: true, runId: true, errorCode: true, startedAt: true },
         orderBy: { number: 'desc' },

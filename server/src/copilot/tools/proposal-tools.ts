@@ -48,6 +48,7 @@ const scriptParameters = z.strictObject({
     .optional()
     .describe('bash for a new script, and unchanged for an existing one.'),
   description: z.string().optional().describe('One line, naming any environment variables that it reads.'),
+  folder: z.string().optional().describe('Unchanged when left out.'),
 });
 
 async function proposeScript(
@@ -59,10 +60,11 @@ async function proposeScript(
   const baseVersionId = await baseOf(context, intent, { kind: 'script', id }, old);
   const language = given.language ?? old?.language ?? 'bash';
   const description = given.description ?? old?.description ?? null;
-  // The language and description are in the diff only when they change.
+  // These are in the diff only when they change.
   const settings = [
     ['language', old?.language ?? 'bash', language],
     ['description', old?.description ?? null, description],
+    ['folder', old?.folder ?? null, given.folder ?? old?.folder ?? null],
   ].filter(([, before, after]) => before !== after);
   const heading = (side: 1 | 2) =>
     settings.map((row) => (row[side] ? `[${row[0]}] ${row[side]}\n` : '')).join('');
@@ -72,7 +74,7 @@ async function proposeScript(
     baseVersionId,
     before: old ? heading(1) + old.source : '',
     after: heading(2) + source,
-    input: { id, source, language, description },
+    input: { id, source, language, description, folder: given.folder },
   });
 }
 
@@ -84,7 +86,7 @@ async function proposeWorkflow(intent: Intent, document: string, context: Copilo
   const { value } = await readSourceAside(document);
   const id = isJsonObject(value) ? value.id : undefined;
   if (typeof id !== 'string')
-    throw invalidWorkflow(undefined, (await context.library.validate(document)).problems);
+    throw invalidWorkflow(undefined, (await context.library.validate(context.turn.actor, document)).problems);
   const old = await currentWorkflow(context, id);
   const baseVersionId = await baseOf(context, intent, { kind: 'workflow', id }, old);
   return propose(context, {
@@ -152,6 +154,7 @@ export const proposalTools: CopilotTool[] = [
     parameters: z.strictObject({
       automation_id: shape.id.describe('Such as nightly-backup.'),
       title: shape.title,
+      folder: shape.folder,
       workflow_id: shape.workflowId,
       inputs: shape.inputs,
       prompt: shape.prompt,
@@ -170,7 +173,9 @@ export const proposalTools: CopilotTool[] = [
       };
       const asked = toJson({ id: automation_id, ...same, ...renamed }) as AutomationInput;
       const proposed = await proposedWorkflow(context, workflow_id ?? '');
-      const { id } = await context.automations.check(asked, { unsaved: proposed ? [proposed] : [] });
+      const { id } = await context.automations.check(context.turn.actor, asked, {
+        unsaved: proposed ? [proposed] : [],
+      });
       refuseWithheldInputs(same.inputs);
       const input = { id, ...asked };
       const after = stringify({ ...input, state: 'PAUSED' });

@@ -7,6 +7,7 @@ import { asText, type Json } from '../../platform/json.ts';
 import type { NodeRun } from '../../runs/history.ts';
 import { openFailure } from '../launches/open-failure.ts';
 import { type CopilotTool, type CopilotToolContext, defineCopilotTool, toJson } from './copilot-tool.ts';
+import { rowsFor } from '../../access/visible-rows.ts';
 
 const LOG_TAIL_CHARS = 6000;
 const NODE_OUTPUT_CHARS = 600;
@@ -21,7 +22,10 @@ async function lookInto(
   id: string,
   { db, turn }: CopilotToolContext,
 ): Promise<Omit<Run, 'output' | 'response'>> {
-  const run = await db.prisma.run.findUnique({ where: { id }, omit: { output: true, response: true } });
+  const run = await rowsFor(db, turn.actor).run.findUnique({
+    where: { id },
+    omit: { output: true, response: true },
+  });
   if (!run) throw notFound('run', id);
   if (!turn.link && (await openFailure(db, id)))
     await turn.change((change) => change.set({ failedRunId: id }));
@@ -91,7 +95,7 @@ const listRuns = defineCopilotTool({
   }),
   async execute(args, { db, turn }) {
     // An error's message can quote a log, so only its code is given here.
-    const runs = await db.prisma.run.findMany({
+    const runs = await rowsFor(db, turn.actor).run.findMany({
       where: {
         workflowId: args.workflow_id,
         scriptId: args.script_id,

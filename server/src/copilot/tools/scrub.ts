@@ -6,9 +6,10 @@ import { inputsOf } from '../../runs/launch/inputs.ts';
 import { documentIn } from '../../runs/paths.ts';
 import { MASK } from '../../vault/masker.ts';
 import { proposedWorkflow } from '../proposals/propose.ts';
-import type { CopilotToolContext } from './copilot-tool.ts';
+import { rowsOf, type CopilotToolContext } from './copilot-tool.ts';
 import { launchTools } from './launch-tools.ts';
 import { argumentNamesOf, toolNamed } from './toolset.ts';
+import { demandOn } from '../../access/visible-rows.ts';
 
 interface ScrubbedCall {
   arguments: JsonObject;
@@ -49,10 +50,10 @@ export async function scrubCall(call: ToolCall, context: CopilotToolContext): Pr
 
 /** Empty when the call names no workflow that can be found. */
 async function inputTypes(args: JsonObject, context: CopilotToolContext): Promise<Map<string, string>> {
-  const { db, library } = context;
+  const rows = rowsOf(context);
   const run =
     typeof args.run_id === 'string'
-      ? await db.prisma.run.findUnique({
+      ? await rows.run.findUnique({
           where: { id: storableText(args.run_id) },
           select: { workflowId: true },
         })
@@ -60,7 +61,10 @@ async function inputTypes(args: JsonObject, context: CopilotToolContext): Promis
   const workflowId = run ? run.workflowId : args.workflow_id;
   if (typeof workflowId !== 'string') return new Map();
   try {
-    const saved = async () => documentIn(await library.plan(workflowId));
+    const saved = async () => {
+      if (!run) await demandOn(context.db, context.turn.actor, 'VIEW', { kind: 'workflow', id: workflowId });
+      return documentIn(await context.library.plan(workflowId));
+    };
     const document = (await proposedWorkflow(context, workflowId)) ?? (await saved());
     return new Map(inputsOf(document).map(({ id, type }) => [id, type]));
   } catch (error) {

@@ -11,6 +11,7 @@ import { launchTools } from './launch-tools.ts';
 import { lookupTools } from './lookup-tools.ts';
 import { proposalTools } from './proposal-tools.ts';
 import { runTools } from './run-tools.ts';
+import { demandSubject } from '../discussions.ts';
 
 const COPILOT_TOOLS: readonly CopilotTool[] = [
   ...lookupTools,
@@ -33,13 +34,14 @@ export function toolsetFor(
     tools: COPILOT_TOOLS.filter(
       (tool) => modeAllows(mode, tool.mode) && (isDiscussion || !tool.onlyInDiscussions),
     ),
-    async allow(tool, args, { turn }) {
+    async allow(tool, args, { db, turn }) {
       if (Object.values(args as object).some((value) => typeof value === 'string' && value.includes('\0'))) {
         throw new AppError('invalid_arguments', 'An argument holds a NUL character. Leave it out.');
       }
-      if (tool.mode !== 'RESEARCH' && !modeAllows(await turn.mode(), tool.mode)) {
+      if (!modeAllows(await turn.refresh(), tool.mode)) {
         throw new AppError('tool_not_allowed', `The thread has left ${modeName(tool.mode)} mode.`);
       }
+      if (tool.onlyInDiscussions) await demandSubject(db, turn.actor, turn.thread);
       // Closed before the call, since even its error could carry what it read.
       if (tool.closesGate) turn.gate.close(tool.closesGate);
     },

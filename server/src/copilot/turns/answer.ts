@@ -16,6 +16,8 @@ import { LaunchGate } from './launch-gate.ts';
 import { messagesOf } from './messages.ts';
 import { TurnRecorder } from './recorder.ts';
 import { systemPrompt } from './system-prompt.ts';
+import { demandSubject } from '../discussions.ts';
+import type { Actor } from '../../access/actor.ts';
 
 /** A turn in the hands of this worker. `turn` is its row as it was before the claim. */
 export interface HeldTurn extends Pick<TurnScope, 'change'> {
@@ -33,6 +35,7 @@ export async function answerTurn(deps: CopilotDeps, held: HeldTurn): Promise<voi
 
   const scope = await scopeOf(deps, held);
   await requireMode(deps, scope.actor, thread.mode);
+  await demandSubject(deps.db, scope.actor, thread);
   const model = await deps.agents.modelKeys.resolve(thread.ownerId);
   if (model.shared && turn.attempts === 0) {
     await scope.change(({ tx }) => spendQuota(deps, tx, thread.ownerId, 'sharedKeyTurns'));
@@ -70,19 +73,25 @@ export async function answerTurn(deps: CopilotDeps, held: HeldTurn): Promise<voi
 }
 
 async function scopeOf({ db, access }: CopilotDeps, { thread, turn, change }: HeldTurn): Promise<TurnScope> {
-  const person = await access.actorOf(thread.ownerId);
-  if (!person) throw new AppError('forbidden', 'Your access has ended, so the copilot cannot act for you.');
   const trail = access.openTrail({ address: 'copilot', action: 'copilot', threadId: thread.id });
-  return {
+
+  async function readActor(): Promise<Actor> {
+    const person = await access.actorOf(thread.ownerId);
+    if (!person) throw new AppError('forbidden', 'Your access has ended, so the copilot cannot act for you.');
+    return { ...person, trail };
+  }
+
+  const scope: TurnScope = {
     id: turn.id,
-    actor: { ...person, trail },
+    actor: await readActor(),
     thread,
     gate: new LaunchGate(turn.diagnosedRunId ? 'unprompted' : turn.attempts > 0 ? 'interrupted' : null),
-    async mode() {
-      const now = await access.actorOf(person.id);
-      if (!now || !may(now, 'act')) return 'RESEARCH';
+    async refresh() {
+      scope.actor = await readActor();
+      if (!may(scope.actor, 'act')) return 'RESEARCH';
       return (await db.prisma.thread.findUnique({ where: { id: thread.id } }))?.mode ?? 'RESEARCH';
     },
     change,
   };
+  return scope;
 }

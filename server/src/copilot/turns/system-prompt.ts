@@ -6,6 +6,9 @@ import type { Thread, ThreadMode } from '../../platform/generated/prisma/client.
 import type { CopilotDeps } from '../deps.ts';
 import { changesOf, nameOf } from '../proposals/changes.ts';
 import { WORKFLOW_GUIDE } from '../workflow-guide.ts';
+import { rowsFor } from '../../access/visible-rows.ts';
+import { foldersWith } from '../../access/policy.ts';
+import { someOf } from '../../access/deeds.ts';
 
 // The server enforces every rule. The prompt states them only so that the model does not waste turns finding out.
 
@@ -46,17 +49,18 @@ export async function systemPrompt(deps: CopilotDeps, thread: Thread, actor: Act
   const sections = [
     ROLE,
     MODE_RULES[thread.mode],
-    writes && (await authoringGuide(deps)),
+    writes && (await authoringGuide(deps, actor)),
     thread.automationId !== null && discussionNote(thread),
     `# Now\nIt is ${deps.clock.now().toISOString()}. The person's role is ${actor.role.toLowerCase()}.`,
-    ...(await threadState(deps, thread)),
+    granteeNote(actor),
+    ...(await threadState(deps, thread, actor)),
   ];
   return sections.filter(Boolean).join('\n\n');
 }
 
 /** All that a model needs to write a workflow for this installation. */
-export async function authoringGuide({ tools }: CopilotDeps): Promise<string> {
-  const signatures = (await tools.list()).slice(0, 100).map(signatureOf);
+export async function authoringGuide({ tools }: CopilotDeps, actor: Actor): Promise<string> {
+  const signatures = (await tools.listFor(actor)).slice(0, 100).map(signatureOf);
   return `${WORKFLOW_GUIDE}\n\nTools for \`tool\` nodes (? marks an optional argument):\n${signatures.join('\n')}`;
 }
 
@@ -69,6 +73,11 @@ function signatureOf(tool: Tool): string {
   return `- ${tool.name}(${names.join(', ')}): ${clipped(tool.description, 200)}`;
 }
 
+function granteeNote(actor: Actor): string | false {
+  const folders = foldersWith(actor, 'EDIT');
+  return !!folders?.length && `What you propose needs a \`folder\` that they may edit: ${someOf(folders)}.`;
+}
+
 function discussionNote({ automationId, throughNumber, mode }: Thread): string {
   const history =
     mode === 'EXECUTION'
@@ -79,10 +88,10 @@ This thread discusses the automation "${automationId}" up to occurrence ${throug
 }
 
 /** What has happened to the thread's cards since the model made them. */
-async function threadState({ db, clock }: CopilotDeps, thread: Thread): Promise<string[]> {
+async function threadState({ db, clock }: CopilotDeps, thread: Thread, actor: Actor): Promise<string[]> {
   const where = { threadId: thread.id };
   const launches = await db.prisma.threadLaunch.findMany({ where, orderBy: { runId: 'desc' }, take: RECENT });
-  const runs = await db.prisma.run.findMany({
+  const runs = await rowsFor(db, actor).run.findMany({
     where: { id: { in: launches.map(({ runId }) => runId) } },
     select: { id: true, workflowId: true, scriptId: true, status: true },
     orderBy: { id: 'desc' },

@@ -1,11 +1,14 @@
+import type { Agents } from '../../agents/agents.ts';
+import type { VaultNames } from '../../vault/targets.ts';
+import type { Vault } from '../../vault/vault.ts';
+import { objectionToUsing } from '../../access/reach.ts';
+import type { Actor } from '../../access/actor.ts';
 import type { z } from 'zod';
-import type { AgentStore } from '../../agents/agent-store.ts';
 import type { Tool } from '../../agents/tool.ts';
 import type { Store } from '../../platform/database.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
-import type { ResourceKind } from '../../platform/usage.ts';
-import type { EntryKind } from '../../vault/names.ts';
+import type { Resource, ResourceKind } from '../../platform/usage.ts';
 import type { NodeBody, WorkflowDocument } from '../document.ts';
 import { type ServerFitter, serverFitter } from '../input-values.ts';
 import type { InputDeclaration } from '../node-shape.ts';
@@ -24,17 +27,19 @@ export interface Catalog {
   automationSchema: z.ZodType;
   workflow(id: string): Promise<Outline | undefined>;
   tool(name: string): Promise<Tool | undefined>;
-  fitServer: ServerFitter;
+  fitServer(vaults: VaultNames): ServerFitter;
   /** The id that its usage is recorded under, or why it cannot be used. */
-  resolve(kind: ResourceKind, name: string): Promise<string | AppError>;
+  resolve(kind: ResourceKind, name: string, vaults: VaultNames): Promise<string | AppError>;
+  /** Why the person who is editing may not use it. */
+  barrierTo(resource: Resource): Promise<string | undefined>;
 }
 
 export interface CatalogDeps {
   shapes: Shapes;
   /** What `automationDefaults` must fit. The root hands it down from the automations. */
   automationSchema: z.ZodType;
-  vault: { qualify(kind: EntryKind, name: string, store: Store): Promise<string> };
-  agents: Pick<AgentStore, 'exists' | 'get'>;
+  vault: Pick<Vault, 'qualify'>;
+  agents: Pick<Agents, 'exists' | 'get' | 'skills'>;
   tools: { find(name: string, store: Store): Promise<Tool | undefined> };
 }
 
@@ -43,6 +48,8 @@ export interface Pending {
   workflows?: ReadonlyMap<string, Outline>;
   scripts?: readonly string[];
   agents?: readonly string[];
+  /** Set when whoever saves them reaches only what is granted. */
+  grantee?: Actor;
 }
 
 export function createCatalog(
@@ -68,11 +75,18 @@ export function createCatalog(
     );
   }
 
-  async function resolve(kind: ResourceKind, name: string): Promise<string> {
+  async function barrierTo({ kind, id }: Resource): Promise<string | undefined> {
+    const isPending =
+      kind === 'script' ? pending.scripts?.includes(id) : kind === 'workflow' && pending.workflows?.has(id);
+    if (!pending.grantee || isPending || id.includes('\0')) return undefined;
+    return (await objectionToUsing(store, pending.grantee, [{ kind, id }]))?.message;
+  }
+
+  async function resolve(kind: ResourceKind, name: string, vaults: VaultNames): Promise<string> {
     // Postgres refuses even to compare text that holds NUL.
     if (name.includes('\0')) throw notFound(kind, name);
     if (kind === 'server' || kind === 'credential' || kind === 'secret' || kind === 'variable')
-      return vault.qualify(kind, name, store);
+      return vault.qualify(kind, name, store, vaults);
     if (kind === 'script' && (pending.scripts?.includes(name) || (await versions.script(name)))) return name;
     if (kind === 'agent' && (pending.agents?.includes(name) || (await agents.exists(name, store))))
       return name;
@@ -83,10 +97,11 @@ export function createCatalog(
     automationSchema,
     workflow: (id) => once(`workflow ${id}`, async () => pending.workflows?.get(id) ?? storedOutline(id)),
     tool: (name) => once(`tool ${name}`, () => tools.find(name, store)),
-    fitServer: serverFitter(store),
-    resolve: (kind, name) =>
-      once(`${kind} ${name}`, () =>
-        resolve(kind, name).catch((error: unknown) => {
+    fitServer: (vaults) => serverFitter(store, vaults),
+    barrierTo: (resource) => once(`barrier ${resource.kind} ${resource.id}`, () => barrierTo(resource)),
+    resolve: (kind, name, vaults) =>
+      once(JSON.stringify([kind, name, vaults]), () =>
+        resolve(kind, name, vaults).catch((error: unknown) => {
           if (error instanceof AppError) return error;
           throw error;
         }),

@@ -1,3 +1,4 @@
+import { EVERY_VAULT, vaultOf } from '../../access/reach.ts';
 import { AppError } from '../../platform/errors.ts';
 import { asText, isJsonObject } from '../../platform/json.ts';
 import { valueAt } from '../../platform/parse.ts';
@@ -74,10 +75,20 @@ export async function checkDocument(
   const variables = new Map<string, string>();
   const objectionToNesting = nestingCheck(header.id, catalog);
 
+  const { vaults } = header;
+  const whereSought = vaults ? ` This workflow's vaults are: ${listOf(vaults) || 'none'}.` : '';
+
+  async function mayUse(resource: Resource, field: FieldPath, report: Report): Promise<boolean> {
+    const barrier = await catalog.barrierTo(resource);
+    if (barrier) report(field, barrier);
+    return !barrier;
+  }
+
   async function checkExists(kind: ResourceKind, name: string, field: FieldPath, report: Report) {
-    const found = await catalog.resolve(kind, name);
-    if (found instanceof AppError) report(field, found.message);
-    else use(kind, found);
+    const found = await catalog.resolve(kind, name, vaults);
+    if (found instanceof AppError)
+      report(field, found.message + (vaultOf({ kind, id: name }) ? whereSought : ''));
+    else if (await mayUse({ kind, id: found }, field, report)) use(kind, found);
     if (kind === 'variable' && typeof found === 'string') variables.set(name, found);
   }
 
@@ -89,7 +100,7 @@ export async function checkDocument(
     if (objection) report(field, objection);
     else if (secret) await checkExists('secret', secret, field, report);
     else if (input.type === 'server' && input.withinTag) {
-      const fit = await catalog.fitServer(asText(value), input);
+      const fit = await catalog.fitServer(vaults)(asText(value), input);
       const message = objectionToFit(fit);
       if (message) saveOnly.push({ path: [...at, ...field], message });
       if ('value' in fit) await checkExists('server', asText(fit.value), field, report);
@@ -110,13 +121,16 @@ export async function checkDocument(
     if (facts.input?.default !== undefined)
       await checkValue({ value: facts.input.default, input: facts.input, field: ['default'] }, report, at);
     for (const { kind, name, field } of facts.uses) await checkExists(kind, name, field, report);
+    if (facts.picksServers) for (const vault of vaults ?? [EVERY_VAULT.id]) use('vault', vault);
     for (const call of facts.toolCalls) {
+      await mayUse({ kind: 'tool', id: call.name }, [...call.at, 'tool'], report);
       const tool = await catalog.tool(call.name);
       if (tool) checkToolCall(call, tool, report);
       else report([...call.at, 'tool'], `There is no tool "${call.name}".`);
       use('tool', call.name);
     }
     for (const call of facts.subgraphs) {
+      if (!(await mayUse({ kind: 'workflow', id: call.name }, [...call.at, 'workflow'], report))) continue;
       const child = await catalog.workflow(call.name);
       const objection = await objectionToNesting(call.name);
       if (objection || !child)

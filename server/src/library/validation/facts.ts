@@ -31,6 +31,7 @@ export interface Facts {
   toolCalls: Call[];
   subgraphs: Call[];
   problems: { field: FieldPath; message: string }[];
+  picksServers?: boolean;
   branches?: string[];
   input?: InputDeclaration;
 }
@@ -73,10 +74,14 @@ export function factsOf(node: NodeBody, shapes: Shapes): Facts {
         if (name === undefined || (kind === 'server' && isTemplate(name))) return;
         facts.uses.push({ field: [...at, ...field], kind, name });
       },
+      picksServers: () => void (facts.picksServers = true),
       branches: (labels) => void (facts.branches = labels),
       body: (field, inner) => shapes.get(inner.kind)?.survey(inner, surveyAt([...at, ...field], hasServer)),
       withServer: () => surveyAt(at, true),
-      input: (declaration) => void (facts.input = declaration),
+      input(declaration) {
+        facts.input = declaration;
+        if (declaration.withinTag !== undefined) facts.picksServers = true;
+      },
       toolCall: (tool, args) => void facts.toolCalls.push(callOf('args', tool, args)),
       subgraph: (workflowId, inputs) => void facts.subgraphs.push(callOf('inputs', workflowId, inputs)),
       problem: (field, message) => void facts.problems.push({ field: [...at, ...field], message }),

@@ -1,3 +1,9 @@
+import { factsOf } from './facts.ts';
+import { withVaults } from '../with-folder.ts';
+import { AppError } from '../../platform/errors.ts';
+import { demandEdit, vaultOf } from '../../access/reach.ts';
+import { usableVaults } from '../../access/policy.ts';
+import type { Actor } from '../../access/actor.ts';
 import type { Store } from '../../platform/database.ts';
 import { parseJson } from '../../platform/json.ts';
 import { type Resource, usersOf } from '../../platform/usage.ts';
@@ -14,14 +20,18 @@ import {
 import { checkDocument } from './check.ts';
 import { describeProblem, type Finding, type Problem, problemsOf } from './problems.ts';
 import { readSourceAside } from './source-thread.ts';
-import { readStructure } from './structure.ts';
+import { readStructure, type Shapes, type Structure } from './structure.ts';
 
 export interface Validation {
   /** Set whenever the text names one, valid or not. */
   id: string | undefined;
   /** Set when there are no problems. */
   document?: WorkflowDocument;
+  /** What would be stored. It differs from what was written only by a `vaults` line. */
+  text: string;
   problems: Problem[];
+  /** Set when the person may not save it there at all. It is among the problems too. */
+  refusal?: AppError;
   uses: Resource[];
 }
 
@@ -33,35 +43,72 @@ export async function validateTogether(
   pending: Omit<Pending, 'workflows'> = {},
 ): Promise<Validation[]> {
   const outlines = new Map<string, Outline>();
-  const drafts = (await Promise.all(texts.map(readSourceAside))).map((source) => {
+  const drafts = (await Promise.all(texts.map(readSourceAside))).map((source, index) => {
     const structure = readStructure(source.value, deps.shapes);
     const { id } = structure.header;
     if (id !== undefined && outlines.has(id)) {
       source.findings.push({ path: ['id'], message: `Another of these documents also has the id "${id}".` });
     } else if (id !== undefined) outlines.set(id, outlineOf(structure.nodes, deps.shapes));
-    return { id, source, structure };
+    return { id, source, structure, text: texts[index] ?? '' };
   });
   const before = createCatalog(deps, store, pending);
   const after = createCatalog(deps, store, { ...pending, workflows: outlines });
 
   const results: Validation[] = [];
-  for (const { id, source, structure } of drafts) {
+  for (const { id, source, structure, text } of drafts) {
+    const { grantee } = pending;
+    const written = structure.header.vaults;
+    const usable = grantee && usableVaults(grantee);
+    const barred = written?.find((vault) => usable?.includes(vault) === false);
+    if (usable) structure.header.vaults = written?.filter((vault) => usable.includes(vault)) ?? [...usable];
     const checked =
       source.value === undefined ? undefined : await checkDocument(structure, deps.shapes, after);
+    const refusal = grantee && (await refusalToSave(store, grantee, structure.header));
     const misread = new Set(source.findings.map(({ path }) => path.join()));
     const findings = [
       ...source.findings,
       ...(checked?.findings.filter(({ path }) => !misread.has(path.join())) ?? []),
       ...(checked?.saveOnly ?? []),
+      ...(barred ? [{ path: ['vaults'], message: `You may not use the vault "${barred}".` }] : []),
+      ...(refusal ? [{ path: ['folder'], message: refusal.message }] : []),
     ];
     if (id !== undefined && findings.length === 0) {
+      // A grantee who got this far may run every parent, so no hidden one is named.
       findings.push(...(await harmToParents(deps, store, id, outlines, { before, after })));
     }
     const problems = problemsOf(findings, source.value, source.places);
     const document = problems.length === 0 ? checked?.document : undefined;
-    results.push({ id, document, problems, uses: checked?.uses ?? [] });
+    const result = { id, document, text, problems, refusal, uses: checked?.uses ?? [] };
+    results.push(usable && !written ? confined(result, deps.shapes) : result);
   }
   return results;
+}
+
+async function refusalToSave(
+  store: Store,
+  grantee: Actor,
+  { id, folder, name }: Structure['header'],
+): Promise<AppError | undefined> {
+  // Without a name, the header could not be read and its folder is unknown.
+  if (id === undefined || name === undefined) return undefined;
+  return demandEdit(store, grantee, { kind: 'workflow', id }, folder || null).then(
+    () => undefined,
+    (error: unknown) => (error instanceof AppError ? error : Promise.reject(error)),
+  );
+}
+
+/**
+ * Writes a grantee's reach into the document. There it is plain to see, and it outlasts an operator's edit, a restore
+ * and an export, any of which would otherwise let a tag that was meant for one vault match in all.
+ */
+function confined(result: Validation, shapes: Shapes): Validation {
+  const { document, text, uses } = result;
+  if (!document) return result;
+  const vaults = [...new Set(uses.flatMap((used) => vaultOf(used) ?? []))].sort();
+  const picksServers = document.nodes.some((node) => factsOf(node, shapes).picksServers);
+  if (vaults.length === 0 && !picksServers)
+    return { ...result, document: { ...document, vaults: undefined } };
+  return { ...result, document: { ...document, vaults }, text: withVaults(text, vaults) };
 }
 
 /** The problems that stored workflows would gain, at any height above this one. */

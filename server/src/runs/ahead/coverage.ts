@@ -67,7 +67,8 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
     return made;
   }
 
-  const secretFact = (name: string) => fact('', `the secret "${name}"`, () => vault.revealSecret(name));
+  const secretFact = (name: string, vaults?: string[]) =>
+    fact(vaults?.join() ?? '', `the secret "${name}"`, () => vault.revealSecret(name, vaults));
 
   // A target's revision stands for its address, host key, credential and jump hosts.
   const revisionOf = (name: string, credential?: string, vaults?: string[]) =>
@@ -95,11 +96,11 @@ export function coverageIn(deps: CoverageDeps, standing: Standing, typed: Record
       yield fact(document.id, `the input "${input.id}"`, () => [input.type, value]);
       if (input.type !== 'password') continue;
       const secret = secretReferenceIn(asText(value));
-      if (secret) yield secretFact(secret);
+      if (secret) yield secretFact(secret, document.vaults);
       if (isOutermost && Object.hasOwn(typed, input.id))
         yield fact('', `the password "${input.id}"`, () => typed[input.id]);
     }
-    for (const { name } of reads.secrets) yield secretFact(name);
+    for (const { name } of reads.secrets) yield secretFact(name, document.vaults);
     for (const { name } of reads.variables)
       yield fact(document.id, `the variable "${name}"`, () => plan.workflows[document.id]?.variables?.[name]);
   }

@@ -319,6 +319,8 @@ export class Attempt implements NodeContext {
         automationId,
         occurrenceId,
         lineage,
+        granteeIds: [...(run.plan.granted ?? []), run.setting].flatMap(({ granteeId }) => granteeId ?? []),
+        filedUnder: run.filedUnder,
         scripts: run.plan.scripts,
         reach: this.reach,
       },

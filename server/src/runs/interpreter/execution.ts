@@ -1,3 +1,4 @@
+import type { SecretName } from '../plans.ts';
 import type { NodeBody } from '../../library/document.ts';
 import type { Reference } from '../../library/liquid/compile.ts';
 import type { TemplateScope } from '../../library/templates.ts';
@@ -54,7 +55,7 @@ export interface ExecutionParts {
   progress: Progress;
   masker: Masker;
   /** Throws when the secret cannot be had. */
-  secret(name: string): string;
+  secret(wanted: SecretName): string;
 }
 
 export const SECRETS_KEY = 'secrets';
@@ -75,7 +76,7 @@ export class Execution {
   readonly masker: Masker;
   readonly outputs: Outputs;
   readonly pacer: Pacer;
-  readonly secret: (name: string) => string;
+  readonly secret: ExecutionParts['secret'];
   readonly activity: Activity;
   /** By the key that each waits for, the nodes to tell of that signal and of any stop. */
   readonly waiters: Map<string, () => void> = new Map();

@@ -88,7 +88,10 @@ export function createFrame(
       const reference = typeof value === 'string' ? secretReferenceIn(value) : undefined;
       const password = Object.hasOwn(typed, id) ? typed[id] : undefined;
       if (password !== undefined) execution.masker.add(password);
-      frame.passwords.set(id, reference ? execution.secret(reference) : password);
+      frame.passwords.set(
+        id,
+        reference ? execution.secret({ name: reference, vaults: document.vaults }) : password,
+      );
     } else frame.templates.inputs[id] = value;
     frame.shownInputs[id] = type === 'password' ? MASK : value;
     // A node may read an input without an edge from it, and so before the input's own turn.
@@ -111,7 +114,9 @@ export async function subgraphFrame(
     references: false,
     // Asked once, so that a subgraph that has begun is not failed on resuming because its server has lost a tag.
     fitServer: (name, declared) =>
-      journal.step(`server ${declared.id}`, () => serverFitter(task.execution.engine.db)(name, declared)),
+      journal.step(`server ${declared.id}`, () =>
+        serverFitter(task.execution.engine.db, document.vaults)(name, declared),
+      ),
   });
   const [problem] = inputs.problems;
   if (problem) throw new AppError(problem.code, problem.message);

@@ -125,11 +125,11 @@ export class Renderer {
     name: string,
     destination: Destination | undefined,
   ): string | undefined {
-    const { passwords } = this.frame;
+    const { passwords, vaults } = this.frame;
     if (group === 'inputs' && !passwords.has(name)) return undefined;
     if (destination === 'people') return MASK;
     if (destination === undefined) throw secretInData(`\`${group}.${name}\``);
-    const secret = group === 'secrets' ? this.#task.execution.secret(name) : passwords.get(name);
+    const secret = group === 'secrets' ? this.#task.execution.secret({ name, vaults }) : passwords.get(name);
     if (secret === undefined)
       throw new AppError('password_required', `The password "${name}" was not supplied.`);
     this.sentSecrets = true;

@@ -1,8 +1,7 @@
 // An ad-hoc run is a workflow of one script node that is never saved. Its servers are fixed by name when it is launched,
 // so it runs, and re-runs, on those that were shown, whatever happens to their tags.
 import { z } from 'zod';
-import type { Actor } from '../../access/actor.ts';
-import { demand, usableVaults } from '../../access/policy.ts';
+import { usableVaults } from '../../access/policy.ts';
 import { MAX_DOCUMENT_BYTES, type WorkflowDocument } from '../../library/document.ts';
 import { durationSchema } from '../../platform/duration.ts';
 import { AppError } from '../../platform/errors.ts';
@@ -13,7 +12,7 @@ import type { ScriptNode } from '../nodes/script.ts';
 import type { AdHocRequest, RunOrigin } from '../run-request.ts';
 import { findServers } from '../targets/find-servers.ts';
 import { AD_HOC_NODE, namesInWords } from '../words.ts';
-import type { Draft, DraftDeps } from './draft.ts';
+import type { Draft, DraftDeps, DraftOptions } from './draft.ts';
 
 const USUAL_CONCURRENCY = 50;
 
@@ -42,24 +41,18 @@ const adHocSchema = z
 export type AdHoc = z.output<typeof adHocSchema>;
 export type AdHocInput = Omit<z.input<typeof adHocSchema>, 'language'> & { language?: string | null };
 
-/** What to hand to the launcher, or to a preview. It reaches only the vaults that the actor may use. */
-export function adHocRequest(
-  actor: Actor,
-  input: AdHocInput,
-  origin: Omit<RunOrigin, 'ownerId'>,
-): AdHocRequest {
-  demand(actor, 'connect');
-  return {
-    ...origin,
-    ownerId: actor.id,
-    adHoc: parseOrRefuse(adHocSchema, input),
-    vaults: usableVaults(actor),
-  };
+export function adHocRequest(input: AdHocInput, origin: RunOrigin): AdHocRequest {
+  return { ...origin, adHoc: parseOrRefuse(adHocSchema, input) };
 }
 
-export async function draftAdHoc({ library, vault }: DraftDeps, request: AdHocRequest): Promise<Draft> {
+export async function draftAdHoc(
+  { library, vault }: DraftDeps,
+  request: AdHocRequest,
+  { grantee }: DraftOptions,
+): Promise<Draft> {
   const { tag, servers: named, expectedServers, sudo = false, ...script } = request.adHoc;
-  const servers = await findServers(vault.within(request.vaults), { tag, servers: named });
+  const vaults = grantee && usableVaults(grantee);
+  const servers = await findServers(vault.within(vaults), { tag, servers: named });
   if (expectedServers) refuseIfOthers(servers, expectedServers);
   const node: ScriptNode & { id: string } = {
     id: AD_HOC_NODE,
@@ -81,7 +74,10 @@ export async function draftAdHoc({ library, vault }: DraftDeps, request: AdHocRe
   const name = `${sudo ? 'sudo ' : ''}${programOf(script.run)} on ${where}`.slice(0, 200);
   return {
     origin: request,
-    plan: await library.planUnsaved({ id: 'ad-hoc', name, nodes: [node], edges: [] }),
+    plan: await library.planUnsaved(
+      { id: 'ad-hoc', name, vaults: vaults?.slice(), nodes: [node], edges: [] },
+      grantee?.id ?? null,
+    ),
     workflowId: null,
     scriptId: null,
     inputs: { values: {}, typed: {}, problems: [] },

@@ -1,4 +1,6 @@
 import type { Actors } from '../../access/actors.ts';
+import { usableVaults } from '../../access/policy.ts';
+import type { Actor } from '../../access/actor.ts';
 import type { WorkflowDocument, WorkflowNode } from '../../library/document.ts';
 import { serverFitter } from '../../library/input-values.ts';
 import type { Plan } from '../../library/plan.ts';
@@ -47,28 +49,28 @@ export interface Draft {
   carryover?: CarryoverWithAnswers;
 }
 
-/** A preview is sent stand-ins for the passwords that were typed, so with `isPreview` they are not compared. */
-export async function draftOf(
-  deps: DraftDeps,
-  request: RunRequest,
-  { isPreview = false } = {},
-): Promise<Draft> {
-  const draft = await ('rerunOf' in request
-    ? draftRerun(deps, request, isPreview)
-    : 'script' in request
-      ? draftScript(deps, request)
-      : 'adHoc' in request
-        ? draftAdHoc(deps, request)
-        : draftWorkflow(deps, request));
-  for (const { id, type } of inputsOf(documentIn(draft.plan))) {
-    const secret = type === 'password' && secretReferenceIn(asText(draft.inputs.values[id]));
-    if (!secret) continue;
-    await deps.vault.qualify('secret', secret).catch((error: unknown) => {
-      if (!(error instanceof AppError)) throw error;
-      draft.inputs.problems.push({ inputId: id, code: error.code, message: error.message });
-    });
-  }
-  return draft;
+export interface DraftOptions {
+  /** A preview is sent stand-ins for the passwords that were typed, so they are not compared. */
+  isPreview: boolean;
+  /** The starter, if they reach only what is granted. */
+  grantee: Actor | null;
+}
+
+/** Asks nobody's rights: go through `authorisedDraft`. */
+export function draftOf(deps: DraftDeps, request: RunRequest, options: DraftOptions): Promise<Draft> {
+  if ('rerunOf' in request) return draftRerun(deps, request, options);
+  if ('adHoc' in request) return draftAdHoc(deps, request, options);
+  return 'script' in request ? draftScript(deps, request, options) : draftWorkflow(deps, request);
+}
+
+/** A one-off is its starter's own work, so it reaches only as far as they do. */
+function planOneOff(
+  { library }: DraftDeps,
+  document: WorkflowDocument,
+  { grantee }: DraftOptions,
+): Promise<Plan> {
+  const vaults = grantee ? usableVaults(grantee)?.slice() : document.vaults;
+  return library.planUnsaved({ ...document, vaults }, grantee?.id ?? null);
 }
 
 async function draftWorkflow({ db, library }: DraftDeps, request: WorkflowRequest): Promise<Draft> {
@@ -88,7 +90,7 @@ async function draftWorkflow({ db, library }: DraftDeps, request: WorkflowReques
     scriptId: null,
     inputs: await resolveInputs(document, suppliedBy(request, document), {
       references: true,
-      fitServer: serverFitter(db),
+      fitServer: serverFitter(db, document.vaults),
     }),
     trigger: { kind, input, prompt, payload, ...fromSender },
     setting: request.setting ?? {},
@@ -96,7 +98,8 @@ async function draftWorkflow({ db, library }: DraftDeps, request: WorkflowReques
 }
 
 /** A one-off script run is a one-node workflow. Its `env` travels as the trigger's payload, so it stays data. */
-async function draftScript({ db, library, vault }: DraftDeps, request: ScriptRequest): Promise<Draft> {
+async function draftScript(deps: DraftDeps, request: ScriptRequest, options: DraftOptions): Promise<Draft> {
+  const { db, vault } = deps;
   const { id, env = {} } = request.script;
   const prefix = `${request.script.vault}/`;
   const inVault = (name: string) => (name.startsWith(prefix) ? name : prefix + name);
@@ -126,7 +129,7 @@ async function draftScript({ db, library, vault }: DraftDeps, request: ScriptReq
   };
   return {
     origin: request,
-    plan: await library.planUnsaved({ id, name: id, nodes: [node], edges: [] }),
+    plan: await planOneOff(deps, { id, name: id, nodes: [node], edges: [] }, options),
     workflowId: null,
     scriptId: id,
     inputs: { values: {}, typed: {}, problems: [] },
@@ -135,7 +138,7 @@ async function draftScript({ db, library, vault }: DraftDeps, request: ScriptReq
   };
 }
 
-async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boolean): Promise<Draft> {
+async function draftRerun(deps: DraftDeps, request: RerunRequest, options: DraftOptions): Promise<Draft> {
   const { db, library, plans } = deps;
   const old = await db.prisma.run.findUnique({
     where: { id: request.rerunOf },
@@ -148,7 +151,7 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
   const oldPlan = await plans.load(old.planId);
   const plan = request.keepVersions
     ? oldPlan
-    : await (old.workflowId ? library.plan(old.workflowId) : library.planUnsaved(documentIn(oldPlan)));
+    : await (old.workflowId ? library.plan(old.workflowId) : planOneOff(deps, documentIn(oldPlan), options));
   const document = documentIn(plan);
   const oldInputs = parseJson<JsonObject>(old.inputs);
   const inputs = await inputsForRerun(
@@ -177,7 +180,7 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
     const starterId = starterOf(request, setting);
     carryover = await carryoverWithAnswers(deps, question, {
       trigger,
-      typed: isPreview ? {} : inputs.typed,
+      typed: options.isPreview ? {} : inputs.typed,
       starterId,
       isForAnother: plans.needsOf(plan).startedBy && starterId !== starterOf(old, setting),
     });
@@ -188,7 +191,12 @@ async function draftRerun(deps: DraftDeps, request: RerunRequest, isPreview: boo
     );
   }
   return {
-    origin: { ...request, automationId: request.automationId ?? old.automationId ?? undefined },
+    origin: {
+      ...request,
+      // A retry goes on with the first attempt's work, which a later edit does not change.
+      ownerId: request.keepVersions ? old.ownerId : request.ownerId,
+      automationId: request.automationId ?? old.automationId ?? undefined,
+    },
     plan,
     workflowId: old.workflowId,
     scriptId: old.scriptId,
@@ -232,7 +240,7 @@ function inputsForRerun(
   return resolveInputs(
     { ...document, nodes },
     { ...Object.fromEntries(reused), ...overrides },
-    { references: true, fitServer: serverFitter(db) },
+    { references: true, fitServer: serverFitter(db, document.vaults) },
   );
 }
 

@@ -1,3 +1,4 @@
+import { authorisedDraft, type AuthorityDeps, type Starter } from './authority.ts';
 import { v7 as uuid } from 'uuid';
 import type { Actor } from '../../access/actor.ts';
 import { audit, auditAll } from '../../access/audit.ts';
@@ -13,7 +14,7 @@ import { insertKeptNodes } from '../ledger/write-sql.ts';
 import { documentIn } from '../paths.ts';
 import type { RunListener, RunRequest } from '../run-request.ts';
 import { TOPICS } from '../topics.ts';
-import { type Draft, type DraftDeps, draftOf } from './draft.ts';
+import type { Draft } from './draft.ts';
 import { copyKeptWaits } from './kept-answers.ts';
 
 /** A checked run that does not exist until it is inserted. */
@@ -25,7 +26,7 @@ export interface PreparedRun {
 
 export interface Launcher {
   /** Checks a request without writing anything, and throws if it cannot run. Call it outside transactions. */
-  prepare(request: RunRequest): Promise<PreparedRun>;
+  prepare(starter: Starter, request: RunRequest): Promise<PreparedRun>;
   /** Creates the runs and queues their jobs, in a few statements however many there are. */
   insert(tx: Sql, runs: PreparedRun[]): Promise<void>;
   /** Like `insert`, for a re-run that a person asked for: listeners may refuse it. */
@@ -34,7 +35,7 @@ export interface Launcher {
   launch(actor: Actor, commandId: string, request: RunRequest): Promise<Receipt<string>>;
 }
 
-interface LauncherDeps extends Platform, DraftDeps {
+interface LauncherDeps extends Platform, AuthorityDeps {
   commands: Commands;
   queue: Queue<{ runId: string }>;
   listeners: RunListener[];
@@ -46,8 +47,8 @@ const MAX_LAUNCH_BATCH = 250;
 export function createLauncher(deps: LauncherDeps): Launcher {
   const { db, feed, keyring, commands, queue, plans, listeners } = deps;
 
-  async function prepare(request: RunRequest): Promise<PreparedRun> {
-    const draft = await draftOf(deps, request);
+  async function prepare(starter: Starter, request: RunRequest): Promise<PreparedRun> {
+    const draft = await authorisedDraft(deps, starter, request);
     const { problems } = draft.inputs;
     if (problems[0]) throw new AppError(problems[0].code, problems.map(({ message }) => message).join('\n'));
     return { id: uuid(), planId: draft.plan.id, draft };
@@ -117,7 +118,7 @@ export function createLauncher(deps: LauncherDeps): Launcher {
     };
     return commands.afterPreparing(
       command,
-      () => prepare(request),
+      () => prepare(actor, request),
       (run) =>
         run.draft.rerunOf
           ? commands.apply(command, async (tx) => {
@@ -142,6 +143,14 @@ export function launchDeed({ id, draft }: PreparedRun): Deed {
   };
 }
 
+/** Who may see a run: those with a right on its automation's folder, else on its workflow's. A one-off is its starter's. */
+const FILED_UNDER = `CASE
+  WHEN given.automation_id IS NOT NULL THEN
+    (SELECT folder.id FROM automation JOIN folder ON path = automation.folder WHERE automation.id = given.automation_id)
+  WHEN given.workflow_id IS NOT NULL THEN
+    (SELECT folder.id FROM workflow JOIN folder ON path = workflow.folder WHERE workflow.id = given.workflow_id)
+  ELSE given.owner_id END`;
+
 async function insertRuns(tx: Sql, runs: PreparedRun[], keyring: Keyring): Promise<void> {
   const rows = runs.map(({ id, draft: { plan, origin, inputs, ...draft } }) => ({
     id,
@@ -163,8 +172,8 @@ async function insertRuns(tx: Sql, runs: PreparedRun[], keyring: Keyring): Promi
   }));
   const columns = Object.keys(rows[0] ?? {}).join();
   await tx.query(
-    `INSERT INTO run (job_id, ${columns})
-     SELECT id::uuid, ${columns} FROM json_populate_recordset(NULL::run, $1::text::json)`,
+    `INSERT INTO run (job_id, filed_under, ${columns})
+     SELECT id::uuid, ${FILED_UNDER}, ${columns} FROM json_populate_recordset(NULL::run, $1::text::json) AS given`,
     [JSON.stringify(rows)],
   );
 }

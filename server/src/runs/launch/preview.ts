@@ -1,3 +1,5 @@
+import type { Actor } from '../../access/actor.ts';
+import { authorisedDraft, type AuthorityDeps } from './authority.ts';
 import type { WorkflowDocument } from '../../library/document.ts';
 import type { InputDeclaration } from '../../library/node-shape.ts';
 import { AppError, type Failure } from '../../platform/errors.ts';
@@ -12,7 +14,7 @@ import { documentIn } from '../paths.ts';
 import { targetsOf } from '../plan-tree.ts';
 import type { RunRequest } from '../run-request.ts';
 import { isTemplated, targetFields } from '../targets/fields.ts';
-import { type Draft, type DraftDeps, draftOf, nodesToRun } from './draft.ts';
+import { type Draft, nodesToRun } from './draft.ts';
 import { inputsOf } from './inputs.ts';
 import type { EarlierAnswer } from './kept-answers.ts';
 
@@ -64,7 +66,7 @@ export interface RunPreview {
   blockers: Failure[];
 }
 
-export interface PreviewDeps extends DraftDeps, NodeServices {
+export interface PreviewDeps extends AuthorityDeps, NodeServices {
   kinds: Map<string, NodeKind>;
 }
 
@@ -72,8 +74,8 @@ const EACH_ITEM = /^\{\{\s*(item|server\.name)\s*\}\}$/;
 const EMPTY = { planId: null, nodeCount: 0, inputs: {}, targets: [], fields: [], derived: [] };
 
 /** Says what a request would do. It writes nothing and opens no connection. */
-export async function previewOf(deps: PreviewDeps, request: RunRequest): Promise<RunPreview> {
-  const draft = await draftOf(deps, request, { isPreview: true }).catch((error: unknown) => {
+export async function previewOf(deps: PreviewDeps, actor: Actor, request: RunRequest): Promise<RunPreview> {
+  const draft = await authorisedDraft(deps, actor, request, { isPreview: true }).catch((error: unknown) => {
     if (error instanceof AppError && error.code === 'invalid_workflow') return error;
     throw error;
   });
@@ -183,7 +185,7 @@ function fieldsOf(
       pattern,
       min,
       max,
-      options: await library.optionsOf(input),
+      options: await library.optionsOf(input, document.vaults),
       value: problem ? null : type === 'password' ? MASK : (inputs.values[id] ?? null),
       missing: problem !== undefined,
       problem: problem?.code === 'invalid_input' ? problem.message : undefined,

@@ -1,3 +1,5 @@
+import { SHARED } from '../../agents/model/model-keys.ts';
+import { beyondReachOf, EVERY_VAULT } from '../../access/reach.ts';
 import { z } from 'zod';
 import { runAgentTurn } from '../../agents/agent-turn.ts';
 import { compileJsonSchema } from '../../agents/json-schema.ts';
@@ -5,7 +7,7 @@ import { nodeOptions } from '../../library/document.ts';
 import { messageOf } from '../../platform/errors.ts';
 import { asText } from '../../platform/json.ts';
 import { anyJson } from '../../platform/parse.ts';
-import { defineNodeKind } from '../node-kind.ts';
+import { defineNodeKind, type NodeContext } from '../node-kind.ts';
 
 export const agentNode = defineNodeKind({
   kind: 'agent',
@@ -33,12 +35,12 @@ export const agentNode = defineNodeKind({
   hasOutsideEffect: (node, { agents }) => agents.hasOutsideEffect(node.agent),
   async execute(node, context) {
     const { agents, earlierTurns } = context.services;
-    const { ownerId, occurrenceId, setting } = context.run;
+    const { occurrenceId, setting } = context.run;
     const turnId = occurrenceId ?? setting.repeatsOccurrenceId;
     const prompt = asText(context.render(node.prompt, 'people'));
     context.noteMasks();
     context.report({ inputs: { agent: node.agent, prompt } });
-    const agent = await agents.equip(node.agent, ownerId, setting.skills);
+    const agent = await agents.equip(node.agent, await keyHolderOf(context), setting.skills);
     return runAgentTurn(
       agent,
       {
@@ -52,3 +54,13 @@ export const agentNode = defineNodeKind({
     );
   },
 });
+
+/**
+ * A personal key can name a model that says whatever its holder likes. So it answers only in a run that reaches no
+ * further than they do, and any other gets the default shared key.
+ */
+async function keyHolderOf({ run, services: { db, access } }: NodeContext): Promise<string> {
+  const owner = await access.actorOf(run.ownerId);
+  const beyond = owner ? await beyondReachOf(db, owner, run.plan.reach ?? [EVERY_VAULT]) : [];
+  return beyond.length > 0 ? SHARED : run.ownerId;
+}

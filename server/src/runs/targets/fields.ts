@@ -83,6 +83,7 @@ export function surveyTarget(target: NodeTarget, survey: Survey, at: FieldPath =
   for (const field of CHOOSING_FIELDS) survey.template([...at, field], target[field]);
   survey.uses([...at, 'server'], 'server', server);
   survey.uses([...at, 'credential'], 'credential', credential);
+  if (tag !== undefined || withinTag !== undefined) survey.picksServers();
   if (Array.isArray(servers)) {
     servers.forEach((name, index) => survey.uses([...at, 'servers', index], 'server', name));
   } else if (servers !== undefined && !isTemplate(servers)) {

@@ -11,7 +11,7 @@ import { inputsOf } from '../launch/inputs.ts';
 import { Ledger, type LedgerDeps } from '../ledger/ledger.ts';
 import { selectLastSeq } from '../ledger/read-sql.ts';
 import { documentIn } from '../paths.ts';
-import type { Plans } from '../plans.ts';
+import { type Plans, keyOfSecret } from '../plans.ts';
 import { type RunSetting, type RunTrigger, starterOf } from '../run-request.ts';
 import { addressOf } from '../words.ts';
 import { type ClaimedRun, holdOf } from './claim.ts';
@@ -40,16 +40,18 @@ export async function restoreRun(
   // Every secret is known to the masker before any node runs, also after a restart.
   const masker = new Masker();
   const secrets = new Map<string, string | AppError>();
-  const passwords = inputsOf(documentIn(plan)).filter(({ type }) => type === 'password');
-  for (const name of [
-    ...needs.secrets,
-    ...passwords.flatMap(({ id }) => secretReferenceIn(asText(values[id])) ?? []),
-  ]) {
-    const secret = await engine.services.vault.revealSecret(name).catch((error: unknown) => {
-      if (error instanceof AppError) return error;
-      throw error;
-    });
-    secrets.set(name, secret);
+  const document = documentIn(plan);
+  const supplied = inputsOf(document)
+    .flatMap(({ id, type }) => (type === 'password' && secretReferenceIn(asText(values[id]))) || [])
+    .map((name) => ({ name, vaults: document.vaults }));
+  for (const wanted of [...needs.secrets, ...supplied]) {
+    const secret = await engine.services.vault
+      .revealSecret(wanted.name, wanted.vaults)
+      .catch((error: unknown) => {
+        if (error instanceof AppError) return error;
+        throw error;
+      });
+    secrets.set(keyOfSecret(wanted), secret);
     if (typeof secret === 'string') masker.add(secret);
   }
 
@@ -67,8 +69,8 @@ export async function restoreRun(
     ledger: new Ledger(holdOf(run, job), run.hasHistory ? await selectLastSeq(db, id) : 0, deps),
     progress: run.hasHistory ? await loadProgress(db, id, keyring, masker) : noProgress(),
     masker,
-    secret(name) {
-      const secret = secrets.get(name) ?? notFound('secret', name);
+    secret(wanted) {
+      const secret = secrets.get(keyOfSecret(wanted)) ?? notFound('secret', wanted.name);
       if (secret instanceof AppError) throw secret;
       return secret;
     },

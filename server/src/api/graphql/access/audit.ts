@@ -44,8 +44,8 @@ builder.queryFields((t) => ({
       args: {
         search: t.arg.string({ description: 'Part of a name, action, target, address or error code.' }),
       },
-      resolve: (query, _root, { search }, { services }) =>
-        services.db.prisma.auditEntry.findMany(
+      resolve: (query, _root, { search }, { rows }) =>
+        rows.auditEntry.findMany(
           seeking({
             ...query,
             where: auditEntriesMatching(search),

@@ -167,3 +167,9 @@ builder.mutationFields((t) => ({
       library.change((tx) => deleteGrant(feed, tx, actor, id)).then(() => true),
   }),
 }));
+
+export const ACCESS = {
+  type: AccessEnum,
+  nullable: true,
+  description: 'The most that you may do with it.',
+} as const;

@@ -20,8 +20,8 @@ builder.queryFields((t) => ({
       type: PersonType,
       cursor: 'id',
       authScopes: { may: 'administer' },
-      resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.person.findMany(
+      resolve: (query, _root, _args, { rows }) =>
+        rows.person.findMany(
           seeking({
             ...query,
             where: { id: { not: OWNER_ACTOR.id } },
@@ -38,8 +38,8 @@ builder.queryFields((t) => ({
       type: InvitationType,
       cursor: 'id',
       authScopes: { may: 'administer' },
-      resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.invitation.findMany(
+      resolve: (query, _root, _args, { services, rows }) =>
+        rows.invitation.findMany(
           seeking({
             ...query,
             where: { email: { not: null }, expiresAt: { gt: services.clock.now() } },
@@ -94,7 +94,7 @@ builder.mutationFields((t) => ({
   changeName: t.field({
     description: 'Changes your own name.',
     type: PersonType,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { name: t.arg.string({ required: true }) },
     resolve: (_root, { name }, { services, actor }) => services.access.changeName(actor, name),
   }),

@@ -55,8 +55,8 @@ builder.queryFields((t) => ({
     type: PersonType,
     nullable: true,
     authScopes: { public: true },
-    resolve: (query, _root, _args, { services, viewer }) =>
-      viewer && services.db.prisma.person.findUnique({ ...query, where: { id: viewer.id } }),
+    resolve: (query, _root, _args, { viewer, rows }) =>
+      viewer && rows.person.findUnique({ ...query, where: { id: viewer.id } }),
   }),
   commandLine: t.string({
     description:

@@ -43,9 +43,9 @@ builder.queryField('tokens', (t) =>
       description: "Your tokens, or everyone's for an admin. Newest first.",
       type: TokenType,
       cursor: 'id',
-      authScopes: { may: 'observe' },
-      resolve: (query, _root, _args, { services, actor }) =>
-        services.db.prisma.token.findMany(
+      authScopes: { may: 'enter' },
+      resolve: (query, _root, _args, { actor, rows }) =>
+        rows.token.findMany(
           seeking({
             ...query,
             where: tokensInReachOf(actor),
@@ -62,7 +62,7 @@ builder.mutationFields((t) => ({
   createToken: t.field({
     description: 'Makes a token that acts as you.',
     type: IssuedTokenType,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: {
       id: t.arg.id({
         description:
@@ -76,7 +76,7 @@ builder.mutationFields((t) => ({
   }),
   revokeToken: t.boolean({
     description: "Ends a token and its open subscriptions. Admins can revoke anyone's.",
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { services, actor }) => services.access.revokeToken(actor, id).then(() => true),
   }),

@@ -4,6 +4,7 @@ import { inAnyOf } from '../../../platform/search.ts';
 import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 import { ETAG, EXPECTED_ETAG } from '../etag.ts';
+import { FOLDER, FOLDER_INPUT } from '../library/shared.ts';
 
 const AgentType = builder.prismaObject('Agent', {
   description: 'A system prompt with a model, tools and skills. `default` always exists.',
@@ -11,6 +12,7 @@ const AgentType = builder.prismaObject('Agent', {
     id: t.exposeID('id'),
     etag: t.exposeString('etag', ETAG),
     name: t.exposeString('name'),
+    folder: t.exposeString('folder', FOLDER),
     systemPrompt: t.exposeString('systemPrompt'),
     modelKey: t.exposeString('modelKey', {
       nullable: true,
@@ -32,6 +34,7 @@ const SkillType = builder.prismaObject('Skill', {
     id: t.exposeID('id'),
     etag: t.exposeString('etag', ETAG),
     name: t.exposeString('name'),
+    folder: t.exposeString('folder', FOLDER),
     instructions: t.exposeString('instructions'),
     emits: t.exposeStringList('emits', { description: 'The event types that firing it emits.' }),
   }),
@@ -60,6 +63,7 @@ const AgentInput = builder.inputType('AgentInput', {
   fields: (t) => ({
     id: t.id({ required: true }),
     name: t.string(),
+    folder: t.string(FOLDER_INPUT),
     systemPrompt: t.string(),
     modelKey: t.string(),
     model: t.string(),
@@ -75,6 +79,7 @@ const SkillInput = builder.inputType('SkillInput', {
   fields: (t) => ({
     id: t.id({ required: true }),
     name: t.string(),
+    folder: t.string(FOLDER_INPUT),
     instructions: t.string({ required: true }),
     emits: t.stringList(),
   }),
@@ -85,19 +90,19 @@ builder.queryFields((t) => ({
     type: AgentType,
     nullable: true,
     description: 'One agent.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services }) => services.db.prisma.agent.findUnique({ where: { id } }),
+    resolve: (_root, { id }, { rows }) => rows.agent.findUnique({ where: { id } }),
   }),
   agents: t.prismaConnection(
     {
       type: AgentType,
       cursor: 'id',
       description: 'The agents, by id.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { search: t.arg.string({ description: 'Part of an id or name.' }) },
-      resolve: (query, _root, { search }, { services }) =>
-        services.db.prisma.agent.findMany(
+      resolve: (query, _root, { search }, { rows }) =>
+        rows.agent.findMany(
           seeking({ ...query, where: { OR: inAnyOf(['id', 'name'], search) }, orderBy: { id: 'asc' } }),
         ),
     },
@@ -108,27 +113,27 @@ builder.queryFields((t) => ({
     type: SkillType,
     nullable: true,
     description: 'One skill.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services }) => services.db.prisma.skill.findUnique({ where: { id } }),
+    resolve: (_root, { id }, { rows }) => rows.skill.findUnique({ where: { id } }),
   }),
   skills: t.prismaConnection(
     {
       type: SkillType,
       cursor: 'id',
       description: 'The skills, by id.',
-      authScopes: { may: 'observe' },
-      resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.skill.findMany(seeking({ ...query, orderBy: { id: 'asc' } })),
+      authScopes: { may: 'enter' },
+      resolve: (query, _root, _args, { rows }) =>
+        rows.skill.findMany(seeking({ ...query, orderBy: { id: 'asc' } })),
     },
     { name: 'SkillConnection' },
     { name: 'SkillEdge' },
   ),
   tools: t.field({
     type: [ToolType],
-    description: 'The built-in tools, then those of MCP servers.',
-    authScopes: { may: 'observe' },
-    resolve: (_root, _args, { services }) => services.tools.list(),
+    description: 'The built-in tools, then those of MCP servers, which a member does not see.',
+    authScopes: { may: 'enter' },
+    resolve: (_root, _args, { services, actor }) => services.tools.listFor(actor),
   }),
 }));
 
@@ -136,31 +141,31 @@ builder.mutationFields((t) => ({
   saveAgent: t.field({
     type: AgentType,
     description: 'Creates or replaces an agent.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { input: t.arg({ type: AgentInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
-    resolve: (_root, { input, ...precondition }, { services: { db, agents } }) =>
-      db.transaction((tx) => agents.save(tx, input, precondition)),
+    resolve: (_root, { input, ...precondition }, { actor, services: { library, agents } }) =>
+      library.change((tx) => agents.save(tx, actor, input, precondition)),
   }),
   deleteAgent: t.id({
     description: 'Deletes an agent that nothing uses, and returns its id.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services: { db, agents } }) =>
-      db.transaction((tx) => agents.remove(tx, id)).then(() => id),
+    resolve: (_root, { id }, { actor, services: { library, agents } }) =>
+      library.change((tx) => agents.remove(tx, actor, id)).then(() => id),
   }),
   saveSkill: t.field({
     type: SkillType,
     description: 'Creates or replaces a skill.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { input: t.arg({ type: SkillInput, required: true }), expectedEtag: t.arg.string(EXPECTED_ETAG) },
-    resolve: (_root, { input, ...precondition }, { services: { db, agents } }) =>
-      db.transaction((tx) => agents.skills.save(tx, input, precondition)),
+    resolve: (_root, { input, ...precondition }, { actor, services: { library, agents } }) =>
+      library.change((tx) => agents.skills.save(tx, actor, input, precondition)),
   }),
   deleteSkill: t.id({
     description: 'Deletes a skill that nothing uses, and returns its id.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services: { db, agents } }) =>
-      db.transaction((tx) => agents.skills.remove(tx, id)).then(() => id),
+    resolve: (_root, { id }, { actor, services: { library, agents } }) =>
+      library.change((tx) => agents.skills.remove(tx, actor, id)).then(() => id),
   }),
 }));

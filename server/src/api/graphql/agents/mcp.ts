@@ -43,8 +43,8 @@ builder.queryField('mcpServers', (t) =>
     type: [McpServerType],
     description: 'The MCP servers, by name.',
     authScopes: { may: 'administer' },
-    resolve: (query, _root, _args, { services }) =>
-      services.db.prisma.mcpServer.findMany({ ...query, orderBy: { name: 'asc' } }),
+    resolve: (query, _root, _args, { rows }) =>
+      rows.mcpServer.findMany({ ...query, orderBy: { name: 'asc' } }),
   }),
 );
 

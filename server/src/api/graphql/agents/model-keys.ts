@@ -51,7 +51,7 @@ builder.queryField('modelKeys', (t) =>
   t.field({
     type: [ModelKeyType],
     description: 'Your own model keys and the shared ones.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: (_root, _args, { actor, services }) => services.agents.modelKeys.list(actor.id),
   }),
 );
@@ -60,7 +60,7 @@ builder.mutationFields((t) => ({
   saveModelKey: t.field({
     type: ModelKeyType,
     description: 'Adds a personal or shared model key, or replaces the one with that name.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'act' },
     args: {
       input: t.arg({ type: ModelKeyInput, required: true }),
       expectedEtag: t.arg.string(EXPECTED_ETAG),
@@ -71,7 +71,7 @@ builder.mutationFields((t) => ({
   deleteModelKey: t.id({
     description:
       'Deletes one of your keys or, as an admin, a shared key that no agent names. Returns its id.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'act' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { actor, services }) =>
       services.agents.modelKeys.remove(actor, id).then(() => id),
@@ -80,7 +80,7 @@ builder.mutationFields((t) => ({
     type: ModelCheckType,
     description:
       'Makes one long request with the key, to see that it works, that the model reads all of it and that it can call tools.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'act' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (_root, { id }, { actor, services }) => services.agents.modelKeys.check(actor, id),
   }),

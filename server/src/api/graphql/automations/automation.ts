@@ -14,6 +14,7 @@ import { PersonType } from '../access/person.ts';
 import { ETAG } from '../etag.ts';
 import { AutomationInput, ContextModeEnum, editOf, ToolApprovalEnum } from './input.ts';
 import { TriggerType } from './triggers.ts';
+import { refreshed } from '../../context.ts';
 
 export const HealthEnum = builder.enumType('Health', {
   description:
@@ -62,8 +63,8 @@ const RevisionType = builder.prismaObject('AutomationRevision', {
     author: t.prismaField({
       type: PersonType,
       ...optional,
-      resolve: (query, { authorId }, _args, { services }) =>
-        services.db.prisma.person.findUnique({ ...query, where: { id: authorId } }),
+      resolve: (query, { authorId }, _args, { rows }) =>
+        rows.person.findUnique({ ...query, where: { id: authorId } }),
     }),
   }),
 });
@@ -78,6 +79,13 @@ export const AutomationType = builder.prismaObject('Automation', {
     state: t.expose('state', { type: AutomationStateEnum }),
     etag: t.exposeString('etag', ETAG),
     revision: t.exposeInt('revision'),
+    runsAs: t.prismaField({
+      type: PersonType,
+      ...optional,
+      description: 'Whoever last changed what it does. Null for one that Watchbill made.',
+      resolve: (query, { ownerId }, _args, { rows }) =>
+        rows.person.findUnique({ ...query, where: { id: ownerId } }),
+    }),
     createdAt: t.expose('createdAt', { type: 'DateTime' }),
     workflowId: t.exposeID('workflowId', { ...optional, description: 'Null for a heartbeat monitor.' }),
     workflowVersion: t.int({ ...optional, resolve: defined('workflowVersion') }),
@@ -143,15 +151,15 @@ export const AutomationType = builder.prismaObject('Automation', {
     }),
     unseenCount: t.int({
       description: 'How many of its notices you have not seen, up to 100.',
-      resolve: (row, _args, { services, actor }) => services.automations.inbox.unseenCount(actor.id, row.id),
+      resolve: (row, _args, { services, actor }) => services.automations.inbox.unseenCount(actor, row.id),
     }),
     revisions: t.prismaConnection(
       {
         type: RevisionType,
         cursor: 'automationId_revision',
         description: 'Newest first.',
-        resolve: (query, { id }, _args, { services }) =>
-          services.db.prisma.automationRevision.findMany(
+        resolve: (query, { id }, _args, { rows }) =>
+          rows.automationRevision.findMany(
             seeking({
               ...query,
               where: { automationId: id },
@@ -183,25 +191,24 @@ builder.queryFields((t) => ({
     type: AutomationType,
     ...optional,
     description: 'One automation.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services }) =>
-      services.db.prisma.automation.findUnique({ ...query, where: { id } }),
+    resolve: (query, _root, { id }, { rows }) => rows.automation.findUnique({ ...query, where: { id } }),
   }),
   automations: t.connection(
     {
       type: AutomationType,
       description: 'By folder, then by title.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: {
         states: t.arg({ type: [AutomationStateEnum], description: 'Any of these; all by default.' }),
         health: t.arg({ type: [HealthEnum], description: 'Any of these. It leaves out the archived ones.' }),
         workflowId: t.arg.id(),
         search: t.arg.string({ description: 'Part of an id, title or folder.' }),
       },
-      resolve: (_root, { states, health, workflowId, search, ...args }, { services, actor }) =>
+      resolve: (_root, { states, health, workflowId, search, ...args }, { services, actor, rows }) =>
         sortedConnection(args, placeSchema, async (page) =>
-          services.db.prisma.automation.findMany(
+          rows.automation.findMany(
             seeking({
               ...page,
               orderBy: [{ folder: { sort: 'asc', nulls: 'last' } }, { title: 'asc' }, { id: 'asc' }],
@@ -221,9 +228,9 @@ builder.queryFields((t) => ({
   upcomingAutomations: t.prismaField({
     type: [AutomationType],
     description: 'The ten automations whose next ticks are soonest.',
-    authScopes: { may: 'observe' },
-    resolve: (query, _root, _args, { services }) =>
-      services.db.prisma.automation.findMany({
+    authScopes: { may: 'enter' },
+    resolve: (query, _root, _args, { rows }) =>
+      rows.automation.findMany({
         ...query,
         where: { nextRunAt: { not: null } },
         orderBy: { nextRunAt: 'asc' },
@@ -233,15 +240,15 @@ builder.queryFields((t) => ({
   previewTrigger: t.field({
     type: TriggerPreviewType,
     description: 'When an automation with this trigger, `maxRuns` and `stopAt` would fire. It saves nothing.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: {
       input: t.arg({ type: AutomationInput, required: true }),
       id: t.arg.id({
         description: 'Previews an edit of this automation, with its grid and the runs that it has spent.',
       }),
     },
-    resolve: (_root, { input, id }, { services }) =>
-      previewTrigger(services.db, { input: editOf(input).input, id }, services.clock.now()),
+    resolve: (_root, { input, id }, { services, actor }) =>
+      previewTrigger(services.db, actor, { input: editOf(input).input, id }, services.clock.now()),
   }),
 }));
 
@@ -250,10 +257,11 @@ builder.subscriptionField('automationChanged', (t) =>
     type: AutomationType,
     description:
       'Fires when this automation, or any, is created, edited or controlled, or an occurrence moves on.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id() },
-    subscribe: (_root, { id }, { services }) => services.automations.watch(id ?? null),
-    resolve: (query, id, _args, { services }) =>
-      services.db.prisma.automation.findUniqueOrThrow({ ...query, where: { id: id as string } }),
+    subscribe: (_root, { id }, context) =>
+      context.services.automations.watch(id ?? null, async () => (await refreshed(context)).rows),
+    resolve: (query, id, _args, { rows }) =>
+      rows.automation.findUniqueOrThrow({ ...query, where: { id: id as string } }),
   }),
 );

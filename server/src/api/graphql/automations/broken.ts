@@ -18,9 +18,9 @@ export const BrokenAutomationType = builder.objectRef<BrokenAutomation>('BrokenA
 
 function brokenBy(
   document: WorkflowDocument | undefined,
-  { services }: Context,
+  { services, actor }: Context,
 ): Promise<BrokenAutomation[]> {
-  return automationsBrokenBy(services.db, document ? [document] : []);
+  return automationsBrokenBy(services.db, actor, document ? [document] : []);
 }
 
 builder.prismaObjectField(WorkflowType, 'brokenAutomations', (t) =>

@@ -14,8 +14,8 @@ export const AutomationReceiptType = builder.objectRef<Receipt<Applied>>('Automa
     duplicate: t.exposeBoolean('duplicate', duplicate),
     automation: t.prismaField({
       type: AutomationType,
-      resolve: (query, { result }, _args, { services }) =>
-        services.db.prisma.automation.findUniqueOrThrow({ ...query, where: { id: result.id } }),
+      resolve: (query, { result }, _args, { rows }) =>
+        rows.automation.findUniqueOrThrow({ ...query, where: { id: result.id } }),
     }),
     occurrence: t.prismaField({
       type: OccurrenceType,
@@ -39,11 +39,13 @@ const EventReceiptType = plainReceipt(
 const DeletionReceiptType = plainReceipt('AutomationDeletionReceipt', 'Says that an automation is gone.');
 
 builder.mutationFields((t) => {
-  const command = { type: AutomationReceiptType, authScopes: { may: 'operate' } } as const;
+  const command = { type: AutomationReceiptType, authScopes: { may: 'author' } } as const;
+  const ofRunners = { authScopes: { may: 'act' } } as const;
   const requiredId = () => t.arg.id({ required: true });
   const control = (name: Control, description: string) =>
     t.field({
       ...command,
+      ...(name === 'stopCurrent' && ofRunners),
       description,
       args: { commandId: requiredId(), id: requiredId() },
       resolve: (_root, args, { services, actor }) => services.automations.control(actor, { ...args, name }),
@@ -94,6 +96,7 @@ builder.mutationFields((t) => {
     restoreAutomation: control('restore', 'Brings an archived automation back, paused.'),
     runAutomationNow: t.field({
       ...command,
+      ...ofRunners,
       description:
         'Starts one occurrence at once, or refuses with `automation_busy`. The grid and the run limit are untouched.',
       args: {
@@ -122,8 +125,9 @@ builder.mutationFields((t) => {
     }),
     emitEvent: t.field({
       ...command,
+      ...ofRunners,
       type: EventReceiptType,
-      description: 'Fires the automations that listen for this type.',
+      description: 'Fires the automations that listen for this type, of those that you may run.',
       args: {
         commandId: requiredId(),
         type: t.arg.string({ required: true }),

@@ -9,7 +9,8 @@ import type { Problem } from '../../../automations/health/reports.ts';
 import { AppError } from '../../../platform/errors.ts';
 import { builder, DEFAULT_PAGE_SIZE } from '../../builder.ts';
 import { PersonType } from '../access/person.ts';
-import { RunType, WaitType } from '../runs/runs.ts';
+import { RunType } from '../runs/runs.ts';
+import { WaitType } from '../runs/waits.ts';
 import { AutomationStateEnum, AutomationType, HealthEnum } from './automation.ts';
 import { AutomationReceiptType } from './commands.ts';
 
@@ -46,8 +47,8 @@ const MuteType = builder.objectRef<Muting>('Mute').implement({
     by: t.prismaField({
       type: PersonType,
       ...optional,
-      resolve: (query, { byId }, _args, { services }) =>
-        byId === null ? null : services.db.prisma.person.findUnique({ ...query, where: { id: byId } }),
+      resolve: (query, { byId }, _args, { rows }) =>
+        byId === null ? null : rows.person.findUnique({ ...query, where: { id: byId } }),
     }),
   }),
 });

@@ -8,6 +8,7 @@ import { seeking } from '../../paging.ts';
 import { ETAG, EXPECTED_ETAG } from '../etag.ts';
 import { AutomationType } from './automation.ts';
 import { WaitType } from '../runs/waits.ts';
+import { refreshed } from '../../context.ts';
 
 const NoticeKindEnum = builder.enumType('NotificationKind', {
   description: 'MESSAGE comes from the notify tool, or from an output that carries `notify`.',
@@ -33,18 +34,18 @@ const NotificationType = builder.prismaObject('Notice', {
     automation: t.prismaField({
       type: AutomationType,
       nullable: true,
-      resolve: (query, { automationId: id }, _args, { services }) =>
-        id === null ? null : services.db.prisma.automation.findUnique({ ...query, where: { id } }),
+      resolve: (query, { automationId: id }, _args, { rows }) =>
+        id === null ? null : rows.automation.findUnique({ ...query, where: { id } }),
     }),
     wait: t.prismaField({
       type: WaitType,
       nullable: true,
-      resolve: (query, { waitId: id }, _args, { services }) =>
-        id === null ? null : services.db.prisma.wait.findUnique({ ...query, where: { id } }),
+      resolve: (query, { waitId: id }, _args, { rows }) =>
+        id === null ? null : rows.wait.findUnique({ ...query, where: { id } }),
     }),
     seen: t.boolean({
-      description: 'You have marked it, or its wait has closed.',
-      resolve: ({ id }, _args, { services, actor }) => services.automations.inbox.hasSeen(actor.id, id),
+      description: 'You have marked it, or its wait does not need you.',
+      resolve: ({ id }, _args, { services, actor }) => services.automations.inbox.hasSeen(actor, id),
     }),
   }),
 });
@@ -126,10 +127,10 @@ builder.queryFields((t) => ({
       type: NotificationType,
       cursor: 'id',
       description: 'Newest first.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { automationId: t.arg.id() },
-      resolve: (query, _root, { automationId }, { services }) =>
-        services.db.prisma.notice.findMany(
+      resolve: (query, _root, { automationId }, { rows }) =>
+        rows.notice.findMany(
           seeking({
             ...query,
             where: { automationId: automationId ?? undefined },
@@ -142,19 +143,19 @@ builder.queryFields((t) => ({
   ),
   unseenNotificationCount: t.int({
     description: 'How many notices you have not seen, up to 100.',
-    authScopes: { may: 'observe' },
-    resolve: (_root, _args, { services, actor }) => services.automations.inbox.unseenCount(actor.id),
+    authScopes: { may: 'enter' },
+    resolve: (_root, _args, { services, actor }) => services.automations.inbox.unseenCount(actor),
   }),
   channels: t.field({
     type: [ChannelType],
-    description: 'Every channel, by id.',
-    authScopes: { may: 'observe' },
-    resolve: (_root, _args, { services }) => services.automations.channels.list(),
+    description: 'Every channel, by id. A member sees them only with a grant to edit.',
+    authScopes: { may: 'enter' },
+    resolve: (_root, _args, { services, actor }) => services.automations.channels.list(actor),
   }),
   channelForms: t.field({
     type: [ChannelFormType],
     description: 'The kinds of channel, each with the fields that it takes.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: () => CHANNEL_KINDS,
   }),
 }));
@@ -162,7 +163,7 @@ builder.queryFields((t) => ({
 builder.mutationFields((t) => ({
   markNotificationsSeen: t.boolean({
     description: 'Marks notices as seen, for you alone: these, or all of one automation, or all.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { ids: t.arg.idList(), automationId: t.arg.id() },
     resolve: (_root, { ids, automationId }, { services, actor }) =>
       services.automations.inbox
@@ -198,8 +199,8 @@ builder.subscriptionField('notificationAdded', (t) =>
   t.field({
     type: NotificationType,
     description: 'Each new notice, once and in order.',
-    authScopes: { may: 'observe' },
-    subscribe: (_root, _args, { services }) => services.automations.inbox.follow(),
+    authScopes: { may: 'enter' },
+    subscribe: (_root, _args, context) => context.services.automations.inbox.follow(() => refreshed(context)),
     resolve: (notice: Notice) => notice,
   }),
 );

@@ -82,14 +82,14 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
       type: RunType,
       nullable: true,
       description: 'Its newest attempt.',
-      resolve: (query, { runId }, _args, { services }) =>
-        runId === null ? null : services.db.prisma.run.findUnique({ ...query, where: { id: runId } }),
+      resolve: (query, { runId }, _args, { rows }) =>
+        runId === null ? null : rows.run.findUnique({ ...query, where: { id: runId } }),
     }),
     runs: t.prismaField({
       type: [RunType],
       description: 'One for each attempt, oldest first.',
-      resolve: (query, { id }, _args, { services }) =>
-        services.db.prisma.run.findMany({
+      resolve: (query, { id }, _args, { rows }) =>
+        rows.run.findMany({
           ...query,
           where: { occurrenceId: id },
           orderBy: { createdAt: 'asc' },
@@ -117,9 +117,9 @@ const SuppressionType = builder.prismaObject('Suppression', {
 export function findOccurrence(
   query: object,
   id: string | null,
-  { services }: Context,
+  { rows }: Context,
 ): Promise<Occurrence | null> | null {
-  return id === null ? null : services.db.prisma.occurrence.findUnique({ ...query, where: { id } });
+  return id === null ? null : rows.occurrence.findUnique({ ...query, where: { id } });
 }
 
 // Postgres can match the test for an error with its partial index, but not Prisma's cast of an enum.
@@ -133,8 +133,8 @@ builder.prismaObjectFields(AutomationType, (t) => ({
       cursor: 'automationId_number',
       description: 'Newest first.',
       args: { onlyFailed: t.arg.boolean() },
-      resolve: (query, { id }, { onlyFailed }, { services }) =>
-        services.db.prisma.occurrence.findMany(
+      resolve: (query, { id }, { onlyFailed }, { rows }) =>
+        rows.occurrence.findMany(
           seeking({
             ...query,
             where: { automationId: id, ...(onlyFailed && FAILED) },
@@ -168,8 +168,8 @@ builder.prismaObjectFields(AutomationType, (t) => ({
       type: SuppressionType,
       cursor: 'id',
       description: 'Newest first.',
-      resolve: (query, { id }, _args, { services }) =>
-        services.db.prisma.suppression.findMany(
+      resolve: (query, { id }, _args, { rows }) =>
+        rows.suppression.findMany(
           seeking({
             ...query,
             where: { automationId: id },
@@ -187,7 +187,7 @@ builder.queryField('occurrence', (t) =>
     type: OccurrenceType,
     nullable: true,
     description: 'One occurrence.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
     resolve: (query, _root, { id }, context) => findOccurrence(query, id, context),
   }),

@@ -20,8 +20,8 @@ builder.prismaObjectField(AutomationType, 'files', (t) =>
       type: WorkspaceFileType,
       cursor: 'workspaceId_path',
       description: 'The files of its workspace, by path.',
-      resolve: (query, automation, _args, { services }) =>
-        services.db.prisma.workspaceFile.findMany(
+      resolve: (query, automation, _args, { rows }) =>
+        rows.workspaceFile.findMany(
           seeking({
             ...query,
             where: { workspaceId: workspaceIdOf(automation.id, definitionOf(automation)) },
@@ -37,9 +37,9 @@ builder.prismaObjectField(AutomationType, 'files', (t) =>
 builder.mutationField('deleteWorkspaceFile', (t) =>
   t.boolean({
     description: "Deletes a file from an automation's workspace.",
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { automationId: t.arg.id({ required: true }), path: t.arg.string({ required: true }) },
-    resolve: (_root, { automationId, path }, { services }) =>
-      services.automations.deleteFile(automationId, path).then(() => true),
+    resolve: (_root, { automationId, path }, { services, actor }) =>
+      services.automations.deleteFile(actor, automationId, path).then(() => true),
   }),
 );

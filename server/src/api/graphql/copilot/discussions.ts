@@ -30,15 +30,15 @@ builder.prismaObjectFields(ThreadType, (t) => ({
     type: AutomationType,
     nullable: true,
     description: 'The automation that it discusses.',
-    resolve: (query, { automationId: id }, _args, { services }) =>
-      id === null ? null : services.db.prisma.automation.findUnique({ ...query, where: { id } }),
+    resolve: (query, { automationId: id }, _args, { rows }) =>
+      id === null ? null : rows.automation.findUnique({ ...query, where: { id } }),
   }),
   discussedTurns: t.connection(
     {
       type: DiscussedTurnType,
       description:
         "That automation's history up to the discussed occurrence, newest first. Page it forwards.",
-      resolve: ({ automationId, throughNumber }, { first, after }, { services }) =>
+      resolve: ({ automationId, throughNumber }, { first, after }, { services, rows }) =>
         resolveCursorConnection(
           {
             args: { first, after },
@@ -46,7 +46,8 @@ builder.prismaObjectFields(ThreadType, (t) => ({
             maxSize: MAX_PAGE_SIZE,
             toCursor: (turn) => String(turn.number),
           },
-          ({ limit }: ResolveCursorConnectionArgs) => {
+          async ({ limit }: ResolveCursorConnectionArgs) => {
+            if (!(await rows.automation.count({ where: { id: automationId ?? '' } }))) return [];
             const upTo = Math.min(throughNumber ?? 0, (Number.parseInt(after ?? '') || Infinity) - 1);
             return services.automations.turns(automationId ?? '', Math.max(upTo, 0), limit);
           },
@@ -60,8 +61,8 @@ builder.prismaObjectFields(ThreadType, (t) => ({
       type: WorkspaceFileType,
       cursor: 'workspaceId_path',
       description: 'The files that the copilot wrote in this discussion, by path.',
-      resolve: (query, thread, _args, { services }) =>
-        services.db.prisma.workspaceFile.findMany(
+      resolve: (query, thread, _args, { rows }) =>
+        rows.workspaceFile.findMany(
           seeking({
             ...query,
             where: { workspaceId: threadWorkspaceId(thread.id) },
@@ -79,7 +80,7 @@ builder.mutationField('discussOccurrence', (t) =>
     type: ThreadReceiptType,
     description:
       "Gives your thread that holds an automation's history up to a finished occurrence, and starts it if you have none.",
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { commandId: t.arg.id({ required: true }), occurrenceId: t.arg.id({ required: true }) },
     resolve: (_root, { commandId, occurrenceId }, { services, actor }) =>
       services.copilot.discuss(actor, commandId, occurrenceId),

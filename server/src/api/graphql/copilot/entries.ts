@@ -87,8 +87,8 @@ entryType('PROPOSAL').implement({
   fields: (t) => ({
     proposal: t.prismaField({
       type: ProposalType,
-      resolve: (query, entry, _args, { services }) =>
-        services.db.prisma.proposal.findUniqueOrThrow({ ...query, where: { id: entry.subjectId ?? '' } }),
+      resolve: (query, entry, _args, { rows }) =>
+        rows.proposal.findUniqueOrThrow({ ...query, where: { id: entry.subjectId ?? '' } }),
     }),
   }),
 });
@@ -101,8 +101,8 @@ entryType('RUN').implement({
       type: RunType,
       nullable: true,
       description: 'Null once the run has been deleted.',
-      resolve: (query, entry, _args, { services }) =>
-        services.db.prisma.run.findUnique({ ...query, where: { id: entry.subjectId ?? '' } }),
+      resolve: (query, entry, _args, { rows }) =>
+        rows.run.findUnique({ ...query, where: { id: entry.subjectId ?? '' } }),
     }),
   }),
 });
@@ -114,8 +114,8 @@ entryType('HISTORY').implement({
     runs: t.prismaField({
       type: [RunType],
       description: 'At most 50, newest first.',
-      resolve: (query, entry, _args, { services }) =>
-        services.db.prisma.run.findMany({
+      resolve: (query, entry, _args, { rows }) =>
+        rows.run.findMany({
           ...query,
           where: { id: { in: dataOf(entry).runIds ?? [] } },
           orderBy: { id: 'desc' },
@@ -129,12 +129,12 @@ builder.prismaObjectField(ThreadType, 'entries', (t) =>
     {
       type: ThreadEntryType,
       description: 'Newest first.',
-      resolve: (thread, args, { services }) =>
+      resolve: (thread, args, { rows }) =>
         resolveCursorConnection(
           { args, defaultSize: DEFAULT_PAGE_SIZE, maxSize: MAX_PAGE_SIZE, toCursor: (entry) => entry.id },
           ({ after, before, inverted, limit }: ResolveCursorConnectionArgs) => {
             const from = after ?? before;
-            return services.db.prisma.threadEntry.findMany({
+            return rows.threadEntry.findMany({
               where: { threadId: thread.id },
               orderBy: [{ position: inverted ? 'asc' : 'desc' }, { id: inverted ? 'asc' : 'desc' }],
               take: limit,
@@ -164,7 +164,7 @@ builder.subscriptionField('threadChanged', (t) =>
   t.field({
     type: ThreadUpdateType,
     description: 'Follows one of your threads. It fires at once, and completes when the thread is deleted.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: {
       threadId: t.arg.id({ required: true }),
       after: t.arg.int({

@@ -59,24 +59,24 @@ export const ProposalType = builder.prismaObject('Proposal', {
         'The failed run that `applyProposal(rerun: true)` would re-run. A pending proposal loses it once a later run has overtaken it.',
       async resolve(query, proposal, _args, context) {
         const id = await fixedRunId(proposal, context);
-        return id === null ? null : context.services.db.prisma.run.findUnique({ ...query, where: { id } });
+        return id === null ? null : context.rows.run.findUnique({ ...query, where: { id } });
       },
     }),
     affectedAutomations: t.prismaField({
       type: [AutomationType],
       description: 'The active and paused automations that would run the changed versions.',
-      resolve: async (query, proposal, _args, { services }) =>
-        services.db.prisma.automation.findMany({
+      resolve: async (query, proposal, _args, { services, actor, rows }) =>
+        rows.automation.findMany({
           ...query,
-          where: { id: { in: await services.copilot.automationsAffectedBy(changesOf(proposal)) } },
+          where: { id: { in: await services.copilot.automationsAffectedBy(actor, changesOf(proposal)) } },
           orderBy: { title: 'asc' },
         }),
     }),
     brokenAutomations: t.field({
       type: [BrokenAutomationType],
       description: 'Those whose inputs its workflows would not fit. Empty once it is no longer pending.',
-      resolve: (proposal, _args, { services }) =>
-        proposal.status === 'PENDING' ? services.copilot.automationsBrokenBy(changesOf(proposal)) : [],
+      resolve: (proposal, _args, { services, actor }) =>
+        proposal.status === 'PENDING' ? services.copilot.automationsBrokenBy(actor, changesOf(proposal)) : [],
     }),
   }),
 });
@@ -86,7 +86,7 @@ builder.mutationFields((t) => ({
     type: ThreadReceiptType,
     description:
       'Saves all of a proposal or none. It gets `proposal_stale` if an original changed meanwhile.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'act' },
     args: {
       commandId: t.arg.id({ required: true }),
       proposalId: t.arg.id({ required: true }),
@@ -101,7 +101,7 @@ builder.mutationFields((t) => ({
   discardProposal: t.prismaField({
     type: ThreadType,
     description: 'Turns a proposal down.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { proposalId: t.arg.id({ required: true }) },
     resolve: async (query, _root, { proposalId }, context) =>
       ownThread(query, await context.services.copilot.discardProposal(context.actor, proposalId), context),

@@ -39,7 +39,7 @@ builder.queryField('quotas', (t) =>
   t.field({
     type: QuotasType,
     description: "Your use of the copilot's quotas today.",
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: (_root, _args, { services }) => services.copilot.quotaLimits(),
   }),
 );

@@ -30,8 +30,8 @@ export const ThreadType = builder.prismaObject('Thread', {
   }),
 });
 
-export function ownThread(query: object, id: string, { services, actor }: Context): Promise<Thread> {
-  return services.db.prisma.thread.findFirstOrThrow({ ...query, where: { id, ownerId: actor.id } });
+export function ownThread(query: object, id: string, { actor, rows }: Context): Promise<Thread> {
+  return rows.thread.findFirstOrThrow({ ...query, where: { id, ownerId: actor.id } });
 }
 
 export const ThreadReceiptType = builder.objectRef<Receipt<string>>('ThreadReceipt').implement({
@@ -54,19 +54,19 @@ builder.queryFields((t) => ({
     type: ThreadType,
     nullable: true,
     description: "One of your threads. Someone else's is null.",
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services, actor }) =>
-      services.db.prisma.thread.findFirst({ ...query, where: { id, ownerId: actor.id } }),
+    resolve: (query, _root, { id }, { actor, rows }) =>
+      rows.thread.findFirst({ ...query, where: { id, ownerId: actor.id } }),
   }),
   threads: t.connection(
     {
       type: ThreadType,
       description: 'Your threads, the most recently active first.',
-      authScopes: { may: 'observe' },
-      resolve: (_root, args, { services, actor }) =>
+      authScopes: { may: 'enter' },
+      resolve: (_root, args, { actor, rows }) =>
         sortedConnection(args, placeSchema, (page) =>
-          services.db.prisma.thread.findMany(
+          rows.thread.findMany(
             seeking({
               ...page,
               where: { ownerId: actor.id },
@@ -82,13 +82,13 @@ builder.queryFields((t) => ({
     type: [ThreadModeEnum],
     description:
       'The modes that you can enter. GENERATION needs an operator; EXECUTION also your own model key.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: (_root, _args, { services, actor }) => services.copilot.modesOpenTo(actor),
   }),
 }));
 
 builder.mutationFields((t) => {
-  const anyone = { authScopes: { may: 'observe' } } as const;
+  const anyone = { authScopes: { may: 'enter' } } as const;
   const requiredId = () => t.arg.id({ required: true });
   return {
     createThread: t.field({

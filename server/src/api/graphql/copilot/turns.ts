@@ -23,8 +23,8 @@ builder.prismaObjectFields(ThreadType, (t) => ({
     type: ProposalType,
     nullable: true,
     description: 'The newest proposal that can still be applied.',
-    resolve: (query, thread, _args, { services }) =>
-      services.db.prisma.proposal.findFirst({
+    resolve: (query, thread, _args, { rows }) =>
+      rows.proposal.findFirst({
         ...query,
         where: { threadId: thread.id, status: 'PENDING' },
         orderBy: { id: 'desc' },
@@ -44,7 +44,7 @@ builder.mutationFields((t) => {
     sendMessage: t.field({
       type: ThreadReceiptType,
       description: 'Returns at once, with the thread busy. A busy thread refuses with `thread_busy`.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { commandId: requiredId(), threadId: requiredId(), text: t.arg.string({ required: true }) },
       resolve: (_root, { commandId, threadId, text }, { services, actor }) =>
         services.copilot.sendMessage(actor, commandId, threadId, text),
@@ -52,7 +52,7 @@ builder.mutationFields((t) => {
     stopTurn: t.prismaField({
       type: ThreadType,
       description: 'Ends the turn in progress. Runs that it started go on.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { threadId: requiredId() },
       async resolve(query, _root, { threadId }, context) {
         await context.services.copilot.stopTurn(context.actor, threadId);
@@ -63,7 +63,7 @@ builder.mutationFields((t) => {
       type: RunReceiptType,
       description:
         'Starts the run that an intent waits for. Passwords go to the engine alone; the copilot can read the other inputs in the run.',
-      authScopes: { may: 'operate' },
+      authScopes: { may: 'act' },
       args: {
         commandId: requiredId(),
         intentId: requiredId(),
@@ -79,7 +79,7 @@ builder.mutationFields((t) => {
     dismissRunIntent: t.prismaField({
       type: ThreadType,
       description: 'Withdraws an intent without running anything.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { intentId: requiredId() },
       resolve: async (query, _root, { intentId }, context) =>
         ownThread(query, await context.services.copilot.dismissIntent(context.actor, intentId), context),

@@ -1,5 +1,6 @@
 import type { Warning } from '../../../health/warnings.ts';
 import { builder } from '../../builder.ts';
+import { may } from '../../../access/policy.ts';
 
 const WarningType = builder.objectRef<Warning>('Warning').implement({
   description: 'Something that is wrong with Watchbill itself.',
@@ -21,8 +22,8 @@ const WarningType = builder.objectRef<Warning>('Warning').implement({
 builder.queryField('warnings', (t) =>
   t.field({
     type: [WarningType],
-    description: 'Empty while all is well. The topic `health` tells of changes.',
-    authScopes: { may: 'observe' },
-    resolve: (_root, _args, { services }) => services.health.warnings(),
+    description: 'Empty while all is well, and for a member. The topic `health` tells of changes.',
+    authScopes: { may: 'enter' },
+    resolve: (_root, _args, { services, actor }) => (may(actor, 'observe') ? services.health.warnings() : []),
   }),
 );

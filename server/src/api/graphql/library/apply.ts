@@ -38,9 +38,9 @@ builder.queryField('libraryChanges', (t) =>
   t.field({
     type: [LibraryChangeType],
     description: 'What `applyLibrary` would do.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: filesArguments,
-    resolve: (_root, files, { services }) => compareFiles(services.library, services.db, files),
+    resolve: (_root, files, { services, actor }) => compareFiles(services.library, services.db, actor, files),
   }),
 );
 
@@ -49,7 +49,7 @@ builder.mutationField('applyLibrary', (t) =>
     type: [LibraryChangeType],
     description:
       'Saves the workflows and scripts that differ, as one change. If any has a problem, nothing is saved. It never deletes.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: filesArguments,
     resolve: (_root, files, { actor, services: { library } }) =>
       library.change((tx) => applyFiles(library, tx, actor, files)),

@@ -58,26 +58,26 @@ builder.queryFields((t) => ({
   validateWorkflow: t.field({
     type: ValidationType,
     description: 'Every problem that would stop this YAML or JSON text from being saved.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { document: t.arg.string({ required: true }) },
-    resolve: (_root, { document }, { services }) => services.library.validate(document),
+    resolve: (_root, { document }, { services, actor }) => services.library.validate(actor, document),
   }),
   nodeKinds: t.field({
     type: [NodeKindType],
     description: 'The kinds of node that a workflow can have.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: (_root, _args, { services }) => services.library.nodeKinds(),
   }),
   workflowSchema: t.field({
     type: 'JSON',
     description: 'The JSON Schema of a workflow document. It is also at /workflow.schema.json.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: (_root, _args, { services }) => services.library.jsonSchema(),
   }),
   examples: t.field({
     type: [ExampleType],
     description: 'The examples that ship with Watchbill.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: readExamples,
   }),
 }));

@@ -1,10 +1,10 @@
 import { inAnyOf } from '../../../platform/search.ts';
-import { usersOf } from '../../../platform/usage.ts';
 import { builder } from '../../builder.ts';
 import { seeking } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
 import { ETAG } from '../etag.ts';
-import { findAuthor, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
+import { findAuthor, FOLDER, FOLDER_INPUT, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
+import { usersSeenBy } from '../../../access/reach.ts';
 
 const ScriptVersionType = builder.prismaObject('ScriptVersion', {
   description: 'One save of a script. It never changes.',
@@ -27,13 +27,14 @@ const ScriptType = builder.prismaObject('Script', {
   fields: (t) => ({
     id: t.exposeID('id'),
     description: t.exposeString('description', { nullable: true }),
+    folder: t.exposeString('folder', FOLDER),
     language: t.exposeString('language'),
     version: t.exposeInt('version'),
     etag: t.exposeString('versionId', ETAG),
     updatedAt: t.expose('updatedAt', { type: 'DateTime' }),
     source: t.string({
-      resolve: async ({ versionId }, _args, { services }) =>
-        (await services.db.prisma.scriptVersion.findUniqueOrThrow({ where: { id: versionId } })).source,
+      resolve: async ({ versionId }, _args, { rows }) =>
+        (await rows.scriptVersion.findUniqueOrThrow({ where: { id: versionId } })).source,
     }),
     versions: t.relatedConnection(
       'versions',
@@ -45,12 +46,13 @@ const ScriptType = builder.prismaObject('Script', {
       type: ScriptVersionType,
       nullable: true,
       args: { version: t.arg.int({ required: true }) },
-      resolve: (query, { id }, { version }, { services }) =>
-        services.db.prisma.scriptVersion.findFirst({ ...query, where: { scriptId: id, version } }),
+      resolve: (query, { id }, { version }, { rows }) =>
+        rows.scriptVersion.findFirst({ ...query, where: { scriptId: id, version } }),
     }),
     usedBy: t.field({
       type: [UserType],
-      resolve: ({ id }, _args, { services }) => usersOf(services.db, { kind: 'script', id }),
+      resolve: ({ id }, _args, { services, actor }) =>
+        usersSeenBy(services.db, actor, { kind: 'script', id }),
     }),
   }),
 });
@@ -67,6 +69,7 @@ export const ScriptInputType = builder.inputType('ScriptInput', {
       description: 'Never a template: values reach it only through `env` and `stdin`.',
     }),
     description: t.string(),
+    folder: t.string(FOLDER_INPUT),
   }),
 });
 
@@ -79,24 +82,20 @@ builder.queryFields((t) => ({
     type: ScriptType,
     nullable: true,
     description: 'One script.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services }) =>
-      services.db.prisma.script.findUnique({ ...query, where: { id } }),
+    resolve: (query, _root, { id }, { rows }) => rows.script.findUnique({ ...query, where: { id } }),
   }),
   scripts: t.prismaConnection(
     {
       type: ScriptType,
       cursor: 'id',
       description: 'In order of id.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { search: t.arg.string({ description: 'Part of an id or description.' }) },
-      totalCount: (_root, args, { services }) =>
-        services.db.prisma.script.count({ where: scriptsWhere(args) }),
-      resolve: (query, _root, args, { services }) =>
-        services.db.prisma.script.findMany(
-          seeking({ ...query, where: scriptsWhere(args), orderBy: { id: 'asc' } }),
-        ),
+      totalCount: (_root, args, { rows }) => rows.script.count({ where: scriptsWhere(args) }),
+      resolve: (query, _root, args, { rows }) =>
+        rows.script.findMany(seeking({ ...query, where: scriptsWhere(args), orderBy: { id: 'asc' } })),
     },
     { name: 'ScriptConnection' },
     { name: 'ScriptEdge' },
@@ -107,7 +106,7 @@ builder.mutationFields((t) => ({
   saveScript: t.field({
     type: ScriptType,
     description: 'Saves a new version. Workflows use it from their next run.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: {
       input: t.arg({ type: ScriptInputType, required: true }),
       ...PRECONDITION_ARGS,
@@ -118,16 +117,16 @@ builder.mutationFields((t) => ({
   restoreScript: t.field({
     type: ScriptType,
     description: 'Saves an old version again, as the newest.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: RESTORE_ARGS,
     resolve: (_root, { id, version, ...precondition }, { actor, services: { library } }) =>
       library.change((tx) => library.restoreScript(tx, actor, id, version, precondition)),
   }),
   deleteScript: t.boolean({
     description: 'Deletes a script and its versions; its runs stay. One that is in use gets `in_use`.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services: { library } }) =>
-      library.change((tx) => library.deleteScript(tx, id)).then(() => true),
+    resolve: (_root, { id }, { actor, services: { library } }) =>
+      library.change((tx) => library.deleteScript(tx, actor, id)).then(() => true),
   }),
 }));

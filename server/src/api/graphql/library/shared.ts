@@ -26,9 +26,12 @@ export const RESTORE_ARGS = builder.args((t) => ({
   ...PRECONDITION_ARGS,
 }));
 
-export function findAuthor(query: object, id: string, { services }: Context): Promise<Person | null> {
-  return services.db.prisma.person.findUnique({ ...query, where: { id } });
+export function findAuthor(query: object, id: string, { rows }: Context): Promise<Person | null> {
+  return rows.person.findUnique({ ...query, where: { id } });
 }
 
 export const INPUT_OPTIONS =
   'The only values that it takes: its `options`, or the names of the servers within its tag.';
+
+export const FOLDER = { nullable: true, description: 'Null at the top level.' } as const;
+export const FOLDER_INPUT = { description: 'Empty text is the top level. Left out, it stays where it is.' };

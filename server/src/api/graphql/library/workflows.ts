@@ -3,15 +3,15 @@ import type { InputDeclaration } from '../../../library/node-shape.ts';
 import type { Workflow } from '../../../platform/generated/prisma/client.ts';
 import { parseJson } from '../../../platform/json.ts';
 import { inAnyOf } from '../../../platform/search.ts';
-import { usersOf } from '../../../platform/usage.ts';
 import { builder } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
 import { ETAG } from '../etag.ts';
 import { findAuthor, INPUT_OPTIONS, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
+import { usersSeenBy } from '../../../access/reach.ts';
 
-type InputNode = WorkflowNode & InputDeclaration;
+type InputNode = WorkflowNode & InputDeclaration & Pick<WorkflowDocument, 'vaults'>;
 
 const WorkflowInputType = builder.objectRef<InputNode>('WorkflowInputField').implement({
   description: 'A value that a workflow takes.',
@@ -25,7 +25,7 @@ const WorkflowInputType = builder.objectRef<InputNode>('WorkflowInputField').imp
     options: t.stringList({
       nullable: true,
       description: INPUT_OPTIONS,
-      resolve: (input, _args, { services }) => services.library.optionsOf(input),
+      resolve: (input, _args, { services }) => services.library.optionsOf(input, input.vaults),
     }),
     pattern: t.exposeString('pattern', { nullable: true }),
     min: t.expose('min', { type: 'JSON', nullable: true }),
@@ -40,8 +40,8 @@ const WorkflowInputType = builder.objectRef<InputNode>('WorkflowInputField').imp
 });
 
 // Prisma gathers the findUnique calls of one tick into one query.
-const currentOf = ({ versionId }: Workflow, { services }: Context) =>
-  services.db.prisma.workflowVersion.findUniqueOrThrow({ where: { id: versionId } });
+const currentOf = ({ versionId }: Workflow, { rows }: Context) =>
+  rows.workflowVersion.findUniqueOrThrow({ where: { id: versionId } });
 
 export const graphOf = async (workflow: Workflow, context: Context): Promise<WorkflowDocument> =>
   parseJson<WorkflowDocument>((await currentOf(workflow, context)).graph);
@@ -83,8 +83,12 @@ export const WorkflowType = builder.prismaObject('Workflow', {
     }),
     inputs: t.field({
       type: [WorkflowInputType],
-      resolve: async (workflow, _args, context) =>
-        (await graphOf(workflow, context)).nodes.filter((node): node is InputNode => node.kind === 'input'),
+      async resolve(workflow, _args, context) {
+        const { nodes, vaults } = await graphOf(workflow, context);
+        return nodes
+          .filter((node): node is InputNode => node.kind === 'input')
+          .map((input) => ({ ...input, vaults }));
+      },
     }),
     automationDefaults: t.field({
       type: 'JSON',
@@ -102,12 +106,13 @@ export const WorkflowType = builder.prismaObject('Workflow', {
       type: WorkflowVersionType,
       nullable: true,
       args: { version: t.arg.int({ required: true }) },
-      resolve: (query, { id }, { version }, { services }) =>
-        services.db.prisma.workflowVersion.findFirst({ ...query, where: { workflowId: id, version } }),
+      resolve: (query, { id }, { version }, { rows }) =>
+        rows.workflowVersion.findFirst({ ...query, where: { workflowId: id, version } }),
     }),
     usedBy: t.field({
       type: [UserType],
-      resolve: ({ id }, _args, { services }) => usersOf(services.db, { kind: 'workflow', id }),
+      resolve: ({ id }, _args, { services, actor }) =>
+        usersSeenBy(services.db, actor, { kind: 'workflow', id }),
     }),
   }),
 });
@@ -124,25 +129,23 @@ builder.queryFields((t) => ({
     type: WorkflowType,
     nullable: true,
     description: 'One workflow.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services }) =>
-      services.db.prisma.workflow.findUnique({ ...query, where: { id } }),
+    resolve: (query, _root, { id }, { rows }) => rows.workflow.findUnique({ ...query, where: { id } }),
   }),
   workflows: t.prismaConnection(
     {
       type: WorkflowType,
       cursor: 'id',
       description: 'In order of id.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: {
         folder: t.arg.string({ description: 'Only those directly in this folder; "" is the top level.' }),
         search: t.arg.string({ description: 'Part of an id or name.' }),
       },
-      totalCount: (_root, args, { services }) =>
-        services.db.prisma.workflow.count({ where: workflowsWhere(args) }),
-      resolve: (query, _root, args, { services }) =>
-        services.db.prisma.workflow.findMany(
+      totalCount: (_root, args, { rows }) => rows.workflow.count({ where: workflowsWhere(args) }),
+      resolve: (query, _root, args, { rows }) =>
+        rows.workflow.findMany(
           seeking({
             ...query,
             where: workflowsWhere(args),
@@ -160,7 +163,7 @@ builder.mutationFields((t) => ({
     type: WorkflowType,
     description:
       'Saves YAML or JSON text as a new version. An invalid one gets `invalid_workflow`, with `problems` in the extensions.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: {
       document: t.arg.string({ required: true }),
       ...PRECONDITION_ARGS,
@@ -171,7 +174,7 @@ builder.mutationFields((t) => ({
   restoreWorkflow: t.field({
     type: WorkflowType,
     description: 'Saves an old version again, as the newest. The workflow stays in its present folder.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: RESTORE_ARGS,
     resolve: (_root, { id, version, ...precondition }, { actor, services: { library } }) =>
       library.change((tx) => library.restoreWorkflow(tx, actor, id, version, precondition)),
@@ -179,16 +182,16 @@ builder.mutationFields((t) => ({
   moveWorkflow: t.field({
     type: WorkflowType,
     description: 'Saves a new version that is in another folder, or at the top level when none is given.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { id: t.arg.id({ required: true }), folder: t.arg.string() },
     resolve: (_root, { id, folder }, { actor, services: { library } }) =>
       library.change((tx) => library.moveWorkflow(tx, actor, id, folder ?? null)),
   }),
   deleteWorkflow: t.boolean({
     description: 'Deletes a workflow and its versions; its runs stay. One that is in use gets `in_use`.',
-    authScopes: { may: 'operate' },
+    authScopes: { may: 'author' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (_root, { id }, { services: { library } }) =>
-      library.change((tx) => library.deleteWorkflow(tx, id)).then(() => true),
+    resolve: (_root, { id }, { actor, services: { library } }) =>
+      library.change((tx) => library.deleteWorkflow(tx, actor, id)).then(() => true),
   }),
 }));

@@ -51,7 +51,7 @@ builder.queryFields((t) => ({
     description: 'Null unless Watchbill is on hold. Its change topic is `hold`.',
     type: HoldType,
     nullable: true,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: (_root, _args, { services }) => services.holds.read(),
   }),
   heldWork: t.connection(

@@ -1,4 +1,4 @@
-import { may, visibleVaults } from '../../../access/policy.ts';
+import { may, mayReadTyped, visibleVaults } from '../../../access/policy.ts';
 import type { Json } from '../../../platform/json.ts';
 import { adHocNodeIn, adHocRequest, isAdHoc } from '../../../runs/launch/ad-hoc.ts';
 import type { RunTrigger } from '../../../runs/run-request.ts';
@@ -37,14 +37,14 @@ const MatchingServerType = builder.objectRef<ServerSummary>('MatchingServer').im
 });
 
 const AdHocRunType = builder
-  .objectRef<ReturnType<typeof adHocNodeIn> & { runId: string }>('AdHocRun')
+  .objectRef<ReturnType<typeof adHocNodeIn> & { runId: string; isShown: boolean }>('AdHocRun')
   .implement({
     description: 'What an ad-hoc run was asked to do.',
     fields: (t) => ({
       run: t.string({
         nullable: true,
-        description: 'Null for those who may not run commands, since it may hold a password.',
-        resolve: ({ run }, _args, { actor }) => (may(actor, 'connect') ? run : null),
+        description: 'Null for those who could not repeat it, since it may hold a password.',
+        resolve: ({ run, isShown }) => (isShown ? run : null),
       }),
       language: t.exposeString('language', { nullable: true }),
       tag: t.string({
@@ -68,10 +68,10 @@ builder.prismaObjectField(RunType, 'adHoc', (t) =>
     type: AdHocRunType,
     nullable: true,
     description: 'Set for an ad-hoc run.',
-    select: { planId: true, workflowId: true, scriptId: true },
-    async resolve(run, _args, { services }) {
+    select: { planId: true, workflowId: true, scriptId: true, filedUnder: true },
+    async resolve(run, _args, { services, actor }) {
       const graph = isAdHoc(run) ? await services.runs.graph(run) : null;
-      return graph && { ...adHocNodeIn(graph.document), runId: run.id };
+      return graph && { ...adHocNodeIn(graph.document), runId: run.id, isShown: mayReadTyped(actor, run) };
     },
   }),
 );
@@ -101,6 +101,6 @@ builder.mutationField('runAdHoc', (t) =>
     authScopes: { may: 'connect' },
     args: { commandId: t.arg.id({ required: true }), input: t.arg({ type: AdHocInputType, required: true }) },
     resolve: (_root, { commandId, input }, { services, actor }) =>
-      services.runs.launch(actor, commandId, adHocRequest(actor, input, originOf(actor))),
+      services.runs.launch(actor, commandId, adHocRequest(input, originOf(actor))),
   }),
 );

@@ -29,30 +29,30 @@ builder.queryFields((t) => ({
   previewRun: t.field({
     type: RunPreviewType,
     description: 'What `runWorkflow` would do.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: {
       workflowId: t.arg.id({ required: true }),
       inputs: t.arg({ type: 'JSON' }),
       version: t.arg.int({ description: 'An earlier version, as an automation may pin.' }),
     },
     resolve: (_root, args, { services, actor }) =>
-      services.runs.preview({ ...workflowRequest(actor, args), version: args.version ?? undefined }),
+      services.runs.preview(actor, { ...workflowRequest(actor, args), version: args.version ?? undefined }),
   }),
   previewRerun: t.field({
     type: RunPreviewType,
     description: 'What `rerun` would do, and what it would keep.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: {
       runId: t.arg.id({ required: true }),
       inputs: t.arg({ type: 'JSON' }),
       fromFailure: t.arg.boolean(),
     },
-    resolve: (_root, args, { services, actor }) => services.runs.preview(rerunRequest(actor, args)),
+    resolve: (_root, args, { services, actor }) => services.runs.preview(actor, rerunRequest(actor, args)),
   }),
 }));
 
 builder.mutationFields((t) => {
-  const command = { type: RunReceiptType, authScopes: { may: 'operate' } } as const;
+  const command = { type: RunReceiptType, authScopes: { may: 'act' } } as const;
   const requiredId = () => t.arg.id({ required: true });
   return {
     runWorkflow: t.field({

@@ -2,6 +2,8 @@ import { stoppable } from '../../../platform/stoppable.ts';
 import type { EventType, RunEvent } from '../../../runs/ledger/events.ts';
 import { builder, FailureType } from '../../builder.ts';
 import { NodeStatusEnum, RunStatusEnum, WaitDecisionEnum, WaitKindEnum } from './runs.ts';
+import { refreshed, type Context } from '../../context.ts';
+import { demandOnRun } from '../../../access/visible-rows.ts';
 
 type EventOf<Type extends EventType> = Extract<RunEvent, { type: Type }>;
 
@@ -127,15 +129,28 @@ builder.objectRef<EventOf<'cancel'>>(TYPE_NAMES.cancel).implement({
   }),
 });
 
+async function* pagesOf(
+  context: Context,
+  from: { runId: string; after: number; logs: boolean },
+  signal: AbortSignal,
+): AsyncGenerator<RunEvent[]> {
+  const { db, runs } = context.services;
+  await demandOnRun(db, context.actor, 'VIEW', from.runId);
+  for await (const page of runs.follow(from, signal)) {
+    await demandOnRun(db, (await refreshed(context)).actor, 'VIEW', from.runId);
+    yield page;
+  }
+}
+
 builder.subscriptionFields((t) => ({
   runEvents: t.field({
     type: RunEventType,
     description: 'Replays the ledger after the given seq, follows it live, and completes when the run ends.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { runId: t.arg.id({ required: true }), after: t.arg.int() },
-    subscribe: (_root, { runId, after }, { services }) =>
+    subscribe: (_root, { runId, after }, context) =>
       stoppable(async function* (signal) {
-        for await (const page of services.runs.follow({ runId, after: after ?? 0, logs: true }, signal))
+        for await (const page of pagesOf(context, { runId, after: after ?? 0, logs: true }, signal))
           yield* page;
       }),
     resolve: (event) => event,
@@ -143,14 +158,14 @@ builder.subscriptionFields((t) => ({
   runEventBatches: t.field({
     type: [RunEventType],
     description: 'The same as `runEvents`, with as many events in a message as are ready.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: {
       runId: t.arg.id({ required: true }),
       after: t.arg.int(),
       logs: t.arg.boolean({ defaultValue: true, description: 'False leaves out LogAppended.' }),
     },
-    subscribe: (_root, { runId, after, logs }, { services }) =>
-      stoppable((signal) => services.runs.follow({ runId, after: after ?? 0, logs: logs ?? true }, signal)),
+    subscribe: (_root, { runId, after, logs }, context) =>
+      stoppable((signal) => pagesOf(context, { runId, after: after ?? 0, logs: logs ?? true }, signal)),
     resolve: (events) => events,
   }),
 }));

@@ -10,6 +10,10 @@ import { droppedOutputNote } from '../../../runs/dropped-output.ts';
 import { builder, DEFAULT_PAGE_SIZE, FailureType, MAX_PAGE_SIZE } from '../../builder.ts';
 import { LogAppendedType } from './events.ts';
 import { NodeStatusEnum, RunType } from './runs.ts';
+import type { Run } from '../../../platform/generated/prisma/client.ts';
+import { mayReadTyped } from '../../../access/policy.ts';
+import type { Actor } from '../../../access/actor.ts';
+import { seenBy } from '../../../access/reach.ts';
 
 const FailedAttemptType = builder
   .objectRef<{ startedAt: number; finishedAt: number; error: Failure }>('FailedAttempt')
@@ -123,14 +127,19 @@ const RunGraphType = builder
     }),
   });
 
-const PLAN = { planId: true } as const;
+const PLAN = { planId: true, workflowId: true, filedUnder: true } as const;
+
+function shownTo(actor: Actor, run: Parameters<typeof mayReadTyped>[1]): (node: NodeRun) => NodeRun {
+  return (node) => (mayReadTyped(actor, run) ? node : { ...node, readInputs: async () => null });
+}
 
 builder.prismaObjectFields(RunType, (t) => ({
   nodes: t.field({
     type: [NodeRunType],
     description: 'The top-level nodes, in declaration order.',
     select: PLAN,
-    resolve: (run, _args, { services }) => services.runs.nodes(run),
+    resolve: async (run, _args, { services, actor }) =>
+      (await services.runs.nodes(run)).map(shownTo(actor, run)),
   }),
   node: t.field({
     type: NodeRunType,
@@ -138,16 +147,22 @@ builder.prismaObjectFields(RunType, (t) => ({
     description: 'A node at any depth.',
     args: { path: t.arg.string({ required: true }) },
     select: PLAN,
-    resolve: (run, { path }, { services }) => services.runs.node(run, path),
+    async resolve(run, { path }, { services, actor }) {
+      const node = await services.runs.node(run, path);
+      return node && shownTo(actor, run)(node);
+    },
   }),
   nodesAt: t.connection(
     {
       type: NodeRunType,
       description: "The nodes of the subgraph at a path, or its map's items or script's servers so far.",
       args: { path: t.arg.string({ required: true }) },
-      resolve: (run, args, { services }) =>
-        resolveOffsetConnection({ args, defaultSize: DEFAULT_PAGE_SIZE, maxSize: MAX_PAGE_SIZE }, (page) =>
-          services.runs.nodes(run.id, args.path, page),
+      select: PLAN,
+      resolve: (run, args, { services, actor }) =>
+        resolveOffsetConnection(
+          { args, defaultSize: DEFAULT_PAGE_SIZE, maxSize: MAX_PAGE_SIZE },
+          async (page) =>
+            (await services.runs.nodes(run.id, args.path, page)).map(shownTo(actor, run as Run)),
         ),
     },
     { name: 'NodeRunConnection' },
@@ -156,11 +171,16 @@ builder.prismaObjectFields(RunType, (t) => ({
   graph: t.field({
     type: RunGraphType,
     nullable: true,
-    description: "The run's workflow, or that of the subgraph node at a path.",
+    description: "The run's workflow, or that of the subgraph node at a path if you may see that workflow.",
     args: { path: t.arg.string() },
-    select: { ...PLAN, workflowId: true, scriptId: true },
-    // An ad-hoc run's document holds its command, which `adHoc` shows only to some.
-    resolve: (run, { path }, { services }) => (isAdHoc(run) ? null : services.runs.graph(run, path ?? '')),
+    select: { ...PLAN, scriptId: true },
+    async resolve(run, { path }, { services: { db, runs }, actor }) {
+      // An ad-hoc run's document holds its command, which `adHoc` shows only to some.
+      const graph = isAdHoc(run) ? null : await runs.graph(run, path ?? '');
+      if (!graph || !path) return graph;
+      const [isSeen] = await seenBy(db, actor, [{ kind: 'workflow', id: graph.document.id }]);
+      return isSeen && graph;
+    },
   }),
   lastSeq: t.int({
     description: 'The seq of the newest event.',

@@ -1,7 +1,7 @@
 import type { Receipt } from '../../../platform/commands.ts';
 import type { Person, Run } from '../../../platform/generated/prisma/client.ts';
 import { RunSource, RunStatus, WaitDecision, WaitKind } from '../../../platform/generated/prisma/enums.ts';
-import { type Json, parseJson } from '../../../platform/json.ts';
+import { parseJson, type Json, type JsonObject } from '../../../platform/json.ts';
 import type { LongText } from '../../../platform/long-column.ts';
 import type { FailedCleanup } from '../../../runs/interpreter/shortfalls.ts';
 import { NODE_STATUSES } from '../../../runs/ledger/events.ts';
@@ -10,6 +10,7 @@ import { builder, FailureType } from '../../builder.ts';
 import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
 import { PersonType } from '../access/person.ts';
+import { mayReadTyped } from '../../../access/policy.ts';
 
 export const RunStatusEnum = builder.enumType('RunStatus', {
   description:
@@ -39,9 +40,9 @@ export async function longJson(text: Promise<LongText>, { reply }: Context): Pro
 export function findPerson(
   query: object,
   id: string | null,
-  { services }: Context,
+  { rows }: Context,
 ): Promise<Person | null> | null {
-  return id === null ? null : services.db.prisma.person.findUnique({ ...query, where: { id } });
+  return id === null ? null : rows.person.findUnique({ ...query, where: { id } });
 }
 
 const FailedCleanupType = builder.objectRef<FailedCleanup>('FailedCleanup').implement({
@@ -64,10 +65,9 @@ export const RunType = builder.prismaObject('Run', {
     automationTitle: t.string({
       nullable: true,
       select: { automationId: true },
-      async resolve({ automationId: id }, _args, { services }) {
+      async resolve({ automationId: id }, _args, { rows }) {
         if (id === null) return null;
-        return (await services.db.prisma.automation.findUnique({ where: { id }, select: { title: true } }))
-          ?.title;
+        return (await rows.automation.findUnique({ where: { id }, select: { title: true } }))?.title;
       },
     }),
     rerunOf: t.exposeID('rerunOf', { nullable: true, description: 'The run that this one repeats.' }),
@@ -87,8 +87,13 @@ export const RunType = builder.prismaObject('Run', {
     }),
     trigger: t.field({
       type: 'JSON',
-      description: 'What templates see as `trigger`.',
-      resolve: ({ id }, _args, context) => longJson(context.services.runs.triggerOf(id), context),
+      description:
+        "What templates see as `trigger`. A one-off script's values are only for those who could repeat it.",
+      select: { workflowId: true, filedUnder: true },
+      async resolve(run, _args, context) {
+        const trigger = (await longJson(context.services.runs.triggerOf(run.id), context)) as JsonObject;
+        return mayReadTyped(context.actor, run) ? trigger : { ...trigger, payload: null };
+      },
     }),
     output: t.field({
       type: 'JSON',
@@ -169,10 +174,10 @@ export const RunReceiptType = builder.objectRef<Receipt<string>>('RunReceipt').i
     run: t.prismaField({
       type: RunType,
       // Scripts mostly ask for the id alone, and the receipt has that.
-      resolve: (query, { result: id }, _args, { services }) =>
+      resolve: (query, { result: id }, _args, { rows }) =>
         Object.keys(query.select ?? {}).join() === 'id'
           ? ({ id } as Run)
-          : services.db.prisma.run.findUniqueOrThrow({ ...query, where: { id } }),
+          : rows.run.findUniqueOrThrow({ ...query, where: { id } }),
     }),
   }),
 });
@@ -181,8 +186,8 @@ builder.prismaObjectField(RunType, 'reruns', (t) =>
   t.prismaField({
     type: [RunType],
     description: 'The newest 20 runs that repeat this one, newest first.',
-    resolve: (query, { id }, _args, { services }) =>
-      services.db.prisma.run.findMany({
+    resolve: (query, { id }, _args, { rows }) =>
+      rows.run.findMany({
         ...query,
         where: { rerunOf: id },
         orderBy: { id: 'desc' },
@@ -196,17 +201,16 @@ builder.queryFields((t) => ({
     type: RunType,
     nullable: true,
     description: 'One run.',
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, { services }) =>
-      services.db.prisma.run.findUnique({ ...query, where: { id } }),
+    resolve: (query, _root, { id }, { rows }) => rows.run.findUnique({ ...query, where: { id } }),
   }),
   runs: t.prismaConnection(
     {
       type: RunType,
       cursor: 'id',
       description: 'Newest first.',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: {
         workflowId: t.arg.id(),
         scriptId: t.arg.id(),
@@ -214,6 +218,7 @@ builder.queryFields((t) => ({
         status: t.arg({ type: RunStatusEnum }),
         statuses: t.arg({ type: [RunStatusEnum], description: 'Any of these.' }),
         source: t.arg({ type: RunSourceEnum }),
+        mine: t.arg.boolean({ description: 'With true, only those that you started.' }),
         server: t.arg.string({ description: 'The name or an alias of a server that the run reached.' }),
         since: t.arg({ type: 'DateTime', description: 'Created at or after this time.' }),
         until: t.arg({ type: 'DateTime', description: 'Created before this time.' }),

@@ -36,10 +36,10 @@ builder.queryField('credentials', (t) =>
       description: 'Credentials, by name.',
       type: CredentialType,
       cursor: 'name_vault',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { vault: t.arg.string(), search: t.arg.string({ description: 'Part of a name.' }) },
-      resolve: (query, _root, { vault, search }, { services }) =>
-        services.db.prisma.credential.findMany(
+      resolve: (query, _root, { vault, search }, { rows }) =>
+        rows.credential.findMany(
           seeking({
             ...query,
             where: { ...inVault(vault), name: containing(search) },
@@ -57,10 +57,10 @@ builder.queryField('credential', (t) =>
     description: 'One credential.',
     type: CredentialType,
     nullable: true,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: KEY_ARGS,
-    resolve: (query, _root, { vault, name }, { services }) =>
-      services.db.prisma.credential.findFirst({ ...query, where: { vault, name } }),
+    resolve: (query, _root, { vault, name }, { rows }) =>
+      rows.credential.findFirst({ ...query, where: { vault, name } }),
   }),
 );
 

@@ -1,8 +1,8 @@
 import { storableText } from '../../../platform/json.ts';
-import { usersOf } from '../../../platform/usage.ts';
 import { DEFAULT_VAULT, type EntryKind, qualifiedName } from '../../../vault/names.ts';
 import { builder } from '../../builder.ts';
 import { ETAG, EXPECTED_ETAG } from '../etag.ts';
+import { usersSeenBy } from '../../../access/reach.ts';
 
 interface VaultEntry {
   id: string;
@@ -47,8 +47,8 @@ export function addEntryFields(model: 'Server' | 'Credential' | 'Secret' | 'Vari
     updatedAt: t.field({ type: 'DateTime', resolve: (entry: VaultEntry) => entry.updatedAt }),
     usedBy: t.stringList({
       description: 'What depends on it, such as `workflow disk-check`.',
-      resolve: async (entry: VaultEntry, _args, { services }) =>
-        (await usersOf(services.db, { kind, id: qualifiedName(entry) })).map(
+      resolve: async (entry: VaultEntry, _args, { services, actor }) =>
+        (await usersSeenBy(services.db, actor, { kind, id: qualifiedName(entry) })).map(
           (user) => `${user.kind} ${user.id}`,
         ),
     }),

@@ -23,10 +23,10 @@ builder.queryField('secrets', (t) =>
       description: 'Named secrets, by name, without their values.',
       type: SecretType,
       cursor: 'name_vault',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { vault: t.arg.string(), search: t.arg.string({ description: 'Part of a name.' }) },
-      resolve: (query, _root, { vault, search }, { services }) =>
-        services.db.prisma.secret.findMany(
+      resolve: (query, _root, { vault, search }, { rows }) =>
+        rows.secret.findMany(
           seeking({
             ...query,
             where: { ...inVault(vault), name: containing(search) },
@@ -44,10 +44,10 @@ builder.queryField('secret', (t) =>
     description: 'One secret.',
     type: SecretType,
     nullable: true,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: KEY_ARGS,
-    resolve: (query, _root, { vault, name }, { services }) =>
-      services.db.prisma.secret.findFirst({ ...query, where: { vault, name } }),
+    resolve: (query, _root, { vault, name }, { rows }) =>
+      rows.secret.findFirst({ ...query, where: { vault, name } }),
   }),
 );
 

@@ -30,13 +30,19 @@ export const ServerType = builder.prismaObject('Server', {
       nullable: true,
       description: 'When Watchbill was last signed in to it, to within a minute.',
     }),
-    credential: t.relation('credential', {
+    credential: t.prismaField({
+      type: 'Credential',
       nullable: true,
       description: 'Used unless a node names another.',
+      resolve: (query, { credentialId: id }, _args, { rows }) =>
+        id === null ? null : rows.credential.findUnique({ ...query, where: { id } }),
     }),
-    jumpHost: t.relation('jumpHost', {
+    jumpHost: t.prismaField({
+      type: 'Server',
       nullable: true,
       description: 'The server that it is reached through.',
+      resolve: (query, { jumpHostId: id }, _args, { rows }) =>
+        id === null ? null : rows.server.findUnique({ ...query, where: { id } }),
     }),
     hostKey: t.exposeString('hostKey', {
       nullable: true,
@@ -78,7 +84,7 @@ builder.queryFields((t) => ({
       description: 'Servers, by name.',
       type: ServerType,
       cursor: 'name_vault',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: {
         vault: t.arg.string(),
         tag: t.arg.string({ description: SELECTOR_HELP }),
@@ -94,7 +100,7 @@ builder.queryFields((t) => ({
   serverTags: t.field({
     description: 'Every tag in use, by name.',
     type: [ServerTagType],
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     resolve: (_root, _args, { services, actor }) => services.vault.tags(actor),
   }),
 }));
@@ -104,10 +110,10 @@ builder.queryField('server', (t) =>
     description: 'One server.',
     type: ServerType,
     nullable: true,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: KEY_ARGS,
-    resolve: (query, _root, { vault, name }, { services }) =>
-      services.db.prisma.server.findFirst({ ...query, where: { vault, name } }),
+    resolve: (query, _root, { vault, name }, { rows }) =>
+      rows.server.findFirst({ ...query, where: { vault, name } }),
   }),
 );
 

@@ -32,10 +32,10 @@ builder.queryField('variables', (t) =>
       description: "The vaults' variables, by name.",
       type: VariableType,
       cursor: 'name_vault',
-      authScopes: { may: 'observe' },
+      authScopes: { may: 'enter' },
       args: { vault: t.arg.string(), search: t.arg.string({ description: 'Part of a name.' }) },
-      resolve: (query, _root, { vault, search }, { services }) =>
-        services.db.prisma.variable.findMany(
+      resolve: (query, _root, { vault, search }, { rows }) =>
+        rows.variable.findMany(
           seeking({ ...query, where: { ...inVault(vault), name: containing(search) }, orderBy: BY_NAME }),
         ),
     },
@@ -49,10 +49,10 @@ builder.queryField('variable', (t) =>
     description: 'One variable.',
     type: VariableType,
     nullable: true,
-    authScopes: { may: 'observe' },
+    authScopes: { may: 'enter' },
     args: KEY_ARGS,
-    resolve: (query, _root, { vault, name }, { services }) =>
-      services.db.prisma.variable.findFirst({ ...query, where: { vault, name } }),
+    resolve: (query, _root, { vault, name }, { rows }) =>
+      rows.variable.findFirst({ ...query, where: { vault, name } }),
   }),
 );
 

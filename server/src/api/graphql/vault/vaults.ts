@@ -18,9 +18,9 @@ builder.queryField('vaults', (t) =>
       description: 'The vaults, by name.',
       type: VaultType,
       cursor: 'name',
-      authScopes: { may: 'observe' },
-      resolve: (query, _root, _args, { services }) =>
-        services.db.prisma.vault.findMany(seeking({ ...query, orderBy: { name: 'asc' } })),
+      authScopes: { may: 'enter' },
+      resolve: (query, _root, _args, { rows }) =>
+        rows.vault.findMany(seeking({ ...query, orderBy: { name: 'asc' } })),
     },
     { name: 'VaultConnection' },
     { name: 'VaultEdge' },
