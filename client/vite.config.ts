@@ -42,9 +42,10 @@ export default defineConfig({
   server: {
     proxy: {
       '/graphql': { target, ws: true },
-      '^/(runs/[^/]+/log|automations/[^/]+/file|workflow.schema.json|hooks/|sign-on/|mcp$|healthz$)': {
-        target,
-      },
+      '^/(runs/[^/]+/log|automations/[^/]+/file|workflow.schema.json|audit.jsonl|hooks/|sign-on/|mcp$|healthz$)':
+        {
+          target,
+        },
     },
   },
 });

@@ -1,3 +1,4 @@
+import Download from 'lucide-solid/icons/download';
 import { useSearchParams } from '@solidjs/router';
 import ScrollText from 'lucide-solid/icons/scroll-text';
 import { type JSX, Show } from 'solid-js';
@@ -9,6 +10,7 @@ import { PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
 import { LoadMore, Table } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
+import { Button } from '../ui/Button.tsx';
 
 const AuditLogQuery = graphql(`
   query AuditLog($first: Int, $after: String, $search: String) {
@@ -17,10 +19,12 @@ const AuditLogQuery = graphql(`
         id
         at
         personName
+        personEmail
         tokenName
         address
         action
         target
+        sentence
         errorCode
       }
       pageInfo {
@@ -44,6 +48,15 @@ export default function AuditSettings(): JSX.Element {
       <PageHeader
         title="Audit log"
         description="Every change that anyone asked for, newest first. It never holds a secret."
+        actions={
+          <Button
+            icon={Download}
+            download="audit.jsonl"
+            href={`/audit.jsonl?${new URLSearchParams({ search: params.search ?? '' })}`}
+          >
+            Export
+          </Button>
+        }
       />
       <SearchField
         label="Search the audit log"
@@ -56,7 +69,7 @@ export default function AuditSettings(): JSX.Element {
           <EmptyState
             icon={ScrollText}
             title="No entries"
-            description="Search by person, token, action, target, address or error code."
+            description="Search by a name, an email or IP address, or any word of an entry."
           />
         }
       >
@@ -73,7 +86,9 @@ export default function AuditSettings(): JSX.Element {
                 cell: (entry) => (
                   <>
                     <div classList={{ muted: !entry.personName }}>{entry.personName ?? 'Not signed in'}</div>
-                    <div class="muted small prewrap">{entry.tokenName}</div>
+                    <div class="muted small prewrap">
+                      {[entry.personEmail, entry.tokenName].filter(Boolean).join(' · ')}
+                    </div>
                   </>
                 ),
               },
@@ -82,12 +97,16 @@ export default function AuditSettings(): JSX.Element {
                 cell: (entry) => (
                   <>
                     <div class="row wrap">
-                      <span class="mono">{entry.action}</span>
+                      <span class="prewrap">
+                        {entry.sentence
+                          ? entry.sentence.charAt(0).toUpperCase() + entry.sentence.slice(1)
+                          : entry.target}
+                      </span>
                       <Show when={entry.errorCode}>
                         <Badge tone="danger">{entry.errorCode}</Badge>
                       </Show>
                     </div>
-                    <div class="muted small prewrap">{entry.target}</div>
+                    <div class="muted small mono">{entry.action}</div>
                     <div class="only-on-phone small prewrap">
                       {[entry.personName ?? 'Not signed in', entry.tokenName].filter(Boolean).join(' · ')}
                     </div>

@@ -28,6 +28,8 @@ const PeopleQuery = graphql(`
         email
         role
         revokedAt
+        suspension
+        followsProvider
       }
       pageInfo {
         hasNextPage
@@ -46,6 +48,12 @@ const InvitePasswordReset = graphql(`
 `);
 
 type Person = ResultOf<typeof PeopleQuery>['people']['nodes'][number];
+
+const SUSPENSIONS = {
+  REFUSED: 'The provider no longer accepts their sign-in.',
+  UNMAPPED: 'No mapping names any of their groups.',
+  UNCONFIRMED: 'The provider has not confirmed them in time.',
+};
 
 export default function PeopleSettings(): JSX.Element {
   const people = createLiveList(PeopleQuery, { connection: (data) => data.people, topics: ['people'] });
@@ -78,7 +86,7 @@ export default function PeopleSettings(): JSX.Element {
     <>
       <PageHeader
         title="People"
-        description="Everyone shares one library. Threads and personal model keys stay private."
+        description="A role holds everywhere, and grants add to it. Threads and personal model keys stay private."
         actions={
           <Button variant="primary" icon={UserPlus} onClick={() => setInviting({ email: '' })}>
             Invite someone
@@ -94,7 +102,20 @@ export default function PeopleSettings(): JSX.Element {
                   title={person.id === viewer()?.id ? `${person.name} (you)` : person.name}
                   description={person.email}
                 >
-                  <Show when={!person.revokedAt} fallback={<Badge tone="danger">Revoked</Badge>}>
+                  <Show
+                    when={!person.revokedAt}
+                    fallback={
+                      <Badge
+                        tone="danger"
+                        title={person.suspension ? SUSPENSIONS[person.suspension] : undefined}
+                      >
+                        {person.suspension ? 'Suspended' : 'Revoked'}
+                      </Badge>
+                    }
+                  >
+                    <Show when={person.followsProvider}>
+                      <Badge title="Their role and groups follow the provider.">Single sign-on</Badge>
+                    </Show>
                     <Badge tone={person.role === 'ADMIN' ? 'accent' : 'neutral'}>
                       {sentenceCase(person.role)}
                     </Badge>

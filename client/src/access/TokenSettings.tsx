@@ -69,7 +69,7 @@ export default function TokenSettings(): JSX.Element {
     <>
       <PageHeader
         title="Tokens"
-        description={`A token lets a script, the command line or an MCP client act as you.${can('ADMIN') ? " As an admin, you see everyone's." : ''}`}
+        description={`A token lets a script, the command line or an MCP client act as you.${can('ADMINISTER') ? " As an admin, you see everyone's." : ''}`}
         actions={
           <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
             New token

@@ -1,3 +1,6 @@
+import LogIn from 'lucide-solid/icons/log-in';
+import ShieldUser from 'lucide-solid/icons/shield-user';
+import UsersRound from 'lucide-solid/icons/users-round';
 import CircleUser from 'lucide-solid/icons/circle-user';
 import Hourglass from 'lucide-solid/icons/hourglass';
 import ScrollText from 'lucide-solid/icons/scroll-text';
@@ -24,8 +27,32 @@ export default {
       label: 'People',
       icon: Users,
       order: 70,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./PeopleSettings.tsx')),
+    },
+    {
+      path: 'groups',
+      label: 'Groups',
+      icon: UsersRound,
+      order: 72,
+      needs: 'ADMINISTER',
+      component: lazy(() => import('./GroupSettings.tsx')),
+    },
+    {
+      path: 'grants',
+      label: 'Grants',
+      icon: ShieldUser,
+      order: 74,
+      needs: 'ADMINISTER',
+      component: lazy(() => import('./GrantSettings.tsx')),
+    },
+    {
+      path: 'sign-on',
+      label: 'Single sign-on',
+      icon: LogIn,
+      order: 76,
+      needs: 'ADMINISTER',
+      component: lazy(() => import('./SignOnSettings.tsx')),
     },
     {
       path: 'tokens',
@@ -39,7 +66,7 @@ export default {
       label: 'Retention',
       icon: Hourglass,
       order: 100,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./RetentionSettings.tsx')),
     },
     {
@@ -47,7 +74,7 @@ export default {
       label: 'Audit log',
       icon: ScrollText,
       order: 110,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./AuditSettings.tsx')),
     },
   ],

@@ -5,18 +5,20 @@ import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
 import { createLiveQuery, createLiveRead } from '../graphql/live-query.ts';
-import { can } from '../graphql/viewer.ts';
 import { Drawer } from '../ui/Dialog.tsx';
 import { Select, TextArea, TextField } from '../ui/Field.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { Checklist } from './Checklist.tsx';
 import { NameAndIdFields, titleOf } from './NameAndId.tsx';
+import { allows } from '../graphql/access.ts';
 
 export const AgentFields = graphql(`
   fragment AgentFields on Agent {
     id
     etag
     name
+    folder
+    access
     systemPrompt
     modelKey
     model
@@ -94,6 +96,7 @@ const SaveAgent = graphql(`
 const formOf = (agent: Agent | undefined) => ({
   id: agent?.id ?? '',
   name: agent?.name ?? '',
+  folder: agent?.folder ?? '',
   systemPrompt: agent?.systemPrompt ?? '',
   modelKey: agent?.modelKey ?? '',
   model: agent?.model ?? '',
@@ -127,9 +130,10 @@ export function AgentDrawer(props: { agent?: Agent; onClose: () => void }): JSX.
   const runsScripts = (): boolean => form.tools.includes('run_script');
 
   async function save(): Promise<void> {
-    const { id, systemPrompt, tools, skills } = form;
+    const { id, folder, systemPrompt, tools, skills } = form;
     const input = {
       id,
+      folder,
       name: form.name.trim() || null,
       systemPrompt,
       modelKey: form.modelKey || null,
@@ -146,23 +150,23 @@ export function AgentDrawer(props: { agent?: Agent; onClose: () => void }): JSX.
     <Drawer
       title={titleOf('agent', props.agent)}
       onClose={props.onClose}
-      onSubmit={can('OPERATOR') ? save : undefined}
+      onSubmit={allows(props.agent, 'EDIT') ? save : undefined}
       pending={edit.pending}
       error={edit.error}
       notice={<edit.Notice />}
     >
-      <NameAndIdFields form={form} onChange={setForm} isSaved={props.agent !== undefined} noun="agent" />
+      <NameAndIdFields form={form} onChange={setForm} saved={props.agent} noun="agent" />
       <TextArea
         label="System prompt"
         rows={6}
-        readOnly={!can('OPERATOR')}
+        readOnly={!allows(props.agent, 'EDIT')}
         hint="What it is for, and how it should answer. Keep secrets out: this goes to the model."
         value={form.systemPrompt}
         onChange={(systemPrompt) => setForm({ systemPrompt })}
       />
       <Loaded query={choices}>
         {(data) => (
-          <fieldset class="stack" disabled={!can('OPERATOR')}>
+          <fieldset class="stack" disabled={!allows(props.agent, 'EDIT')}>
             <div class="columns">
               <Select
                 label="Model key"

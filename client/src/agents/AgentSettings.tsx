@@ -14,6 +14,7 @@ import { Loaded } from '../ui/States.tsx';
 import { List, ListRow } from '../ui/Table.tsx';
 import { type Agent, AgentDrawer, AgentFields } from './AgentDrawer.tsx';
 import { NameAndId } from './NameAndId.tsx';
+import { allows } from '../graphql/access.ts';
 
 const Agents = graphql(
   `
@@ -58,7 +59,7 @@ export default function AgentSettings(): JSX.Element {
         title="Agents"
         description="An agent is a system prompt with a model, tools and skills. Agent nodes pick one by its id."
         actions={
-          <Show when={can('OPERATOR')}>
+          <Show when={can('AUTHOR')}>
             <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
               New agent
             </Button>
@@ -85,8 +86,8 @@ export default function AgentSettings(): JSX.Element {
                   <Menu
                     label={`Actions for ${agent.name}`}
                     items={[
-                      can('OPERATOR') && editItem(() => setEditing({ agent })),
-                      can('OPERATOR') && agent.id !== 'default' && deleteItem(() => remove(agent)),
+                      allows(agent, 'EDIT') && editItem(() => setEditing({ agent })),
+                      allows(agent, 'EDIT') && agent.id !== 'default' && deleteItem(() => remove(agent)),
                     ]}
                   />
                 </ListRow>

@@ -21,7 +21,7 @@ export function Checklist(props: ChecklistProps): JSX.Element {
   return (
     <fieldset class={`${styles.checklist} stack-sm`}>
       <legend class="field-label">{props.label}</legend>
-      <Show when={!can('OPERATOR')} fallback={<Boxes {...props} />}>
+      <Show when={!can('AUTHOR')} fallback={<Boxes {...props} />}>
         <div class="row wrap">
           <For each={props.value} fallback={<span class="muted small">None</span>}>
             {(name) => <Badge>{name}</Badge>}

@@ -163,7 +163,7 @@ export function ModelKeyDialog(props: ModelKeyDialogProps): JSX.Element {
         value={form.apiKey}
         onChange={(apiKey) => setForm({ apiKey })}
       />
-      <Show when={can('ADMIN') && !old}>
+      <Show when={can('ADMINISTER') && !old}>
         <Checkbox
           label="Share it with the team"
           hint="Everyone can use a shared key, and nobody can read it."

@@ -72,7 +72,7 @@ export default function ModelKeySettings(): JSX.Element {
         title="Model keys"
         description="Agents and the copilot reach models with these. A key that fails never falls back to another."
         actions={
-          <Show when={can('OPERATOR')}>
+          <Show when={can('ACT')}>
             <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
               Add a key
             </Button>
@@ -161,7 +161,7 @@ function KeyRow(props: { modelKey: ModelKey; onTest: () => unknown; onEdit: () =
       <Show when={props.modelKey.isDefault}>
         <Badge tone="accent">Default</Badge>
       </Show>
-      <Show when={can(props.modelKey.shared ? 'ADMIN' : 'OPERATOR')}>
+      <Show when={can(props.modelKey.shared ? 'ADMINISTER' : 'ACT')}>
         <Menu
           label={`Actions for ${props.modelKey.name}`}
           items={[

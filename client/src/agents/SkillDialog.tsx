@@ -2,17 +2,19 @@ import { type JSX } from 'solid-js';
 import { createEditForm } from '../editing/edit-form.tsx';
 import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
-import { can } from '../graphql/viewer.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea, TextField } from '../ui/Field.tsx';
 import { splitEntries } from '../ui/format.ts';
 import { NameAndIdFields, titleOf } from './NameAndId.tsx';
+import { allows } from '../graphql/access.ts';
 
 export const SkillFields = graphql(`
   fragment SkillFields on Skill {
     id
     etag
     name
+    folder
+    access
     instructions
     emits
   }
@@ -45,6 +47,7 @@ export function SkillDialog(props: { skill?: Skill; onClose: () => void }): JSX.
     formOf: (skill) => ({
       id: skill?.id ?? '',
       name: skill?.name ?? '',
+      folder: skill?.folder ?? '',
       instructions: skill?.instructions ?? '',
       emits: skill?.emits.join(', ') ?? '',
     }),
@@ -64,17 +67,17 @@ export function SkillDialog(props: { skill?: Skill; onClose: () => void }): JSX.
       title={titleOf('skill', props.skill)}
       size="lg"
       onClose={props.onClose}
-      onSubmit={can('OPERATOR') ? save : undefined}
+      onSubmit={allows(props.skill, 'EDIT') ? save : undefined}
       pending={edit.pending}
       error={edit.error}
       notice={<edit.Notice />}
     >
-      <NameAndIdFields form={form} onChange={setForm} isSaved={props.skill !== undefined} noun="skill" />
+      <NameAndIdFields form={form} onChange={setForm} saved={props.skill} noun="skill" />
       <TextArea
         label="Instructions"
         required
         rows={10}
-        readOnly={!can('OPERATOR')}
+        readOnly={!allows(props.skill, 'EDIT')}
         hint="Added to the system prompt of each agent that has this skill."
         value={form.instructions}
         onChange={(instructions) => setForm({ instructions })}
@@ -82,8 +85,8 @@ export function SkillDialog(props: { skill?: Skill; onClose: () => void }): JSX.
       <TextField
         label="Event types"
         mono
-        readOnly={!can('OPERATOR')}
-        placeholder={can('OPERATOR') ? 'disk.triaged' : 'None'}
+        readOnly={!allows(props.skill, 'EDIT')}
+        placeholder={allows(props.skill, 'EDIT') ? 'disk.triaged' : 'None'}
         hint="Emitted when the fire_skill tool fires it. Put commas between several."
         value={form.emits}
         onChange={(emits) => setForm({ emits })}

@@ -15,6 +15,7 @@ import { EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow } from '../ui/Table.tsx';
 import { NameAndId } from './NameAndId.tsx';
 import { type Skill, SkillDialog, SkillFields } from './SkillDialog.tsx';
+import { allows } from '../graphql/access.ts';
 
 const Skills = graphql(
   `
@@ -58,7 +59,7 @@ export default function SkillSettings(): JSX.Element {
         title="Skills"
         description="Named instructions that agents and automations can share."
         actions={
-          <Show when={can('OPERATOR')}>
+          <Show when={can('AUTHOR')}>
             <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
               New skill
             </Button>
@@ -86,7 +87,8 @@ export default function SkillSettings(): JSX.Element {
                   <Show when={skill.emits.length > 0}>
                     <Badge title={skill.emits.join(', ')}>Emits {plural(skill.emits.length, 'event')}</Badge>
                   </Show>
-                  <Show when={can('OPERATOR')}>
+                  <Show when={allows(skill, 'EDIT')}>
+                    {' '}
                     <Menu
                       label={`Actions for ${skill.name}`}
                       items={[editItem(() => setEditing({ skill })), deleteItem(() => remove(skill))]}

@@ -35,7 +35,7 @@ export default {
       label: 'MCP servers',
       icon: Plug,
       order: 40,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./McpSettings.tsx')),
     },
     {
@@ -43,7 +43,7 @@ export default {
       label: 'Allow list',
       icon: ShieldCheck,
       order: 50,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./AllowListSettings.tsx')),
     },
     {
@@ -51,7 +51,7 @@ export default {
       label: 'Email',
       icon: Mail,
       order: 55,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./EmailSettings.tsx')),
     },
   ],

@@ -20,6 +20,7 @@ import { NextRun, StateBadges } from './StateBadges.tsx';
 import { AutomationSummary, cadenceInOwnZone, SUMMARY_TOPICS } from './summary.ts';
 import { SuppressedTab } from './SuppressedTab.tsx';
 import { WorkspaceTab } from './WorkspaceTab.tsx';
+import { kindOf } from './triggers/kinds.ts';
 
 const AutomationQuery = graphql(
   `
@@ -56,7 +57,8 @@ export default function AutomationPage(): JSX.Element {
     topics: ['workflows'],
   });
   const broken = () => misfits.data?.workflow?.brokenAutomations.filter((other) => other.id === id()) ?? [];
-  const takesArrivals = () => Boolean(page.data?.automation?.trigger.whenBusy);
+  const takesArrivals = () =>
+    Boolean(page.data?.automation && 'dedupeKey' in kindOf(page.data.automation.trigger).blank);
 
   // Opening the page counts as having seen its news. What arrives later stays new: the tab may be unattended.
   const markSeen = createMutation(MarkSeen, { inlineError: true });

@@ -1,7 +1,6 @@
 import { useNavigate } from '@solidjs/router';
 import { createSignal, type JSX, lazy, Show, Suspense } from 'solid-js';
 import { createMutation } from '../graphql/mutation.ts';
-import { can } from '../graphql/viewer.ts';
 import { hrefOf } from '../shell/hrefs.ts';
 import { confirmDelete } from '../ui/confirm.tsx';
 import { Menu } from '../ui/Menu.tsx';
@@ -11,6 +10,7 @@ import { ControlButton } from './ControlButton.tsx';
 import { MuteButton } from './health/MuteButton.tsx';
 import { Archive, Delete, Pause, Restore, Resume, RunNow, Stop } from './mutations.ts';
 import { type Summary } from './summary.ts';
+import { allows } from '../graphql/access.ts';
 
 const RunNowDialog = lazy(() => import('./RunNowDialog.tsx'));
 
@@ -47,6 +47,7 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
   const archive = createMutation(Archive, { success: 'Archived' });
   const remove = createMutation(Delete, { success: 'Deleted' });
   const target = () => ({ id: props.automation.id });
+  const mayEdit = () => allows(props.automation, 'EDIT');
   const isArchived = () => props.automation.state === 'ARCHIVED';
   const canRun = () => !isArchived() && props.automation.workflowId !== null;
 
@@ -65,7 +66,7 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
   const item = (name: ControlName, onSelect: () => unknown) => ({ ...CONTROLS[name], onSelect });
 
   return (
-    <Show when={can('OPERATOR')}>
+    <Show when={allows(props.automation, 'RUN')}>
       <Show when={props.automation.busy}>
         <StateButton {...props} name="stop" />
       </Show>
@@ -77,17 +78,17 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
           onClick={() => void run()}
         />
       </Show>
-      <Show when={props.automation.state === 'ACTIVE'}>
+      <Show when={mayEdit() && props.automation.state === 'ACTIVE'}>
         <StateButton {...props} name="pause" />
       </Show>
-      <Show when={props.automation.state === 'PAUSED'}>
+      <Show when={mayEdit() && props.automation.state === 'PAUSED'}>
         <StateButton {...props} name="resume" />
       </Show>
-      <Show when={isArchived()}>
+      <Show when={mayEdit() && isArchived()}>
         <StateButton {...props} name="restore" />
       </Show>
       <Show when={!props.compact}>
-        <Show when={!isArchived()}>
+        <Show when={mayEdit() && !isArchived()}>
           <MuteButton automation={props.automation} />
           <ControlButton name="edit" href={hrefOf('automation', props.automation.id, '/edit')} />
         </Show>
@@ -95,8 +96,8 @@ export function Controls(props: { automation: Summary; compact?: boolean }): JSX
           label="More controls"
           items={[
             canRun() && { ...item('runNow', () => setAsking(true)), label: 'Run now with other inputs' },
-            !isArchived() && item('archive', () => archive.run(target())),
-            isArchived() && { ...item('delete', confirmAndDelete), danger: true },
+            mayEdit() && !isArchived() && item('archive', () => archive.run(target())),
+            mayEdit() && isArchived() && { ...item('delete', confirmAndDelete), danger: true },
           ]}
         />
       </Show>

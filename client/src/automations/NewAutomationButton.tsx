@@ -4,7 +4,7 @@ import { Button, type ButtonProps } from '../ui/Button.tsx';
 
 export function NewAutomationButton(props: ButtonProps): JSX.Element {
   return (
-    <Show when={can('OPERATOR')}>
+    <Show when={can('AUTHOR')}>
       <Button href="/launch?mode=automate" {...props}>
         New automation
       </Button>

@@ -63,7 +63,7 @@ export function WorkspaceTab(props: { id: string }): JSX.Element {
           <FileTable
             files={rows()}
             address={hrefOf('automation', props.id, '/file')}
-            onDelete={can('OPERATOR') ? confirmAndDelete : undefined}
+            onDelete={can('AUTHOR') ? confirmAndDelete : undefined}
           />
         )}
       </Loaded>

@@ -12,8 +12,8 @@ export default {
   ],
   navigation: [{ label: 'Automations', href: '/automations', icon: CalendarClock, order: 120 }],
   commands: [
-    { label: 'New automation', icon: CalendarClock, href: '/launch?mode=automate', role: 'OPERATOR' },
-    { label: 'Run a workflow', icon: Play, href: '/launch?mode=once', role: 'OPERATOR' },
+    { label: 'New automation', icon: CalendarClock, href: '/launch?mode=automate', needs: 'AUTHOR' },
+    { label: 'Run a workflow', icon: Play, href: '/launch?mode=once', needs: 'ACT' },
   ],
   search: (text) => import('./search.ts').then((module) => module.search(text)),
 } satisfies Feature;

@@ -9,6 +9,7 @@ export const AutomationSummary = graphql(
       id
       title
       folder
+      access
       state
       health
       worstProblem {

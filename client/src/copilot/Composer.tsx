@@ -21,14 +21,14 @@ const COMMANDS = [
     name: '/schedule',
     argument: '[task]',
     hint: 'Put a task on a schedule',
-    role: 'OPERATOR',
+    needs: 'AUTHOR',
     url: scheduleUrl,
   },
   {
     name: '/automations',
     argument: '[search]',
     hint: 'Open your automations',
-    role: 'VIEWER',
+    needs: 'ENTER',
     url: (search: string) =>
       search ? `/automations?${new URLSearchParams({ search }).toString()}` : '/automations',
   },
@@ -67,7 +67,7 @@ export function Composer(props: ComposerProps): JSX.Element {
   // Unsent text outlives a move within the app, but not a reload.
   askBeforeLeaving((move) => !move && draft.text().trim() !== '', 'Discard your message?');
 
-  const commands = () => COMMANDS.filter(({ role }) => can(role));
+  const commands = () => COMMANDS.filter(({ needs }) => can(needs));
   const completions = () =>
     /^\/\S*$/.test(draft.text())
       ? commands().filter(({ name }) => name.startsWith(draft.text().toLowerCase()))
@@ -137,7 +137,7 @@ export function Composer(props: ComposerProps): JSX.Element {
         <div class={styles.controls}>
           <Segmented label="Mode" value={props.mode} options={modeOptions()} onChange={props.onMode} />
           <span class="grow" />
-          <Show when={can('OPERATOR') && props.lastQuestion}>
+          <Show when={can('AUTHOR') && props.lastQuestion}>
             {(question) => (
               <IconButton
                 icon={CalendarClock}
@@ -180,14 +180,14 @@ function MissingKey(): JSX.Element {
       tone="warning"
       title="The copilot needs a model"
       actions={
-        <Show when={can('OPERATOR')}>
+        <Show when={can('ACT')}>
           <Button size="sm" href="/settings/model-keys">
             Add a model key
           </Button>
         </Show>
       }
     >
-      {can('OPERATOR')
+      {can('ACT')
         ? 'Any OpenAI-compatible endpoint works, including one on your own hardware.'
         : 'Ask an admin to share a model key.'}
     </Callout>

@@ -12,7 +12,7 @@ export default {
       path: 'quotas',
       icon: Gauge,
       order: 90,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./QuotaSettings.tsx')),
     },
   ],

@@ -118,7 +118,7 @@ export function VersionHistory<Texts extends Content>(props: VersionHistoryProps
                           ]}
                         />
                       </div>
-                      <Show when={can('OPERATOR') && shown() !== draft.base().version}>
+                      <Show when={can('AUTHOR') && shown() !== draft.base().version}>
                         <Button icon={History} onClick={() => void restore(content())}>
                           Restore version {shown()}
                         </Button>

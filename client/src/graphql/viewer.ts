@@ -12,13 +12,14 @@ const ViewerQuery = graphql(`
       email
       role
     }
+    abilities
   }
 `);
 
 export type Viewer = NonNullable<ResultOf<typeof ViewerQuery>['viewer']>;
 export type Role = Viewer['role'];
 
-const RANKS: Record<Role, number> = { MEMBER: -1, VIEWER: 0, OPERATOR: 1, ADMIN: 2 };
+export type Ability = ResultOf<typeof ViewerQuery>['abilities'][number];
 
 export const session = createRoot(() => {
   const live = createLiveQuery(ViewerQuery);
@@ -42,8 +43,7 @@ export function viewer(): Viewer | undefined {
   return session.data?.viewer ?? undefined;
 }
 
-/** Whether the viewer has this role or a higher one. It only hides controls: the server decides. */
-export function can(role: Role = 'VIEWER'): boolean {
-  const current = viewer();
-  return current !== undefined && RANKS[current.role] >= RANKS[role];
+/** Whether the server says that they may do this anywhere. It only hides controls. */
+export function can(ability: Ability = 'ENTER'): boolean {
+  return session.data?.abilities.includes(ability) ?? false;
 }

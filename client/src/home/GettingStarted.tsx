@@ -45,9 +45,9 @@ function stepsOf({ servers, modelKeys, workflows }: ResultOf<typeof SetUpQuery>)
   return [
     {
       title: 'Add a server',
-      description: `Scripts reach it over SSH, with nothing to install.${can('ADMIN') ? '' : ' Ask an admin to add one.'}`,
+      description: `Scripts reach it over SSH, with nothing to install.${can('ADMINISTER') ? '' : ' Ask an admin to add one.'}`,
       isDone: servers.nodes.length > 0,
-      href: can('ADMIN') ? '/vault?add=server' : undefined,
+      href: can('ADMINISTER') ? '/vault?add=server' : undefined,
     },
     {
       title: 'Add a model key',

@@ -17,6 +17,7 @@ import { Card } from '../ui/Page.tsx';
 import { EmptyState, ErrorNote, Loaded } from '../ui/States.tsx';
 import { LoadMore } from '../ui/Table.tsx';
 import styles from './Home.module.css';
+import { WaitTitle } from '../runs/WaitTitle.tsx';
 
 const UnhealthyQuery = graphql(
   `
@@ -49,11 +50,13 @@ const WaitingQuery = graphql(
         nodes {
           id
           title
-          runId
           key
           queuedBehind
           wait {
             ...WaitFields
+            run {
+              id
+            }
           }
         }
       }
@@ -63,7 +66,7 @@ const WaitingQuery = graphql(
 );
 
 /** All that is unhealthy or waiting, for as long as it is. */
-export function NeedsYou(): JSX.Element {
+export function NeedsYou(props: { isQuietWhenWell?: boolean }): JSX.Element {
   const unhealthy = createExcerpt(UnhealthyQuery, {
     excerpt: (data) => data.unhealthy,
     topics: ['automations'],
@@ -112,7 +115,7 @@ export function NeedsYou(): JSX.Element {
               <LoadMore list={waiting} />
             </Card>
           </Show>
-          <Show when={unhealthy.total + waiting.total === 0}>
+          <Show when={unhealthy.total + waiting.total === 0 && !props.isQuietWhenWell}>
             <Show when={!both.error} fallback={<ErrorNote error={both.error} />}>
               <Card flush>
                 <EmptyState
@@ -161,7 +164,7 @@ function UnhealthyRow(props: {
         </>
       }
       actions={
-        <Show when={can('OPERATOR')}>
+        <Show when={can('AUTHOR')}>
           <MuteButton automation={props.automation} compact />
         </Show>
       }
@@ -177,7 +180,7 @@ function WaitingCard(props: ResultOf<typeof WaitingQuery>['waiting']['nodes'][nu
           wait={wait()}
           context={
             <>
-              <a href={`/runs/${props.runId}`}>{props.title}</a>
+              <WaitTitle title={props.title} run={wait().run} />
               <Show when={props.key}>
                 <span class={`mono ${styles.key}`}>{props.key}</span>
               </Show>

@@ -15,6 +15,7 @@ import { createDesktopSetting, supportsDesktop } from './desktop.ts';
 import { NoticeRow } from './NoticeRow.tsx';
 import { MarkSeen, Notices } from './notices.ts';
 import { createOpenWaits } from './open-waits.ts';
+import { WaitTitle } from '../runs/WaitTitle.tsx';
 
 export default function InboxPage(): JSX.Element {
   const waits = createOpenWaits(10);
@@ -45,9 +46,7 @@ export default function InboxPage(): JSX.Element {
       <Show when={waits.data?.length}>
         <Section title="Waiting for you">
           <For each={waits.data}>
-            {(wait) => (
-              <WaitCard wait={wait} context={<a href={`/runs/${wait.run.id}`}>{wait.run.name}</a>} />
-            )}
+            {(wait) => <WaitCard wait={wait} context={<WaitTitle title={wait.title} run={wait.run} />} />}
           </For>
           <LoadMore list={waits} />
         </Section>

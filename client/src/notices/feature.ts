@@ -25,7 +25,7 @@ export default {
       label: 'Channels',
       icon: Send,
       order: 60,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./ChannelSettings.tsx')),
     },
   ],

@@ -5,13 +5,12 @@ import { WaitFields } from '../runs/fragments.ts';
 const OpenWaits = graphql(
   `
     query OpenWaits($first: Int, $after: String) {
-      waits(first: $first, after: $after) {
+      waits(first: $first, after: $after, answerable: true) {
         nodes {
           ...WaitFields
+          title
           run {
             id
-            name
-            automationTitle
           }
         }
         pageInfo {
@@ -24,9 +23,13 @@ const OpenWaits = graphql(
   [WaitFields],
 );
 
-/** The open waits of every run, whether or not an automation started it. */
+/** The open waits that this person can answer. */
 export function createOpenWaits(
   pageSize: number,
 ): LiveList<ResultOf<typeof OpenWaits>['waits']['nodes'][number]> {
-  return createLiveList(OpenWaits, { connection: (data) => data.waits, topics: ['waits'], pageSize });
+  return createLiveList(OpenWaits, {
+    connection: (data) => data.waits,
+    topics: ['waits', 'rights'],
+    pageSize,
+  });
 }

@@ -97,7 +97,7 @@ export function HeldWork(props: { hold: { backupMadeAt: string; workCount: numbe
         when={props.hold.workCount > 0}
         fallback={<Card>Nothing was unfinished, and nothing has come due.</Card>}
       >
-        <Show when={can('ADMIN') && props.hold.workCount > 1}>
+        <Show when={can('ADMINISTER') && props.hold.workCount > 1}>
           <div class="row">
             <Button onClick={() => chooseForAll('CANCEL')}>Mark all to cancel</Button>
             <Button onClick={() => chooseForAll('RESUME')}>Mark all to resume</Button>
@@ -120,7 +120,7 @@ export function HeldWork(props: { hold: { backupMadeAt: string; workCount: numbe
                   </>
                 }
               >
-                <Show when={can('ADMIN')}>
+                <Show when={can('ADMINISTER')}>
                   <Segmented
                     label={`${row.name}: ${row.state}`}
                     options={CHOICES}
@@ -134,7 +134,10 @@ export function HeldWork(props: { hold: { backupMadeAt: string; workCount: numbe
         </List>
         <LoadMore list={work} />
       </Show>
-      <Show when={can('ADMIN')} fallback={<p class="muted small">Only an admin can release the hold.</p>}>
+      <Show
+        when={can('ADMINISTER')}
+        fallback={<p class="muted small">Only an admin can release the hold.</p>}
+      >
         <Show when={resumed() < props.hold.workCount}>
           <Checkbox
             label="Run the cleanup nodes of cancelled runs"

@@ -5,13 +5,13 @@ import StepForward from 'lucide-solid/icons/step-forward';
 import { createSignal, type JSX, Show } from 'solid-js';
 import { graphql } from '../graphql/graphql.ts';
 import { createMutation } from '../graphql/mutation.ts';
-import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { confirm } from '../ui/confirm.tsx';
 import { AdHocActions } from './ad-hoc/AdHocActions.tsx';
 import type { RunSummary } from './fragments.ts';
 import { RerunDialog } from './RerunDialog.tsx';
 import { hasEnded } from './words.ts';
+import { allows } from '../graphql/access.ts';
 
 const CancelRun = graphql(`
   mutation CancelRun($commandId: ID!, $runId: ID!, $stopCleanup: Boolean) {
@@ -64,7 +64,7 @@ export function RunActions(props: RunActionsProps): JSX.Element {
   }
 
   return (
-    <Show when={can('OPERATOR')}>
+    <Show when={allows(props.run, 'RUN')}>
       <Show
         when={hasEnded(props.run.status)}
         fallback={

@@ -59,7 +59,7 @@ export default function RunsPage(): JSX.Element {
         title="Runs"
         description="Every execution of a workflow or script, newest first."
         actions={
-          <Show when={can('OPERATOR')}>
+          <Show when={can('CONNECT')}>
             <Button icon={SquareTerminal} href="/exec">
               Run a command
             </Button>

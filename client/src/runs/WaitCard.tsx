@@ -5,18 +5,30 @@ import { inputsInWords, serversInWords } from '../../../server/src/runs/words.ts
 import { graphql, type ResultOf, type VariablesOf } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
-import { can } from '../graphql/viewer.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
 import { JsonView } from '../ui/Code.tsx';
-import { TextArea } from '../ui/Field.tsx';
+import { TextArea, TextField } from '../ui/Field.tsx';
 import { Fact, Facts } from '../ui/Page.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import type { Wait } from './fragments.ts';
 import styles from './WaitCard.module.css';
+import { plural } from '../ui/format.ts';
 
 const AnswerWait = graphql(`
-  mutation AnswerWait($commandId: ID!, $waitId: ID!, $decision: WaitDecision!, $value: String) {
-    answerWait(commandId: $commandId, waitId: $waitId, decision: $decision, value: $value) {
+  mutation AnswerWait(
+    $commandId: ID!
+    $waitId: ID!
+    $decision: WaitDecision!
+    $value: String
+    $comment: String
+  ) {
+    answerWait(
+      commandId: $commandId
+      waitId: $waitId
+      decision: $decision
+      value: $value
+      comment: $comment
+    ) {
       duplicate
     }
   }
@@ -29,12 +41,24 @@ const Surroundings = graphql(`
         names
         undecidedWithin
       }
-      run {
-        automationTitle
-        inputs
-        owner {
+      title
+      inputs
+      startedBy {
+        name
+      }
+      approvers
+      notStarter
+      required
+      whyNotAnswerable
+      answers {
+        at
+        comment
+        person {
           name
         }
+      }
+      run {
+        automationTitle
       }
     }
   }
@@ -53,7 +77,7 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
   const answer = createMutation(AnswerWait);
   const surroundings = createLiveQuery(Surroundings, {
     variables: () => ({ id: props.wait.id }),
-    topics: ['vault'],
+    topics: ['vault', 'waits', 'rights'],
   });
   // Kept for the tab's life, so that a reload or a look at the run does not lose a long answer.
   const draftKey = `answer ${props.wait.id}`;
@@ -64,14 +88,17 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
   }
   // It stays set after the reply, until the run takes the answer in and the card goes away.
   const [sent, setSent] = createSignal<Decision>();
+  const whyNot = () => (sent() && !needsOthers() ? undefined : surroundings.data?.wait?.whyNotAnswerable);
+  const needsOthers = () => (surroundings.data?.wait?.required ?? 1) > 1;
   const isQuestion = (): boolean => props.wait.kind === 'QUESTION';
 
   async function send(decision: Decision): Promise<void> {
     setSent(decision);
     const typed = decision === 'SKIP' || value() === '' ? null : value();
-    if (await answer.run({ waitId: props.wait.id, decision, value: typed }))
-      sessionStorage.removeItem(draftKey);
-    else setSent(undefined);
+    const said = props.wait.approval ? { comment: typed } : { value: typed };
+    if (!(await answer.run({ waitId: props.wait.id, decision, ...said }))) return setSent(undefined);
+    sessionStorage.removeItem(draftKey);
+    await surroundings.refetch();
   }
 
   const Choice = (choice: ButtonProps & { decision: Decision }): JSX.Element => (
@@ -99,11 +126,20 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
       <p class="prewrap">{props.wait.message}</p>
       <Show when={surroundings.data?.wait}>{(wait) => <WaitFacts {...wait()} />}</Show>
       <Payload wait={props.wait} />
-      <Show
-        when={can('OPERATOR')}
-        fallback={<p class="muted small">An operator or an admin can answer this.</p>}
-      >
-        <Show when={!props.wait.approval}>
+      <Show when={!whyNot()} fallback={<p class="muted small">{whyNot()}</p>}>
+        <Show
+          when={!props.wait.approval}
+          fallback={
+            <TextField
+              label="Comment"
+              hideLabel
+              placeholder="Add a comment (optional)"
+              maxLength={2000}
+              value={value()}
+              onChange={type}
+            />
+          }
+        >
           <TextArea
             label="Your answer"
             hideLabel
@@ -130,18 +166,46 @@ export function WaitCard(props: WaitCardProps): JSX.Element {
 }
 
 function WaitFacts(props: NonNullable<ResultOf<typeof Surroundings>['wait']>): JSX.Element {
-  const inputs = () => inputsInWords(props.run.inputs as JsonObject);
+  const inputs = () => inputsInWords(props.inputs as JsonObject);
   const servers = () => serversInWords(props.nextServers);
   return (
     <Facts>
-      <Fact label={props.run.automationTitle ? 'Automation' : 'Started by'}>
-        <strong>{props.run.automationTitle ?? props.run.owner?.name}</strong>
-      </Fact>
+      <Show when={props.run?.automationTitle}>
+        <Fact label="Automation">
+          <strong>{props.title}</strong>
+        </Fact>
+      </Show>
+      <Show when={props.startedBy}>
+        {(person) => (
+          <Fact label="Started by">
+            <strong>{person().name}</strong>
+          </Fact>
+        )}
+      </Show>
       <Show when={inputs()}>
         <Fact label="Inputs">{inputs()}</Fact>
       </Show>
       <Show when={servers()}>
         <Fact label="Servers next">{servers()}</Fact>
+      </Show>
+      <Show when={props.approvers.length > 0 || props.notStarter || props.required > 1}>
+        <Fact label="Needs">
+          {plural(props.required, 'person', 'people')}
+          {props.approvers.length > 0 && ` from ${props.approvers.join(', ')}`}
+          {props.notStarter && ', not whoever started it'}
+        </Fact>
+      </Show>
+      <Show when={props.required > 1 && props.answers.length > 0}>
+        <Fact label={`Approved (${props.answers.length} of ${props.required})`}>
+          <For each={props.answers}>
+            {({ person, comment }) => (
+              <div class="prewrap">
+                <strong>{person?.name}</strong>
+                {comment && `: ${comment}`}
+              </div>
+            )}
+          </For>
+        </Fact>
       </Show>
     </Facts>
   );

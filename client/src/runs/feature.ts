@@ -11,7 +11,7 @@ export default {
   ],
   navigation: [{ label: 'Runs', href: '/runs', icon: Activity, order: 130 }],
   commands: [
-    { label: 'Run a command', icon: SquareTerminal, href: '/exec', role: 'OPERATOR' },
+    { label: 'Run a command', icon: SquareTerminal, href: '/exec', needs: 'CONNECT' },
     { label: 'Show failed runs', icon: Activity, href: '/runs?status=FAILED' },
   ],
   search: async (text) => (await import('./search.ts')).searchRuns(text),

@@ -74,6 +74,7 @@ export const RunSummaryFields = graphql(
     fragment RunSummaryFields on Run {
       id
       name
+      access
       ...StandingFields
       source
       workflowId

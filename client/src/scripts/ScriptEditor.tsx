@@ -18,19 +18,21 @@ import { createDeleteItem, exportItem, type ScriptContent, withFile } from './sc
 import { ScriptHistory } from './ScriptHistory.tsx';
 import styles from './scripts.module.css';
 import { ScriptSource } from './ScriptSource.tsx';
+import { createAccess } from '../graphql/access.ts';
 
 export function ScriptEditor(props: { draft: Draft<ScriptContent> }): JSX.Element {
   const { draft } = props;
   const navigate = useNavigate();
   /** `run` is `new` while the run panel is open and empty, and then the id of the run that it shows. */
   const [search, setSearch] = useSearchParams<{ view: string; run: string }>();
+  const may = createAccess('script', () => props.draft.base().id);
   const deletionOf = createDeleteItem(() => navigate('/scripts'));
   const id = (): string | undefined => draft.base().id;
   const isNew = (): boolean => id() === undefined || draft.deleted();
   const unsaved = (): boolean => draft.dirty() || isNew();
 
   /** True once the server has what was on screen. */
-  const save = async (): Promise<boolean> => can('OPERATOR') && (!unsaved() || (await draft.save()));
+  const save = async (): Promise<boolean> => may('EDIT') && (!unsaved() || (await draft.save()));
 
   async function openRunPanel(): Promise<void> {
     if (id() !== undefined) setSearch({ run: 'new' }, { replace: true });
@@ -52,7 +54,7 @@ export function ScriptEditor(props: { draft: Draft<ScriptContent> }): JSX.Elemen
         badge={<DraftBadge draft={draft} />}
         actions={
           <>
-            <Show when={can('OPERATOR')}>
+            <Show when={may('EDIT')}>
               <Show when={!search.run || id() === undefined}>
                 <Button
                   icon={Play}
@@ -74,9 +76,9 @@ export function ScriptEditor(props: { draft: Draft<ScriptContent> }): JSX.Elemen
             <Menu
               label="More actions"
               items={[
-                can('OPERATOR') && { label: 'Import a file', icon: Upload, onSelect: importFile },
+                may('EDIT') && { label: 'Import a file', icon: Upload, onSelect: importFile },
                 exportItem(draft.content),
-                !isNew() && deletionOf(draft.content().id),
+                !isNew() && may('EDIT') && deletionOf(draft.content().id),
               ]}
             />
           </>
@@ -95,12 +97,12 @@ export function ScriptEditor(props: { draft: Draft<ScriptContent> }): JSX.Elemen
               ...(id() === undefined ? [] : [{ value: 'history', label: 'History', icon: History }]),
             ]}
           >
-            <Show when={showsHistory()} fallback={<ScriptSource draft={draft} />}>
+            <Show when={showsHistory()} fallback={<ScriptSource mayEdit={may('EDIT')} draft={draft} />}>
               <ScriptHistory draft={draft} onSave={save} />
             </Show>
           </Tabs>
         </div>
-        <Show when={search.run && can('OPERATOR') && id()}>
+        <Show when={search.run && may('RUN') && can('CONNECT') && id()}>
           {(scriptId) => (
             <RunPanel
               scriptId={scriptId()}

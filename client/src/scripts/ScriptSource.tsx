@@ -3,11 +3,11 @@ import { CodeEditor } from '../code/CodeEditor.tsx';
 import type { Draft } from '../editing/draft.ts';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
-import { can } from '../graphql/viewer.ts';
 import { hrefOf } from '../shell/hrefs.ts';
 import { Select, TextField } from '../ui/Field.tsx';
 import { LANGUAGES, type ScriptContent } from './script.ts';
 import styles from './scripts.module.css';
+import { FolderSelect } from '../editing/FolderSelect.tsx';
 
 const Users = graphql(`
   query ScriptUsers($id: ID!) {
@@ -20,7 +20,7 @@ const Users = graphql(`
   }
 `);
 
-export function ScriptSource(props: { draft: Draft<ScriptContent> }): JSX.Element {
+export function ScriptSource(props: { draft: Draft<ScriptContent>; mayEdit: boolean }): JSX.Element {
   const { content, change, base, saving } = props.draft;
   const users = createLiveQuery(Users, {
     variables: () => (base().id === undefined ? null : { id: base().content.id }),
@@ -31,7 +31,7 @@ export function ScriptSource(props: { draft: Draft<ScriptContent> }): JSX.Elemen
     change({ ...content(), [field]: text }, field);
   return (
     <>
-      <fieldset class={styles.fields} disabled={!can('OPERATOR')}>
+      <fieldset class={styles.fields} disabled={!props.mayEdit}>
         <Show when={base().id === undefined}>
           <TextField
             mono
@@ -54,12 +54,13 @@ export function ScriptSource(props: { draft: Draft<ScriptContent> }): JSX.Elemen
           options={LANGUAGES}
           onChange={setter('language')}
         />
+        <FolderSelect value={content().folder ?? ''} disabled={!props.mayEdit} onChange={setter('folder')} />
       </fieldset>
       <CodeEditor
         label="Script source"
         language={content().language}
         value={content().source}
-        onChange={can('OPERATOR') ? setter('source') : undefined}
+        onChange={props.mayEdit ? setter('source') : undefined}
         placeholder="Values reach a script through environment variables, such as $TARGET."
       />
       <Show when={usedBy().length > 0}>

@@ -17,6 +17,7 @@ import { EmptyState, Loaded } from '../ui/States.tsx';
 import { List, ListRow, LoadMore } from '../ui/Table.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import { createDeleteItem, type ScriptContent } from './script.ts';
+import { allows } from '../graphql/access.ts';
 
 const Scripts = graphql(`
   query Scripts($search: String, $first: Int, $after: String) {
@@ -24,6 +25,8 @@ const Scripts = graphql(`
       nodes {
         id
         description
+        folder
+        access
         language
         version
         updatedAt
@@ -51,7 +54,7 @@ export default function ScriptsPage(): JSX.Element {
         title="Scripts"
         description="Versioned programs that workflows, agents and people run on servers."
         actions={
-          <Show when={can('OPERATOR')}>
+          <Show when={can('AUTHOR')}>
             <Button variant="primary" icon={Plus} href="/scripts/new">
               New script
             </Button>
@@ -85,14 +88,15 @@ export default function ScriptsPage(): JSX.Element {
                 <ListRow
                   title={script.id}
                   href={hrefOf('script', script.id)}
-                  description={script.description}
+                  description={[script.folder, script.description].filter(Boolean).join(' · ')}
                   leading={<FileCode size={17} class="muted" />}
                 >
                   <Badge>{script.language}</Badge>
                   <span class="muted hide-on-phone">
                     Version {script.version} · <RelativeTime at={script.updatedAt} />
                   </span>
-                  <Show when={can('OPERATOR')}>
+                  <Show when={allows(script, 'RUN') && can('CONNECT')}>
+                    {' '}
                     <IconButton
                       icon={Play}
                       label={`Run ${script.id}`}
@@ -100,7 +104,10 @@ export default function ScriptsPage(): JSX.Element {
                       href={hrefOf('script', script.id, '?run=new')}
                     />
                   </Show>
-                  <Menu label={`Actions for ${script.id}`} items={[deletionOf(script.id)]} />
+                  <Menu
+                    label={`Actions for ${script.id}`}
+                    items={[allows(script, 'EDIT') && deletionOf(script.id)]}
+                  />
                 </ListRow>
               )}
             </For>

@@ -11,7 +11,7 @@ export default {
     { path: '/scripts/:id', component: lazy(() => import('./ScriptPage.tsx')) },
   ],
   navigation: [{ label: 'Scripts', href: '/scripts', icon: FileCode, order: 210 }],
-  commands: [{ label: 'New script', href: '/scripts/new', icon: Plus, role: 'OPERATOR' }],
+  commands: [{ label: 'New script', href: '/scripts/new', icon: Plus, needs: 'AUTHOR' }],
   async search(text) {
     const found = await findChoices('script', text);
     return found

@@ -4,12 +4,17 @@ import type { Subject } from '../editing/draft.ts';
 import { mutate, query } from '../graphql/client.ts';
 import { graphql } from '../graphql/graphql.ts';
 import { createMutation } from '../graphql/mutation.ts';
-import { can } from '../graphql/viewer.ts';
 import { confirmDelete } from '../ui/confirm.tsx';
 import { idFromName } from '../ui/ids.ts';
 import { deleteItem, type MenuItem } from '../ui/Menu.tsx';
 
-export type ScriptContent = { id: string; description: string; language: string; source: string };
+export type ScriptContent = {
+  id: string;
+  folder: string;
+  description: string;
+  language: string;
+  source: string;
+};
 
 export const LANGUAGES = [
   { value: 'bash', label: 'Bash', extension: 'sh' },
@@ -19,7 +24,13 @@ export const LANGUAGES = [
   { value: 'pwsh', label: 'PowerShell', extension: 'ps1' },
 ];
 
-export const BLANK_SCRIPT: ScriptContent = { id: '', description: '', language: 'bash', source: '' };
+export const BLANK_SCRIPT: ScriptContent = {
+  id: '',
+  folder: '',
+  description: '',
+  language: 'bash',
+  source: '',
+};
 
 /** The script with a file's text as its source. It keeps its language unless the file's name says another. */
 export function withFile(script: ScriptContent, source: string, fileName: string): ScriptContent {
@@ -36,6 +47,7 @@ const ScriptQuery = graphql(`
     script(id: $id) {
       etag
       version
+      folder
       description
       language
       source
@@ -62,7 +74,13 @@ export const SCRIPT: Subject<ScriptContent> = {
     const { script } = await query(ScriptQuery, { id });
     if (!script) return null;
     const { etag, version, description, language, source } = script;
-    const content = { id, description: description ?? '', language, source: withPlainLineEnds(source) };
+    const content = {
+      id,
+      folder: script.folder ?? '',
+      description: description ?? '',
+      language,
+      source: withPlainLineEnds(source),
+    };
     return { id, etag, version, content };
   },
   write: async (input, expectedEtag) => (await mutate(SaveScript, { input, expectedEtag })).saveScript,
@@ -88,7 +106,7 @@ const DeleteScript = graphql(`
   }
 `);
 
-export function createDeleteItem(onDeleted?: () => void): (id: string) => MenuItem | false {
+export function createDeleteItem(onDeleted?: () => void): (id: string) => MenuItem {
   const deletion = createMutation(DeleteScript, { success: 'Script deleted' });
 
   async function remove(id: string): Promise<void> {
@@ -96,5 +114,5 @@ export function createDeleteItem(onDeleted?: () => void): (id: string) => MenuIt
     if ((await confirmDelete(id, message, 'Delete script')) && (await deletion.run({ id }))) onDeleted?.();
   }
 
-  return (id) => can('OPERATOR') && deleteItem(() => remove(id));
+  return (id) => deleteItem(() => remove(id));
 }

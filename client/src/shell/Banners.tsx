@@ -35,7 +35,7 @@ export function Banners(): JSX.Element {
             tone={warning.stopsWrites ? 'danger' : 'warning'}
             title={warning.title}
             actions={
-              <Show when={can('ADMIN') && warning.link}>
+              <Show when={can('ADMINISTER') && warning.link}>
                 {(link) => (
                   <Button size="sm" href={link()}>
                     Review

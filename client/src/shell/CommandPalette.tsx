@@ -71,7 +71,7 @@ export function CommandPalette(props: { onClose: () => void }): JSX.Element {
 function allCommands(): Command[] {
   return [
     ...visibleNavigation().map((entry) => ({ ...entry, hint: 'Go to' })),
-    ...features.flatMap((feature) => feature.commands ?? []).filter((command) => can(command.role)),
+    ...features.flatMap((feature) => feature.commands ?? []).filter((command) => can(command.needs)),
     ...visibleSettings().map((section) => ({
       ...section,
       href: `/settings/${section.path}`,

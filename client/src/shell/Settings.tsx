@@ -51,7 +51,7 @@ function SettingsLayout(props: ParentProps): JSX.Element {
 function Guarded(props: { section: SettingsSection }): JSX.Element {
   return (
     <Show
-      when={can(props.section.role)}
+      when={can(props.section.needs)}
       fallback={
         <EmptyState
           icon={Lock}

@@ -23,8 +23,8 @@ export function SignInGate(props: ParentProps): JSX.Element {
   );
 }
 
-/** Follows a change of the person's name that was made in another tab. */
+/** Follows changes to the person's name and abilities. */
 function OwnChanges(): null {
-  createLiveRead(() => session.refetch(), { topics: ['people'] });
+  createLiveRead(() => session.refetch(), { topics: ['people', 'rights'] });
   return null;
 }

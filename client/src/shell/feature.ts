@@ -1,7 +1,7 @@
 import type { RouteDefinition } from '@solidjs/router';
 import type { Component } from 'solid-js';
-import type { Role } from '../graphql/viewer.ts';
 import type { Icon } from '../ui/types.ts';
+import type { Ability } from '../graphql/viewer.ts';
 
 /**
  * What a folder under `src/` adds to the app, as the default export of its `feature.ts`. That file is part of the
@@ -24,8 +24,8 @@ export interface Feature {
 interface Entry {
   label: string;
   icon?: Icon;
-  /** The lowest role that sees it. */
-  role?: Role;
+  /** What it takes to see it. */
+  needs?: Ability;
 }
 
 export interface NavigationEntry extends Entry {

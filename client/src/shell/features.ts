@@ -10,12 +10,12 @@ const byOrder = (a: { order: number }, b: { order: number }): number => a.order 
 export const settingsSections = features.flatMap((feature) => feature.settings ?? []).toSorted(byOrder);
 
 export function visibleSettings(): SettingsSection[] {
-  return settingsSections.filter((section) => can(section.role));
+  return settingsSections.filter((section) => can(section.needs));
 }
 
 export function visibleNavigation(): NavigationEntry[] {
   return features
     .flatMap((feature) => feature.navigation ?? [])
-    .filter((entry) => can(entry.role))
+    .filter((entry) => can(entry.needs))
     .toSorted(byOrder);
 }

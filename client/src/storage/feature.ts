@@ -9,7 +9,7 @@ export default {
       label: 'Storage',
       icon: HardDrive,
       order: 95,
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
       component: lazy(() => import('./StorageSettings.tsx')),
     },
   ],

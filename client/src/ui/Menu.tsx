@@ -27,7 +27,7 @@ export function deleteItem(onSelect: () => unknown): MenuItem {
 interface MenuProps {
   /** The trigger's accessible name, unless it shows text. */
   label?: string;
-  /** False entries are left out, so that `can('ADMIN') && {…}` works. */
+  /** False entries are left out, so that `can('ADMINISTER') && {…}` works. */
   items: (MenuItem | false | null | undefined)[];
   /** What the trigger shows in place of an ellipsis. */
   trigger?: () => JSX.Element;

@@ -51,6 +51,7 @@ type Row = Preview['servers'][number];
 const ROWS_SHOWN = 300;
 /** In the order that they are listed: what will not be imported comes first. */
 const ACTIONS = {
+  CHANGE: { word: 'Change', tone: 'warning' },
   SKIP: { word: 'Skip', tone: 'warning' },
   ADD: { word: 'Add', tone: 'success' },
   KEEP: { word: 'Keep', tone: 'neutral' },

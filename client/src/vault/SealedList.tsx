@@ -75,7 +75,7 @@ export function SealedList<Row extends SealedRow>(props: SealedListProps<Row>): 
         {(rows) => <Table label={sentenceCase(`${props.kind}s`)} rows={rows()} columns={columns} />}
       </Loaded>
       <LoadMore list={list} />
-      <Show when={can('ADMIN') && (view.add === props.kind || editing())}>
+      <Show when={can('ADMINISTER') && (view.add === props.kind || editing())}>
         <props.form row={editing()} vault={view.vault} onClose={closeForm} />
       </Show>
     </>

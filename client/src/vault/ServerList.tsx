@@ -98,7 +98,7 @@ export function ServerList(): JSX.Element {
       hideHeader: true,
       cell: (server) => (
         <div class={`row ${styles.end}`}>
-          <Show when={can('OPERATOR')}>
+          <Show when={can('CONNECT')}>
             <Button size="sm" aria-label={`Test ${server.displayName}`} onClick={() => setTesting(server)}>
               Test
             </Button>
@@ -121,7 +121,7 @@ export function ServerList(): JSX.Element {
             options={[{ value: '', label: 'All tags' }, ...tagOptions()]}
           />
         </Show>
-        <Show when={can('OPERATOR') && (servers.data?.length ?? 0) > 1}>
+        <Show when={can('CONNECT') && (servers.data?.length ?? 0) > 1}>
           <Button class={styles.end} icon={PlugZap} onClick={() => setTestingAll([...(servers.data ?? [])])}>
             Test these {servers.data?.length}
           </Button>
@@ -145,7 +145,7 @@ export function ServerList(): JSX.Element {
       </Loaded>
       <LoadMore list={servers} />
 
-      <Show when={can('ADMIN') && (view.add === 'server' || editing())}>
+      <Show when={can('ADMINISTER') && (view.add === 'server' || editing())}>
         <ServerDialog
           server={editing()}
           onClose={closeForm}
@@ -155,7 +155,7 @@ export function ServerList(): JSX.Element {
           }}
         />
       </Show>
-      <Show when={can('ADMIN') && view.add === 'import'}>
+      <Show when={can('ADMINISTER') && view.add === 'import'}>
         <ImportDialog onClose={closeForm} />
       </Show>
       <Show when={testing()} keyed>

@@ -66,7 +66,7 @@ export function TestAllDialog(props: { servers: TestedServer[]; onClose: () => v
       footer={
         <>
           <Button onClick={props.onClose}>Done</Button>
-          <Show when={can('ADMIN') && newKeys().length > 0}>
+          <Show when={can('ADMINISTER') && newKeys().length > 0}>
             <Button
               variant="primary"
               icon={ShieldCheck}

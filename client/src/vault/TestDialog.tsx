@@ -43,7 +43,7 @@ export function TestDialog(props: { server: TestedServer; onClose: () => void })
             Test again
           </Button>
           <Button onClick={props.onClose}>Done</Button>
-          <Show when={can('ADMIN') && result()?.untrustedKey}>
+          <Show when={can('ADMINISTER') && result()?.untrustedKey}>
             {(key) => (
               <Button
                 variant={key().pinnedFingerprint ? 'danger' : 'primary'}
@@ -99,7 +99,7 @@ function KeyToCheck(props: { key: UntrustedKey; isJumpHost: boolean }): JSX.Elem
         when={props.key.pinnedFingerprint}
         fallback={
           <Callout tone="warning" title={`${whose()} is not pinned yet`}>
-            No credential is sent to it until {can('ADMIN') ? 'you trust' : 'an admin trusts'} its key.
+            No credential is sent to it until {can('ADMINISTER') ? 'you trust' : 'an admin trusts'} its key.
           </Callout>
         }
       >

@@ -47,7 +47,7 @@ export function VaultList(): JSX.Element {
       hideHeader: true,
       align: 'end',
       cell: ({ name }) => (
-        <Show when={can('ADMIN') && name !== DEFAULT_VAULT}>
+        <Show when={can('ADMINISTER') && name !== DEFAULT_VAULT}>
           <IconButton
             size="sm"
             icon={Trash}
@@ -67,7 +67,7 @@ export function VaultList(): JSX.Element {
       </p>
       <Loaded query={vaults}>{(rows) => <Table label="Vaults" rows={rows()} columns={columns} />}</Loaded>
 
-      <Show when={can('ADMIN') && view.add === 'vault'}>
+      <Show when={can('ADMINISTER') && view.add === 'vault'}>
         <VaultDialog onClose={() => setView({ add: undefined })} />
       </Show>
     </>

@@ -35,7 +35,7 @@ export default function VaultPage(): JSX.Element {
         title="Vault"
         description="Servers, the credentials that sign in to them, and secrets for workflows."
         actions={
-          <Show when={can('ADMIN')}>
+          <Show when={can('ADMINISTER')}>
             <Show when={tab().value === 'servers'}>
               <Button icon={Import} onClick={() => setView({ add: 'import' })}>
                 Import

@@ -54,9 +54,9 @@ export function NoEntries(props: {
       <EmptyState
         icon={props.icon}
         title={`No ${props.kind}s ${view.vault ? `in ${view.vault}` : 'yet'}`}
-        description={can('ADMIN') ? props.description : `An admin can add ${props.kind}s.`}
+        description={can('ADMINISTER') ? props.description : `An admin can add ${props.kind}s.`}
       >
-        <Show when={can('ADMIN')}>
+        <Show when={can('ADMINISTER')}>
           <Button variant="primary" icon={Plus} onClick={() => setView({ add: props.kind })}>
             Add a {props.kind}
           </Button>
@@ -87,7 +87,7 @@ export function EntryMenu(props: EntryMenuProps): JSX.Element {
   return (
     <Menu
       label={`Actions for ${props.entry.displayName}`}
-      items={[can('ADMIN') && editItem(props.onEdit), can('ADMIN') && deleteItem(remove)]}
+      items={[can('ADMINISTER') && editItem(props.onEdit), can('ADMINISTER') && deleteItem(remove)]}
     />
   );
 }

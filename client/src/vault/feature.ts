@@ -8,15 +8,15 @@ export default {
   routes: [{ path: '/vault', component: lazy(() => import('./VaultPage.tsx')) }],
   navigation: [{ label: 'Vault', href: '/vault', icon: Vault, order: 220 }],
   commands: [
-    { label: 'Add a server', icon: Server, href: '/vault?add=server', role: 'ADMIN' },
-    { label: 'Import servers', icon: Server, href: '/vault?add=import', role: 'ADMIN' },
+    { label: 'Add a server', icon: Server, href: '/vault?add=server', needs: 'ADMINISTER' },
+    { label: 'Import servers', icon: Server, href: '/vault?add=import', needs: 'ADMINISTER' },
     {
       label: 'Add a credential',
       icon: KeyRound,
       href: '/vault?tab=credentials&add=credential',
-      role: 'ADMIN',
+      needs: 'ADMINISTER',
     },
-    { label: 'Add a secret', icon: KeyRound, href: '/vault?tab=secrets&add=secret', role: 'ADMIN' },
+    { label: 'Add a secret', icon: KeyRound, href: '/vault?tab=secrets&add=secret', needs: 'ADMINISTER' },
   ],
   search: (text) => import('./search.ts').then(({ search }) => search(text)),
 } satisfies Feature;

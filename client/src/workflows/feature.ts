@@ -11,7 +11,7 @@ export default {
     { path: '/workflows/:id', component: lazy(() => import('./editor/WorkflowPage.tsx')) },
   ],
   navigation: [{ label: 'Workflows', href: '/workflows', icon: Workflow, order: 110 }],
-  commands: [{ label: 'New workflow', href: '/workflows/new', icon: Plus, role: 'OPERATOR' }],
+  commands: [{ label: 'New workflow', href: '/workflows/new', icon: Plus, needs: 'AUTHOR' }],
   async search(text) {
     const found = await findChoices('workflow', text);
     return found.slice(0, 6).map(({ value, detail }) => ({

@@ -21,6 +21,7 @@ interface Subject {
   id: string;
   name: string;
   stored: boolean;
+  mayEdit: boolean;
   document: () => string | Promise<string>;
 }
 
@@ -52,12 +53,17 @@ export function createWorkflowMenu(
 
   return (workflow) => {
     const id = encodeURIComponent(workflow.id);
-    const mayChange = workflow.stored && can('OPERATOR');
+
     return [
       workflow.stored && { label: 'Show runs', icon: List, onSelect: () => navigate(`/runs?workflow=${id}`) },
       { label: 'Export', icon: Download, onSelect: () => exportFile(workflow) },
-      mayChange && { label: 'Duplicate', icon: Copy, onSelect: () => navigate(`/workflows/new?copy=${id}`) },
-      mayChange && deleteItem(() => remove(workflow)),
+      workflow.stored &&
+        can('AUTHOR') && {
+          label: 'Duplicate',
+          icon: Copy,
+          onSelect: () => navigate(`/workflows/new?copy=${id}`),
+        },
+      workflow.stored && workflow.mayEdit && deleteItem(() => remove(workflow)),
     ];
   };
 }

@@ -1,7 +1,7 @@
 import type { Background } from '../platform/background.ts';
 import type { Precondition } from '../platform/etag.ts';
 import type { Platform } from '../platform/platform.ts';
-import { OWNER_ACTOR } from './actor.ts';
+import { OWNER_ACTOR, type Actor } from './actor.ts';
 import { type Actors, createActors } from './actors.ts';
 import { createTrails, type OpenTrail } from './audit.ts';
 import { type Authenticate, createAuthenticate } from './authenticate.ts';
@@ -11,11 +11,13 @@ import { createPruning } from './pruning.ts';
 import { retention } from './retention.ts';
 import { createSessions, type Sessions } from './sessions.ts';
 import { createTokens, type Tokens } from './tokens.ts';
+import { changesIn } from './deeds.ts';
+import { changeAsAdmin } from './admin-setting.ts';
 
 export interface Access extends People, Invitations, Sessions, Tokens, Pick<Actors, 'actorOf'> {
   authenticate: Authenticate;
   openTrail: OpenTrail;
-  setRetention(days: number | null, precondition?: Precondition): Promise<number | null>;
+  setRetention(actor: Actor, days: number | null, precondition?: Precondition): Promise<number | null>;
   background: Background[];
 }
 
@@ -32,7 +34,14 @@ export async function createAccess(platform: Platform): Promise<Access> {
     actorOf: actors.actorOf,
     authenticate: createAuthenticate(platform, actors),
     openTrail: createTrails(platform),
-    setRetention: (days, precondition) => retention.change(platform, () => days, precondition),
+    setRetention: (actor, days, precondition) =>
+      changeAsAdmin(platform, actor, {
+        setting: retention,
+        kind: 'retention',
+        edit: () => days,
+        detail: (old) => changesIn({ days: old }, { days }, ['days']),
+        precondition,
+      }),
     background: [createPruning(platform)],
   };
 }

@@ -23,6 +23,7 @@ const COUNTS: Record<string, Count> = {
     const owners = byId(ids.map((id) => id.replace(/^\w+:/, '')));
     return sum([rows.automation.count(owners), rows.thread.count(owners)]);
   },
+  threads: (rows, ids) => rows.thread.count(byId(ids)),
   agents: (rows, ids) => sum([rows.agent.count(byId(ids)), rows.skill.count(byId(ids))]),
   folders: (rows, paths) => rows.folder.count({ where: { path: { in: paths } } }),
   notices: (rows, ids) =>
@@ -47,7 +48,7 @@ const OPEN_TO_ALL = new Set(['rights', 'people', 'settings', 'quotas', 'tokens',
 export async function isNewsTo(db: Database, actor: Actor, topic: string, ids: string[]): Promise<boolean> {
   if (may(actor, 'observe') || OPEN_TO_ALL.has(topic)) return true;
   const count = Object.hasOwn(COUNTS, topic) ? COUNTS[topic] : undefined;
-  if (!count) return ids.includes(actor.id);
+  if (!count) return false;
   if ((await count(rowsFor(db, actor), ids)) > 0) return true;
   return !ONLY_IF_SEEN.has(topic) && (await count(db.prisma, ids)) < ids.length;
 }

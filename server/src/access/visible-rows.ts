@@ -127,3 +127,8 @@ export async function demandOnRun(
   if (!mayOnRun(actor, access, run))
     throw refusal(`the right to ${access.toLowerCase()} in this run's folder`);
 }
+
+/** The condition for things in folders on which they have this access. */
+export function filedWith(actor: Actor, access: FolderAccess): { folder: { in: string[] | undefined } } {
+  return { folder: { in: foldersWith(actor, access) ?? undefined } };
+}

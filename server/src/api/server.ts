@@ -20,6 +20,7 @@ import { runRoutes } from './routes/runs.ts';
 import { signOnRoutes } from './routes/sign-on.ts';
 import type { Services } from './services.ts';
 import { compress, createWebApp } from './web-app.ts';
+import { auditRoute } from './routes/audit.ts';
 
 export interface ApiServer {
   /** Where this machine reaches it. */
@@ -58,6 +59,7 @@ export async function startApiServer(services: Services): Promise<ApiServer> {
     ...automationRoutes,
     ...mcpRoutes,
     ...signOnRoutes,
+    auditRoute,
   ];
   const router = createRouter(services, limit, routes, createWebApp());
 

@@ -8,8 +8,8 @@ import type { Failure } from '../platform/errors.ts';
 import { asText } from '../platform/json.ts';
 import { inputsOf, resolveInputs } from '../runs/launch/inputs.ts';
 import { type Definition, parseDefinition } from './definition.ts';
-import { foldersWith } from '../access/policy.ts';
 import type { Actor } from '../access/actor.ts';
+import { filedWith } from '../access/visible-rows.ts';
 
 export interface BrokenAutomation {
   id: string;
@@ -51,7 +51,7 @@ export async function automationsBrokenBy(
     where: {
       workflowId: { in: [...byId.keys()] },
       state: { in: ['ACTIVE', 'PAUSED'] },
-      folder: { in: foldersWith(actor, 'VIEW') ?? undefined },
+      ...filedWith(actor, 'VIEW'),
     },
     select: { id: true, title: true, definition: true },
     orderBy: [{ title: 'asc' }, { id: 'asc' }],

@@ -20,6 +20,8 @@ import { createPruning } from './retention.ts';
 import { createThreads, type Threads } from './threads.ts';
 import { holdTurn } from './turns/hold.ts';
 import { endWorkFromBefore } from './turns/restored.ts';
+import { changesIn } from '../access/deeds.ts';
+import { changeAsAdmin } from '../access/admin-setting.ts';
 
 export interface Copilot extends Threads, Proposals, Intents {
   /** Starts or finds the person's thread on an automation's history up to a finished occurrence. The result is its id. */
@@ -29,7 +31,7 @@ export interface Copilot extends Threads, Proposals, Intents {
   modesOpenTo(actor: Actor): Promise<ThreadMode[]>;
   quotaUse(actor: Actor, quota: Quota): Promise<QuotaUse>;
   quotaLimits(): Promise<QuotaLimits>;
-  setQuotas(limits: QuotaLimits, precondition?: Precondition): Promise<QuotaLimits>;
+  setQuotas(actor: Actor, limits: QuotaLimits, precondition?: Precondition): Promise<QuotaLimits>;
   mcp: McpCalls;
   runListener: RunListener;
   /** Ends the turns and re-runs that a backup caught unfinished, since each could launch a run a second time. */
@@ -53,7 +55,14 @@ export async function createCopilot(parts: LowerParts): Promise<Copilot> {
     modesOpenTo: (actor) => modesOpenTo(deps, actor),
     quotaUse: (actor, quota) => quotaUse(db, clock.now(), actor.id, quota),
     quotaLimits: () => quotaLimits.read(db),
-    setQuotas: (limits, precondition) => quotaLimits.change(deps, () => limits, precondition),
+    setQuotas: (actor, limits, precondition) =>
+      changeAsAdmin(deps, actor, {
+        setting: quotaLimits,
+        kind: "copilot's quotas",
+        edit: () => limits,
+        detail: (old) => changesIn(old, limits, ['launches', 'sharedKeyTurns']),
+        precondition,
+      }),
     endWorkFromBefore: (tx, time) => endWorkFromBefore(deps, tx, time),
     mcp: createMcpCalls(deps),
     runListener: createRunListener(deps),

@@ -5,11 +5,14 @@ import { createAlarms } from './alarms.ts';
 import { freeSpace, type FreeSpaceRequest } from './free-space.ts';
 import { createSizeRecording } from './sizes.ts';
 import { type Check, type HealthDeps, ownChecks, type Warning } from './warnings.ts';
+import type { Actor } from '../access/actor.ts';
+import { demand } from '../access/policy.ts';
+import { audit } from '../access/audit.ts';
 
 export interface Health {
   /** What is wrong now, as this process sees it. */
   warnings(): Promise<Warning[]>;
-  freeSpace(request: FreeSpaceRequest): Promise<void>;
+  freeSpace(actor: Actor, request: FreeSpaceRequest): Promise<void>;
   /** For every process, worker or not. */
   background: Background[];
 }
@@ -32,7 +35,15 @@ export function createHealth(deps: HealthDeps, otherChecks: Check[] = []): Healt
   );
   return {
     warnings,
-    freeSpace: (request) => freeSpace(deps, request),
+    async freeSpace(actor, request) {
+      demand(actor, 'administer');
+      await freeSpace(deps, request);
+      const detail = [
+        `older than ${request.keepDays} days`,
+        request.automationId && `of ${request.automationId}`,
+      ];
+      await audit(deps.db, actor, { verb: 'deleted', kind: 'history', detail });
+    },
     background: [createAlarms(deps, checks, warnings), createSizeRecording(deps)],
   };
 }

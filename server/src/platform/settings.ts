@@ -15,6 +15,7 @@ export interface Setting<Value> {
     platform: Pick<Platform, 'db' | 'feed'>,
     edit: (old: Value) => Next,
     precondition?: Precondition,
+    alongside?: (tx: Sql, old: Value, next: Next) => Promise<void>,
   ): Promise<Next>;
 }
 
@@ -48,13 +49,15 @@ export function defineSetting<Value>(
   return {
     read,
     write,
-    change: ({ db, feed }, edit, precondition) =>
+    change: ({ db, feed }, edit, precondition, alongside) =>
       db.sqlTransaction(async (tx) => {
         await takeTurns(tx, `setting ${name}`);
         const old = await read(tx);
         refuseIfChanged(`${name} setting`, etagOfSetting(old), precondition);
         feed.publish(tx, 'settings', name);
-        return write(tx, edit(old));
+        const next = await write(tx, edit(old));
+        await alongside?.(tx, old, next);
+        return next;
       }),
   };
 }

@@ -8,6 +8,7 @@ import { AppError } from '../platform/errors.ts';
 import { type Hold, HOLD_TOPIC, holdSetting } from '../platform/hold.ts';
 import type { Platform } from '../platform/platform.ts';
 import { takeTurns } from '../platform/take-turns.ts';
+import { audit } from '../access/audit.ts';
 
 export interface Release {
   /** Ids of held work. */
@@ -78,6 +79,11 @@ export function createHolds(deps: Platform & { automations: Automations; copilot
         await copilot.endWorkFromBefore(tx, since);
         await holdSetting.write(tx, null);
         feed.publish(tx, HOLD_TOPIC, 'released');
+        await audit(tx, actor, {
+          verb: 'released',
+          kind: 'hold',
+          detail: `cancelled ${cancelled.length} of ${work.length} held`,
+        });
       });
       return { resumed: work.length - cancelled.length, cancelled: cancelled.length };
     },

@@ -124,7 +124,6 @@ export async function readServersWithin(
     params,
   );
   return rows.sort((a, b) => byName(a.name, b.name) || byName(a.vault, b.vault)).map(summaryOf);
-  return rows.sort((a, b) => byName(a.name, b.name) || byName(a.vault, b.vault)).map(summaryOf);
 }
 
 export interface TargetReader {

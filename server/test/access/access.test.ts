@@ -6,6 +6,7 @@ import { browserClient, codeOf, openEventStream, openSocket } from '../support/b
 import { saveWorkflow, startRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
+import { shiftedClock } from '../support/clock.ts';
 
 const PASSWORD = 'correct horse battery';
 const CHANGES = 'subscription { changed(topics: ["runs"]) }';
@@ -17,7 +18,7 @@ let aheadMs = 0;
 let addresses = 0;
 
 beforeAll(async () => {
-  const clock = { now: () => new Date(Date.now() + aheadMs) };
+  const clock = shiftedClock(() => aheadMs);
   app = await startTestApp({ clock, trustProxy: true, publicUrl: 'https://watchbill.example.com' });
   other = await startTestApp({ clock, databaseUrl: app.databaseUrl, worker: false, notifications: false });
 });

@@ -14,6 +14,7 @@ import {
   startSite,
   toolWorkflow,
 } from './helpers.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 let api, worker, site, other, smtp, mcp, model;
 
@@ -346,8 +347,8 @@ describe('a failed call is safe to repeat only if it never connected', () => {
 
   test('an MCP call', async () => {
     const server = await startMcpServer();
-    await api.agents.mcpServers.save({ name: 'brief', url: server.url, apiKey: MCP_TOKEN });
-    await api.agents.mcpServers.setTrusted('brief__explode', true);
+    await api.agents.mcpServers.save(SYSTEM_ACTOR, { name: 'brief', url: server.url, apiKey: MCP_TOKEN });
+    await api.agents.mcpServers.setTrusted(SYSTEM_ACTOR, 'brief__explode', true);
     expect(await failureOf('brief__explode', {})).toEqual(['tool_failed', false]);
     server.close();
     expect(await failureOf('brief__explode', {})).toEqual(['mcp_failed', true]);

@@ -85,7 +85,7 @@ describe('paging misses no row while a script', () => {
       await app.db.transaction((tx) => writeFile(tx, { id: `automation:${id}` }, file));
       await revise(app, id, { title: path });
     }
-    const act = ({ path }) => app.automations.deleteFile(id, path);
+    const act = ({ path }) => app.automations.deleteFile(SYSTEM_ACTOR, id, path);
     expect(await walk('files(first: 2, after: $cursor)', 'path', { act, around })).toEqual(paths);
     expect(await walk('revisions(first: 3, after: $cursor)', 'revision', { around })).toEqual([4, 3, 2, 1]);
   });

@@ -16,6 +16,7 @@ import {
 } from '../support/automations.ts';
 import { runToEnd, saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const clock = movableClock();
 let app;
@@ -125,7 +126,7 @@ describe('events', () => {
   });
 
   test('a skill fires its own listeners once, and those of each type that it emits', async () => {
-    await app.agents.skills.save(app.db, {
+    await app.agents.skills.save(app.db, SYSTEM_ACTOR, {
       id: 'triage',
       instructions: 'Sort it.',
       emits: ['seen', 'sorted'],

@@ -21,6 +21,7 @@ import {
 import { call, startModelServer } from '../support/model-server.ts';
 import { edges, endedRun, rerun, runToEnd } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 let app;
 let model;
@@ -94,7 +95,7 @@ describe('agents', () => {
   });
 
   test("an automation's skills reach its agent", async () => {
-    await app.agents.skills.save(app.db, { id: 'terse', instructions: 'Use five words.' });
+    await app.agents.skills.save(app.db, SYSTEM_ACTOR, { id: 'terse', instructions: 'Use five words.' });
     model.reply('Fine.');
     await runOnce(app, await createAutomation(app, { prompt: 'Report.', skills: ['terse'] }));
     expect(model.requests[0].messages[0].content).toContain('Use five words.');

@@ -128,7 +128,7 @@ describe('commands', () => {
 
   test('a subscriber hears of changes', async () => {
     const id = await createAutomation(app, { workflow: QUICK });
-    const changes = await app.automations.watch(id);
+    const changes = await app.automations.watch(id, async () => app.db.prisma);
     await control(app, 'pauseAutomation', id);
     expect((await changes.next()).value).toBe(id);
     await changes.return();
@@ -344,7 +344,7 @@ describe('versions and history', () => {
     const workflowId = await saveWorkflow(app, { nodes: [{ id: 'sub', kind: 'subgraph', workflow: child }] });
     const id = await createAutomation(app, { workflowId, workflowVersion: 1 });
     await saveWorkflow(app, saying(workflowId, 'no child'));
-    const deleteChild = () => app.db.transaction((tx) => app.library.deleteWorkflow(tx, child));
+    const deleteChild = () => app.db.transaction((tx) => app.library.deleteWorkflow(tx, SYSTEM_ACTOR, child));
     await refused(deleteChild(), 'in_use', id);
     const edit = { kind: 'workflow', id: child, baseVersionId: 'any' };
     expect(await app.copilot.automationsAffectedBy([edit])).toEqual([id]);
@@ -412,7 +412,8 @@ describe('versions and history', () => {
       nodes: [tool('w', 'write_file', { path: 'f', content: 'x' }), tool('n', 'notify', { title: 'Hi' })],
     });
     const id = await createAutomation(app, { workflowId });
-    const deleteWorkflow = () => app.db.transaction((tx) => app.library.deleteWorkflow(tx, workflowId));
+    const deleteWorkflow = () =>
+      app.db.transaction((tx) => app.library.deleteWorkflow(tx, SYSTEM_ACTOR, workflowId));
     await runOnce(app, id);
     await refused(deleteWorkflow(), 'in_use');
     await refused(control(app, 'deleteAutomation', id), 'automation_not_archived');
@@ -448,7 +449,7 @@ describe('versions and history', () => {
     await runOnce(app, id);
     const [last] = (await runOnce(app, id)).runs;
     await pass(10 * 86_400);
-    await app.access.setRetention(5);
+    await app.access.setRetention(SYSTEM_ACTOR, 5);
     const runs = () => app.db.prisma.run.findMany({ where: { automationId: id }, select: { id: true } });
     await expect.poll(runs, { timeout: 30_000 }).toEqual([{ id: last.id }]);
     await expect

@@ -79,7 +79,7 @@ describe('passwords', () => {
       workflowId: 'release',
       inputs: { token: 'x' },
     };
-    await refusedWith(world.app.runs.prepare(request), 'password_required');
+    await refusedWith(world.app.runs.prepare(SYSTEM_ACTOR, request), 'password_required');
   });
 
   test('one that was pasted into the chat is erased once the model uses it', async () => {

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, beforeEach, expect } from 'vitest';
 import { startModelServer } from '../support/model-server.ts';
 import { addSshServer } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { shiftedClock } from '../support/clock.ts';
 
 const THREAD_FIELDS = `id title mode busy revision
   pendingProposal {
@@ -41,7 +42,7 @@ export function useCopilot({ ssh = false } = {}) {
       world.app.db.prisma.run.findMany({ where: { ownerId: person.actor.id }, orderBy: { id: 'asc' } }),
   };
   beforeAll(async () => {
-    const clock = { now: () => new Date(Date.now() + offsetMs) };
+    const clock = shiftedClock(() => offsetMs);
     world.app = await startTestApp({ clock, allowHosts: ['127.0.0.1'] });
     world.model = await startModelServer();
     if (ssh) world.sshd = await addSshServer(world.app, { name: 'web-1' });

@@ -6,6 +6,7 @@ import { endLeases } from '../support/postgres.ts';
 import { startServerProcess } from '../support/server-process.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { newThread, refusedWith, resultsIn, setNode, threadAt, useCopilot } from './support.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const world = useCopilot();
 const runHello = call('run_workflow', { workflow_id: 'hello' });
@@ -211,7 +212,7 @@ describe('privacy and retention', () => {
     await newThread(person);
     world.advanceClock(3 * 24 * 3600_000);
     const recent = await newThread(person);
-    await world.app.access.setRetention(2);
+    await world.app.access.setRetention(SYSTEM_ACTOR, 2);
     const ids = async () => (await person.graphql('{ threads { nodes { id } } }')).threads.nodes;
     await expect.poll(ids).toEqual([{ id: recent.id }]);
   });

@@ -11,6 +11,7 @@ import {
 } from '../support/automations.ts';
 import { runToEnd, saveWorkflow, startRun, endedRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const DAY_MS = 86_400_000;
 /** Its instruction is JSON for its output, and anything else fails it. */
@@ -68,10 +69,10 @@ test('retention removes the plans that no run has, and a plan that is used again
   const workflowId = await saveWorkflow(app, QUICK);
   await endedRun(app, await startRun(app, workflowId));
   clock.advance(3 * DAY_MS);
-  await app.access.setRetention(1);
+  await app.access.setRetention(SYSTEM_ACTOR, 1);
   await expect.poll(() => app.db.prisma.runPlan.count()).toBe(1);
 
-  await app.access.setRetention(null);
+  await app.access.setRetention(SYSTEM_ACTOR, null);
   const later = await startTestApp({ databaseUrl: app.databaseUrl, worker: false });
   onTestFinished(later.close);
   expect((await endedRun(later, await startRun(later, workflowId))).status).toBe('SUCCEEDED');

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { nodeOptions } from '../../src/library/document.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 // When a schema changes, `vitest run server/test/library/docs --update` rewrites the two generated files.
 
@@ -97,7 +98,7 @@ test('every workflow in the manual is valid, given the things that it names', as
     const others = [...examples, ...documents.map((each) => each.text)].filter(
       (other) => parse(other).id !== parse(text).id,
     );
-    const { problems } = await app.library.validate(text, { unsavedWorkflows: others });
+    const { problems } = await app.library.validate(SYSTEM_ACTOR, text, { unsavedWorkflows: others });
     const faults = problems.filter(
       ({ message }) => !/^There is no (server|credential|secret|script|agent) /.test(message),
     );

@@ -3,6 +3,7 @@ import { parse, stringify } from 'yaml';
 import { withFolder } from '../../src/library/with-folder.ts';
 import { saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 let app;
 beforeAll(async () => {
@@ -232,14 +233,19 @@ test('a change that fails saves nothing, and one that succeeds sees its own scri
   });
   const saveAll = (text) =>
     app.library.change(async (tx) => {
-      await app.agents.save(tx, { id: 'helper', name: 'Helper', systemPrompt: 'Help.' });
+      await app.agents.save(tx, SYSTEM_ACTOR, { id: 'helper', name: 'Helper', systemPrompt: 'Help.' });
       await app.library.saveScript(tx, app.admin, { id: 'fresh', source: 'true' });
       return app.library.saveWorkflow(tx, app.admin, { document: text });
     });
   await expect(saveAll('id: together')).rejects.toMatchObject({ code: 'invalid_workflow' });
-  expect((await app.library.validate(document)).problems).toHaveLength(2);
+  expect((await app.library.validate(SYSTEM_ACTOR, document)).problems).toHaveLength(2);
   expect(
-    (await app.library.validate(document, { unsavedScripts: ['fresh'], unsavedAgents: ['helper'] })).problems,
+    (
+      await app.library.validate(SYSTEM_ACTOR, document, {
+        unsavedScripts: ['fresh'],
+        unsavedAgents: ['helper'],
+      })
+    ).problems,
   ).toEqual([]);
   expect((await saveAll(document)).version).toBe(1);
 });

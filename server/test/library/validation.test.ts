@@ -4,6 +4,7 @@ import { parse, stringify } from 'yaml';
 import { ancestryOf } from '../../src/library/validation/graph.ts';
 import { edges, saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 let app;
 beforeAll(async () => {
@@ -31,7 +32,7 @@ const subgraph = (id, workflow, inputs = {}) => ({ id, kind: 'subgraph', workflo
 const branch = (id, when) => ({ id, kind: 'conditional', branches: [{ label: 'yes', when }] });
 const password = input('pw', { type: 'password' });
 
-const problemsIn = async (text) => (await app.library.validate(text)).problems;
+const problemsIn = async (text) => (await app.library.validate(SYSTEM_ACTOR, text)).problems;
 const check = (nodes, links = [], more = {}) =>
   problemsIn(stringify({ id: 'w', name: 'W', nodes, edges: edges(...links), ...more }));
 
@@ -338,7 +339,7 @@ describe('subgraphs', () => {
 
 describe('text as people save it', () => {
   const clean = `id: w\nname: W\nnodes:\n  - id: a\n    kind: script\n    server: db-1\n    run: |\n      echo one\n      echo two\n`;
-  const documentIn = async (text) => (await app.library.validate(text)).document;
+  const documentIn = async (text) => (await app.library.validate(SYSTEM_ACTOR, text)).document;
 
   test.each([
     ['Windows line ends and a byte-order mark', `\uFEFF${clean.replaceAll('\n', '\r\n')}`],
@@ -412,7 +413,7 @@ describe('text as people save it', () => {
             (text, [at, cut, piece]) => text.slice(0, at) + piece + text.slice(at + cut),
             clean,
           );
-          const { document, problems } = await app.library.validate(text);
+          const { document, problems } = await app.library.validate(SYSTEM_ACTOR, text);
           expect(document === undefined).toBe(problems.length > 0);
           expect(problems.every(({ line }) => line >= 1)).toBe(true);
         },

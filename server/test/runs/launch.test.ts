@@ -15,6 +15,7 @@ import {
 } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { ask, set } from './fixtures.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const app = await startTestApp();
 afterAll(app.close);
@@ -91,8 +92,10 @@ test('a password from the copilot is dropped, and one from the secure form is no
     nodes: [{ id: 'token', kind: 'input', type: 'password' }, set('a')],
   });
   const request = { ownerId: app.admin.id, source: 'COPILOT', workflowId, inputs: { token: 'guessed' } };
-  await expect(app.runs.prepare(request)).rejects.toMatchObject({ code: 'password_required' });
-  expect(await app.runs.preview({ ...request, secureInputs: { token: 'typed' } })).toMatchObject({
+  await expect(app.runs.prepare(SYSTEM_ACTOR, request)).rejects.toMatchObject({ code: 'password_required' });
+  expect(
+    await app.runs.preview(SYSTEM_ACTOR, { ...request, secureInputs: { token: 'typed' } }),
+  ).toMatchObject({
     ready: true,
     inputs: { token: '*****' },
   });

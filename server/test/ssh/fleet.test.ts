@@ -198,7 +198,7 @@ test('an agent runs only the scripts and servers that it lists, with only their 
     await app.graphql('mutation ($input: ScriptInput!) { saveScript(input: $input) { id } }', { input });
   }
   await app.db.transaction((tx) =>
-    app.agents.save(tx, {
+    app.agents.save(tx, SYSTEM_ACTOR, {
       id: 'fixer',
       name: 'Fixer',
       systemPrompt: 'Fix.',

@@ -25,3 +25,18 @@ export function movableClock() {
     async stop() {},
   };
 }
+
+/** A running clock whose time of day is `ahead()` milliseconds fast. */
+export function shiftedClock(ahead) {
+  const now = () => new Date(Date.now() + ahead());
+  return {
+    ...movableClock(),
+    now,
+    nowIn: async () => now(),
+    steady: Date.now,
+    at(at, action) {
+      const timer = setTimeout(action, Math.min(at - Date.now(), 2 ** 31 - 1));
+      return () => clearTimeout(timer);
+    },
+  };
+}

@@ -98,7 +98,7 @@ function EditForm(props: { saved: Definition }): JSX.Element {
               <Button href={hrefOf('automation', id)} on:click={() => setCancelled(true)}>
                 Cancel
               </Button>
-              <Show when={can('OPERATOR')}>
+              <Show when={can('AUTHOR')}>
                 <Button
                   type="submit"
                   variant="primary"

@@ -114,21 +114,27 @@ export default function LaunchPage(): JSX.Element {
       <PageHeader
         title={mode() === 'once' ? 'Run once' : 'New automation'}
         actions={
-          <Segmented
-            label="Mode"
-            value={mode()}
-            onChange={(next) => setParams({ mode: next }, { replace: true })}
-            options={[
-              { value: 'once', label: 'Run once', icon: Play },
-              { value: 'automate', label: 'Automate', icon: CalendarClock },
-            ]}
-          />
+          can('AUTHOR') && (
+            <Segmented
+              label="Mode"
+              value={mode()}
+              onChange={(next) => setParams({ mode: next }, { replace: true })}
+              options={[
+                { value: 'once', label: 'Run once', icon: Play },
+                { value: 'automate', label: 'Automate', icon: CalendarClock },
+              ]}
+            />
+          )
         }
       />
       <Show
-        when={can('OPERATOR')}
+        when={can(mode() === 'once' ? 'ACT' : 'AUTHOR')}
         fallback={
-          <EmptyState icon={Lock} title="This needs the operator role" description="Ask an admin for it." />
+          <EmptyState
+            icon={Lock}
+            title="This needs the operator role, or a grant"
+            description="Ask an admin for it."
+          />
         }
       >
         <Loaded query={choices}>

@@ -50,7 +50,7 @@ function NextRuns(props: DraftProps & { editedId?: string }): JSX.Element {
             <strong>
               {cadenceInOwnZone({
                 ...next(),
-                trigger: { at: settings().once ?? null },
+                trigger: { at: (settings() as { once?: string }).once ?? null },
               })}
             </strong>
             <Show when={next().paused}>

@@ -4,13 +4,13 @@ import { serversInWords } from '../../../../server/src/runs/words.ts';
 import { createExcerpt } from '../../graphql/excerpt.ts';
 import { graphql } from '../../graphql/graphql.ts';
 import { createMutation } from '../../graphql/mutation.ts';
-import { can } from '../../graphql/viewer.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { confirm } from '../../ui/confirm.tsx';
 import { Card } from '../../ui/Page.tsx';
 import { LoadMore } from '../../ui/Table.tsx';
 import { ProblemFields } from './fragments.ts';
 import { ProblemRow } from './ProblemRow.tsx';
+import { createAccess } from '../../graphql/access.ts';
 
 const Problems = graphql(
   `
@@ -37,6 +37,7 @@ const Clear = graphql(`
 
 /** All that is wrong with one automation. It shows nothing while that is well. */
 export function ProblemsCard(props: { id: string }): JSX.Element {
+  const may = createAccess('automation', () => props.id);
   const problems = createExcerpt(Problems, {
     excerpt: (data) => data.automation,
     variables: () => ({ id: props.id }),
@@ -61,7 +62,7 @@ export function ProblemsCard(props: { id: string }): JSX.Element {
         flush
         title={problems.total > 1 ? `What is wrong (${problems.total.toLocaleString()})` : 'What is wrong'}
         actions={
-          <Show when={problems.total > 1 && can('OPERATOR')}>
+          <Show when={problems.total > 1 && may('EDIT')}>
             <Button size="sm" variant="ghost" onClick={() => void confirmAndClear('all its failures')}>
               Clear all
             </Button>
@@ -81,7 +82,7 @@ export function ProblemsCard(props: { id: string }): JSX.Element {
                   </Show>
                 }
                 actions={
-                  <Show when={problem.health !== 'OVERDUE' && can('OPERATOR')}>
+                  <Show when={problem.health !== 'OVERDUE' && may('EDIT')}>
                     <IconButton
                       size="sm"
                       icon={Eraser}

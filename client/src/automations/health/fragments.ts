@@ -1,7 +1,7 @@
 import AlarmClock from 'lucide-solid/icons/alarm-clock';
 import Ban from 'lucide-solid/icons/ban';
 import CircleX from 'lucide-solid/icons/circle-x';
-import TriangleAlert from 'lucide-solid/icons/triangle-alert';
+import TriangleAlert from 'lucide-solid/icons/triangle-exclamation-point';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import type { Icon, Tone } from '../../ui/types.ts';
 

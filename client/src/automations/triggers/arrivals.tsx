@@ -87,7 +87,9 @@ export function ArrivalFields(props: FieldsProps<Draft> & { alwaysQueues?: boole
   );
 }
 
-export function arrivalInputOf(draft: Draft): NonNullable<TriggerInput['webhook']> {
+export function arrivalInputOf(
+  draft: Draft,
+): Omit<Extract<TriggerInput, { webhook: object }>['webhook'], 'secret'> {
   return {
     splitBy: given(draft.splitBy),
     when: given(draft.when),

@@ -6,7 +6,7 @@ import { bind } from '../form/parts.tsx';
 import { arrivalFactsOf, ArrivalFields, arrivalInputOf, BLANK_ARRIVALS } from './arrivals.tsx';
 import { defineTriggerKind } from './kind.ts';
 
-export const event = defineTriggerKind({
+export const event = defineTriggerKind<typeof BLANK_ARRIVALS & { type: string }>({
   kind: 'EVENT',
   label: 'On an event',
   blank: { type: '', ...BLANK_ARRIVALS },
@@ -25,7 +25,7 @@ export const event = defineTriggerKind({
   inputOf: (draft) => ({ event: { type: draft.type, whenBusy: draft.whenBusy, ...arrivalInputOf(draft) } }),
   factsOf: arrivalFactsOf,
   Help: (props) => (
-    <Show when={can('OPERATOR')}>
+    <Show when={can('ACT')}>
       <EmitEventCard type={props.draft.type} state={props.automation.state} />
     </Show>
   ),

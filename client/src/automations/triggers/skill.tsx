@@ -4,7 +4,7 @@ import { bind } from '../form/parts.tsx';
 import { arrivalFactsOf, ArrivalFields, arrivalInputOf, BLANK_ARRIVALS } from './arrivals.tsx';
 import { defineTriggerKind } from './kind.ts';
 
-export const skill = defineTriggerKind({
+export const skill = defineTriggerKind<typeof BLANK_ARRIVALS & { skillId: string }>({
   kind: 'SKILL',
   label: 'When a skill fires',
   blank: { skillId: '', ...BLANK_ARRIVALS },

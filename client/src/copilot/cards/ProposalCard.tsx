@@ -64,7 +64,7 @@ export function ProposalCard(props: { proposal: Proposal }): JSX.Element {
         <Badge tone={STATUSES[props.proposal.status].tone}>{STATUSES[props.proposal.status].word}</Badge>
       }
       footer={
-        <Show when={isPending() && can('OPERATOR')}>
+        <Show when={isPending() && can('AUTHOR')}>
           <span class="grow muted">
             Nothing is saved yet.
             {failure() && !canRerun() && ' In Execution mode you can also re-run.'}

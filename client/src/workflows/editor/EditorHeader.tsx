@@ -11,6 +11,7 @@ import { PageHeader } from '../../ui/Page.tsx';
 import { crumbsTo } from '../list/folder-paths.ts';
 import { createWorkflowMenu, launchUrl } from '../workflow-menu.ts';
 import { useEditor } from './editor.ts';
+import { createAccess } from '../../graphql/access.ts';
 
 interface EditorHeaderProps {
   /** Saving would make a workflow rather than a version. */
@@ -21,6 +22,7 @@ interface EditorHeaderProps {
 export function EditorHeader(props: EditorHeaderProps): JSX.Element {
   const { draft, workflow, mayEdit } = useEditor();
   const navigate = useNavigate();
+  const may = createAccess('workflow', () => draft.base().id);
   const menu = createWorkflowMenu({ onDeleted: () => navigate('/workflows') });
   const unsaved = (): boolean => draft.dirty() || props.isNew;
   const name = (): string => textOf(workflow().name) || textOf(workflow().id) || 'Workflow';
@@ -65,6 +67,7 @@ export function EditorHeader(props: EditorHeaderProps): JSX.Element {
               id: textOf(workflow().id),
               name: name(),
               stored: !props.isNew,
+              mayEdit: may('EDIT'),
               document: () => draft.content().document,
             })}
           />

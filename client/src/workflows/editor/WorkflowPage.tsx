@@ -7,7 +7,6 @@ import { textOf } from '../../graph/data.ts';
 import { mutate, query } from '../../graphql/client.ts';
 import { graphql } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
-import { can } from '../../graphql/viewer.ts';
 import { Loaded, Loading } from '../../ui/States.tsx';
 import { headerOf, readEntriesAhead, type ReadEntries } from '../model/source.ts';
 import { queryOf, type Origin } from '../origin.ts';
@@ -16,6 +15,7 @@ import { CatalogQuery, type Catalog } from './catalog.ts';
 import { createEditor, EditorContext, type WorkflowContent } from './editor.ts';
 import { EditorPage } from './EditorPage.tsx';
 import { startingPoint } from './starting-point.ts';
+import { createAccess } from '../../graphql/access.ts';
 
 const SaveWorkflow = graphql(`
   mutation SaveWorkflow($document: String!, $expectedEtag: String) {
@@ -55,10 +55,11 @@ export default function WorkflowPage(): JSX.Element {
 
 function WorkflowEditor(props: { draft: Draft<WorkflowContent>; catalog: Catalog }): JSX.Element {
   const { draft } = props;
+  const may = createAccess('workflow', () => draft.base().id);
   const [readAhead, setReadAhead] = createSignal<ReadEntries>();
   void readEntriesAhead(draft.content().document).then(setReadAhead);
   const editor = createMemo(
-    on(readAhead, (entries) => entries && createEditor(draft, props.catalog, () => can('OPERATOR'), entries)),
+    on(readAhead, (entries) => entries && createEditor(draft, props.catalog, () => may('EDIT'), entries)),
   );
 
   return (

@@ -64,7 +64,11 @@ export function FilingDialog(props: { filing: Filing; folders: string[]; onClose
     <Dialog
       size="sm"
       title={filing.action === 'create' ? 'New folder' : `${verb} ${subject}`}
-      description={filing.action === 'file' ? undefined : 'Workflows and automations share their folders.'}
+      description={
+        filing.action === 'file'
+          ? undefined
+          : 'Everything in the library shares these folders, and a grant follows its folder.'
+      }
       submitLabel={verb}
       submitDisabled={name().trim() === '' || path() === own}
       onSubmit={async () => (await send()) && props.onClose()}

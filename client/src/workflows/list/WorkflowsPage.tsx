@@ -23,6 +23,7 @@ import { Examples } from './Examples.tsx';
 import { FilingDialog, type Filing } from './FilingDialog.tsx';
 import { crumbsTo, nameOf, parentOf } from './folder-paths.ts';
 import { FolderRow, WorkflowFields, WorkflowRow } from './rows.tsx';
+import { allows } from '../../graphql/access.ts';
 
 const Workflows = graphql(
   `
@@ -45,6 +46,7 @@ const Folders = graphql(`
   query WorkflowFolders {
     folders {
       path
+      access
     }
   }
 `);
@@ -59,11 +61,18 @@ export default function WorkflowsPage(): JSX.Element {
   const workflows = createLiveList(Workflows, {
     connection: (data) => data.workflows,
     variables: () => (search() ? { search: search() } : { folder: folder() }),
-    topics: ['workflows'],
+    topics: ['workflows', 'rights'],
   });
-  const folders = createLiveQuery(Folders, { topics: ['folders'] });
+  const folders = createLiveQuery(Folders, { topics: ['folders', 'rights'] });
   const paths = (): string[] => folders.data?.folders.map(({ path }) => path) ?? [];
-  const children = (): string[] => (search() ? [] : paths().filter((path) => parentOf(path) === folder()));
+  // A member may see a folder and not those above it.
+  const shownIn = (path: string): string => (paths().includes(parentOf(path)) ? parentOf(path) : '');
+  const children = (): string[] => (search() ? [] : paths().filter((path) => shownIn(path) === folder()));
+  const mayEdit = (path: string): boolean =>
+    allows(
+      folders.data?.folders.find((each) => each.path === path),
+      'EDIT',
+    );
 
   // The YAML parser is loaded only when a file or a draft needs it.
   async function openImport(text: string): Promise<void> {
@@ -87,7 +96,7 @@ export default function WorkflowsPage(): JSX.Element {
         crumbs={folder() ? crumbsTo(parentOf(folder())) : undefined}
         description={folder() ? undefined : 'Graphs of scripts, agents, tools and approvals.'}
         actions={
-          <Show when={can('OPERATOR')}>
+          <Show when={can('AUTHOR')}>
             <Button icon={Upload} onClick={() => chooseTextFile('.yaml,.yml,.json', openImport)}>
               Import
             </Button>
@@ -123,13 +132,15 @@ export default function WorkflowsPage(): JSX.Element {
                 description={
                   search()
                     ? 'Names and ids are searched, in every folder.'
-                    : can('OPERATOR') && 'Draw one, import a file, or start from an example.'
+                    : can('AUTHOR') && 'Draw one, import a file, or start from an example.'
                 }
               />
             }
           >
             <List label="Workflows">
-              <For each={children()}>{(path) => <FolderRow path={path} onFile={setFiling} />}</For>
+              <For each={children()}>
+                {(path) => <FolderRow path={path} mayEdit={mayEdit(path)} onFile={setFiling} />}
+              </For>
               <For each={rows()}>
                 {(workflow) => (
                   <WorkflowRow workflow={workflow} showsFolder={search() !== ''} onFile={setFiling} />
@@ -140,7 +151,7 @@ export default function WorkflowsPage(): JSX.Element {
           </Show>
         )}
       </Loaded>
-      <Show when={can('OPERATOR') && !folder() && !search()}>
+      <Show when={can('AUTHOR') && !folder() && !search()}>
         <Examples />
       </Show>
       <Show when={filing()} keyed>

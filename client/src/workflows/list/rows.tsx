@@ -1,3 +1,4 @@
+import ShieldUser from 'lucide-solid/icons/shield-user';
 import CalendarClock from 'lucide-solid/icons/calendar-clock';
 import Folder from 'lucide-solid/icons/folder';
 import FolderInput from 'lucide-solid/icons/folder-input';
@@ -19,6 +20,8 @@ import { createWorkflowMenu, launchUrl } from '../workflow-menu.ts';
 import { WorkflowQuery } from '../workflow-query.ts';
 import type { Filing } from './FilingDialog.tsx';
 import { folderUrl, nameOf } from './folder-paths.ts';
+import { allows } from '../../graphql/access.ts';
+import { useNavigate } from '@solidjs/router';
 
 export const WorkflowFields = graphql(`
   fragment WorkflowFields on Workflow {
@@ -26,6 +29,7 @@ export const WorkflowFields = graphql(`
     name
     description
     folder
+    access
     nodeCount
     updatedAt
   }
@@ -37,18 +41,29 @@ const DeleteFolder = graphql(`
   }
 `);
 
-export function FolderRow(props: { path: string; onFile: (filing: Filing) => void }): JSX.Element {
+export function FolderRow(props: {
+  path: string;
+  mayEdit: boolean;
+  onFile: (filing: Filing) => void;
+}): JSX.Element {
   const { path } = props;
+  const navigate = useNavigate();
   // Only an empty folder can be deleted, so there is nothing to confirm.
   const deletion = createMutation(DeleteFolder, { success: 'Folder deleted' });
   return (
     <ListRow title={nameOf(path)} href={folderUrl(path)} leading={<Folder size={17} class="muted" />}>
-      <Show when={can('OPERATOR')}>
+      <Show when={props.mayEdit}>
+        {' '}
         <Menu
           label={`Actions for the folder ${nameOf(path)}`}
           items={[
             { label: 'Rename', icon: Pencil, onSelect: () => props.onFile({ action: 'rename', path }) },
             { label: 'Move', icon: FolderInput, onSelect: () => props.onFile({ action: 'move', path }) },
+            can('ADMINISTER') && {
+              label: 'Who can reach it',
+              icon: ShieldUser,
+              onSelect: () => navigate(`/settings/grants?folder=${encodeURIComponent(path)}`),
+            },
             deleteItem(() => deletion.run({ path })),
           ]}
         />
@@ -80,8 +95,11 @@ export function WorkflowRow(props: WorkflowRowProps): JSX.Element {
       <span class="muted hide-on-phone">
         {plural(workflow.nodeCount, 'node')} · <RelativeTime at={workflow.updatedAt} />
       </span>
-      <Show when={can('OPERATOR')}>
+      <Show when={allows(workflow, 'RUN')}>
+        {' '}
         <IconButton icon={Play} label={`Run ${workflow.name}`} hint="Run" href={launchUrl(id, 'once')} />
+      </Show>
+      <Show when={allows(workflow, 'RUN') && can('AUTHOR')}>
         <IconButton
           class="hide-on-phone"
           icon={CalendarClock}
@@ -93,13 +111,13 @@ export function WorkflowRow(props: WorkflowRowProps): JSX.Element {
       <Menu
         label={`Actions for ${workflow.name}`}
         items={[
-          can('OPERATOR') && {
+          allows(workflow, 'EDIT') && {
             label: 'Move',
             icon: FolderInput,
             onSelect: () =>
               props.onFile({ action: 'file', id, name: workflow.name, parent: workflow.folder ?? '' }),
           },
-          ...menu({ id, name: workflow.name, stored: true, document }),
+          ...menu({ id, name: workflow.name, stored: true, mayEdit: allows(workflow, 'EDIT'), document }),
         ]}
       />
     </ListRow>

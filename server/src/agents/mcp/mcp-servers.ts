@@ -16,6 +16,10 @@ import type { Tool, ToolSource } from '../tool.ts';
 import { listRemoteTools } from './mcp-client.ts';
 import type { McpEndpoint } from './mcp-session.ts';
 import { harmsOfRelisting, mcpTool, registryName } from './mcp-tool.ts';
+import { listChanges } from '../../access/deeds.ts';
+import type { Actor } from '../../access/actor.ts';
+import { demand } from '../../access/policy.ts';
+import { audit } from '../../access/audit.ts';
 
 const serverInput = z.object({
   name: z
@@ -33,11 +37,11 @@ type Forced = { force?: boolean | null };
 
 export interface McpServers {
   /** Saves a server only if its tools can be listed. */
-  save(input: z.input<typeof serverInput>, options?: Precondition & Forced): Promise<McpServer>;
+  save(actor: Actor, input: z.input<typeof serverInput>, options?: Precondition & Forced): Promise<McpServer>;
   /** Lists its tools again. */
-  refresh(name: string, options?: Forced): Promise<McpServer>;
-  remove(name: string): Promise<void>;
-  setTrusted(toolName: string, trusted: boolean): Promise<McpTool>;
+  refresh(actor: Actor, name: string, options?: Forced): Promise<McpServer>;
+  remove(actor: Actor, name: string): Promise<void>;
+  setTrusted(actor: Actor, toolName: string, trusted: boolean): Promise<McpTool>;
   /** Reads the database each time, so every process sees a change at once. */
   source: ToolSource;
 }
@@ -68,9 +72,11 @@ export function createMcpServers({
   }
 
   async function storeWithTools(
+    actor: Actor,
     { name: serverName, url, sealedToken }: SavedServer,
     { keepTrust, force, ...precondition }: { keepTrust: boolean } & Precondition & Forced,
   ): Promise<McpServer> {
+    demand(actor, 'administer');
     const server = { name: serverName, url, sealedToken };
     const listed = (await listRemoteTools(endpointOf(server))).map((remote) => {
       const { $schema: _dialect, ...schema } = remote.inputSchema;
@@ -96,12 +102,19 @@ export function createMcpServers({
       await tx.prisma.mcpTool.deleteMany({ where: { serverName } });
       await tx.prisma.mcpTool.createMany({ data: after, skipDuplicates: true });
       feed.publish(tx, 'agents', serverName);
+      const [had, has] = [before, after].map((tools) => tools.map(({ name }) => name));
+      await audit(tx, actor, {
+        verb: old ? 'changed' : 'added',
+        kind: 'MCP server',
+        target: serverName,
+        detail: [url !== old?.url && `at ${new URL(url).host}`, ...listChanges('tools', had, has)],
+      });
       return saved;
     });
   }
 
   return {
-    async save(input, options) {
+    async save(actor, input, options) {
       const { name, url, apiKey } = parseOrRefuse(serverInput, input);
       const old = await db.prisma.mcpServer.findUnique({ where: { name } });
       const moved = !sameOrigin(url, old?.url ?? url);
@@ -112,17 +125,18 @@ export function createMcpServers({
         moved,
       });
       // Trust was given to the tools at the old address.
-      return storeWithTools({ name, url, sealedToken }, { ...options, keepTrust: url === old?.url });
+      return storeWithTools(actor, { name, url, sealedToken }, { ...options, keepTrust: url === old?.url });
     },
 
-    async refresh(name, options) {
+    async refresh(actor, name, options) {
       const server = await get(db, name);
       // Listing takes a while, and must not bring back an address that was edited or deleted meanwhile.
-      return storeWithTools(server, { ...options, keepTrust: true, expectedEtag: server.etag });
+      return storeWithTools(actor, server, { ...options, keepTrust: true, expectedEtag: server.etag });
     },
 
-    remove: (name) =>
+    remove: (actor, name) =>
       db.transaction(async (tx) => {
+        demand(actor, 'administer');
         await takeTurns(tx, 'mcp servers');
         await get(tx, name);
         for (const tool of await tx.prisma.mcpTool.findMany({ where: { serverName: name } })) {
@@ -130,14 +144,22 @@ export function createMcpServers({
         }
         await tx.prisma.mcpServer.deleteMany({ where: { name } });
         feed.publish(tx, 'agents', name);
+        await audit(tx, actor, { verb: 'deleted', kind: 'MCP server', target: name });
       }),
 
-    async setTrusted(name, trusted) {
-      const [tool] = await db.prisma.mcpTool.updateManyAndReturn({ where: { name }, data: { trusted } });
-      if (!tool) throw notFound('MCP tool', name);
-      feed.publish(db, 'agents', tool.serverName);
-      return tool;
-    },
+    setTrusted: (actor, name, trusted) =>
+      db.transaction(async (tx) => {
+        demand(actor, 'administer');
+        const [tool] = await tx.prisma.mcpTool.updateManyAndReturn({ where: { name }, data: { trusted } });
+        if (!tool) throw notFound('MCP tool', name);
+        feed.publish(tx, 'agents', tool.serverName);
+        await audit(tx, actor, {
+          verb: trusted ? 'trusted' : 'stopped trusting',
+          kind: 'MCP tool',
+          target: name,
+        });
+        return tool;
+      }),
 
     source: {
       list: async () =>

@@ -17,6 +17,8 @@ import { checkModel, type ModelCheck } from './check-model.ts';
 import { contextSizeOf } from './context-size.ts';
 import { connectModel, type Model } from './model.ts';
 import { withoutCompletionsPath } from './provider-address.ts';
+import { changesIn } from '../../access/deeds.ts';
+import { audit } from '../../access/audit.ts';
 
 /** The owner of the keys that an admin shared. */
 export const SHARED = 'shared';
@@ -98,7 +100,8 @@ export function createModelKeys({
       const { name, model, apiKey, shared, ...wanted } = parseOrRefuse(modelKeyInput, input);
       if (shared) demand(actor, 'administer');
       const owner = shared ? SHARED : actor.id;
-      return changeKeysOf(owner, async ({ prisma }) => {
+      return changeKeysOf(owner, async (tx) => {
+        const { prisma } = tx;
         const keys = await prisma.modelKey.findMany({ where: { owner } });
         const old = keys.find((key) => key.name === name);
         refuseIfChanged(`model key "${name}"`, old?.etag, precondition);
@@ -126,6 +129,16 @@ export function createModelKeys({
           update: fields,
         });
         await keepPersonalDefault(prisma, owner);
+        const detail = [
+          ...changesIn(old, fields, ['model', 'isDefault'], ['baseUrl']),
+          apiKey && 'a new API key',
+        ];
+        await audit(tx, actor, {
+          verb: old ? 'changed' : 'added',
+          kind: kindOfKey(owner),
+          target: { id, name },
+          detail,
+        });
         return prisma.modelKey.findUniqueOrThrow({ where: { id } });
       });
     },
@@ -136,6 +149,7 @@ export function createModelKeys({
         if (owner === SHARED) await refuseIfUsed(tx, { kind: 'model key', id: name });
         await tx.prisma.modelKey.deleteMany({ where: { id } });
         await keepPersonalDefault(tx.prisma, owner);
+        await audit(tx, actor, { verb: 'deleted', kind: kindOfKey(owner), target: { id, name } });
       });
     },
 
@@ -163,4 +177,8 @@ async function keepPersonalDefault(prisma: Store['prisma'], owner: string): Prom
   });
   if (best && !best.isDefault)
     await prisma.modelKey.update({ where: { id: best.id }, data: { isDefault: true } });
+}
+
+function kindOfKey(owner: string): string {
+  return `${owner === SHARED ? 'shared' : 'personal'} model key`;
 }

@@ -3,6 +3,9 @@ import type { Precondition } from '../../platform/etag.ts';
 import type { Platform } from '../../platform/platform.ts';
 import { defineSetting } from '../../platform/settings.ts';
 import { parseRule } from './address-guard.ts';
+import { listChanges } from '../../access/deeds.ts';
+import type { Actor } from '../../access/actor.ts';
+import { changeAsAdmin } from '../../access/admin-setting.ts';
 
 export const allowedHostSchema = z
   .string()
@@ -18,13 +21,19 @@ const setting = defineSetting('allow list', z.array(allowedHostSchema).max(1000)
 /** The private hosts that an admin lets outgoing HTTP reach, beside those of WATCHBILL_ALLOW_HOSTS. */
 export interface AllowList {
   read(): Promise<string[]>;
-  save(hosts: string[], precondition?: Precondition): Promise<string[]>;
+  save(actor: Actor, hosts: string[], precondition?: Precondition): Promise<string[]>;
 }
 
 export function createAllowList(platform: Platform): AllowList {
   return {
     read: () => setting.read(platform.db),
-    save: (hosts, precondition) =>
-      setting.change(platform, () => [...new Set(hosts.filter((host) => host.trim()))], precondition),
+    save: (actor, hosts, precondition) =>
+      changeAsAdmin(platform, actor, {
+        setting,
+        kind: 'allow list',
+        edit: () => [...new Set(hosts.filter((host) => host.trim()))],
+        detail: (old, next) => listChanges('hosts', old, next),
+        precondition,
+      }),
   };
 }

@@ -7,6 +7,9 @@ import { defineSetting } from '../../platform/settings.ts';
 import type { Keyring } from '../../vault/keyring.ts';
 import { lineField, sealEdit } from '../fields.ts';
 import { type Mail, type Rejection, sendMail, SMTP_SECURITIES } from './smtp.ts';
+import { changesIn } from '../../access/deeds.ts';
+import type { Actor } from '../../access/actor.ts';
+import { changeAsAdmin } from '../../access/admin-setting.ts';
 
 const USUAL_PORTS = { STARTTLS: 587, TLS: 465, NONE: 25 };
 
@@ -43,8 +46,12 @@ const setting = defineSetting<EmailSettings | null>('email', storedSettings.null
 
 export interface Email {
   settings(): Promise<EmailSettings | null>;
-  save(input: z.input<typeof settingsInput>, precondition?: Precondition): Promise<EmailSettings>;
-  remove(): Promise<void>;
+  save(
+    actor: Actor,
+    input: z.input<typeof settingsInput>,
+    precondition?: Precondition,
+  ): Promise<EmailSettings>;
+  remove(actor: Actor): Promise<void>;
   /** Gives the recipients that the server turned down. Throws `email_not_configured` or `email_failed`. */
   send(mail: Mail, beforeSending?: () => Promise<void>): Promise<Rejection[]>;
   /** Also throws when the recipient is turned down. */
@@ -65,7 +72,7 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
   return {
     settings: () => setting.read(db),
 
-    async save(input, precondition) {
+    async save(actor, input, precondition) {
       const { host, from, username, password, ...wanted } = parseOrRefuse(settingsInput, input);
       const security = wanted.security ?? (wanted.port === USUAL_PORTS.TLS ? 'TLS' : 'STARTTLS');
       const port = wanted.port ?? USUAL_PORTS[security];
@@ -82,11 +89,20 @@ export function createEmail({ db, feed, keyring }: Platform & { keyring: Keyring
           moved: old?.host !== host || old.port !== port || old.security !== security,
         }),
       });
-      return setting.change({ db, feed }, edit, precondition);
+      const detail = (old: EmailSettings | null, next: EmailSettings) => [
+        ...changesIn(old, next, ['host', 'port', 'security', 'username', 'from']),
+        password && 'a new password',
+      ];
+      return changeAsAdmin({ db, feed }, actor, { setting, kind: 'mail server', edit, detail, precondition });
     },
 
-    async remove() {
-      await setting.change({ db, feed }, () => null);
+    async remove(actor) {
+      await changeAsAdmin({ db, feed }, actor, {
+        setting,
+        kind: 'mail server',
+        edit: () => null,
+        detail: () => 'to none',
+      });
     },
 
     send,

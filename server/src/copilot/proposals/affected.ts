@@ -2,8 +2,8 @@ import { parseDefinition } from '../../automations/definition.ts';
 import type { Store } from '../../platform/database.ts';
 import { reachOf } from '../../platform/usage.ts';
 import type { Change } from './changes.ts';
-import { foldersWith } from '../../access/policy.ts';
 import type { Actor } from '../../access/actor.ts';
+import { filedWith } from '../../access/visible-rows.ts';
 
 /** The ids of the active and paused automations whose next run would use a changed version. */
 export async function automationsAffectedBy(
@@ -17,7 +17,7 @@ export async function automationsAffectedBy(
     where: {
       id: { in: reach.filter(({ kind }) => kind === 'automation').map(({ id }) => id) },
       state: { in: ['ACTIVE', 'PAUSED'] },
-      folder: { in: foldersWith(actor, 'VIEW') ?? undefined },
+      ...filedWith(actor, 'VIEW'),
     },
     select: { id: true, workflowId: true, definition: true },
   });

@@ -11,9 +11,10 @@ import { requireMode } from '../modes.ts';
 import { requireQuota } from '../quotas.ts';
 import { ThreadChange } from '../thread-change.ts';
 import { automationsAffectedBy } from './affected.ts';
-import { applyChanges, type Change, changesOf, documentsOf } from './changes.ts';
+import { applyChanges, changesOf, documentsOf, nameOf, type Change } from './changes.ts';
 import { readerOfThread } from './seen-versions.ts';
 import { readActor } from '../../access/actors.ts';
+import { audit } from '../../access/audit.ts';
 
 export interface Proposals {
   /** The result is the thread's id. With `rerun`, the thread has its new run or its secure form by then. */
@@ -72,6 +73,11 @@ export function createProposals(deps: CopilotDeps): Proposals {
           const [change, proposal] = await openPending(tx, actor, proposalId);
           if (rerun) await requireRerunPossible(change, proposal);
           await applyChanges(deps, tx, actor, readerOfThread(change.thread), changesOf(proposal));
+          await audit(tx, actor, {
+            verb: 'applied',
+            kind: "copilot's proposal",
+            detail: [...changesOf(proposal).map(nameOf), `from thread ${proposal.threadId}`],
+          });
           await tx.prisma.proposal.update({
             where: { id: proposalId },
             data: { status: 'APPLIED', rerunDue: rerun },

@@ -6,12 +6,24 @@ import { seeking } from '../../paging.ts';
 import { EXPECTED_ETAG, SETTING_ETAG } from '../etag.ts';
 
 const AuditEntryType = builder.prismaObject('AuditEntry', {
-  description: 'One mutation: who sent it, when and from where. It never holds a value that could be secret.',
+  description:
+    'One thing that was done or refused: by whom, when and from where. It never holds a value that could be secret.',
   fields: (t) => ({
     id: t.exposeID('id'),
     at: t.expose('at', { type: 'DateTime' }),
     personId: t.exposeID('personId', { nullable: true, description: 'Null for a failed sign-in.' }),
     personName: t.exposeString('personName', { nullable: true, description: 'As it was at the time.' }),
+    personEmail: t.exposeString('personEmail', { nullable: true }),
+    sentence: t.exposeString('sentence', {
+      nullable: true,
+      description:
+        'What was done, such as `revoked the person "A <a@example.com>"`. Null for a request that changed nothing shared.',
+    }),
+    targetName: t.exposeString('targetName', { nullable: true }),
+    threadId: t.exposeID('threadId', {
+      nullable: true,
+      description: 'Set for what the copilot did in a turn.',
+    }),
     tokenName: t.exposeString('tokenName', { nullable: true, description: 'Null when a browser sent it.' }),
     address: t.exposeString('address', { description: "The caller's IP address." }),
     action: t.exposeString('action', { description: "The mutation's name." }),
@@ -37,12 +49,14 @@ const RetentionType = builder.objectRef<{ days: number | null }>('Retention').im
 builder.queryFields((t) => ({
   auditLog: t.prismaConnection(
     {
-      description: 'Newest first.',
+      description: 'Newest first. `/audit.jsonl` exports it.',
       type: AuditEntryType,
       cursor: 'id',
       authScopes: { may: 'administer' },
       args: {
-        search: t.arg.string({ description: 'Part of a name, action, target, address or error code.' }),
+        search: t.arg.string({
+          description: 'Part of a sentence, name, email or IP address, action, target or error code.',
+        }),
       },
       resolve: (query, _root, { search }, { rows }) =>
         rows.auditEntry.findMany(
@@ -76,7 +90,7 @@ builder.mutationField('setRetention', (t) =>
     nullable: true,
     authScopes: { may: 'administer' },
     args: { days: t.arg.int(), expectedEtag: t.arg.string(EXPECTED_ETAG) },
-    resolve: (_root, { days, ...precondition }, { services }) =>
-      services.access.setRetention(days ?? null, precondition),
+    resolve: (_root, { days, ...precondition }, { services, actor }) =>
+      services.access.setRetention(actor, days ?? null, precondition),
   }),
 );

@@ -58,26 +58,30 @@ builder.mutationFields((t) => ({
       expectedEtag: t.arg.string(EXPECTED_ETAG),
       force: t.arg.boolean(FORCE),
     },
-    resolve: (_root, { input, ...options }, { services }) => services.agents.mcpServers.save(input, options),
+    resolve: (_root, { input, ...options }, { services, actor }) =>
+      services.agents.mcpServers.save(actor, input, options),
   }),
   refreshMcpServer: t.field({
     type: McpServerType,
     description: "Lists an MCP server's tools again. New tools start untrusted.",
     authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }), force: t.arg.boolean(FORCE) },
-    resolve: (_root, { name, force }, { services }) => services.agents.mcpServers.refresh(name, { force }),
+    resolve: (_root, { name, force }, { services, actor }) =>
+      services.agents.mcpServers.refresh(actor, name, { force }),
   }),
   deleteMcpServer: t.string({
     description: 'Deletes an MCP server whose tools nothing uses, and returns its name.',
     authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }) },
-    resolve: (_root, { name }, { services }) => services.agents.mcpServers.remove(name).then(() => name),
+    resolve: (_root, { name }, { services, actor }) =>
+      services.agents.mcpServers.remove(actor, name).then(() => name),
   }),
   setMcpToolTrusted: t.field({
     type: McpToolType,
     description: 'Lets one MCP tool run without approval, or takes that back.',
     authScopes: { may: 'administer' },
     args: { name: t.arg.string({ required: true }), trusted: t.arg.boolean({ required: true }) },
-    resolve: (_root, { name, trusted }, { services }) => services.agents.mcpServers.setTrusted(name, trusted),
+    resolve: (_root, { name, trusted }, { services, actor }) =>
+      services.agents.mcpServers.setTrusted(actor, name, trusted),
   }),
 }));

@@ -74,8 +74,8 @@ builder.mutationFields((t) => ({
         description: 'Names, `*.domain`, addresses or CIDR ranges. All but ranges may have a `:port`.',
       }),
     },
-    resolve: (_root, { hosts, ...precondition }, { services }) =>
-      services.agents.allowList.save(hosts, precondition),
+    resolve: (_root, { hosts, ...precondition }, { services, actor }) =>
+      services.agents.allowList.save(actor, hosts, precondition),
   }),
   saveEmailSettings: t.field({
     type: EmailSettingsType,
@@ -85,13 +85,13 @@ builder.mutationFields((t) => ({
       input: t.arg({ type: EmailSettingsInput, required: true }),
       expectedEtag: t.arg.string(EXPECTED_ETAG),
     },
-    resolve: (_root, { input, ...precondition }, { services }) =>
-      services.agents.email.save(input, precondition),
+    resolve: (_root, { input, ...precondition }, { services, actor }) =>
+      services.agents.email.save(actor, input, precondition),
   }),
   deleteEmailSettings: t.boolean({
     description: 'Forgets the mail server and its password.',
     authScopes: { may: 'administer' },
-    resolve: (_root, _args, { services }) => services.agents.email.remove().then(() => true),
+    resolve: (_root, _args, { services, actor }) => services.agents.email.remove(actor).then(() => true),
   }),
   sendTestEmail: t.boolean({
     description: 'Sends a short message through the mail server, or fails with the reason.',

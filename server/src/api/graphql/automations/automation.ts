@@ -15,6 +15,7 @@ import { ETAG } from '../etag.ts';
 import { AutomationInput, ContextModeEnum, editOf, ToolApprovalEnum } from './input.ts';
 import { TriggerType } from './triggers.ts';
 import { refreshed } from '../../context.ts';
+import { filedWith } from '../../../access/visible-rows.ts';
 
 export const HealthEnum = builder.enumType('Health', {
   description:
@@ -204,9 +205,14 @@ builder.queryFields((t) => ({
         states: t.arg({ type: [AutomationStateEnum], description: 'Any of these; all by default.' }),
         health: t.arg({ type: [HealthEnum], description: 'Any of these. It leaves out the archived ones.' }),
         workflowId: t.arg.id(),
+        runnable: t.arg.boolean({ description: 'With true, only those that you may run.' }),
         search: t.arg.string({ description: 'Part of an id, title or folder.' }),
       },
-      resolve: (_root, { states, health, workflowId, search, ...args }, { services, actor, rows }) =>
+      resolve: (
+        _root,
+        { states, health, workflowId, runnable, search, ...args },
+        { services, actor, rows },
+      ) =>
         sortedConnection(args, placeSchema, async (page) =>
           rows.automation.findMany(
             seeking({
@@ -215,6 +221,7 @@ builder.queryFields((t) => ({
               where: {
                 id: { in: health ? await services.automations.health.idsWith(actor, health) : undefined },
                 state: { in: states ?? undefined },
+                AND: runnable ? filedWith(actor, 'RUN') : undefined,
                 workflowId: workflowId ?? undefined,
                 OR: inAnyOf(['id', 'title', 'folder'], search),
               },

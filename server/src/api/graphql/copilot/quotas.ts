@@ -54,7 +54,7 @@ builder.mutationField('setQuotas', (t) =>
       sharedKeyTurns: t.arg.int({ required: true }),
       expectedEtag: t.arg.string(EXPECTED_ETAG),
     },
-    resolve: (_root, { expectedEtag, ...limits }, { services }) =>
-      services.copilot.setQuotas(limits, { expectedEtag }),
+    resolve: (_root, { expectedEtag, ...limits }, { services, actor }) =>
+      services.copilot.setQuotas(actor, limits, { expectedEtag }),
   }),
 );

@@ -59,8 +59,8 @@ builder.mutationField('freeSpace', (t) =>
       }),
       automationId: t.arg.id({ description: "Only this automation's." }),
     },
-    async resolve(_root, { keepDays, automationId }, { services }) {
-      await services.health.freeSpace({ keepDays, automationId: automationId ?? undefined });
+    async resolve(_root, { keepDays, automationId }, { services, actor }) {
+      await services.health.freeSpace(actor, { keepDays, automationId: automationId ?? undefined });
       return measureDatabase(services.db);
     },
   }),

@@ -10,6 +10,8 @@ import { PersonType } from '../access/person.ts';
 import { ETAG } from '../etag.ts';
 import { findAuthor, INPUT_OPTIONS, PRECONDITION_ARGS, RESTORE_ARGS, UserType } from './shared.ts';
 import { usersSeenBy } from '../../../access/reach.ts';
+import { filedWith } from '../../../access/visible-rows.ts';
+import type { Actor } from '../../../access/actor.ts';
 
 type InputNode = WorkflowNode & InputDeclaration & Pick<WorkflowDocument, 'vaults'>;
 
@@ -117,8 +119,12 @@ export const WorkflowType = builder.prismaObject('Workflow', {
   }),
 });
 
-function workflowsWhere({ folder, search }: { folder?: string | null; search?: string | null }) {
+function workflowsWhere(
+  { folder, search, runnable }: { folder?: string | null; search?: string | null; runnable?: boolean | null },
+  actor: Actor,
+) {
   return {
+    AND: runnable ? filedWith(actor, 'RUN') : undefined,
     folder: folder == null ? undefined : folder || null,
     OR: inAnyOf(['id', 'name'], search),
   };
@@ -141,14 +147,16 @@ builder.queryFields((t) => ({
       authScopes: { may: 'enter' },
       args: {
         folder: t.arg.string({ description: 'Only those directly in this folder; "" is the top level.' }),
+        runnable: t.arg.boolean({ description: 'With true, only those that you may run.' }),
         search: t.arg.string({ description: 'Part of an id or name.' }),
       },
-      totalCount: (_root, args, { rows }) => rows.workflow.count({ where: workflowsWhere(args) }),
-      resolve: (query, _root, args, { rows }) =>
+      totalCount: (_root, args, { rows, actor }) =>
+        rows.workflow.count({ where: workflowsWhere(args, actor) }),
+      resolve: (query, _root, args, { rows, actor }) =>
         rows.workflow.findMany(
           seeking({
             ...query,
-            where: workflowsWhere(args),
+            where: workflowsWhere(args, actor),
             orderBy: { id: 'asc' },
           }),
         ),

@@ -1,4 +1,4 @@
-import { may, mayReadTyped, visibleVaults } from '../../../access/policy.ts';
+import { mayReadTyped, visibleVaults } from '../../../access/policy.ts';
 import type { Json } from '../../../platform/json.ts';
 import { adHocNodeIn, adHocRequest, isAdHoc } from '../../../runs/launch/ad-hoc.ts';
 import type { RunTrigger } from '../../../runs/run-request.ts';
