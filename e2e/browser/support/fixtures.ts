@@ -25,16 +25,18 @@ export async function createAdmin(server) {
   });
 }
 
-/** Makes a viewer, and signs the page in as them. */
-export async function becomeViewer(server, me) {
+/** Makes a person, and signs the page in as them. */
+export async function become(server, me, role, name) {
   const { invitePerson } = await server.graphql(
-    'mutation { invitePerson(email: "viewer@example.com", role: VIEWER) { path } }',
+    `mutation { invitePerson(email: "${name.toLowerCase()}@example.com", role: ${role}) { path } }`,
   );
   await me.graphql(
-    'mutation ($token: String!, $password: String!) { acceptInvitation(token: $token, name: "Viewer", password: $password) { id } }',
-    { token: /token=(\S+)/.exec(invitePerson.path)[1], password: ADMIN.password },
+    'mutation ($token: String!, $name: String!, $password: String!) { acceptInvitation(token: $token, name: $name, password: $password) { id } }',
+    { token: /token=(\S+)/.exec(invitePerson.path)[1], name, password: ADMIN.password },
   );
 }
+
+export const becomeViewer = (server, me) => become(server, me, 'VIEWER', 'Viewer');
 
 export const test = base.extend({
   /** Options for `startServerProcess`. Set them with `test.use`. */
@@ -51,13 +53,16 @@ export const test = base.extend({
 
   baseURL: ({ server }, use) => use(server.url),
 
+  /** A test adds those that its pages may be sent to. */
+  otherOrigins: ({ server: _started }, use) => use([]),
+
   /** Fails the test if any page throws, or asks anything of another origin. */
-  async context({ context, server, signedIn }, use) {
+  async context({ context, server, signedIn, otherOrigins }, use) {
     const faults = [];
     context.on('weberror', (error) => faults.push(`Page error: ${error.error().stack}`));
     context.on('request', (request) => {
       const { protocol, origin } = new URL(request.url());
-      if (protocol !== 'data:' && origin !== server.url)
+      if (protocol !== 'data:' && ![server.url, ...otherOrigins].includes(origin))
         faults.push(`Request to another origin: ${request.url()}`);
     });
     if (signedIn) await context.addCookies(await createAdmin(server));

@@ -112,7 +112,7 @@ describe('an invitation', () => {
 
   test('to reset a password ends the old sessions, and keeps the present role', async () => {
     const person = await signedIn('OPERATOR');
-    await app.access.setRole(person.actor.id, 'VIEWER');
+    await app.access.setRole(SYSTEM_ACTOR, person.actor.id, 'VIEWER');
     const { path } = await app.access.invitePasswordReset(app.admin, person.email);
     const browser = newBrowser();
     await accept(browser, path, { password: 'another long password' });
@@ -122,7 +122,7 @@ describe('an invitation', () => {
 
   test('brings a revoked person back without their tokens', async () => {
     const person = await app.as('VIEWER');
-    await app.access.revokePerson(person.actor.id);
+    await app.access.revokePerson(SYSTEM_ACTOR, person.actor.id);
     const reply = await accept(newBrowser(), (await invite(person.email)).path);
     expect(reply.data.acceptInvitation.id).toBe(person.actor.id);
     expect(await viewerOf(person)).toBeNull();

@@ -8,6 +8,7 @@ import { startModelServer } from '../support/model-server.ts';
 import { createTestDatabase } from '../support/postgres.ts';
 import { saveWorkflow } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { SYSTEM_ACTOR } from '../../src/access/actor.ts';
 
 const PASSWORD = 'correct horse battery';
 const app = await startTestApp();
@@ -20,8 +21,8 @@ const invite = ({ actor }) => app.access.invite(actor, `${randomUUID()}@example.
 
 describe('a link', () => {
   test.for([
-    ['removed', (id) => app.access.revokePerson(id)],
-    ['demoted', (id) => app.access.setRole(id, 'OPERATOR')],
+    ['removed', (id) => app.access.revokePerson(SYSTEM_ACTOR, id)],
+    ['demoted', (id) => app.access.setRole(SYSTEM_ACTOR, id, 'OPERATOR')],
   ])('ends when the admin who made it is %s', async ([, leave]) => {
     const [leaver, stayer] = [await app.as('ADMIN'), await app.as('ADMIN')];
     const links = [
@@ -29,7 +30,7 @@ describe('a link', () => {
       await app.access.invitePasswordReset(leaver.actor, stayer.email),
       await invite(stayer),
     ];
-    await app.access.setRole(stayer.actor.id, 'ADMIN');
+    await app.access.setRole(SYSTEM_ACTOR, stayer.actor.id, 'ADMIN');
     await leave(leaver.actor.id);
     expect(await Promise.all(links.map(works))).toEqual([false, false, true]);
     // As a request that was let in just before the change would.
@@ -66,7 +67,7 @@ describe('a link', () => {
     await app.access.changePassword(actor, change);
     expect(await works(first)).toBe(false);
     const second = await app.access.invitePasswordReset(app.admin, email);
-    await app.access.setRole(actor.id, 'ADMIN');
+    await app.access.setRole(SYSTEM_ACTOR, actor.id, 'ADMIN');
     expect(await works(second)).toBe(false);
   });
 });
@@ -109,9 +110,9 @@ test('the automations that removing a person would break are named, and demoting
 
   const query = `{ broken: automationsBrokenByRevoking(personId: "${owner.actor.id}") { id message } }`;
   expect((await app.graphql(query)).broken).toEqual([{ id, message: expect.stringContaining('will fail') }]);
-  await app.access.setRole(owner.actor.id, 'VIEWER');
+  await app.access.setRole(SYSTEM_ACTOR, owner.actor.id, 'VIEWER');
   model.reply('Yes.');
   expect(await runOnce(app, id)).toMatchObject({ status: 'SUCCEEDED' });
-  await app.access.revokePerson(owner.actor.id);
+  await app.access.revokePerson(SYSTEM_ACTOR, owner.actor.id);
   expect((await runOnce(app, id)).error.code).toBe('no_model_key');
 });

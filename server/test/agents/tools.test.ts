@@ -379,6 +379,6 @@ test("a revoked person's model key is no longer spent", async () => {
   const leaver = await api.as('operator');
   await model.saveKey(leaver);
   expect((await api.agents.modelKeys.resolve(leaver.actor.id)).shared).toBe(false);
-  await api.access.revokePerson(leaver.actor.id);
+  await api.access.revokePerson(SYSTEM_ACTOR, leaver.actor.id);
   await expect(api.agents.modelKeys.resolve(leaver.actor.id)).rejects.toMatchObject({ code: 'no_model_key' });
 });

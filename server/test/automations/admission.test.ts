@@ -24,8 +24,8 @@ async function besideOthers(id) {
 
 function whenPreparing(id, instead) {
   const { prepare } = app.runs;
-  vi.spyOn(app.runs, 'prepare').mockImplementation((request) =>
-    request.automationId === id ? instead(() => prepare(request)) : prepare(request),
+  vi.spyOn(app.runs, 'prepare').mockImplementation((starter, request) =>
+    request.automationId === id ? instead(() => prepare(starter, request)) : prepare(starter, request),
   );
 }
 

@@ -200,7 +200,11 @@ describe('limits', () => {
     await refused(create({ inputs: { token: '{{ secrets.missing }}' } }), 'not_found');
     await refused(create({ inputs: { n: 'many' } }), 'invalid_input');
     await refused(create({ channels: ['missing'] }), 'not_found');
-    await refused(create({ trigger: { interval: { every: '*/5 * * * *' } } }), 'invalid_input', /calendar/);
+    await refused(
+      create({ trigger: { interval: { every: '*/5 * * * *' } } }),
+      'invalid_input',
+      /use the cron trigger/,
+    );
     await refused(createAutomation(app, { title: 'Nothing to run' }), 'invalid_input');
   });
 });
@@ -389,9 +393,9 @@ describe('versions and history', () => {
   });
 
   test('occurrences page in both directions, and by failure', async () => {
-    const workflow = { nodes: [tool('nap', 'sleep', { duration: '{{ trigger.input }}' })] };
+    const workflow = { nodes: [tool('sum', 'set', { value: '{{ trigger.input | plus: 1 }}' })] };
     const id = await createAutomation(app, { workflow, retry: { attempts: 1 } });
-    for (const input of ['1ms', 'bad', '1ms', 'bad', '1ms']) await runOnce(app, id, { input });
+    for (const input of ['1', 'bad', '1', 'bad', '1']) await runOnce(app, id, { input });
     async function page(args) {
       const query = `{ automation(id: "${id}") { occurrences(${args}) { nodes { number } pageInfo { hasNextPage endCursor } } } }`;
       const { nodes, pageInfo } = (await app.graphql(query)).automation.occurrences;

@@ -71,7 +71,9 @@ test('the file reads the same however it was saved, and its mistakes are named',
   expect(() => readFirstBootFile(EXAMPLE.replace('enabled: false', 'enabled: no'))).toThrow(
     /enabled: Write true or false/,
   );
-  expect(() => readFirstBootFile(EXAMPLE.replace('every: 1d', 'every: "0 2 * * *"'))).toThrow(/calendar/);
+  expect(() => readFirstBootFile(EXAMPLE.replace('every: 1d', 'every: "0 2 * * *"'))).toThrow(
+    /use the cron trigger/,
+  );
   expect(() => readFirstBootFile('\n')).toThrow(/empty/);
   expect(() => readFirstBootFile(EXAMPLE.replace('schedules', 'schedule'))).toThrow(/"schedule"/);
   expect(() => readFirstBootFile(EXAMPLE.replace('id: writer', 'id: collector'))).toThrow(/used twice/);

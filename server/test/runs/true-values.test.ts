@@ -256,7 +256,7 @@ describe('people and models get the mask', () => {
         inputs: { n: '{{ nodes.a.output }}' },
       }),
     );
-    expect(run.error.message).toMatch(/must be a number, not "\*{5}\.$/);
+    expect(run.error.message).toMatch(/must be a number, not a long text\.$/);
   });
 });
 

@@ -35,7 +35,7 @@ export function shiftedClock(ahead) {
     nowIn: async () => now(),
     steady: Date.now,
     at(at, action) {
-      const timer = setTimeout(action, Math.min(at - Date.now(), 2 ** 31 - 1));
+      const timer = setTimeout(() => action(), Math.min(at - Date.now(), 2 ** 31 - 1));
       return () => clearTimeout(timer);
     },
   };

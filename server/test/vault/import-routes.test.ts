@@ -158,11 +158,7 @@ describe('aliases', () => {
 
   test('all lead to the one server when they name a jump host', async () => {
     const { servers, named } = await preview('Host gate gate.test\nHost db\nProxyJump gate.test');
-    expect([servers.length, named.db.jumpHost, named.gate.note]).toEqual([
-      2,
-      'gate',
-      expect.stringContaining('Also written gate.test'),
-    ]);
+    expect([servers.length, named.db.jumpHost, named.gate.aliases]).toEqual([2, 'gate', ['gate.test']]);
   });
 
   test('any other two at one address get a warning, also across vaults', async () => {

@@ -143,7 +143,7 @@ test('an import does what its preview said, and a second one changes nothing', a
   expect(planned.servers.map(({ action, credential }) => [action, credential])).toEqual([
     ['ADD', 'imported/ops'],
     ['ADD', 'imported/deploy'],
-    ['KEEP', null],
+    ['KEEP', 'imported/deploy'],
     ['ADD', 'imported/ops'],
   ]);
   expect(await app.vault.target('web-1')).toMatchObject({
