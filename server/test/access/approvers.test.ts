@@ -47,7 +47,7 @@ test('two of the group must agree, and neither the starter nor an admin counts',
     run: {
       id: run.id,
       url: `https://watchbill.example.com/runs/${run.id}`,
-      startedBy: { email: starter.email },
+      startedBy: starter.email,
     },
     answers: [
       { name: 'First', email: first.email, comment: 'Backup checked' },

@@ -20,7 +20,7 @@ test('two people with one name are told apart, as actors and as targets', async 
     await app.as('VIEWER', { name: 'Namesake' }),
   ];
   await grant(admin, namesake, { desk: 'RUN' });
-  await mutate(admin, `revokePerson(id: "${namesake.actor.id}") { id }`);
+  await mutate(admin, `revokePerson(personId: "${namesake.actor.id}") { id }`);
   const found = (await entries(namesake.email)).filter(({ personEmail }) => personEmail === admin.email);
   expect(found.map(({ action }) => action)).toEqual(['saveGrant', 'revokePerson']);
   expect(found[1].sentence).toContain(`Namesake <${namesake.email}>`);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { createAutomation } from '../support/automations.ts';
 import { saveWorkflow } from '../support/runs.ts';

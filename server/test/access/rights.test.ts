@@ -226,9 +226,9 @@ describe('things in the folder `team`', () => {
     get_workflow_run: [SEE_TEAM, { run_id: team.run }],
     get_script_run: [SEE_TEAM, { run_id: team.run }],
     read_run_logs: [SEE_TEAM, { run_id: team.run }],
-    create_script: [EDIT_TEAM, { script_id: 'new', source: 'true', folder: 'team' }],
+    create_script: [EDIT_TEAM, { script_id: 'fresh', source: 'true', folder: 'team' }],
     update_script: [EDIT_TEAM, { script_id: team.id, source: 'false' }],
-    create_workflow: [EDIT_TEAM, { document: document('new') }],
+    create_workflow: [EDIT_TEAM, { document: document('fresh') }],
     update_workflow: [EDIT_TEAM, { document: document(team.quick) }],
     create_automation: [EDIT_TEAM, { workflow_id: team.quick }],
     preview_workflow: [RUN_TEAM, { workflow_id: team.quick }],
@@ -247,8 +247,8 @@ describe('things in the folder `team`', () => {
       const { error, ...result } = await callTool(person, name, args);
       if (!wordsOf(OBSERVERS).some((each) => people[each] === person))
         expect(JSON.stringify(result)).not.toContain('hidden');
-      // The server has no pinned key, which is found only by someone who may use it.
-      return !error || error.code === 'host_key_unverified';
+
+      return !error;
     });
     expect(able).toEqual(wordsOf(who));
   });

@@ -20,7 +20,7 @@ export const rootFields = ['query', 'mutation', 'subscription'].flatMap((operati
 function sampleOf(wrapped, word) {
   const type = graphql.getNullableType(wrapped);
   if (graphql.isListType(type)) return [];
-  if (graphql.isEnumType(type)) return type.getValues()[0].name;
+  if (graphql.isEnumType(type)) return (type.getValue('RESEARCH') ?? type.getValues()[0]).name;
   if (graphql.isInputObjectType(type)) {
     const fields = Object.values(type.getFields());
     const needed = type.isOneOf ? fields.slice(0, 1) : fields.filter(graphql.isRequiredInputField);

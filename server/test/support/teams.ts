@@ -45,7 +45,7 @@ export async function addVault(api, vault) {
   await mutate(
     api,
     `saveCredential(input: { vault: "${vault}", name: "${vault}-login", username: "u", password: "a password" }) { id }
-    saveServer(input: { vault: "${vault}", name: "${vault}-host", host: "127.0.0.1", port: 1, tags: ["all", "${vault}-tag"], credential: "${vault}-login" }) { id }
+    saveServer(input: { vault: "${vault}", name: "${vault}-host", host: "127.0.0.1", port: 1, hostKey: "SHA256:${'A'.repeat(43)}", tags: ["all", "${vault}-tag"], credential: "${vault}-login" }) { id }
     saveSecret(input: { vault: "${vault}", name: "${vault}-secret", value: "a long secret value" }) { id }
     saveVariable(input: { vault: "${vault}", name: "${vault}-variable", value: 1 }) { id }`,
   );
