@@ -1,11 +1,11 @@
 // The slowest query of each page, as Chromium sends it, with the usual amount stored and with ten times that.
-import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { runToEnd, saveWorkflow } from '../../server/test/support/runs.ts';
-import { median, millis, timed, times } from './support/figures.ts';
+import { millis, times } from './support/figures.ts';
 import { openApp } from './support/open-app.ts';
 import { openHttpLoad } from './support/http-load.ts';
 import { chainOf } from './support/workflows.ts';
+import { slowestQuery } from './support/page-queries.ts';
 
 const USUAL = { things: 50, runs: 5000 };
 
@@ -24,30 +24,6 @@ async function fill(server, from, to) {
   for (let done = 0; done < ((to - from) * USUAL.runs) / USUAL.things; done += 1000)
     await http.runAll('thing-0', 1000);
   await http.close();
-}
-
-/** Opens the page to learn its queries, then times each of them alone. */
-async function slowestQuery(context, server, path) {
-  const page = await context.newPage();
-  const bodies = new Set();
-  page.on('request', (request) => request.url().endsWith('/graphql') && bodies.add(request.postData()));
-  await page.goto(server.url + path, { waitUntil: 'networkidle' });
-  await page.close();
-  assert.ok(bodies.size > 1, `${path} sent no queries`);
-  const cookie = (await context.cookies()).map(({ name, value }) => `${name}=${value}`).join('; ');
-  const headers = { cookie, origin: server.url, 'content-type': 'application/json' };
-  const medians = [];
-  for (const body of bodies) {
-    const ask = async () =>
-      assert.equal(
-        (await (await fetch(`${server.url}/graphql`, { method: 'POST', headers, body })).json()).errors,
-        undefined,
-      );
-    const samples = [];
-    while (samples.length < 9) samples.push(await timed(ask));
-    medians.push(median(samples));
-  }
-  return Math.max(...medians);
 }
 
 export async function measure() {

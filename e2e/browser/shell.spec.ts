@@ -28,7 +28,7 @@ test('Home leads the way on a new install, and follows runs without a reload', a
   await expect(page.getByRole('list', { name: 'Running' })).toContainText('Waiting');
   await screenshots(page, 'home');
 
-  await page.getByRole('list', { name: 'Needs you' }).getByRole('link', { name: QUESTION.name }).click();
+  await page.getByRole('region', { name: 'Needs you' }).getByRole('link', { name: QUESTION.name }).click();
   await page.getByRole('button', { name: 'Skip and go on' }).click();
   await page
     .getByRole('group', { name: 'Answer needed: notes' })

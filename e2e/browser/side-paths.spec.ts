@@ -128,7 +128,7 @@ test('waits, re-runs, events and threads, and what a viewer sees of a run', asyn
     await page.context().clearCookies();
     await becomeViewer(server, me);
     await page.goto(`${waitingRun}?node=look`);
-    await expect(gate).toContainText('An operator or an admin can answer this.');
+    await expect(gate).toContainText("This needs the right to run in this run's folder.");
     await expect(inspector.locator('samp').last()).toContainText('It is /tmp now.');
     await expect(page.getByRole('button', { name: /Approve|Reject|Cancel run|Re-run/ })).toHaveCount(0);
     await screenshots(page, 'run-as-viewer');

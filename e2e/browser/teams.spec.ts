@@ -5,10 +5,13 @@ import { ADMIN, become, expect, test } from './support/fixtures.ts';
 import { button, field, link } from './support/gestures.ts';
 import { checkPage } from './support/looks.ts';
 
-const signInAs = (me, name) =>
-  me.graphql(
+/** A page that is open would reload itself, once its cookie is someone else's. */
+async function signInAs(page, me, name) {
+  await page.goto('about:blank');
+  await me.graphql(
     `mutation { signIn(email: "${name.toLowerCase()}@example.com", password: "${ADMIN.password}") { id } }`,
   );
+}
 
 test('an admin hands one workflow to the helpdesk, and a member runs it from a dropdown', async ({
   page,
@@ -41,7 +44,7 @@ test('an admin hands one workflow to the helpdesk, and a member runs it from a d
     ],
   });
   await become(server, me, 'MEMBER', 'Member');
-  await signInAs(me, 'Admin');
+  await signInAs(page, me, 'Admin');
 
   await page.goto('/settings/groups');
   await button(page, 'New group').click();
@@ -64,13 +67,14 @@ test('an admin hands one workflow to the helpdesk, and a member runs it from a d
   await expect(page.getByRole('row', { name: /saveGrant/ })).toContainText(/admin@example.com.*Helpdesk/);
   await checkPage(page, 'teams-audit');
 
-  await signInAs(me, 'Member');
+  await signInAs(page, me, 'Member');
   await page.goto('/');
   await button(page, 'Run Restart a service').click();
   await page.getByLabel('Service', { exact: true }).selectOption('php-fpm');
   await page.getByLabel('Server', { exact: true }).selectOption('web-1');
   await checkPage(page, 'teams-form');
   await button(page, 'Run').click();
+  await page.getByRole('tab', { name: 'Response' }).click();
   await expect(page.getByText('restarted php-fpm').first()).toBeVisible();
   await link(page, 'Home').click();
   await expect(page.getByRole('list', { name: 'Your runs' })).toContainText('Succeeded');
@@ -112,27 +116,27 @@ test('a change needs two approvers, and not its starter', async ({ page, server,
       required: 2,
     }),
   });
-  await signInAs(me, 'Admin');
+  await signInAs(page, me, 'Admin');
   await page.goto('/launch?workflow=failover');
   await button(page, 'Run').click();
   await expect(page.getByText('You started this run, so someone else must answer.')).toBeVisible();
   await expect(button(page, 'Approve')).toBeHidden();
   const runPage = page.url();
 
-  await signInAs(me, 'First');
+  await signInAs(page, me, 'First');
   await page.goto('/');
   await field(page, 'Comment').fill('The replica has caught up.');
   await button(page, 'Approve').click();
   await expect(page.getByText('It now needs someone else.')).toBeVisible();
 
-  await signInAs(me, 'Second');
+  await signInAs(page, me, 'Second');
   await page.goto('/inbox');
   await expect(page.getByText('First: The replica has caught up.')).toBeVisible();
   await checkPage(page, 'teams-approval');
   await button(page, 'Approve').click();
   await expect(button(page, 'Approve')).toBeHidden();
 
-  await signInAs(me, 'Admin');
+  await signInAs(page, me, 'Admin');
   await page.goto(runPage);
   await expect(page.getByText('Succeeded').first()).toBeVisible();
 });
@@ -184,5 +188,5 @@ test('people sign in through a real OpenID Connect provider', async ({
   await checkPage(page, 'teams-sign-in');
   await signIn('desk');
   await expect(button(page, 'Run Unlock an account')).toBeVisible();
-  provider.close();
+  await provider.close();
 });

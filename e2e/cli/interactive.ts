@@ -96,7 +96,7 @@ export function describeInteractiveCommands(setting) {
       const terminal = cli.terminal(['schedule', '--id', 'asked']);
       await terminal.answer('A prompt for an agent', enter);
       await terminal.answer('What should the agent do?', 'Look around.', enter);
-      await terminal.answer('Only when I run it', down.repeat(6), enter);
+      await terminal.answer('Every 7 days', down.repeat(6), enter);
       await terminal.answer('Interval, such as', '1.5h', enter);
       await terminal.see('is not an interval');
       await terminal.answer('Interval, such as', '90m', enter);

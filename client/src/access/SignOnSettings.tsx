@@ -107,9 +107,9 @@ export default function SignOnSettings(): JSX.Element {
                 <Switch
                   label="Allow passwords too"
                   hint="With this off, reset-password on the server's command line still gets an admin back in."
-                  checked={data().signInMethods.passwords}
+                  checked={data().signInMethods.passwords !== passwords.pending}
                   disabled={passwords.pending}
-                  onChange={(enabled) => void passwords.run({ enabled })}
+                  onChange={(enabled) => void passwords.run({ enabled }).then(() => live.refetch())}
                 />
               </>
             )}

@@ -122,10 +122,16 @@ export function subscribe<Data, Variables extends AnyVariables>(
   function onResult({ data, error, hasNext }: OperationResult<Data>): void {
     // graphql-ws gives up on some close codes, such as that of a server whose database is away.
     if (error?.networkError) restartTimer ??= setTimeout(restart, RESTART_AFTER_MS);
-    else if (error) onError?.(apiErrorOf(error));
+    else if (error) refuse(apiErrorOf(error));
     // urql repeats the last result, with `hasNext` off, when a subscription completes.
     else if (!hasNext) onEnd?.();
     else if (data) onData(data);
+  }
+
+  // Access that ends while the socket is down closes no socket.
+  function refuse(refusal: ApiError): void {
+    if (refusal.code === 'unauthenticated') reportAccessChange();
+    onError?.(refusal);
   }
 
   function restart(): void {

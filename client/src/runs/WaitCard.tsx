@@ -1,7 +1,7 @@
 import Hand from 'lucide-solid/icons/hand';
 import { createSignal, For, type JSX, Show } from 'solid-js';
 import type { JsonObject } from '../../../server/src/platform/json.ts';
-import { inputsInWords, serversInWords } from '../../../server/src/runs/words.ts';
+import { approversInWords, inputsInWords, serversInWords } from '../../../server/src/runs/words.ts';
 import { graphql, type ResultOf, type VariablesOf } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';
@@ -12,7 +12,6 @@ import { Fact, Facts } from '../ui/Page.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import type { Wait } from './fragments.ts';
 import styles from './WaitCard.module.css';
-import { plural } from '../ui/format.ts';
 
 const AnswerWait = graphql(`
   mutation AnswerWait(
@@ -188,13 +187,7 @@ function WaitFacts(props: NonNullable<ResultOf<typeof Surroundings>['wait']>): J
       <Show when={servers()}>
         <Fact label="Servers next">{servers()}</Fact>
       </Show>
-      <Show when={props.approvers.length > 0 || props.notStarter || props.required > 1}>
-        <Fact label="Needs">
-          {plural(props.required, 'person', 'people')}
-          {props.approvers.length > 0 && ` from ${props.approvers.join(', ')}`}
-          {props.notStarter && ', not whoever started it'}
-        </Fact>
-      </Show>
+      <Show when={approversInWords(props)}>{(words) => <Fact label="Needs">{words()}</Fact>}</Show>
       <Show when={props.required > 1 && props.answers.length > 0}>
         <Fact label={`Approved (${props.answers.length} of ${props.required})`}>
           <For each={props.answers}>

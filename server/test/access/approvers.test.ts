@@ -65,9 +65,11 @@ test('one rejection ends it, and of answers at once no more count than are neede
     message: 'ask: Rejected by Second: Not today',
   });
   const raced = await park({ approvers: 'DBAs', required: 2 });
-  expect((await Promise.all([first, second, starter].map((person) => answer(person, raced)))).sort()).toEqual(
-    ['ok', 'ok', 'wait_closed'],
-  );
+  expect(
+    (await Promise.all([first, second, starter].map((person) => answer(person, raced)))).sort((a, b) =>
+      a.localeCompare(b),
+    ),
+  ).toEqual(['ok', 'ok', 'wait_closed']);
 });
 
 test('being named shows the wait and not its run, and only those who can answer are asked', async () => {

@@ -351,7 +351,7 @@ describe('versions and history', () => {
     const deleteChild = () => app.db.transaction((tx) => app.library.deleteWorkflow(tx, SYSTEM_ACTOR, child));
     await refused(deleteChild(), 'in_use', id);
     const edit = { kind: 'workflow', id: child, baseVersionId: 'any' };
-    expect(await app.copilot.automationsAffectedBy([edit])).toEqual([id]);
+    expect(await app.copilot.automationsAffectedBy(app.admin, [edit])).toEqual([id]);
     await revise(app, id, { workflowVersion: null });
     await deleteChild();
   });

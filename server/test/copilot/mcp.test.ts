@@ -100,7 +100,7 @@ test('each call is a turn; a launch is counted and audited, and its failure asks
 
   const { prisma } = world.app.db;
   const audit = await prisma.auditEntry.findMany({
-    where: { personId: mcp.person.actor.id },
+    where: { personId: mcp.person.actor.id, action: { startsWith: 'mcp' } },
     orderBy: { id: 'asc' },
   });
   expect(audit).toMatchObject([

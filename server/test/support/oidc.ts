@@ -68,7 +68,7 @@ export async function startProvider(appUrl, accounts) {
         url = new URL(response.headers.get('location'), url);
       }
     },
-    close() {
+    async close() {
       server.closeAllConnections();
       server.close();
     },

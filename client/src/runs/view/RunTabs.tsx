@@ -63,41 +63,48 @@ export function RunTabs(props: RunTabsProps): JSX.Element {
 
   return (
     <div class={`card ${styles.frame}`}>
-      <Tabs
-        fill
-        label="Run"
-        tabs={tabs()}
-        value={tab().value}
-        onChange={(value) => props.onMove({ tab: value })}
-      >
-        <div class={styles.panels}>
-          <Switch>
-            <Match when={tab() === GRAPH}>
-              <GraphPanel {...panel} />
-            </Match>
-            <Match when={tab() === LOGS}>
-              <LogsPanel {...panel} />
-            </Match>
-            <Match when={tab() === TIMELINE}>
-              <Timeline {...panel} />
-            </Match>
-            <Match when={tab() === RESPONSE}>
-              <ResponsePanel run={props.run} />
-            </Match>
-            <Match when={tab() === RESULTS}>
-              <ResultsPanel {...panel} onOpenLog={(node) => props.onMove({ tab: LOGS.value, node })} />
-            </Match>
-            <Match when={tab() === DETAILS}>
-              <DetailsPanel {...panel} />
-            </Match>
-          </Switch>
-          <Show when={inspected()} keyed>
-            {(path) => (
-              <NodeInspector {...panel} path={path} onOpenTab={(tab, node) => props.onMove({ tab, node })} />
-            )}
-          </Show>
-        </div>
-      </Tabs>
+      {/* Kobalte goes back to the first tab when it is sent to one that it has not registered yet. */}
+      <Show when={tabs().length} keyed>
+        <Tabs
+          fill
+          label="Run"
+          tabs={tabs()}
+          value={tab().value}
+          onChange={(value) => props.onMove({ tab: value })}
+        >
+          <div class={styles.panels}>
+            <Switch>
+              <Match when={tab() === GRAPH}>
+                <GraphPanel {...panel} />
+              </Match>
+              <Match when={tab() === LOGS}>
+                <LogsPanel {...panel} />
+              </Match>
+              <Match when={tab() === TIMELINE}>
+                <Timeline {...panel} />
+              </Match>
+              <Match when={tab() === RESPONSE}>
+                <ResponsePanel run={props.run} />
+              </Match>
+              <Match when={tab() === RESULTS}>
+                <ResultsPanel {...panel} onOpenLog={(node) => props.onMove({ tab: LOGS.value, node })} />
+              </Match>
+              <Match when={tab() === DETAILS}>
+                <DetailsPanel {...panel} />
+              </Match>
+            </Switch>
+            <Show when={inspected()} keyed>
+              {(path) => (
+                <NodeInspector
+                  {...panel}
+                  path={path}
+                  onOpenTab={(tab, node) => props.onMove({ tab, node })}
+                />
+              )}
+            </Show>
+          </div>
+        </Tabs>
+      </Show>
     </div>
   );
 }

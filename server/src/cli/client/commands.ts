@@ -235,6 +235,8 @@ function addRunCommands(group: Command): void {
       .command('list', { isDefault: true })
       .description('list runs, newest first')
       .option('--workflow <id>', 'only runs of this workflow')
+      .option('--server <name>', 'only runs that reached this server')
+      .option('--since <duration>', 'only runs this recent, such as 24h')
       .option('--automation <id>', 'only runs of this automation')
       .addOption(choiceOption('--status <status>', 'only runs with this status', RUN_STATUSES))
       .option('--search <text>', 'part of a name or error message')
@@ -247,6 +249,10 @@ function addRunCommands(group: Command): void {
       .description('show its nodes, waits and response')
       .option('--node <path>', "print one node's output instead"),
     async () => (await runs()).showRun,
+  );
+  asClient(
+    group.command('waits').description('list the waits that you can answer'),
+    async () => (await import('./waits.ts')).showWaits,
   );
   asClient(
     withAnswerOptions(group.command('answer <run>').description('answer one of its waits')),

@@ -75,5 +75,6 @@ export function withAnswerOptions(command: Command): Command {
     .addOption(new Option('--reject', 'fail the node').conflicts('skip'))
     .option('--skip', 'go on with empty text')
     .option('--value <text>', 'resume with this value, or give a reason for rejecting')
+    .option('--comment <text>', 'for the record and the other approvers')
     .option('--path <path>', 'which wait, when several are open');
 }

@@ -20,12 +20,15 @@ import type { Session } from './session.ts';
 import { durationText, err, isInteractive, out, timeText } from './terminal.ts';
 import {
   answerOneOf,
-  type AnswerOptions,
   describeWait,
   firstWithSurroundings,
-  type Wait,
+  listWaits,
   WAIT_FIELDS,
+  type AnswerOptions,
+  type Wait,
 } from './waits.ts';
+import { parseOrRefuse } from '../../platform/parse.ts';
+import { durationMs, durationSchema } from '../../platform/duration.ts';
 
 type Timed = Standing & { startedAt: string | null; finishedAt: string | null };
 type RunRow = Timed & { id: string; name: string; source: string; createdAt: string };
@@ -33,17 +36,27 @@ type NodeRow = Timed & { nodeId: string; kind: string; exitCode: number | null; 
 
 export async function listRuns(
   { api, show }: Session,
-  options: { workflow?: string; automation?: string; status?: string; search?: string; limit: number },
+  options: {
+    workflow?: string;
+    automation?: string;
+    status?: string;
+    search?: string;
+    server?: string;
+    since?: string;
+    limit: number;
+  },
 ): Promise<void> {
-  const { workflow, automation, status, search, limit } = options;
+  const { workflow, automation, status, search, server, limit } = options;
+  const since =
+    options.since && new Date(Date.now() - durationMs(parseOrRefuse(durationSchema, options.since)));
   const runs = await api.list<RunRow>(
-    `query ($first: Int, $after: String, $workflow: ID, $automation: ID, $status: RunStatus, $search: String) {
-      page: runs(first: $first, after: $after, workflowId: $workflow, automationId: $automation, status: $status, search: $search) {
+    `query ($first: Int, $after: String, $workflow: ID, $automation: ID, $status: RunStatus, $search: String, $server: String, $since: DateTime) {
+      page: runs(first: $first, after: $after, workflowId: $workflow, automationId: $automation, status: $status, search: $search, server: $server, since: $since) {
         nodes { id name workflowId automationId ${STATUS_FIELDS} source createdAt startedAt finishedAt error { code message } }
         ${PAGE_INFO}
       }
     }`,
-    { workflow, automation, status: status?.toUpperCase(), search },
+    { workflow, automation, status: status?.toUpperCase(), search, server, since },
     limit,
   );
   show(runs, () => {
@@ -124,7 +137,9 @@ async function showOutput({ api, show }: Session, id: string, path: string): Pro
 }
 
 export async function answerRun(session: Session, id: string, options: AnswerOptions): Promise<void> {
-  await answerOneOf(session, await openWaitsOf(session.api, id), options);
+  const open = await listWaits(session.api, { runId: id });
+  // With none, the run itself says whether it exists.
+  await answerOneOf(session, open.length > 0 ? open : await openWaitsOf(session.api, id), options);
 }
 
 export async function cancelRun({ api, show }: Session, runId: string): Promise<void> {

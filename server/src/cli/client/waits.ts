@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from '../../platform/json.ts';
-import { type NextServers, surroundingsInWords } from '../../runs/words.ts';
-import type { Api } from './api.ts';
+import { approversInWords, surroundingsInWords, type NextServers } from '../../runs/words.ts';
+import { PAGE_INFO, type Api } from './api.ts';
 import { usageError } from './exit-codes.ts';
 import { askText, choose } from './prompts.ts';
 import type { Session } from './session.ts';
@@ -19,12 +19,22 @@ export interface Wait {
 
 interface Surroundings {
   nextServers: NextServers;
-  run: { name: string; automationTitle: string | null; owner: { name: string } | null; inputs: JsonObject };
+  title: string;
+  inputs: JsonObject;
+  startedBy: { name: string } | null;
+  approvers: string[];
+  notStarter: boolean;
+  required: number;
+  answers: { person: { name: string } | null; comment: string | null }[];
+  whyNotAnswerable: string | null;
+  /** Null for an approver who may not see it. */
+  run: { name: string; automationTitle: string | null } | null;
 }
 
 interface Answer {
   decision: 'RESUME' | 'SKIP' | 'REJECT';
   value?: string;
+  comment?: string;
 }
 
 export interface AnswerOptions {
@@ -32,6 +42,7 @@ export interface AnswerOptions {
   reject?: boolean;
   skip?: boolean;
   value?: string;
+  comment?: string;
   /** Picks one of several open waits. */
   path?: string;
 }
@@ -42,7 +53,8 @@ export const WAIT_FIELDS = 'id kind path message payload approval';
 export async function withSurroundings(api: Api, wait: Wait): Promise<Wait> {
   const { surroundings } = await api.request<{ surroundings: Surroundings | null }>(
     `query ($id: ID!) {
-      surroundings: wait(id: $id) { nextServers { names undecidedWithin } run { name automationTitle owner { name } inputs } }
+      surroundings: wait(id: $id) { nextServers { names undecidedWithin } title inputs startedBy { name } run { name automationTitle }
+        approvers notStarter required answers { person { name } comment } whyNotAnswerable }
     }`,
     { id: wait.id },
   );
@@ -60,22 +72,25 @@ export function firstWithSurroundings(api: Api, waits: Wait[]): Promise<Wait[]> 
 export function describeWait(output: Output, { path, message, payload, surroundings }: Wait): void {
   output.line(`${output.status('WAITING', `${path} is waiting:`)} ${message.trimEnd()}`);
   if (surroundings) {
-    const { name, automationTitle, owner, inputs } = surroundings.run;
-    const origin = automationTitle
-      ? `Automation: ${automationTitle}`
-      : `Started by: ${owner?.name ?? 'unknown'}`;
-    for (const line of [
-      `Workflow: ${name}`,
-      origin,
-      ...surroundingsInWords(inputs, surroundings.nextServers),
-    ])
-      output.line(`  ${line}`);
+    const { run, title, inputs, startedBy, answers, nextServers } = surroundings;
+    const needs = approversInWords(surroundings);
+    const lines = [
+      `Workflow: ${run?.name ?? title}`,
+      run?.automationTitle && `Automation: ${run.automationTitle}`,
+      startedBy && `Started by: ${startedBy.name}`,
+      ...surroundingsInWords(inputs, nextServers),
+      needs && `Needs: ${needs}`,
+      ...answers.map(({ person, comment }) => `Approved by ${person?.name}${comment ? `: ${comment}` : ''}`),
+      surroundings.whyNotAnswerable,
+    ];
+    for (const line of lines) if (line) output.line(`  ${line}`);
   }
   if (payload !== null) output.line(JSON.stringify(payload, null, 2));
 }
 
 /** Undefined when the person leaves it for later. */
 export async function askAnswer(wait: Wait, signal?: AbortSignal): Promise<Answer | undefined> {
+  if (wait.surroundings?.whyNotAnswerable) return undefined;
   const decision = await choose(
     'Your answer',
     [
@@ -99,8 +114,8 @@ export async function askAnswer(wait: Wait, signal?: AbortSignal): Promise<Answe
 
 export async function sendAnswer(api: Api, wait: Wait, answer: Answer): Promise<void> {
   await api.command(
-    `mutation ($commandId: ID!, $waitId: ID!, $decision: WaitDecision!, $value: String) {
-      answerWait(commandId: $commandId, waitId: $waitId, decision: $decision, value: $value) { duplicate }
+    `mutation ($commandId: ID!, $waitId: ID!, $decision: WaitDecision!, $value: String, $comment: String) {
+      answerWait(commandId: $commandId, waitId: $waitId, decision: $decision, value: $value, comment: $comment) { duplicate }
     }`,
     { waitId: wait.id, ...answer },
   );
@@ -115,15 +130,21 @@ export async function answerOneOf(
   const wait = await pickWait(open.filter(({ path }) => path === (options.path ?? path)));
   const { approve, reject, skip, value } = options;
   const decision = reject ? 'REJECT' : skip ? 'SKIP' : approve || value !== undefined ? 'RESUME' : undefined;
-  if (!decision) describeWait(err, await withSurroundings(api, wait));
+  const described = decision ? wait : await withSurroundings(api, wait);
+  if (!decision) describeWait(err, described);
   if (!decision && !isInteractive) throw usageError('Pass --approve, --reject, --skip or --value.');
-  const answer = decision ? ({ decision, value } as const) : await askAnswer(wait);
+  const answer = decision ? ({ decision, value } as const) : await askAnswer(described);
   if (!answer) return;
-  await sendAnswer(api, wait, answer);
+  await sendAnswer(api, wait, { ...answer, comment: options.comment });
+  const { surroundings } = await withSurroundings(api, wait);
+  const missing =
+    answer.decision === 'RESUME' && surroundings ? surroundings.required - surroundings.answers.length : 0;
   const verb = { RESUME: wait.approval ? 'Approved' : 'Resumed', SKIP: 'Skipped', REJECT: 'Rejected' }[
     answer.decision
   ];
-  show({ waitId: wait.id, path: wait.path, ...answer }, () => out.line(`${verb} ${wait.path}.`));
+  show({ waitId: wait.id, path: wait.path, ...answer }, () =>
+    out.line(`${verb} ${wait.path}.${missing > 0 ? ` It needs ${missing} more.` : ''}`),
+  );
 }
 
 async function pickWait(waits: Wait[]): Promise<Wait> {
@@ -137,4 +158,28 @@ async function pickWait(waits: Wait[]): Promise<Wait> {
     waits.map(({ id, path, message }) => ({ value: id, label: path, hint: message.slice(0, 60) })),
   );
   return waits.find((wait) => wait.id === id) ?? first;
+}
+
+/** These include those of runs that an approver may not see. */
+export function listWaits(
+  api: Api,
+  filter: { runId?: string; answerable?: boolean },
+): Promise<(Wait & { runId: string; title: string })[]> {
+  return api.list(
+    `query ($first: Int, $after: String, $runId: ID, $answerable: Boolean) {
+      page: waits(first: $first, after: $after, runId: $runId, answerable: $answerable) { nodes { ${WAIT_FIELDS} runId title } ${PAGE_INFO} }
+    }`,
+    filter,
+  );
+}
+
+export async function showWaits({ api, show }: Session): Promise<void> {
+  const waits = await listWaits(api, { answerable: true });
+  show(waits, () => {
+    if (waits.length === 0) return err.line('Nothing waits for you.');
+    out.table(
+      ['run', 'name', 'node', 'message'],
+      waits.map(({ runId, title, path, message }) => [runId, title, path, message.split('\n')[0] ?? '']),
+    );
+  });
 }

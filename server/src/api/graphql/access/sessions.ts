@@ -44,6 +44,7 @@ export const InvitationType = builder.prismaObject('Invitation', {
       nullable: true,
       description: 'Set when the link resets the password of someone who is already on the team.',
       resolve: async ({ email }, _args, { services }) =>
+        // oxlint-disable-next-line no-restricted-properties -- nobody is signed in, and the link is the proof
         email && (await services.db.prisma.person.findUnique({ where: { email, revokedAt: null } }))?.name,
     }),
   }),

@@ -78,7 +78,11 @@ export const TriggerType = builder.objectRef<Trigger>('Trigger').implement({
         t.field({
           type,
           nullable: true,
-          resolve: (trigger) => Reflect.get(trigger, name) as string | undefined,
+          resolve(trigger) {
+            const value = Reflect.get(trigger, name) as string | undefined;
+            // Times are stored as text.
+            return (value && String(type) === 'DateTime' ? new Date(value) : value) as typeof value;
+          },
         }),
       ]),
     ),
