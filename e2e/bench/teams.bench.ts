@@ -61,7 +61,8 @@ export async function measure() {
     await saveGroup(server, `team-${team}`, team === 0 ? [people.Few, people.All] : [people.All]);
   for (let n = 0; n < FOLDERS; n++) {
     await grant(server, `team-${n % 50}`, { [folderOf(n)]: 'RUN' });
-    await mutate(server, `createAutomation($c, input: { workflowId: "w-${n}" }) { duplicate }`);
+    await mutate(server, `createAutomation($c, input: { id: "a-${n}", workflowId: "w-${n}" }) { duplicate }`);
+    await mutate(server, `runAutomationNow($c, id: "a-${n}") { duplicate }`);
     await Promise.all(Array.from({ length: 10 }, (_, k) => startRun(server, `w-${n + k * FOLDERS}`)));
   }
 

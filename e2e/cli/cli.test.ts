@@ -290,7 +290,7 @@ test("the manual's commands and options all exist", async () => {
   const { Command } = await import('commander');
   const { registerClientCommands } = await import('../../server/src/cli/client/commands.ts');
   const program = new Command('watchbill');
-  await registerClientCommands(program);
+  await registerClientCommands(program, ['schedule']);
   const leaves = program.commands.flatMap((command) =>
     command.commands.length > 0 ? command.commands : [command],
   );

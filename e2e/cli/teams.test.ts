@@ -51,7 +51,7 @@ test('two approvers find and answer a wait of a run that they cannot see', async
   );
   await expect
     .poll(async () => (await run(second, 'runs', 'answer', id)).stderr)
-    .toMatch(/Needs: 2 people from DBAs\s+Approved by First: Looks right/);
+    .toMatch(/Needs: 2 of DBAs\s+Approved by First: Looks right/);
   expect((await run(second, 'runs', 'answer', id, '--approve')).stdout).toBe('Approved ask.\n');
   expect((await endedRun(app, id)).status).toBe('SUCCEEDED');
 });

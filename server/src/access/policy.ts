@@ -16,10 +16,7 @@ export type Subject = Pick<Actor, 'role' | 'rights'>;
 export const rightsOf = (subject: Subject): Rights => subject.rights ?? NO_RIGHTS;
 const isAtLeast = ({ role }: Subject, least: Role) => ROLES.indexOf(role) >= ROLES.indexOf(least);
 const hasSomewhere = (subject: Subject, access: FolderAccess) =>
-  isAtLeast(subject, 'OPERATOR') ||
-  rightsOf(subject)
-    .folders.keys()
-    .some((folder) => mayIn(subject, access, folder));
+  isAtLeast(subject, 'OPERATOR') || grantedFolders(rightsOf(subject), access).paths.length > 0;
 const usesAVault = (subject: Subject) =>
   isAtLeast(subject, 'OPERATOR') || rightsOf(subject).vaults.length > 0;
 
@@ -72,21 +69,45 @@ export function mayIn(subject: Subject, access: FolderAccess, folder: string | n
   return held !== null && FOLDER_ACCESSES.indexOf(held) >= FOLDER_ACCESSES.indexOf(access);
 }
 
+interface Reached {
+  paths: string[];
+  ids: Set<string>;
+}
+
+/** A page asks this for each of its rows, and a person may have thousands of folders. */
+const reached = new WeakMap<Rights, Partial<Record<FolderAccess, Reached>>>();
+
+function grantedFolders(rights: Rights, access: FolderAccess): Reached {
+  const known = reached.get(rights) ?? {};
+  reached.set(rights, known);
+  if (known[access]) return known[access];
+  const folders = [...rights.folders].filter(([folder]) => mayIn({ role: 'MEMBER', rights }, access, folder));
+  return (known[access] = {
+    paths: folders.map(([path]) => path),
+    ids: new Set(folders.map(([, { id }]) => id)),
+  });
+}
+
 /** The paths of the folders in which they have this access, or null for everywhere. In SQL: `$1 IS NULL OR folder = ANY($1)`. */
 export function foldersWith(subject: Subject, access: FolderAccess): string[] | null {
-  if (mayIn(subject, access, null)) return null;
-  return [...rightsOf(subject).folders.keys()].filter((folder) => mayIn(subject, access, folder));
+  return mayIn(subject, access, null) ? null : grantedFolders(rightsOf(subject), access).paths;
 }
 
 /** The same for a run's `filed_under`: the ids of those folders, and their own id, under which one-off runs are filed. */
 export function runFilesWith(actor: Actor, access: FolderAccess): string[] | null {
   if (mayIn(actor, access, null)) return null;
-  const folders = [...rightsOf(actor).folders].filter(([folder]) => mayIn(actor, access, folder));
-  return [...folders.map(([, { id }]) => id), ...(usesAVault(actor) ? [actor.id] : [])];
+  return [...grantedFolders(rightsOf(actor), access).ids, ...(usesAVault(actor) ? [actor.id] : [])];
 }
 
-export function mayOnRun(actor: Actor, access: FolderAccess, run: { filedUnder: string | null }): boolean {
-  return runFilesWith(actor, access)?.includes(run.filedUnder ?? '') ?? true;
+export function mayOnRun(
+  actor: Actor,
+  access: FolderAccess,
+  { filedUnder }: { filedUnder: string | null },
+): boolean {
+  if (mayIn(actor, access, null)) return true;
+  return filedUnder === actor.id
+    ? usesAVault(actor)
+    : grantedFolders(rightsOf(actor), access).ids.has(filedUnder ?? '');
 }
 
 /** The vaults whose servers, credentials, secrets and variables they may use, or null for all. */

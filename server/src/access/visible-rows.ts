@@ -1,7 +1,7 @@
 // Which rows? A person's reads go through a Prisma client that adds these conditions to every query's SQL.
 import type { Database, Store } from '../platform/database.ts';
 import { notFound } from '../platform/errors.ts';
-import type { Prisma } from '../platform/generated/prisma/client.ts';
+import type { Automation, Prisma, Run } from '../platform/generated/prisma/client.ts';
 import type { Actor } from './actor.ts';
 import { namedIn } from './answering.ts';
 import {
@@ -44,7 +44,7 @@ function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object | 
     AutomationRevision: WITH_PARENT,
     Suppression: WITH_PARENT,
     WorkspaceFile: WITH_PARENT,
-    Occurrence: { automation: filed },
+    Occurrence: WITH_PARENT,
     Run: run,
     Wait: { OR: [{ run }, namedIn(actor)] },
     Notice: { OR: [{ automation: filed }, { automationId: null, run }, { wait: namedIn(actor) }] },
@@ -72,10 +72,27 @@ export function rowsFor({ prisma }: Database, actor: Actor): Rows {
   const rows = prisma.$extends({
     query: {
       $allModels: {
-        $allOperations({ model, args, query }) {
+        async $allOperations({ model, operation, args, query }) {
           const condition = conditions[model];
           if (!condition) throw new Error(`Nothing says which rows of ${model} a member may see.`);
           if (condition === WITH_PARENT) return query(args);
+          // Prisma gathers the lookups of one tick into one query, but only those with no other condition.
+          if (model === 'Run' && operation === 'findUnique') {
+            const select = args.select && { ...args.select, filedUnder: true };
+            const run = (await query({
+              ...args,
+              select,
+              omit: args.omit && { ...args.omit, filedUnder: false },
+            })) as Run | null;
+            return run && mayOnRun(actor, 'VIEW', run) ? run : null;
+          }
+          if (model === 'Automation' && operation === 'findUnique') {
+            const automation = (await query({
+              ...args,
+              select: args.select && { ...args.select, folder: true },
+            })) as Automation | null;
+            return automation && mayIn(actor, 'VIEW', automation.folder) ? automation : null;
+          }
           const { where = {} } = args as { where?: { AND?: object } };
           return query({ ...args, where: { ...where, AND: [where.AND ?? [], condition].flat() } } as never);
         },

@@ -16,7 +16,7 @@ const program = new Command('watchbill')
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.');
 
-await registerClientCommands(program);
+await registerClientCommands(program, process.argv);
 
 program.commandsGroup('Running the server:');
 

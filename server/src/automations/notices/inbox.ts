@@ -43,24 +43,23 @@ export function createInbox({ db, feed }: Platform): Inbox {
   /** Answers the same question for many pairs of a person and a subject, in one statement. */
   const batched = <Answer>(answer: string) =>
     createBatcher<[actor: Actor, subject: string], Answer>(async (pairs) => {
+      // A page asks for each of its rows, and a person's folders are sent once.
+      const people = [...new Map(pairs.map(([actor]) => [actor.id, actor])).values()].map((actor) => ({
+        person: actor.id,
+        groups: groupsOf(actor),
+        folders: foldersWith(actor, 'VIEW'),
+        files: runFilesWith(actor, 'VIEW'),
+        runnable: runFilesWith(actor, 'RUN'),
+      }));
       const rows = await db.query<{ answer: Answer }>(
-        `SELECT (${answer}) AS answer
-         FROM json_to_recordset($1::text::json) AS asked(
-           position int, subject text, person text, groups text[], folders text[], files text[], runnable text[])
+        `WITH people AS MATERIALIZED (
+           SELECT * FROM json_to_recordset($3::text::json)
+           AS given(person text, groups text[], folders text[], files text[], runnable text[])
+         )
+         SELECT (${answer}) AS answer
+         FROM (unnest($1::text[], $2::text[]) WITH ORDINALITY AS pair(person, subject, position) JOIN people USING (person)) AS asked
          ORDER BY position`,
-        [
-          JSON.stringify(
-            pairs.map(([actor, subject], position) => ({
-              position,
-              subject,
-              person: actor.id,
-              groups: groupsOf(actor),
-              folders: foldersWith(actor, 'VIEW'),
-              files: runFilesWith(actor, 'VIEW'),
-              runnable: runFilesWith(actor, 'RUN'),
-            })),
-          ),
-        ],
+        [pairs.map(([{ id }]) => id), pairs.map(([, subject]) => subject), JSON.stringify(people)],
       );
       return rows.map((row) => row.answer);
     });

@@ -32,7 +32,7 @@ const CONTROLS: Record<Control, string> = {
 };
 
 /** Adds the commands that are clients of the GraphQL API. */
-export async function registerClientCommands(program: Command): Promise<void> {
+export async function registerClientCommands(program: Command, words: string[]): Promise<void> {
   acceptLeadingOptions(program);
   // Commander would exit with 1, which a script could not tell from a failed run.
   program.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
@@ -40,7 +40,7 @@ export async function registerClientCommands(program: Command): Promise<void> {
     program.command('workflow').description('list, run, validate, apply and export workflows'),
   );
   addExecCommand(program);
-  await addScheduleCommand(program);
+  await addScheduleCommand(program, words);
   addAutomationCommands(
     program.command('automations').description('list, open, answer and control automations'),
   );
@@ -137,7 +137,7 @@ function addExecCommand(program: Command): void {
   );
 }
 
-async function addScheduleCommand(program: Command): Promise<void> {
+async function addScheduleCommand(program: Command, words: string[]): Promise<void> {
   const command = program.command('schedule [task]');
   asClient(
     command
@@ -155,7 +155,7 @@ async function addScheduleCommand(program: Command): Promise<void> {
     async () => (await import('./schedule.ts')).schedule,
   );
   // The kinds of trigger are slow to load, and no other command needs them.
-  if (process.argv.includes('schedule')) (await import('./trigger-options.ts')).addTriggerOptions(command);
+  if (words.includes('schedule')) (await import('./trigger-options.ts')).addTriggerOptions(command);
 }
 
 function addAutomationCommands(group: Command): void {

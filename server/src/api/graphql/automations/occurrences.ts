@@ -9,6 +9,7 @@ import type { Context } from '../../context.ts';
 import { seeking } from '../../paging.ts';
 import { AutomationType } from './automation.ts';
 import { longJson, RunStatusEnum, RunType } from '../runs/runs.ts';
+import { filedWith } from '../../../access/visible-rows.ts';
 
 export const OccurrenceType = builder.prismaObject('Occurrence', {
   description: 'One firing of an automation, and one turn of its conversation.',
@@ -189,6 +190,7 @@ builder.queryField('occurrence', (t) =>
     description: 'One occurrence.',
     authScopes: { may: 'enter' },
     args: { id: t.arg.id({ required: true }) },
-    resolve: (query, _root, { id }, context) => findOccurrence(query, id, context),
+    resolve: (query, _root, { id }, { rows, actor }) =>
+      rows.occurrence.findUnique({ ...query, where: { id, automation: filedWith(actor, 'VIEW') } }),
   }),
 );
