@@ -1,7 +1,7 @@
-# The dumps stay on the database's own server. Copy them elsewhere before you call them a backup.
+# The two servers need no trust in each other: the copy passes through Watchbill.
 id: database-dump
 name: Nightly database dump
-description: Dumps a Postgres database with a password from the vault, and removes old dumps once the new one is whole.
+description: Dumps a Postgres database with a password from the vault, copies it to a second server and checks it there, and then removes old dumps.
 folder: ops/backups
 automationDefaults:
   trigger: { calendar: { times: ["02:30"], timeZone: UTC } }
@@ -29,6 +29,14 @@ nodes:
       pg_restore --list "$file.part" > /dev/null
       mv "$file.part" "$file"
       echo "$file"
+  - id: copy
+    kind: file
+    server: backup-1
+    timeout: 4h
+    repeatable: true
+    from: { server: db-1, path: "{{ nodes.dump.output }}" }
+    path: '{{ nodes.dump.output | split: "/" | last }}'
+    validate: pg_restore --list "$FILE" > /dev/null
   - id: prune
     kind: script
     server: db-1
@@ -38,4 +46,5 @@ nodes:
       find "$HOME/dumps" -name "$DATABASE-????????T??????Z.dump" -mtime "+$DAYS" -delete
       echo "Wrote $NEWEST ($(du -h "$NEWEST" | cut -f 1))."
 edges:
-  - { from: dump, to: prune }
+  - { from: dump, to: copy }
+  - { from: copy, to: prune }

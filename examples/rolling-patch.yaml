@@ -1,15 +1,21 @@
 id: rolling-patch
 name: Rolling patch and reboot
-description: After approval, drains, patches, reboots and undrains the web servers one by one, and stops at the first failure, leaving that server drained.
+description: After approval, drains, patches, reboots and undrains one web server, then the rest a quarter at a time, and stops at the first failure, leaving that server drained.
 folder: ops/patching
 automationDefaults:
   trigger: { calendar: { times: ["09:00"], weekdays: [TUESDAY], timeZone: UTC } }
 nodes:
-  - { id: approve, kind: interrupt, approval: true, timeout: 8h, message: "Patch and reboot every web server, one at a time?" }
+  - { id: approve, kind: interrupt, approval: true, timeout: 8h, message: "Patch and reboot every web server, starting with one?" }
   - id: roll
     kind: map
     tag: web
-    body: { kind: subgraph, workflow: patch-server, inputs: { server: "{{ item }}" } }
+    batches: [1, "25%"]
+    body:
+      kind: subgraph
+      workflow: patch-server
+      inputs: { server: "{{ item }}" }
+      # Any other workflow that takes this lock waits until the server is back.
+      lock: "server:{{ item }}"
   - id: tell
     kind: tool
     tool: notify

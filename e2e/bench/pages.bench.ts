@@ -42,7 +42,7 @@ export async function measure() {
     '/runs?status=FAILED',
     `/runs/${run.id}`,
     '/scripts',
-    '/vault',
+    '/servers',
     '/settings/audit',
   ];
   const sizes = [];

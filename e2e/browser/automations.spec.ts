@@ -25,7 +25,7 @@ test.beforeAll(async () => (sshd = await startSshd()));
 test.afterAll(() => sshd.close());
 
 async function addServer(page) {
-  await page.goto('/vault?add=server');
+  await page.goto('/servers?add=server');
   const { form, login } = await describeServer(page, sshd);
   await field(login, 'Private key').fill(sshd.privateKey);
   await button(login, 'Save').click();

@@ -17,7 +17,7 @@ async function saveTwiceAfterLostReply(page, mutation, label = 'Save') {
 test('a server survives a lost reply, a reload and a second writer', async ({ page, server }) => {
   const stored = async () =>
     (await server.graphql('{ server(vault: "default", name: "db-1") { host tags } }')).server;
-  await page.goto('/vault');
+  await page.goto('/servers');
   await button(page, 'Add a server').dblclick();
   await expect(page.getByRole('dialog')).toHaveCount(1);
   await field(page, 'Name').fill('db-1');

@@ -11,7 +11,7 @@ test.beforeAll(async () => (sshd = await startSshd()));
 test.afterAll(() => sshd.close());
 
 test('a first server is added, trusted with one click, and given a secret', async ({ page, server }) => {
-  await page.goto('/vault');
+  await page.goto('/servers');
   await expect(page.getByText('No servers yet')).toBeVisible();
   await screenshots(page, 'vault-empty');
   await button(page, 'Add a server').click();
@@ -120,7 +120,7 @@ test('the changed-key dialog keeps the focus, never on Trust, and closes with Es
   server,
 }) => {
   await sshd.register(server, { name: 'rebuilt', hostKey: `SHA256:${'A'.repeat(43)}` });
-  await page.goto('/vault');
+  await page.goto('/servers');
   const opener = button(page, 'Test rebuilt');
   const dialog = page.getByRole('dialog', { name: 'Test rebuilt' });
   async function expectEscapeToWork(text) {
@@ -152,7 +152,7 @@ test('a name that another vault has names the automations that it breaks, before
     await createAutomation(server, { title: `Check ${name}`, workflow: { nodes } });
   }
   await server.graphql('mutation { createVault(name: "staging") { name } }');
-  await page.goto('/vault?vault=staging');
+  await page.goto('/servers?vault=staging');
   const question = page.getByRole('dialog', { name: 'This would break live automations' });
 
   await button(page, 'Import').first().click();

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addSshServer } from '../../server/test/support/sshd.ts';
 import { check } from './checker.ts';
@@ -37,6 +37,11 @@ export async function runChaos({
     const told = await clients.finish();
     const effects = readFileSync(join(sshd.home, EFFECTS_FILE), 'utf8');
     const delays = await takeovers.stop();
+    const written = readdirSync(sshd.home).filter((name) => /^(lock|\.watchbill)-/.test(name));
+    const files = Object.fromEntries(
+      written.map((name) => [name, readFileSync(join(sshd.home, name), 'utf8')]),
+    );
+    const { locks } = await cluster.servers[0].graphql('{ locks { name } }');
     const count = (list, keyOf) =>
       Object.fromEntries(
         Map.groupBy(list, keyOf)
@@ -44,7 +49,7 @@ export async function runChaos({
           .map(([key, group]) => [key, group.length]),
       );
     return {
-      violations: check({ ...told, effects, delays }),
+      violations: check({ ...told, effects, delays, files, locks }),
       summary: {
         faults: count(injected, (name) => name),
         runs: count(told.runs, (run) => run.error?.code ?? run.status),

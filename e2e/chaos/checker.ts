@@ -1,6 +1,6 @@
 // Judges a trial from the file that the scripts wrote and from what the clients were told. It imports no product code.
 import { isLeftWaiting } from './clients.ts';
-import { REPEATABLE } from './workload.ts';
+import { FILE_LINES, REPEATABLE } from './workload.ts';
 
 const TAKEOVER_LIMIT_MS = 20_000;
 const ENDINGS = ['SUCCEEDED', 'FAILED', 'SKIPPED', 'CANCELLED'];
@@ -18,6 +18,8 @@ export function check(trial) {
     ...runsSettled(trial),
     ...nodesRanOnce(trial, effects),
     ...schedulesKeptTheirGrids(trial, effects),
+    ...locksHadOneHolder(trial, effects),
+    ...filesAreWhole(trial, effects),
     ...subscribersSawEverything(trial),
     ...trial.delays.filter((ms) => ms > TAKEOVER_LIMIT_MS).map((ms) => `a takeover took ${ms} ms`),
   ];
@@ -87,6 +89,40 @@ function* schedulesKeptTheirGrids({ automations }, effects) {
     for (const [index, { what, pid }] of marks.entries()) {
       if (what === 'end' && marks[index - 1].pid !== pid) yield `${id} overlapped itself on the server`;
     }
+  }
+}
+
+function* locksHadOneHolder({ locks, runs }, effects) {
+  for (const { name } of locks) yield `the lock ${name} is stuck`;
+  const marks = effects.filter(({ what }) => what === 'take' || what === 'leave');
+  if (marks.length === 0) yield 'no lock was ever taken';
+  for (const [lock, own] of Map.groupBy(marks, ({ key }) => key)) {
+    for (const [index, { what, pid }] of own.entries())
+      if (what === 'leave' && own[index - 1].pid !== pid) yield `${lock} had two holders on the server`;
+  }
+  // From the start of the first node inside it to the end of the last.
+  const spans = runs.flatMap(({ inputs, guarded: { nodes } }) => {
+    const times = nodes
+      .flatMap(({ startedAt, finishedAt }) => [startedAt, finishedAt])
+      .filter(Boolean)
+      .map((at) => Date.parse(at));
+    return times.length > 0 ? [{ key: inputs.key, from: Math.min(...times), to: Math.max(...times) }] : [];
+  });
+  for (const own of Map.groupBy(
+    spans.sort((a, b) => a.from - b.from),
+    ({ key }) => key.at(-1),
+  ).values()) {
+    for (const [index, { key, from }] of own.entries())
+      if (from < own[index - 1]?.to) yield `${key} had its lock before ${own[index - 1].key} had let go`;
+  }
+}
+
+function* filesAreWhole({ files }, effects) {
+  for (const { key } of effects.filter(({ what }) => what === 'torn')) yield `${key} was seen half written`;
+  for (const [name, text] of Object.entries(files)) {
+    const lines = text.trimEnd().split('\n');
+    if (name.startsWith('.')) yield `${name} was left behind`;
+    else if (lines.length !== FILE_LINES || lines[0] !== lines.at(-1)) yield `${name} is half written`;
   }
 }
 

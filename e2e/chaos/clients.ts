@@ -20,6 +20,7 @@ const ANSWER = `mutation ($commandId: ID!, $waitId: ID!, $value: String) {
 }`;
 const NODE = 'path status finishedAt';
 const RUN = `id workflowId status inputs output error { code message } lastSeq waits { id } nodes { ${NODE} }
+  guarded: nodesAt(path: "guarded") { nodes { startedAt finishedAt } }
   nodesAt(path: "each", first: 2) { nodes { ${NODE} } }`;
 
 /** People and scripts. They know only the API, and keep a record of what it told them. */

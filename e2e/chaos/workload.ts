@@ -18,7 +18,52 @@ const script = (id, { path = id, ...options } = {}) => ({
 });
 const { id: _id, ...item } = script('item', { path: 'each[{{ index }}]' });
 
+const LOCK = '{{ inputs.key | slice: -1 }}';
+/** A whole file starts and ends with the same line, and has this many. */
+export const FILE_LINES = 5002;
+const GUARDED = {
+  nodes: [
+    key,
+    {
+      ...script('check'),
+      env: { KEY: `lock-${LOCK}` },
+      repeatable: true,
+      run: `${mark('take')}; [ ! -e $KEY ] || [ "$(head -n 1 $KEY) $(wc -l < $KEY)" = "$(tail -n 1 $KEY) ${FILE_LINES}" ] || ${mark('torn')}; sleep 0.05; ${mark('leave')}`,
+    },
+    {
+      id: 'write',
+      kind: 'file',
+      server: 'host',
+      path: `lock-${LOCK}`,
+      validate: 'sleep 0.05',
+      diff: false,
+      content: `{{ inputs.key }}\n{% for n in (1..${FILE_LINES - 2}) %}a line of some length\n{% endfor %}{{ inputs.key }}\n`,
+    },
+    {
+      id: 'copy',
+      kind: 'file',
+      server: 'host',
+      path: `lock-${LOCK}-copy`,
+      from: { server: 'host', path: `lock-${LOCK}` },
+      repeatable: true,
+    },
+  ],
+  edges: edges('check write', 'write copy'),
+};
+
 export const WORKFLOWS = {
+  locked: {
+    nodes: [
+      key,
+      {
+        id: 'guarded',
+        kind: 'subgraph',
+        workflow: 'guarded',
+        lock: LOCK,
+        inputs: { key: '{{ inputs.key }}' },
+      },
+    ],
+  },
   chain: {
     nodes: [key, script('once'), script('again', { repeatable: true }), script('last')],
     edges: edges('once again', 'again last'),
@@ -55,7 +100,8 @@ export const WORKFLOWS = {
 };
 
 export async function saveWorkload(api) {
-  for (const [id, workflow] of Object.entries(WORKFLOWS)) await saveWorkflow(api, { id, ...workflow });
+  for (const [id, workflow] of Object.entries({ guarded: GUARDED, ...WORKFLOWS }))
+    await saveWorkflow(api, { id, ...workflow });
   const tick = script('tick', { run: `${mark('begin')}; sleep 0.4; ${mark('end')}` });
   await saveWorkflow(api, { id: 'tick', nodes: [key, tick] });
   for (const [id, ms] of Object.entries(AUTOMATIONS)) {

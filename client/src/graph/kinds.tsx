@@ -1,3 +1,4 @@
+import FileText from 'lucide-solid/icons/file-text';
 import Bot from 'lucide-solid/icons/bot';
 import Box from 'lucide-solid/icons/box';
 import Hand from 'lucide-solid/icons/hand';
@@ -23,6 +24,7 @@ export interface KindLook {
 const LOOKS = new Map<string, KindLook>([
   ['input', { label: 'Input', icon: TextCursorInput, hue: 230 }],
   ['script', { label: 'Script', icon: SquareTerminal, hue: 165 }],
+  ['file', { label: 'File', icon: FileText, hue: 130 }],
   ['agent', { label: 'Agent', icon: Bot, hue: 300 }],
   ['tool', { label: 'Tool', icon: Wrench, hue: 265 }],
   ['conditional', { label: 'Conditional', icon: Split, hue: 75 }],

@@ -47,7 +47,7 @@ function stepsOf({ servers, modelKeys, workflows }: ResultOf<typeof SetUpQuery>)
       title: 'Add a server',
       description: `Scripts reach it over SSH, with nothing to install.${can('ADMINISTER') ? '' : ' Ask an admin to add one.'}`,
       isDone: servers.nodes.length > 0,
-      href: can('ADMINISTER') ? '/vault?add=server' : undefined,
+      href: can('ADMINISTER') ? '/servers?add=server' : undefined,
     },
     {
       title: 'Add a model key',

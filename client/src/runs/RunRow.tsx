@@ -8,7 +8,7 @@ import styles from './RunRow.module.css';
 import { describeSource } from './words.ts';
 
 /** A run as one row of a `List`. */
-export function RunRow(props: { run: RunSummary }): JSX.Element {
+export function RunRow(props: { run: RunSummary; children?: JSX.Element }): JSX.Element {
   return (
     <ListRow
       href={`/runs/${props.run.id}`}
@@ -27,6 +27,7 @@ export function RunRow(props: { run: RunSummary }): JSX.Element {
         </>
       }
     >
+      {props.children}
       <span class="hide-on-phone">
         <InvestigateButton run={props.run} />
       </span>

@@ -11,6 +11,7 @@ import { createRunFeed, type Run } from './view/run-feed.ts';
 import { type Place, RunTabs } from './view/RunTabs.tsx';
 import { WaitCard } from './WaitCard.tsx';
 import { hasEnded } from './words.ts';
+import { AwaitedLocks } from './locks/AwaitedLocks.tsx';
 
 const MOST_WAITS_SHOWN = 20;
 
@@ -51,6 +52,9 @@ function OneRun(props: RunViewProps): JSX.Element {
                   <Outcome run={run} onShow={(node) => move({ tab: 'graph', node })} />
                   <Show when={hasEnded(run.status)}>
                     <Reruns runId={run.id} />
+                  </Show>
+                  <Show when={!hasEnded(run.status)}>
+                    <AwaitedLocks runId={run.id} />
                   </Show>
                   <For each={run.waits.slice(0, MOST_WAITS_SHOWN)}>{(wait) => <WaitCard wait={wait} />}</For>
                   <Show when={run.waits.length > MOST_WAITS_SHOWN}>

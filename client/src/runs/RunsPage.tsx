@@ -1,14 +1,15 @@
+import Lock from 'lucide-solid/icons/lock';
 import { useSearchParams } from '@solidjs/router';
 import Activity from 'lucide-solid/icons/activity';
 import SearchX from 'lucide-solid/icons/search-x';
 import SquareTerminal from 'lucide-solid/icons/square-terminal';
 import X from 'lucide-solid/icons/x';
-import { For, type JSX, Show } from 'solid-js';
+import { createSignal, createUniqueId, For, Show, type JSX } from 'solid-js';
 import { createLiveList } from '../graphql/live-list.ts';
 import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { createDebounced } from '../ui/debounce.ts';
-import { type Option, SearchField, Select } from '../ui/Field.tsx';
+import { SearchField, Select, TextField, type Option } from '../ui/Field.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
 import { STATUSES } from '../ui/Status.tsx';
@@ -18,6 +19,8 @@ import { RunsQuery, type RunSummary } from './fragments.ts';
 import { RunRow } from './RunRow.tsx';
 import styles from './RunsPage.module.css';
 import { SOURCE_WORDS } from './words.ts';
+import { createLiveRead } from '../graphql/live-query.ts';
+import { findChoices } from '../graphql/choices.ts';
 
 const RUN_STATUSES = ['QUEUED', 'RUNNING', 'WAITING', 'SUCCEEDED', 'FAILED', 'CANCELLED'] as const;
 const SOURCES = Object.keys(SOURCE_WORDS) as RunSummary['source'][];
@@ -31,7 +34,23 @@ const SOURCE_OPTIONS: Option[] = [
   ...SOURCES.map((value) => ({ value, label: SOURCE_WORDS[value] })),
 ];
 
-type Filter = 'search' | 'status' | 'source' | 'workflow' | 'script' | 'automation';
+type Filter =
+  | 'search'
+  | 'status'
+  | 'source'
+  | 'workflow'
+  | 'script'
+  | 'automation'
+  | 'server'
+  | 'from'
+  | 'to';
+
+/** The start of a day in the browser's zone, or of the one after it. */
+function startOf(day: string | undefined, daysLater = 0): string | undefined {
+  const start = new Date(`${day}T00:00`);
+  start.setDate(start.getDate() + daysLater);
+  return start.toJSON() ?? undefined;
+}
 
 export default function RunsPage(): JSX.Element {
   const [filters, setFilters] = useSearchParams<Record<Filter, string>>();
@@ -50,6 +69,9 @@ export default function RunsPage(): JSX.Element {
       workflowId: filters.workflow,
       scriptId: filters.script,
       automationId: filters.automation,
+      server: filters.server,
+      since: startOf(filters.from),
+      until: startOf(filters.to, 1),
     }),
   });
 
@@ -59,17 +81,22 @@ export default function RunsPage(): JSX.Element {
         title="Runs"
         description="Every execution of a workflow or script, newest first."
         actions={
-          <Show when={can('CONNECT')}>
-            <Button icon={SquareTerminal} href="/exec">
-              Run a command
+          <>
+            <Button icon={Lock} href="/locks">
+              Locks
             </Button>
-          </Show>
+            <Show when={can('CONNECT')}>
+              <Button icon={SquareTerminal} href="/exec">
+                Run a command
+              </Button>
+            </Show>
+          </>
         }
       />
       <div class={styles.filters}>
         <SearchField
           label="Search runs"
-          placeholder="Search by name, error or run id"
+          placeholder="Search by name, error, failed server or id"
           value={filters.search ?? ''}
           onChange={filterBy('search')}
         />
@@ -94,6 +121,18 @@ export default function RunsPage(): JSX.Element {
           value={filters.workflow ?? ''}
           onChange={filterBy('workflow')}
         />
+        <ServerFilter value={filters.server ?? ''} onChange={filterBy('server')} />
+        <div class={`row ${styles.days}`}>
+          <TextField
+            label="From"
+            hideLabel
+            type="date"
+            value={filters.from ?? ''}
+            onChange={filterBy('from')}
+          />
+          <span class="muted">to</span>
+          <TextField label="To" hideLabel type="date" value={filters.to ?? ''} onChange={filterBy('to')} />
+        </div>
         <For each={(['script', 'automation'] as const).filter((name) => filters[name])}>
           {(name) => (
             <Button icon={X} title="Remove this filter" onClick={() => filterBy(name)('')}>
@@ -111,6 +150,40 @@ export default function RunsPage(): JSX.Element {
       </Loaded>
       <LoadMore list={runs} />
     </Page>
+  );
+}
+
+/** Half a name is no server, so it applies once it is chosen or left. */
+function ServerFilter(props: { value: string; onChange: (server: string) => void }): JSX.Element {
+  const [typed, setTyped] = createSignal<string>();
+  const choices = createLiveRead((search: string) => findChoices('server', search), {
+    variables: () => typed() ?? null,
+    keepPrevious: true,
+  });
+  const list = createUniqueId();
+  function apply(): void {
+    props.onChange(typed()?.trim() ?? props.value);
+  }
+  function type(text: string): void {
+    setTyped(text);
+    if (text === '' || choices.data?.some(({ value }) => value === text)) apply();
+  }
+  return (
+    <>
+      <TextField
+        label="Server"
+        hideLabel
+        placeholder="Any server"
+        list={list}
+        value={typed() ?? props.value}
+        onChange={type}
+        onBlur={apply}
+        onKeyDown={({ key }) => key === 'Enter' && apply()}
+      />
+      <datalist id={list}>
+        <For each={choices.data}>{({ value }) => <option value={value} />}</For>
+      </datalist>
+    </>
   );
 }
 

@@ -12,6 +12,7 @@ import { Fact, Facts } from '../ui/Page.tsx';
 import { RelativeTime } from '../ui/Time.tsx';
 import type { Wait } from './fragments.ts';
 import styles from './WaitCard.module.css';
+import { ResultView } from './ResultView.tsx';
 
 const AnswerWait = graphql(`
   mutation AnswerWait(
@@ -216,7 +217,7 @@ function Payload(props: { wait: Wait }): JSX.Element {
     (props.wait.payload as { calls: { name: string; arguments: unknown }[] }).calls;
   return (
     <Show when={props.wait.payload != null}>
-      <For each={calls()} fallback={<JsonView label="Payload" value={props.wait.payload} />}>
+      <For each={calls()} fallback={<ResultView label="Payload" value={props.wait.payload} />}>
         {(call) => (
           <div>
             <strong class="mono">{call.name}</strong>

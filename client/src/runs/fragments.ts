@@ -108,6 +108,9 @@ export const RunsQuery = graphql(
       $workflowId: ID
       $scriptId: ID
       $automationId: ID
+      $server: String
+      $since: DateTime
+      $until: DateTime
     ) {
       runs(
         first: $first
@@ -118,6 +121,9 @@ export const RunsQuery = graphql(
         workflowId: $workflowId
         scriptId: $scriptId
         automationId: $automationId
+        server: $server
+        since: $since
+        until: $until
       ) {
         nodes {
           ...RunSummaryFields

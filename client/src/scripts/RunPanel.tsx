@@ -111,7 +111,7 @@ export function RunPanel(props: RunPanelProps): JSX.Element {
           <Show when={isEmpty()}>
             <Callout
               actions={
-                <Button size="sm" href="/vault?add=server">
+                <Button size="sm" href="/servers?add=server">
                   Add a server
                 </Button>
               }

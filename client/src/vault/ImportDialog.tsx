@@ -17,11 +17,17 @@ import { addressOf } from './server-test.ts';
 import styles from './Vault.module.css';
 import { DEFAULT_VAULT, VaultSelect } from './vaults.tsx';
 import { useView } from './view.ts';
+import { ImportChanges, type Ticks } from './ImportChanges.tsx';
 
 const PreviewImport = graphql(`
   query PreviewServerImport($input: ServerImportInput!) {
     previewServerImport(input: $input) {
+      etag
       warnings
+      gone {
+        name
+        host
+      }
       servers {
         name
         host
@@ -31,13 +37,19 @@ const PreviewImport = graphql(`
         credential
         action
         note
+        losesTrust
+        changes {
+          field
+          before
+          after
+        }
       }
     }
   }
 `);
 const ImportServers = graphql(`
-  mutation ImportServers($input: ServerImportInput!, $force: Boolean) {
-    importServers(input: $input, force: $force) {
+  mutation ImportServers($input: ServerImportInput!, $force: Boolean, $expectedEtag: String) {
+    importServers(input: $input, force: $force, expectedEtag: $expectedEtag) {
       servers {
         action
       }
@@ -66,20 +78,23 @@ export function ImportDialog(props: { onClose: () => void }): JSX.Element {
   const [previewed, setPreviewed] = createSignal<VariablesOf<typeof PreviewImport> | null>(null);
   const previewing = createLiveQuery(PreviewImport, { variables: previewed });
   const importing = createMutation(ImportServers, { inlineError: true });
+  const [ticks, setTicks] = createStore<Ticks>({ change: [], remove: [] });
+  const ticked = () => ticks.change.length + ticks.remove.length;
   const preview = () => previewing.data?.previewServerImport;
   const additions = () => countOf('ADD', preview()?.servers);
 
   async function submit(): Promise<void> {
     const variables = { input: { ...form } };
     if (!preview()) {
+      setTicks({ change: [], remove: [] });
       setPreviewed(variables);
       if (previewing.error) await previewing.refetch();
       return;
     }
-    const imported = await importing.run(variables);
+    const imported = await importing.run({ input: { ...form, ...ticks }, expectedEtag: preview()?.etag });
     if (!imported) return;
     toast.success(
-      `Added ${plural(countOf('ADD', imported.importServers.servers), 'server')}. Test them to trust their keys.`,
+      `Added ${plural(countOf('ADD', imported.importServers.servers), 'server')}${ticked() > 0 ? `, and changed or deleted ${ticked()}` : ''}. Test them to trust their keys.`,
     );
     props.onClose();
   }
@@ -93,16 +108,33 @@ export function ImportDialog(props: { onClose: () => void }): JSX.Element {
     <Dialog
       size="lg"
       title="Import servers"
-      description="Existing servers are never changed, and no password or key is imported."
+      description="An existing server changes only if you tick it, and no password or key is imported."
       onClose={props.onClose}
       onSubmit={submit}
-      submitLabel={preview() ? `Add ${plural(additions(), 'server')}` : 'Preview'}
-      submitDisabled={preview() && additions() === 0}
+      submitLabel={
+        !preview()
+          ? 'Preview'
+          : ticked() > 0
+            ? `Apply ${plural(additions() + ticked(), 'change')}`
+            : `Add ${plural(additions(), 'server')}`
+      }
+      submitDisabled={preview() && additions() + ticked() === 0}
       pending={previewing.loading || importing.pending}
       error={previewing.error ?? importing.error}
       footer={preview() && <Button onClick={() => setPreviewed(null)}>Back</Button>}
     >
-      <Show when={!preview()} fallback={<Show when={preview()}>{(plan) => <Plan preview={plan()} />}</Show>}>
+      <Show
+        when={!preview()}
+        fallback={
+          <Show when={preview()}>
+            {(plan) => (
+              <Plan preview={plan()}>
+                <ImportChanges preview={plan()} ticks={ticks} onTick={setTicks} />
+              </Plan>
+            )}
+          </Show>
+        }
+      >
         <div class="stack-sm">
           <TextArea
             label="OpenSSH config or Ansible inventory"
@@ -155,7 +187,7 @@ const COLUMNS: Column<Row>[] = [
   },
 ];
 
-function Plan(props: { preview: Preview }): JSX.Element {
+function Plan(props: { preview: Preview; children: JSX.Element }): JSX.Element {
   const rows = () =>
     Object.keys(ACTIONS).flatMap((action) => props.preview.servers.filter((row) => row.action === action));
   const count = (action: Row['action']) => countOf(action, props.preview.servers).toLocaleString('en');
@@ -165,6 +197,7 @@ function Plan(props: { preview: Preview }): JSX.Element {
         {count('ADD')} to add, {count('KEEP')} already in the vault, {count('SKIP')} skipped.
       </p>
       <For each={props.preview.warnings}>{(warning) => <Callout tone="warning">{warning}</Callout>}</For>
+      {props.children}
       <Table label="Servers to import" rows={rows().slice(0, ROWS_SHOWN)} columns={COLUMNS} />
       <Show when={rows().length > ROWS_SHOWN}>
         <p class="muted small">And {plural(rows().length - ROWS_SHOWN, 'other')}.</p>

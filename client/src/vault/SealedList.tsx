@@ -18,7 +18,7 @@ interface SealedRow {
 }
 
 interface SealedListProps<Row> {
-  kind: 'credential' | 'secret';
+  kind: 'credential' | 'secret' | 'variable';
   icon: Icon;
   /** Shown while there are none. */
   description: string;
@@ -31,7 +31,7 @@ interface SealedListProps<Row> {
   form: (props: { row?: Row; vault?: string; onClose: () => void }) => JSX.Element;
 }
 
-/** A list of credentials or of secrets: things that can be replaced but not read. */
+/** A list of credentials, secrets or variables. */
 export function SealedList<Row extends SealedRow>(props: SealedListProps<Row>): JSX.Element {
   const [view, setView] = useView();
   const list = createLiveList(props.listing, {

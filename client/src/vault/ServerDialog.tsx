@@ -5,7 +5,7 @@ import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveRead } from '../graphql/live-query.ts';
 import { Dialog } from '../ui/Dialog.tsx';
-import { TextField } from '../ui/Field.tsx';
+import { TextArea, TextField } from '../ui/Field.tsx';
 import { splitEntries } from '../ui/format.ts';
 import { CredentialSelect } from './CredentialSelect.tsx';
 import type { TestedServer } from './server-test.ts';
@@ -13,6 +13,7 @@ import styles from './Vault.module.css';
 import { NameFields } from './NameFields.tsx';
 import { DEFAULT_VAULT } from './vaults.tsx';
 import { useView } from './view.ts';
+import { jsonIn } from './typed-json.ts';
 
 export const ServerFields = graphql(`
   fragment ServerFields on Server {
@@ -25,6 +26,8 @@ export const ServerFields = graphql(`
     host
     port
     tags
+    aliases
+    vars
     hostKey
     credential {
       id
@@ -81,6 +84,8 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
       port: String(saved?.port ?? 22),
       credential: saved?.credential?.qualifiedName ?? '',
       tags: saved?.tags.join(', ') ?? '',
+      aliases: saved?.aliases.join(', ') ?? '',
+      vars: Object.keys(saved?.vars ?? {}).length > 0 ? JSON.stringify(saved?.vars, null, 2) : '',
       jumpHost: saved?.jumpHost?.displayName ?? '',
       hostKey: saved?.hostKey ?? '',
     }),
@@ -93,6 +98,7 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
     variables: () => form.jumpHost,
     keepPrevious: true,
   });
+  const vars = () => jsonIn(form.vars.trim() || '{}');
   const jumpHostList = createUniqueId();
 
   async function save(): Promise<void> {
@@ -100,6 +106,8 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
       ...form,
       port: form.port ? Number(form.port) : null,
       tags: splitEntries(form.tags),
+      aliases: splitEntries(form.aliases),
+      vars: vars(),
       // Sending the bare fingerprint back would lose the type of the pinned key.
       hostKey: form.hostKey === edit.base.hostKey && !edit.isNew ? undefined : form.hostKey,
     };
@@ -113,6 +121,7 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
       onClose={props.onClose}
       onSubmit={save}
       submitLabel={form.hostKey ? 'Save' : 'Save and test'}
+      submitDisabled={vars() === undefined}
       pending={edit.pending}
       error={edit.error}
       notice={<edit.Notice />}
@@ -147,6 +156,23 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
         hint="A script can run on every server with a tag."
         value={form.tags}
         onChange={(tags) => setForm({ tags })}
+      />
+      <TextField
+        label="Aliases"
+        placeholder="web-1.example.com"
+        hint="Other names for it, such as those that alerts use."
+        value={form.aliases}
+        onChange={(aliases) => setForm({ aliases })}
+      />
+      <TextArea
+        label="Variables"
+        mono
+        rows={2}
+        placeholder='{ "workers": 8 }'
+        hint="A JSON object, which nodes read as server.vars."
+        error={vars() === undefined ? 'This is not JSON.' : undefined}
+        value={form.vars}
+        onChange={(text) => setForm({ vars: text })}
       />
       <TextField
         label="Jump host"

@@ -1,26 +1,31 @@
 import Import from 'lucide-solid/icons/import';
-import PlugZap from 'lucide-solid/icons/plug-zap';
 import Server from 'lucide-solid/icons/server';
 import ShieldCheck from 'lucide-solid/icons/shield-check';
 import ShieldQuestion from 'lucide-solid/icons/shield-question-mark';
-import { createSignal, For, type JSX, Show } from 'solid-js';
-import { graphql, type ResultOf } from '../graphql/graphql.ts';
+import { createSignal, type JSX, Show } from 'solid-js';
+import { graphql, type ResultOf, type VariablesOf } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { can } from '../graphql/viewer.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Select } from '../ui/Field.tsx';
 import { Loaded } from '../ui/States.tsx';
 import { type Column, LoadMore, Table } from '../ui/Table.tsx';
 import { EntryMenu, Filters, NoEntries } from './entries.tsx';
 import { ImportDialog } from './ImportDialog.tsx';
 import { addressOf, type TestedServer } from './server-test.ts';
 import { ServerDialog, ServerFields } from './ServerDialog.tsx';
-import { TestAllDialog } from './TestAllDialog.tsx';
 import { TestDialog } from './TestDialog.tsx';
 import styles from './Vault.module.css';
 import { useView } from './view.ts';
+import { RelativeTime } from '../ui/Time.tsx';
+import { hardwareInWords, type ServerFacts } from './servers/facts.ts';
+import { query } from '../graphql/client.ts';
+import { TextField } from '../ui/Field.tsx';
+import { BulkActions } from './servers/BulkActions.tsx';
+import { createDebounced } from '../ui/debounce.ts';
+import { Names } from '../ui/Names.tsx';
+import { Checkbox } from '../ui/Choice.tsx';
 
 const Servers = graphql(
   `
@@ -28,6 +33,8 @@ const Servers = graphql(
       servers(first: $first, after: $after, vault: $vault, tag: $tag, search: $search) {
         nodes {
           ...ServerFields
+          facts
+          lastContactAt
         }
         pageInfo {
           hasNextPage
@@ -38,15 +45,38 @@ const Servers = graphql(
   `,
   [ServerFields],
 );
-const Tags = graphql(`
-  query VaultTags {
-    serverTags {
-      name
-      serverCount
+const Counts = graphql(`
+  query ServerCounts($vault: String, $tag: String, $search: String) {
+    servers(vault: $vault, tag: $tag, search: $search) {
+      totalCount
     }
   }
 `);
-const DeleteServer = graphql(`
+
+const Addresses = graphql(`
+  query ServerAddresses($after: String, $vault: String, $tag: String, $search: String) {
+    servers(first: 500, after: $after, vault: $vault, tag: $tag, search: $search) {
+      nodes {
+        qualifiedName
+        displayName
+        host
+        port
+      }
+      pageInfo {
+        hasNextPage
+        endCursor
+      }
+    }
+  }
+`);
+
+async function allMatching(filters: VariablesOf<typeof Addresses>): Promise<TestedServer[]> {
+  const { nodes, pageInfo } = (await query(Addresses, filters)).servers;
+  return pageInfo.hasNextPage
+    ? [...nodes, ...(await allMatching({ ...filters, after: pageInfo.endCursor }))]
+    : nodes;
+}
+export const DeleteServer = graphql(`
   mutation DeleteServer($name: String!) {
     deleteServer(name: $name)
   }
@@ -58,18 +88,29 @@ export function ServerList(): JSX.Element {
   const [view, setView] = useView();
   const [editing, setEditing] = createSignal<ServerRow>();
   const [testing, setTesting] = createSignal<TestedServer>();
-  const [testingAll, setTestingAll] = createSignal<TestedServer[]>();
-  const tags = createLiveQuery(Tags, { topics: ['vault'] });
+  const [ticked, setTicked] = createSignal<string[]>([]);
+  const tag = createDebounced(() => view.tag);
+  const filters = () => ({ vault: view.vault, tag: tag(), search: view.search });
+  const counts = createLiveQuery(Counts, { variables: filters, topics: ['vault'], keepPrevious: true });
   const servers = createLiveList(Servers, {
     connection: (data) => data.servers,
-    variables: () => ({ vault: view.vault, tag: view.tag, search: view.search }),
+    variables: filters,
     topics: ['vault'],
   });
-  const tagOptions = () =>
-    (tags.data?.serverTags ?? []).map(({ name, serverCount }) => ({
-      value: name,
-      label: `${name} (${serverCount})`,
-    }));
+  const chosen = () => (servers.data ?? []).filter(({ id }) => ticked().includes(id));
+  const count = () => chosen().length || (counts.data?.servers.totalCount ?? 0);
+
+  function execHref(): string | undefined {
+    if (chosen().length > 0)
+      return `/exec?${new URLSearchParams({
+        servers: chosen()
+          .map(({ displayName }) => displayName)
+          .join(),
+      })}`;
+    return view.tag && !view.vault && !view.search
+      ? `/exec?${new URLSearchParams({ tag: view.tag })}`
+      : undefined;
+  }
 
   function closeForm(): void {
     setEditing(undefined);
@@ -77,20 +118,49 @@ export function ServerList(): JSX.Element {
   }
 
   const columns: Column<ServerRow>[] = [
+    {
+      header: 'Tick',
+      hideHeader: true,
+      width: '1%',
+      cell: ({ id, displayName }) => (
+        <Checkbox
+          hideLabel
+          label={`Tick ${displayName}`}
+          checked={ticked().includes(id)}
+          onChange={(isOn) => setTicked((ids) => (isOn ? [...ids, id] : ids.filter((other) => other !== id)))}
+        />
+      ),
+    },
     { header: 'Server', cell: (server) => <Identity server={server} /> },
     {
       header: 'Tags',
       hideOnPhone: true,
       cell: (server) => (
-        <div class="row wrap">
-          <For each={server.tags}>{(tag) => <Badge>{tag}</Badge>}</For>
-        </div>
+        <Names names={server.tags} most={6} onChoose={(chosenTag) => setView({ tag: chosenTag })} />
       ),
     },
     {
-      header: 'Credential',
+      header: 'System',
       hideOnPhone: true,
-      cell: (server) => <>{server.credential?.displayName ?? <span class="muted">None</span>}</>,
+      cell: (server) => (
+        <Show when={server.facts as ServerFacts | null} fallback={<span class="muted">Not gathered</span>}>
+          {(facts) => (
+            <>
+              <div>{facts().os ?? facts().system}</div>
+              <div class="muted small">{hardwareInWords(facts())}</div>
+            </>
+          )}
+        </Show>
+      ),
+    },
+    {
+      header: 'Last contact',
+      hideOnPhone: true,
+      cell: (server) => (
+        <Show when={server.lastContactAt} fallback={<span class="muted">Never</span>}>
+          {(at) => <RelativeTime at={at()} />}
+        </Show>
+      ),
     },
     { header: 'Host key', cell: (server) => <Pin fingerprint={server.hostKey} /> },
     {
@@ -112,21 +182,24 @@ export function ServerList(): JSX.Element {
   return (
     <>
       <Filters kind="server">
-        <Show when={tagOptions().length > 0}>
-          <Select
-            label="Tag"
-            hideLabel
-            value={view.tag ?? ''}
-            onChange={(tag) => setView({ tag })}
-            options={[{ value: '', label: 'All tags' }, ...tagOptions()]}
-          />
-        </Show>
-        <Show when={can('CONNECT') && (servers.data?.length ?? 0) > 1}>
-          <Button class={styles.end} icon={PlugZap} onClick={() => setTestingAll([...(servers.data ?? [])])}>
-            Test these {servers.data?.length}
-          </Button>
-        </Show>
+        <TextField
+          label="Tag"
+          hideLabel
+          mono
+          placeholder="web & !canary"
+          value={view.tag ?? ''}
+          onChange={(text) => setView({ tag: text })}
+        />
       </Filters>
+      <Show when={count() > 1 || chosen().length > 0}>
+        <BulkActions
+          count={count()}
+          isTicked={chosen().length > 0}
+          execHref={execHref()}
+          onDone={() => setTicked([])}
+          servers={async () => (chosen().length > 0 ? chosen() : allMatching(filters()))}
+        />
+      </Show>
       <Loaded
         query={servers}
         empty={
@@ -161,9 +234,6 @@ export function ServerList(): JSX.Element {
       <Show when={testing()} keyed>
         {(server) => <TestDialog server={server} onClose={() => setTesting(undefined)} />}
       </Show>
-      <Show when={testingAll()} keyed>
-        {(all) => <TestAllDialog servers={all} onClose={() => setTestingAll(undefined)} />}
-      </Show>
     </>
   );
 }
@@ -171,7 +241,9 @@ export function ServerList(): JSX.Element {
 function Identity(props: { server: ServerRow }): JSX.Element {
   return (
     <div class={styles.breakable}>
-      <strong>{props.server.displayName}</strong>
+      <a href={`/servers/${props.server.qualifiedName}`}>
+        <strong>{props.server.displayName}</strong>
+      </a>
       <div class="muted small">
         {addressOf(props.server)}
         {props.server.jumpHost && ` via ${props.server.jumpHost.displayName}`}
@@ -180,7 +252,7 @@ function Identity(props: { server: ServerRow }): JSX.Element {
   );
 }
 
-function Pin(props: { fingerprint: string | null }): JSX.Element {
+export function Pin(props: { fingerprint: string | null }): JSX.Element {
   return (
     <Badge
       tone={props.fingerprint ? 'success' : 'warning'}

@@ -1,5 +1,4 @@
 import ShieldCheck from 'lucide-solid/icons/shield-check';
-import pLimit from 'p-limit';
 import { createSignal, type JSX, Show, onCleanup } from 'solid-js';
 import { createStore } from 'solid-js/store';
 import { createMutation } from '../graphql/mutation.ts';
@@ -10,25 +9,26 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { plural } from '../ui/format.ts';
 import { Table } from '../ui/Table.tsx';
 import type { Tone } from '../ui/types.ts';
-import {
-  type ServerTest,
-  type TestedServer,
-  testServer,
-  TrustHostKey,
-  type UntrustedKey,
-} from './server-test.ts';
+import { testServers, type ServerTest, type TestedServer, type UntrustedKey } from './server-test.ts';
 import styles from './Vault.module.css';
+import { graphql } from '../graphql/graphql.ts';
 
-/** Browsers keep six connections to a host, and the rest of the page needs some. */
-const TESTS_AT_ONCE = 4;
+const SERVERS_IN_A_REQUEST = 100;
+const ROWS_SHOWN = 200;
+
+const TrustHostKeys = graphql(`
+  mutation TrustHostKeys($keys: [HostKeyInput!]!) {
+    trustHostKeys(keys: $keys)
+  }
+`);
 
 /** Tests many servers, as after an import. New keys can be trusted together; a changed key only one by one. */
 export function TestAllDialog(props: { servers: TestedServer[]; onClose: () => void }): JSX.Element {
   const [results, setResults] = createStore<Record<string, ServerTest | undefined>>({});
   const [isBusy, setBusy] = createSignal(false);
-  const trusting = createMutation(TrustHostKey, { inlineError: true });
-  const limit = pLimit(TESTS_AT_ONCE);
-  onCleanup(() => limit.clearQueue());
+  const trusting = createMutation(TrustHostKeys, { inlineError: true });
+  let isOpen = true;
+  onCleanup(() => (isOpen = false));
 
   const resultOf = (server: TestedServer) => results[server.qualifiedName];
   /** Servers behind one jump host all report its key. */
@@ -43,17 +43,23 @@ export function TestAllDialog(props: { servers: TestedServer[]; onClose: () => v
     const untested = props.servers.filter((server) => !resultOf(server)?.ok);
     setBusy(true);
     for (const server of untested) setResults(server.qualifiedName, undefined);
-    await limit.map(untested, async (server) => setResults(server.qualifiedName, await testServer(server)));
+    while (isOpen && untested.length > 0)
+      setResults(await testServers(untested.splice(0, SERVERS_IN_A_REQUEST)));
     setBusy(false);
   }
 
   async function trustNewKeys(): Promise<void> {
     setBusy(true);
-    for (const { server, publicKey } of newKeys()) {
-      if (!(await trusting.run({ name: server, hostKey: publicKey }))) break;
-    }
+    await trusting.run({ keys: newKeys().map(({ server, publicKey }) => ({ server, hostKey: publicKey })) });
     await testTheRest();
   }
+
+  const connected = () => props.servers.filter((server) => resultOf(server)?.ok).length;
+  // Among thousands, those that need a look are the ones to show.
+  const shown = () =>
+    props.servers.length > ROWS_SHOWN
+      ? props.servers.filter((server) => !resultOf(server)?.ok)
+      : props.servers;
 
   void testTheRest();
   return (
@@ -79,9 +85,12 @@ export function TestAllDialog(props: { servers: TestedServer[]; onClose: () => v
         </>
       }
     >
+      <p role="status">
+        {connected().toLocaleString()} of {props.servers.length.toLocaleString()} connected.
+      </p>
       <Table
         label="Results"
-        rows={props.servers}
+        rows={shown()}
         columns={[
           { header: 'Server', cell: (server) => <strong>{server.displayName}</strong> },
           { header: 'Result', cell: (server) => <Outcome server={server} result={resultOf(server)} /> },

@@ -8,10 +8,10 @@ import { Fact, Facts } from '../ui/Page.tsx';
 import { Callout, Loading } from '../ui/States.tsx';
 import {
   addressOf,
+  testServers,
+  TrustHostKey,
   type ServerTest,
   type TestedServer,
-  testServer,
-  TrustHostKey,
   type UntrustedKey,
 } from './server-test.ts';
 import styles from './Vault.module.css';
@@ -22,7 +22,7 @@ export function TestDialog(props: { server: TestedServer; onClose: () => void })
 
   async function test(): Promise<void> {
     setResult(undefined);
-    setResult(await testServer(props.server));
+    setResult((await testServers([props.server]))[props.server.qualifiedName]);
   }
 
   /** Pins the very key that was shown, not whatever the server presents by now. */

@@ -34,7 +34,7 @@ export function VaultList(): JSX.Element {
     {
       header: 'Vault',
       cell: ({ name }) => (
-        <a class="row-link" href={`/vault?vault=${encodeURIComponent(name)}`}>
+        <a class="row-link" href={`/servers?vault=${encodeURIComponent(name)}`}>
           {name}
         </a>
       ),
@@ -62,8 +62,8 @@ export function VaultList(): JSX.Element {
   return (
     <>
       <p class="muted small">
-        A vault groups servers, credentials and secrets. When two vaults use the same name, workflows write it
-        as <code>vault/name</code>.
+        A vault groups servers, credentials, secrets and variables. When two vaults use the same name,
+        workflows write it as <code>vault/name</code>.
       </p>
       <Loaded query={vaults}>{(rows) => <Table label="Vaults" rows={rows()} columns={columns} />}</Loaded>
 

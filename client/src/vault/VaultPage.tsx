@@ -1,8 +1,7 @@
-import Import from 'lucide-solid/icons/import';
+import Braces from 'lucide-solid/icons/braces';
 import KeyRound from 'lucide-solid/icons/key-round';
 import Lock from 'lucide-solid/icons/lock-keyhole';
 import Plus from 'lucide-solid/icons/plus';
-import Server from 'lucide-solid/icons/server';
 import Vault from 'lucide-solid/icons/vault';
 import { type JSX, Show } from 'solid-js';
 import { Dynamic } from 'solid-js/web';
@@ -12,15 +11,15 @@ import { Page, PageHeader } from '../ui/Page.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { CredentialList } from './CredentialList.tsx';
 import { SecretList } from './SecretList.tsx';
-import { ServerList } from './ServerList.tsx';
 import { VaultList } from './VaultList.tsx';
 import { createVaults, VaultsContext } from './vaults.tsx';
 import { useView } from './view.ts';
+import { VariableList } from './VariableList.tsx';
 
 const TABS = [
-  { value: 'servers', label: 'Servers', icon: Server, adds: 'server', list: ServerList },
   { value: 'credentials', label: 'Credentials', icon: KeyRound, adds: 'credential', list: CredentialList },
   { value: 'secrets', label: 'Secrets', icon: Lock, adds: 'secret', list: SecretList },
+  { value: 'variables', label: 'Variables', icon: Braces, adds: 'variable', list: VariableList },
   { value: 'vaults', label: 'Vaults', icon: Vault, adds: 'vault', list: VaultList },
 ] as const;
 
@@ -33,14 +32,9 @@ export default function VaultPage(): JSX.Element {
     <Page>
       <PageHeader
         title="Vault"
-        description="Servers, the credentials that sign in to them, and secrets for workflows."
+        description="The credentials that sign in to servers, and secrets and variables for workflows."
         actions={
           <Show when={can('ADMINISTER')}>
-            <Show when={tab().value === 'servers'}>
-              <Button icon={Import} onClick={() => setView({ add: 'import' })}>
-                Import
-              </Button>
-            </Show>
             <Button variant="primary" icon={Plus} onClick={() => setView({ add: tab().adds })}>
               Add {tab().adds}
             </Button>

@@ -7,16 +7,16 @@ import { can } from '../graphql/viewer.ts';
 import { Button } from '../ui/Button.tsx';
 import { confirmDelete } from '../ui/confirm.tsx';
 import { SearchField } from '../ui/Field.tsx';
-import { deleteItem, editItem, Menu } from '../ui/Menu.tsx';
+import { deleteItem, editItem, Menu, type MenuItem } from '../ui/Menu.tsx';
 import { EmptyState } from '../ui/States.tsx';
 import type { Icon } from '../ui/types.ts';
 import styles from './Vault.module.css';
 import { VaultSelect } from './vaults.tsx';
 import { useView } from './view.ts';
 
-// What the lists of servers, credentials and secrets have in common.
+// What the lists of a vault's entries have in common.
 
-type Kind = 'server' | 'credential' | 'secret';
+type Kind = 'server' | 'credential' | 'secret' | 'variable';
 
 export function Filters(props: { kind: Kind; children?: JSX.Element }): JSX.Element {
   const [view, setView] = useView();
@@ -72,6 +72,8 @@ interface EntryMenuProps {
   entry: { displayName: string; qualifiedName: string };
   deletion: TypedDocumentNode<unknown, { name: string }>;
   onEdit: () => void;
+  more?: (MenuItem | false)[];
+  onDeleted?: () => void;
 }
 
 export function EntryMenu(props: EntryMenuProps): JSX.Element {
@@ -81,13 +83,17 @@ export function EntryMenu(props: EntryMenuProps): JSX.Element {
     const message =
       props.kind === 'server' ? 'Nothing changes on the server itself.' : 'This cannot be undone.';
     const confirmed = await confirmDelete(props.entry.displayName, message, `Delete ${props.kind}`);
-    if (confirmed) await deletion.run({ name: props.entry.qualifiedName });
+    if (confirmed && (await deletion.run({ name: props.entry.qualifiedName }))) props.onDeleted?.();
   }
 
   return (
     <Menu
       label={`Actions for ${props.entry.displayName}`}
-      items={[can('ADMINISTER') && editItem(props.onEdit), can('ADMINISTER') && deleteItem(remove)]}
+      items={[
+        can('ADMINISTER') && editItem(props.onEdit),
+        ...(props.more ?? []),
+        can('ADMINISTER') && deleteItem(remove),
+      ]}
     />
   );
 }

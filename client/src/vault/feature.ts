@@ -5,11 +5,18 @@ import { lazy } from 'solid-js';
 import type { Feature } from '../shell/feature.ts';
 
 export default {
-  routes: [{ path: '/vault', component: lazy(() => import('./VaultPage.tsx')) }],
-  navigation: [{ label: 'Vault', href: '/vault', icon: Vault, order: 220 }],
+  routes: [
+    { path: '/servers', component: lazy(() => import('./servers/ServersPage.tsx')) },
+    { path: '/servers/:vault/:name', component: lazy(() => import('./servers/ServerPage.tsx')) },
+    { path: '/vault', component: lazy(() => import('./VaultPage.tsx')) },
+  ],
+  navigation: [
+    { label: 'Servers', href: '/servers', icon: Server, order: 205 },
+    { label: 'Vault', href: '/vault', icon: Vault, order: 220 },
+  ],
   commands: [
-    { label: 'Add a server', icon: Server, href: '/vault?add=server', needs: 'ADMINISTER' },
-    { label: 'Import servers', icon: Server, href: '/vault?add=import', needs: 'ADMINISTER' },
+    { label: 'Add a server', icon: Server, href: '/servers?add=server', needs: 'ADMINISTER' },
+    { label: 'Import servers', icon: Server, href: '/servers?add=import', needs: 'ADMINISTER' },
     {
       label: 'Add a credential',
       icon: KeyRound,

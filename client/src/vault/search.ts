@@ -7,7 +7,7 @@ const SearchServers = graphql(`
   query SearchServers($search: String!) {
     servers(search: $search, first: 5) {
       nodes {
-        name
+        qualifiedName
         displayName
       }
     }
@@ -16,10 +16,10 @@ const SearchServers = graphql(`
 
 export async function search(text: string): Promise<Command[]> {
   const { servers } = await query(SearchServers, { search: text });
-  return servers.nodes.map(({ name, displayName }) => ({
+  return servers.nodes.map(({ qualifiedName, displayName }) => ({
     label: displayName,
     hint: 'Server',
     icon: Server,
-    href: `/vault?search=${encodeURIComponent(name)}`,
+    href: `/servers/${qualifiedName}`,
   }));
 }

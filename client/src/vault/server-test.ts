@@ -2,9 +2,10 @@ import { mutate } from '../graphql/client.ts';
 import { asApiError } from '../graphql/errors.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 
-const TestServer = graphql(`
-  mutation TestServer($name: String!) {
-    testServer(name: $name) {
+const TestServers = graphql(`
+  mutation TestServers($servers: [String!]) {
+    testServers(servers: $servers) {
+      server
       ok
       system
       fingerprint
@@ -31,7 +32,7 @@ export const TrustHostKey = graphql(`
   }
 `);
 
-export type ServerTest = ResultOf<typeof TestServer>['testServer'];
+export type ServerTest = Omit<ResultOf<typeof TestServers>['testServers'][number], 'server'>;
 export type UntrustedKey = NonNullable<ServerTest['untrustedKey']>;
 
 export interface TestedServer {
@@ -41,13 +42,21 @@ export interface TestedServer {
   port: number;
 }
 
-/** Never throws: a refused request reads as a failed test. */
-export async function testServer({ qualifiedName }: TestedServer): Promise<ServerTest> {
+/** By `vault/name`. Never throws: a refused request reads as failed tests. */
+export async function testServers(tested: TestedServer[]): Promise<Record<string, ServerTest>> {
+  const servers = tested.map(({ qualifiedName }) => qualifiedName);
   try {
-    return (await mutate(TestServer, { name: qualifiedName })).testServer;
+    return Object.fromEntries(
+      (await mutate(TestServers, { servers })).testServers.map((test) => [test.server, test]),
+    );
   } catch (thrown) {
     const { code, message } = asApiError(thrown);
-    return { ok: false, system: null, fingerprint: null, untrustedKey: null, error: { code, message } };
+    return Object.fromEntries(
+      servers.map((server) => [
+        server,
+        { ok: false, system: null, fingerprint: null, untrustedKey: null, error: { code, message } },
+      ]),
+    );
   }
 }
 

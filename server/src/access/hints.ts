@@ -12,6 +12,7 @@ const sum = async (counts: Promise<number>[]) => (await Promise.all(counts)).red
 /** For each topic whose hints name rows: how many of the hints name one that exists. */
 const COUNTS: Record<string, Count> = {
   runs: countRuns,
+  locks: countRuns,
   waits: (rows, ids) =>
     rows.wait
       .findMany({ where: { runId: { in: ids } }, distinct: 'runId', select: { runId: true } })
@@ -38,7 +39,7 @@ const COUNTS: Record<string, Count> = {
 };
 
 /** Their hints come with every run, so a row that is missing must not count as news. */
-const ONLY_IF_SEEN = new Set(['runs', 'waits']);
+const ONLY_IF_SEEN = new Set(['runs', 'waits', 'locks']);
 const OPEN_TO_ALL = new Set(['rights', 'people', 'settings', 'quotas', 'tokens', 'hold', 'health']);
 
 /**

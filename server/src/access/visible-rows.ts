@@ -46,6 +46,7 @@ function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object | 
     WorkspaceFile: WITH_PARENT,
     Occurrence: WITH_PARENT,
     Run: run,
+    RunLock: { run },
     Wait: { OR: [{ run }, namedIn(actor)] },
     Notice: { OR: [{ automation: filed }, { automationId: null, run }, { wait: namedIn(actor) }] },
     Vault: { name: vaults },

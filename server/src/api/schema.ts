@@ -39,6 +39,7 @@ import './graphql/restoring/hold.ts';
 import './graphql/runs/ad-hoc.ts';
 import './graphql/runs/commands.ts';
 import './graphql/runs/events.ts';
+import './graphql/runs/locks.ts';
 import './graphql/runs/nodes.ts';
 import './graphql/runs/output-groups.ts';
 import './graphql/runs/preview.ts';

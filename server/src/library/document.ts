@@ -18,6 +18,10 @@ export const nodeOptions = {
   repeatable: z.boolean().optional().describe('Safe to run again when its outcome is unknown.'),
   always: z.boolean().optional().describe('Also runs after a failure, timeout or cancel.'),
   undoes: z.string().optional().describe('Like `always`, but only if this earlier node started.'),
+  lock: z.string().trim().min(1).optional().meta({
+    description: 'Wait until no other node, in any run, holds the lock of this name.',
+    template: true,
+  }),
   onError: z.enum(['fail', 'continue']).optional().describe('With `continue`, its children still run.'),
 };
 

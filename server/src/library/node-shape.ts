@@ -54,5 +54,7 @@ export interface NodeShape<Node extends NodeBody = NodeBody> {
    * call for it.
    */
   schema: z.ZodType<Node> & { shape: z.ZodRawShape };
+  /** Its `lock` can read more than its other options can, so the kind surveys and takes that itself. */
+  takesOwnLock?: boolean;
   survey(node: Node, survey: Survey): void;
 }

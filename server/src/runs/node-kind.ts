@@ -92,6 +92,8 @@ export interface NodeContext {
   report(details: NodeDetails): void;
   /** Call it before connecting, so that the server's page shows the run. The node's result counts as its target's. */
   reach(server: ServerSummary, options?: { isTarget: boolean }): void;
+  /** For a kind that `takesOwnLock`. Resolves once the node holds its `lock`, if it has one. */
+  takeLock(): Promise<void>;
   /** For calling tools from this node. */
   toolContext(): ToolContext;
   /** Renders a target and finds its servers. They are fixed at the first call, so a resumed node has the same ones. */
@@ -121,6 +123,7 @@ export interface NodeDetails {
   /** The server that was its target. */
   serverId?: string;
   exitCode?: number;
+  unbegun?: boolean;
   /** The output was not kept, so nodes that read it fail. */
   outputDropped?: DropReason;
   /** Only outgoing edges with this label activate. */

@@ -27,6 +27,7 @@ import { createWaking } from './worker/waking.ts';
 import { createWorker } from './worker/worker.ts';
 import type { Actor } from '../access/actor.ts';
 import { runsMatching, type RunFilter } from './run-filter.ts';
+import { createGranting } from './locks/granting.ts';
 
 export interface Runs
   extends Launcher, Stopping, Answers, History, VisitReader, Pick<WaitOutlook, 'nextServers'> {
@@ -89,6 +90,7 @@ export async function createRuns(given: RunsDeps): Promise<Runs> {
     background: [
       worker,
       createWaking(deps),
+      createGranting(deps),
       createSweep(deps),
       createVisitBacklog(deps),
       createPruning({ ...deps, history }),

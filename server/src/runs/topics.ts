@@ -3,6 +3,7 @@ export const TOPICS = {
   /** Created, or changed status. */
   runs: 'runs',
   waits: 'waits',
+  locks: 'locks',
   ledger: 'ledger',
   inbox: 'inbox',
 } as const;

@@ -1,9 +1,7 @@
 import { constants } from 'node:os';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { AppError } from '../platform/errors.ts';
-import { textsToMask } from '../vault/credentials.ts';
 import type { Target } from '../vault/targets.ts';
-import { missingCredential } from './connect.ts';
 import { OutputDecoder } from './output-decoder.ts';
 import type { Pool } from './pool.ts';
 import { programFor, type Script, TOO_LATE_EXIT_CODE } from './program.ts';
@@ -14,6 +12,8 @@ import { GRACE_SECONDS } from './watchdog.ts';
 export interface ScriptRequest extends Script, ShellRequest {
   /** A script that is signalled just before the connection ends then counts as disconnected, as in a reboot. */
   expectDisconnect?: boolean;
+  /** Works in the open shell first, and gives more `env`. It must leave nothing that outlives the shell. */
+  stage?(session: Session): Promise<Record<string, string>>;
   /** Awaited once the shell is open. Until it resolves, nothing has happened on the server. */
   beforeStart(): Promise<void>;
   /** Asked after `beforeStart`. The server starts nothing after this time, on the clock of `performance.now()`. */
@@ -48,11 +48,7 @@ const NO_DEADLINE_MS = 60_000;
  */
 export async function runScript(pool: Pool, request: ScriptRequest): Promise<ScriptEnd> {
   const { target, signal } = request;
-  if (!target.login) throw missingCredential(target);
-  for (let hop: Target | null = target; hop?.login; hop = hop.jumpHost) {
-    for (const secret of textsToMask(hop.login)) request.masker.add(secret);
-  }
-  const program = programFor(request);
+  let program = programFor(request);
   const session = await openShell(pool, request);
   const openedAt = performance.now();
   const stop = () => {
@@ -62,6 +58,8 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
   let relayed: Relayed;
   try {
     signal.addEventListener('abort', stop);
+    if (request.stage)
+      program = programFor({ ...request, env: { ...request.env, ...(await request.stage(session)) } });
     const isLong = program.definition.length > MAX_UNCONFIRMED_CHARS;
     if (isLong) await deliver(session, program.definition, request);
     await request.beforeStart();

@@ -94,7 +94,10 @@ export class Session {
       lease.release();
     };
     this.lost.addEventListener('abort', onClosed);
-    channel.on('close', onClosed).on('error', () => {});
+    channel
+      .on('drain', this.wake)
+      .on('close', onClosed)
+      .on('error', () => {});
     channel.on('exit', (code: number | null, signal?: string) => {
       this.exit = code === null ? { signal: signal ?? 'a signal' } : { code };
       this.#changed.ring();
@@ -123,6 +126,13 @@ export class Session {
 
   write(text: string): void {
     if (this.#channel.writable) this.#channel.write(text);
+  }
+
+  /** Resolves once the server has room for more, or will never have. */
+  async send(data: Buffer, signal: AbortSignal): Promise<void> {
+    if (this.#closed || this.#channel.write(data)) return;
+    while (this.#channel.writableNeedDrain && !this.#closed && !this.exit && !signal.aborted)
+      await this.#changed.sleep(1000);
   }
 
   endInput(): void {

@@ -6,6 +6,8 @@ import type { Caller } from './connection-group.ts';
 import type { Pool } from './pool.ts';
 import { READ_UPTIME } from './program.ts';
 import { openSession, type Session } from './session.ts';
+import { missingCredential } from './connect.ts';
+import { textsToMask } from '../vault/credentials.ts';
 
 const START_TIMEOUT_MS = 60_000;
 const MAX_NOISE_CHARS = 256 * 1024;
@@ -29,6 +31,10 @@ const FIND_SETSID = 'wb_setsid=; kill -0 -$$ 2>/dev/null || wb_setsid=$(command 
  */
 export async function openShell(pool: Pool, request: ShellRequest): Promise<Session> {
   const { target, signal } = request;
+  if (!target.login) throw missingCredential(target);
+  for (let hop: Target | null = target; hop?.login; hop = hop.jumpHost) {
+    for (const secret of textsToMask(hop.login)) request.masker.add(secret);
+  }
   const nonce = randomBytes(8).toString('hex');
   const markers = { ready: `watchbill-ready-${nonce}`, prompt: `watchbill-sudo-%${nonce}` };
   const sudo = request.sudo && target.login?.username !== 'root';

@@ -5,9 +5,14 @@ import type { Timing } from './connect.ts';
 import { Pool, type PoolOptions } from './pool.ts';
 import { createProbing, type Probing } from './probes/probing.ts';
 import { runScript, type ScriptEnd, type ScriptRequest } from './run-script.ts';
+import { readFile, type FileSource } from './files/transfer.ts';
+import { writeFile, type FileWrite, type FileWritten } from './files/write-file.ts';
+import type { ShellRequest } from './shell.ts';
 
 export interface Ssh extends Probing {
   run(request: ScriptRequest): Promise<ScriptEnd>;
+  readFile(request: ShellRequest & { path: string }): Promise<FileSource>;
+  writeFile(write: FileWrite): Promise<FileWritten>;
   close(): Promise<void>;
 }
 
@@ -34,6 +39,8 @@ export function createSsh(
   const unsubscribe = feed.subscribe('vault', null, (id) => pool.retire(id));
   return {
     run: (request) => runScript(pool, request),
+    readFile: (request) => readFile(pool, request),
+    writeFile: (write) => writeFile(pool, write),
     ...createProbing(deps, pool, probeTimeoutMs),
     async close() {
       unsubscribe();

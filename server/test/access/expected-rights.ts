@@ -28,7 +28,7 @@ export { OBSERVERS, STAFF };
 export const DOORS = {
   [`nobody ${EVERYONE}`]: 'abilities acceptInvitation commandLine invitation signIn signInMethods viewer',
   [EVERYONE]: `agent agents automation automations channelForms channels credential credentials examples folders groups
-    hold latestRuns libraryChanges matchingServers modelKeys nodeKinds notifications occurrence previewRerun previewRun
+    hold latestRuns libraryChanges locks matchingServers modelKeys nodeKinds notifications occurrence previewRerun previewRun
     previewTrigger quotas run runs script scripts secret secrets server serverTags servers skill skills thread threadModes
     threads tokens tools unhealthy unseenNotificationCount upcomingAutomations validateWorkflow variable variables vaults
     wait waiting waits warnings workflow workflowSchema workflows

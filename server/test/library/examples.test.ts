@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { startModelServer } from '../support/model-server.ts';
@@ -26,19 +26,21 @@ const STAND_INS = {
   'apt-get': 'echo "apt-get $1" >> calls; test ! -e broken-mirror',
   sysctl: 'grep -c reboot calls || true',
   systemctl:
-    'case $1 in reboot|restart) echo "systemctl $*" >> calls ;; is-active) [ ! -e unhealthy ] || exit 3; [ "$2" = --quiet ] || echo active ;; esac',
+    'case $1 in reboot|restart|reload) echo "systemctl $*" >> calls ;; is-active) [ ! -e unhealthy ] || exit 3; [ "$2" = --quiet ] || echo active ;; esac',
   pg_dump: `test "$PGPASSWORD" = ${DB_PASSWORD} && echo "using $PGPASSWORD" >&2 && for last; do :; done && echo rows > "$last"`,
   pg_restore: 'test -s "$2"',
+  nginx: 'grep -q worker_processes "$4" && echo "nginx $1" >> calls',
   openssl: `if [ "$1" = s_client ]; then cat site.pem; else exec ${realOpenssl} "$@"; fi`,
 };
 
-let app, sshd, model, bin;
+let app, sshd, backup, model, bin;
 beforeAll(async () => {
   bin = mkdtempSync(join(tmpdir(), 'watchbill-stand-ins-'));
   for (const [name, body] of Object.entries(STAND_INS))
     writeFileSync(join(bin, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
   [app, model] = await Promise.all([startTestApp(), startModelServer()]);
   sshd = await addSshServer(app, { name: 'db-1', path: [bin] });
+  backup = await addSshServer(app, { name: 'backup-1', path: [bin] });
   for (const name of ['lb-1', 'web-1', 'web-2'])
     await sshd.register(app, { name, tags: name === 'lb-1' ? [] : ['web'] });
   await model.saveKey(app, { shared: true });
@@ -72,7 +74,7 @@ beforeEach(() => {
 });
 afterAll(async () => {
   await app.close();
-  await Promise.all([sshd.close(), model.close()]);
+  await Promise.all([sshd.close(), backup.close(), model.close()]);
   rmSync(bin, { recursive: true });
 });
 
@@ -158,6 +160,24 @@ test('the database dump uses its secret unseen, and prunes only old dumps', asyn
     'app-other.dump',
   ]);
   expect(await logOf(app, dump.id)).toContain('using *****');
+  const copied = join(backup.home, basename(dump.node.dump.output));
+  expect([readFileSync(copied, 'utf8'), statSync(copied).mode & 0o777]).toEqual(['rows\n', 0o600]);
+});
+
+test('the config push shows its diffs, validates, and reloads only where it changed', async () => {
+  // Each server gets a file of its own in the home folder, in place of the real one.
+  const text = exampleText('config-push').replaceAll('/etc/nginx/nginx.conf', '"{{ server.name }}.conf"');
+  expect(text).not.toContain('/etc/');
+  await saveWorkflow(app, text);
+  await approved(await startRun(app, 'config-push'));
+  writeFileSync(join(sshd.home, 'calls'), '');
+  await app.graphql('mutation { changeServers(servers: ["web-2"], change: { setVars: { workers: 8 } }) }');
+  const { wait, status } = await approved(await startRun(app, 'config-push'));
+  expect(wait.payload).toMatchObject({
+    'web-1': { changed: false },
+    'web-2': { diff: expect.stringContaining('-worker_processes auto;\n+worker_processes 8;') },
+  });
+  expect([status, calls()]).toEqual(['SUCCEEDED', ['nginx -t', 'systemctl reload nginx']]);
 });
 
 test('the certificate check speaks only on a change', async () => {

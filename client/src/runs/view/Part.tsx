@@ -1,5 +1,5 @@
 import { type JSX, Show } from 'solid-js';
-import { JsonView } from '../../ui/Code.tsx';
+import { ResultView } from '../ResultView.tsx';
 
 export function Part(props: { title: string; action?: JSX.Element; children: JSX.Element }): JSX.Element {
   return (
@@ -15,7 +15,7 @@ export function Part(props: { title: string; action?: JSX.Element; children: JSX
 
 /** A node's output, wherever one is drawn. */
 export function Output(props: { value: unknown }): JSX.Element {
-  return <JsonView label="Output" value={props.value} />;
+  return <ResultView label="Output" value={props.value} />;
 }
 
 /** Shows nothing for a value that says nothing. */
@@ -23,7 +23,7 @@ export function Value(props: { title: string; value: unknown; children?: JSX.Ele
   return (
     <Show when={!['null', '""', '{}'].includes(JSON.stringify(props.value ?? null))}>
       <Part title={props.title}>
-        {props.children ?? <JsonView label={props.title} value={props.value} />}
+        {props.children ?? <ResultView label={props.title} value={props.value} />}
       </Part>
     </Show>
   );

@@ -3,11 +3,12 @@ import { type JSX, Show } from 'solid-js';
 import { isJsonObject } from '../../../../server/src/platform/json.ts';
 import { graphql } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
-import { CodeBlock, JsonView } from '../../ui/Code.tsx';
+import { CodeBlock } from '../../ui/Code.tsx';
 import { EmptyState, Loaded } from '../../ui/States.tsx';
 import { hasEnded } from '../words.ts';
 import type { Run } from './run-feed.ts';
 import styles from './RunTabs.module.css';
+import { ResultView } from '../ResultView.tsx';
 
 const ResponseQuery = graphql(`
   query RunResponse($id: ID!) {
@@ -42,7 +43,7 @@ export function ResponsePanel(props: { run: Run }): JSX.Element {
                   when={isJsonObject(data().run?.output)}
                   fallback={<CodeBlock label="Response" text={response()} />}
                 >
-                  <JsonView label="Response" value={data().run?.output} />
+                  <ResultView label="Response" value={data().run?.output} />
                 </Show>
               )}
             </Show>

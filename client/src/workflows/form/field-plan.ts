@@ -14,6 +14,7 @@ export const OPTION_FIELDS = [
   'timeout',
   'retries',
   'retryDelay',
+  'lock',
   'onError',
   'repeatable',
   'always',

@@ -5,6 +5,7 @@ import { usageError } from './exit-codes.ts';
 import { askText, choose } from './prompts.ts';
 import type { Session } from './session.ts';
 import { isInteractive, out, type Output, err } from './terminal.ts';
+import { changeInWords, diffGroupsIn } from '../../runs/diff-groups.ts';
 
 export interface Wait {
   id: string;
@@ -85,7 +86,12 @@ export function describeWait(output: Output, { path, message, payload, surroundi
     ];
     for (const line of lines) if (line) output.line(`  ${line}`);
   }
-  if (payload !== null) output.line(JSON.stringify(payload, null, 2));
+  const groups = diffGroupsIn(payload);
+  for (const group of groups ?? [])
+    output.line(
+      `${[changeInWords(group), group.names.join(', ')].filter(Boolean).join(': ')}\n${group.diff ?? ''}`.trimEnd(),
+    );
+  if (payload !== null && !groups) output.line(JSON.stringify(payload, null, 2));
 }
 
 /** Undefined when the person leaves it for later. */

@@ -76,7 +76,7 @@ export function factsOf(node: NodeBody, shapes: Shapes): Facts {
       },
       picksServers: () => void (facts.picksServers = true),
       branches: (labels) => void (facts.branches = labels),
-      body: (field, inner) => shapes.get(inner.kind)?.survey(inner, surveyAt([...at, ...field], hasServer)),
+      body: (field, inner) => surveyNode(inner, surveyAt([...at, ...field], hasServer)),
       withServer: () => surveyAt(at, true),
       input(declaration) {
         facts.input = declaration;
@@ -88,7 +88,13 @@ export function factsOf(node: NodeBody, shapes: Shapes): Facts {
     };
   }
 
-  shapes.get(node.kind)?.survey(node, surveyAt([], false));
+  function surveyNode(each: NodeBody, survey: Survey): void {
+    const shape = shapes.get(each.kind);
+    shape?.survey(each, survey);
+    if (!shape?.takesOwnLock) survey.template(['lock'], each.lock);
+  }
+
+  surveyNode(node, surveyAt([], false));
   return facts;
 }
 

@@ -28,6 +28,7 @@ import { dropped, type NewOutput } from './outputs.ts';
 import { Renderer } from './renderer.ts';
 import { CANCELLED, Scope } from './scope.ts';
 import type { Place, RunTask, Task } from './task.ts';
+import { takeLock } from './locking.ts';
 
 const DEFAULT_TIMEOUT_MS = durationMs(DEFAULT_TIMEOUT);
 /** How long an aborted node has to stop its work before the run goes on without it. */
@@ -39,6 +40,7 @@ export class Attempt implements NodeContext {
   readonly scope: Scope;
   readonly details: NodeDetails = {};
   timedOut = false;
+  lockAwaited: string | undefined;
   /** An outside effect has begun, and the step that holds it has not finished. */
   isInEffect = false;
   readonly #runTask: RunTask;
@@ -81,10 +83,12 @@ export class Attempt implements NodeContext {
       }
       // A node that lost the database starts again from its journal, unless it was in the middle of an effect.
       const mayRepeat = () => !this.isInEffect && !this.scope.abortReason;
+      const begin = () =>
+        node.lock === undefined || kind.takesOwnLock
+          ? kind.execute(node, this)
+          : this.takeLock().then(() => kind.execute(node, this));
       const work = () =>
-        isOneOfMany || this.#renderer.hasOutputsToLoad
-          ? this.#takeTurn().then(() => kind.execute(node, this))
-          : kind.execute(node, this);
+        isOneOfMany || this.#renderer.hasOutputsToLoad ? this.#takeTurn().then(begin) : begin();
       throughOutages(execution.engine.db, mayRepeat, work).then(outcome.resolve, outcome.reject);
       return await outcome.promise;
     } finally {
@@ -195,9 +199,11 @@ export class Attempt implements NodeContext {
     if (this.scope.abortReason) return;
     this.timedOut = true;
     const unanswered = this.task.record.state.waitId !== undefined;
+    const lock = this.lockAwaited ?? this.task.record.state.waitingForLock;
+    const missed = lock === undefined ? 'finish' : `get the lock "${lock}"`;
     const message = unanswered
       ? `Nobody answered within ${timeout}.`
-      : `It did not finish within ${timeout}.`;
+      : `It did not ${missed} within ${timeout}.`;
     this.scope.abort(new AppError('timeout', message, { final: unanswered }));
   }
 
@@ -328,6 +334,10 @@ export class Attempt implements NodeContext {
       grants: null,
       carriesSecrets: this.#renderer.sentSecrets,
     };
+  }
+
+  takeLock(): Promise<void> {
+    return takeLock(this);
   }
 
   serversOf(target: NodeTarget): Promise<ChosenServer[]> {

@@ -97,6 +97,7 @@ export function decide(
   if (!isActive && !edges.includes('blocked')) return 'skip';
   if (node.undoes !== undefined) {
     const undone = stateOf(node.undoes);
+    if (undone.unbegun) return 'block';
     return hasStarted(undone) ? 'run' : undone.blocked ? 'block' : 'skip';
   }
   return node.always || (isActive && !halted) ? 'run' : 'block';

@@ -27,7 +27,8 @@ export async function runTask(task: Task): Promise<void> {
       await pause(task, execution.draining ? undefined : retryAt);
       if (task.scope.halted) {
         const status = record.attempt === 0 ? 'SKIPPED' : 'CANCELLED';
-        return execution.record(record, path, { status, error, blocked: record.attempt === 0 });
+        execution.record(record, path, { status, error, blocked: record.attempt === 0 });
+        return releaseLock(task);
       }
     }
     execution.activity.begin();
@@ -40,7 +41,10 @@ export async function runTask(task: Task): Promise<void> {
         status: 'WAITING',
         retryAt: execution.now() + durationMs(retryDelay),
       });
-    } else execution.record(record, path, state, made);
+    } else {
+      execution.record(record, path, state, made);
+      releaseLock(task);
+    }
     execution.activity.end();
   }
 }
@@ -131,6 +135,11 @@ async function pause({ execution, scope: parent }: Task, until: number | undefin
   await promise;
   clearTimer?.();
   scope.close();
+}
+
+/** In the commit that ends the node, so it is held through retries and through the cleanup inside it. */
+function releaseLock({ execution, node, path }: Task): void {
+  if (node.lock !== undefined) execution.ledger.batch.releasedLocks.push(path);
 }
 
 function withdrawOpenWait({ execution, record, path }: Task): void {

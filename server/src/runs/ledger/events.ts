@@ -56,6 +56,10 @@ export interface NodeState extends NodeDetails, Part {
   waitId?: string;
   /** WAITING in the queue for an outside call: for this, such as "a free session on db-1". */
   waitingFor?: string;
+  /** WAITING for the lock of this name. */
+  waitingForLock?: string;
+  /** It ended without getting its lock, so there is nothing to undo. */
+  unbegun?: boolean;
   /** SKIPPED because the run was stopping, and not because its branch was not taken. */
   blocked?: boolean;
   /** Running it again could repeat an outside effect, or ask what was already refused. */
@@ -142,4 +146,9 @@ export function decodeEvent(row: EventRow): RunEvent {
 
 export function hasEnded(status: NodeStatus | RunStatus): boolean {
   return status === 'SUCCEEDED' || status === 'FAILED' || status === 'SKIPPED' || status === 'CANCELLED';
+}
+
+/** What a node lacks, such as "a free session on db-1". */
+export function lackOf({ waitingFor, waitingForLock }: NodeState): string | undefined {
+  return waitingForLock === undefined ? waitingFor : `the lock "${waitingForLock}"`;
 }

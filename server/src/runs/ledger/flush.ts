@@ -10,6 +10,7 @@ import { hasEnded } from './events.ts';
 import type { Followers } from './follow.ts';
 import { type Batch, type Hold, RunLostError } from './ledger.ts';
 import { appendFenced, endRuns, insertSealedOutputs, parkRuns, updateWaitsAndInboxes } from './write-sql.ts';
+import { writeLockChanges } from '../locks/granting.ts';
 
 interface FlushDeps extends Platform {
   queue: Queue<{ runId: string }>;
@@ -24,6 +25,7 @@ const touchesWaits = (batch: Batch) =>
   [batch.openedWaits, batch.withdrawnWaitIds, batch.comments, batch.readSignalIds].some(
     ({ length }) => length > 0,
   );
+const touchesLocks = (batch: Batch) => batch.askedLocks.length + batch.releasedLocks.length > 0;
 const hasSealedOutputs = (batch: Batch) => batch.sealedOutputs.length > 0;
 const runIdOf = (batch: Batch) => batch.ledger.hold.runId;
 
@@ -49,6 +51,15 @@ export function createFlush({
     const withWaits = held.filter(touchesWaits);
     if (withWaits.length > 0) await updateWaitsAndInboxes(tx, withWaits);
 
+    const withLocks = held.filter(touchesLocks);
+    await writeLockChanges(
+      tx,
+      withLocks.map((batch) => ({
+        runId: runIdOf(batch),
+        asked: batch.askedLocks,
+        released: batch.releasedLocks,
+      })),
+    );
     const released = held.flatMap(({ ledger, release }) =>
       release ? [{ hold: ledger.hold, release, lastSeq: ledger.lastSeq }] : [],
     );
@@ -72,12 +83,17 @@ export function createFlush({
       ...ended.map(({ hold, release }) => changeOf(hold, release.status)),
     ];
     if (changes.length > 0) for (const listener of listeners) await listener.runsChanged?.(tx, changes);
+    feed.publish(tx, TOPICS.locks, ...withLocks.map(runIdOf));
     feed.publish(tx, TOPICS.waits, ...withWaits.map(runIdOf));
     feed.publish(tx, TOPICS.runs, ...released.map(({ hold }) => hold.runId));
   }
 
   function write(batches: Batch[], isRepeat: boolean): Promise<Batch[]> {
-    if (!batches.some((batch) => batch.release || touchesWaits(batch) || hasSealedOutputs(batch)))
+    if (
+      !batches.some(
+        (batch) => batch.release || touchesWaits(batch) || touchesLocks(batch) || hasSealedOutputs(batch),
+      )
+    )
       return appendFenced(db, batches, isRepeat);
     return db.sqlTransaction(async (tx) => {
       const held = await appendFenced(tx, batches, isRepeat);

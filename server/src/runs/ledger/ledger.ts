@@ -6,6 +6,7 @@ import { storableText } from '../../platform/json.ts';
 import type { Shortfalls } from '../interpreter/shortfalls.ts';
 import type { VisitResult } from '../visits/visits.ts';
 import type { EventData, EventRow, EventType, LogStream } from './events.ts';
+import type { LockRequest } from '../locks/granting.ts';
 
 /** A worker's claim on a run. Writes count only while the run's epoch is still this one. */
 export interface Hold {
@@ -57,6 +58,9 @@ export class Batch {
   readonly withdrawnWaitIds: string[] = [];
   readonly comments: { waitId: string; number: number; comment: string }[] = [];
   readonly readSignalIds: string[] = [];
+  readonly askedLocks: LockRequest[] = [];
+  /** The paths of the nodes that have ended. */
+  readonly releasedLocks: string[] = [];
   release: Release | undefined;
   /** Set when its flush begins. Later writes go in the next batch. */
   sealed = false;

@@ -7,9 +7,10 @@ import { mapNodeOver } from './map.ts';
 import { scriptNode } from './script.ts';
 import { subgraphNode } from './subgraph.ts';
 import { toolNode } from './tool.ts';
+import { fileNode } from './file.ts';
 
 /** The kinds that do one piece of work. Any of them can be the body of a map. */
-const actions = [scriptNode, agentNode, toolNode];
+const actions = [scriptNode, fileNode, agentNode, toolNode];
 
 export const nodeKinds: NodeKind[] = [
   inputNode,

@@ -9,6 +9,7 @@ import type { Gathered, NodeContext, NodeKind } from '../node-kind.ts';
 import { PACE_FIELDS, paceOf, type PaceSettings, paceSettingsOf, surveyPace } from '../pace.ts';
 import { CHOOSING_FIELDS, isOnSeveral, type NodeTarget, surveyTarget } from './fields.ts';
 import { findLogin, renderTarget, serverView } from './find-servers.ts';
+import { isTemplate, referencesIn } from '../../library/templates.ts';
 
 const USUAL_CONCURRENCY = 5;
 
@@ -35,6 +36,7 @@ export function onServers<Schema extends NodeShape<TargetedNode>['schema']>(
   return {
     hasOutsideEffect: () => true,
     ...declared,
+    takesOwnLock: true,
     survey(node, survey) {
       if (CHOOSING_FIELDS.filter((field) => node[field] !== undefined).length !== 1)
         survey.problem(['server'], 'Give one of `server`, `tag` and `servers`.');
@@ -46,6 +48,7 @@ export function onServers<Schema extends NodeShape<TargetedNode>['schema']>(
       surveyPace(node, survey);
       const onServer = survey.withServer();
       kind.survey(node, onServer);
+      onServer.template(['lock'], node.lock);
       for (const [field, other] of Object.entries(alsoReaches?.(node) ?? {}))
         surveyTarget(other, onServer, [field]);
     },
@@ -60,7 +63,9 @@ export function onServers<Schema extends NodeShape<TargetedNode>['schema']>(
       if (isOnSeveral(node)) return onEachServer(node, context);
       const server = await connectTo(node, context, { isTarget: true });
       context.showServer(serverView(server.target));
-      return executeOn(node, server, context);
+      if (node.lock === undefined) return executeOn(node, server, context);
+      await context.takeLock();
+      return executeOn(node, { ...server, target: await server.reread() }, context);
     },
   };
 }
@@ -79,6 +84,7 @@ export async function connectTo(
 }
 
 async function onEachServer(node: TargetedNode, context: NodeContext): Promise<Gathered> {
+  if (!locksEachServer(node)) await context.takeLock();
   const servers = await context.serversOf(node);
   const body = onOneServer(node);
   const children = servers.map(({ displayName, qualifiedName, view }) => ({
@@ -107,7 +113,13 @@ function onOneServer(node: TargetedNode): NodeBody {
     onError,
     name,
     position,
+    lock,
     ...each
   } = node;
-  return each;
+  return locksEachServer(node) ? { ...each, lock } : each;
+}
+
+/** A lock whose name does not depend on the server is held by the whole node. */
+function locksEachServer({ lock = '' }: TargetedNode): boolean {
+  return isTemplate(lock) && referencesIn('template', lock).some(({ path }) => path[0] === 'server');
 }

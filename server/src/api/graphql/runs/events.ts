@@ -1,5 +1,5 @@
 import { stoppable } from '../../../platform/stoppable.ts';
-import type { EventType, RunEvent } from '../../../runs/ledger/events.ts';
+import { lackOf, type EventType, type RunEvent } from '../../../runs/ledger/events.ts';
 import { builder, FailureType } from '../../builder.ts';
 import { NodeStatusEnum, RunStatusEnum, WaitDecisionEnum, WaitKindEnum } from './runs.ts';
 import { refreshed, type Context } from '../../context.ts';
@@ -48,7 +48,7 @@ builder.objectRef<EventOf<'node'>>(TYPE_NAMES.node).implement({
     }),
     exitCode: t.int({ nullable: true, resolve: ({ data }) => data.exitCode }),
     error: t.field({ type: FailureType, nullable: true, resolve: ({ data }) => data.error }),
-    waitingFor: t.string({ nullable: true, resolve: ({ data }) => data.waitingFor }),
+    waitingFor: t.string({ nullable: true, resolve: ({ data }) => lackOf(data) }),
     toleratedFailures: t.int({ resolve: ({ data }) => data.tolerated?.failures ?? 0 }),
     toleratedOutOf: t.int({ nullable: true, resolve: ({ data }) => data.tolerated?.outOf }),
     kept: t.boolean({

@@ -3,7 +3,7 @@ import type { WorkflowDocument } from '../../../library/document.ts';
 import type { Failure } from '../../../platform/errors.ts';
 import { END_OF_LEDGER, type NodeRun } from '../../../runs/history.ts';
 import { isAdHoc } from '../../../runs/launch/ad-hoc.ts';
-import { decodeEvent, hasEnded, type RunEvent } from '../../../runs/ledger/events.ts';
+import { decodeEvent, hasEnded, lackOf, type RunEvent } from '../../../runs/ledger/events.ts';
 import { selectLastSeq } from '../../../runs/ledger/read-sql.ts';
 import { hasChildren, hasServers } from '../../../runs/plan-tree.ts';
 import { droppedOutputNote } from '../../../runs/dropped-output.ts';
@@ -40,8 +40,9 @@ const NodeRunType = builder.objectRef<NodeRun>('NodeRun').implement({
     status: t.expose('status', { type: NodeStatusEnum }),
     waitingFor: t.string({
       nullable: true,
-      description: 'While it queues for an outside call, what it lacks, such as "a free session on db-1".',
-      resolve: ({ record }) => record.state.waitingFor,
+      description:
+        'While it queues for an outside call or a lock, what it lacks, such as "a free session on db-1".',
+      resolve: ({ record }) => lackOf(record.state),
     }),
     inputs: t.field({
       type: 'JSON',
