@@ -1,14 +1,16 @@
 # Point an Alertmanager webhook receiver at this automation's URL, with its secret as the bearer token.
-# Group alerts by `instance` and `service`: the first names the server, and the second its systemd unit.
+# An alert's `instance` label names the server, and its `service` label the systemd unit.
 id: alert-restart
 name: Diagnose an alert and restart
-description: Takes an Alertmanager webhook, has an agent read the service's logs, and restarts it once you approve.
+description: Takes each of Alertmanager's alerts, has an agent read the service's logs, and restarts it once you approve. An alert that resolves withdraws its approval.
 folder: ops/incidents
 automationDefaults:
   trigger:
     webhook:
-      when: trigger.payload.status == "firing"
-      dedupeKey: "{{ trigger.payload.groupKey }}"
+      splitBy: trigger.payload.alerts
+      dedupeKey: "{{ trigger.payload.labels.service }} on {{ trigger.payload.labels.instance }}"
+      resolveWhen: trigger.payload.status == "resolved"
+      maxParallel: 10
       maxAge: 30m
 nodes:
   - id: alert
@@ -16,9 +18,9 @@ nodes:
     tool: set
     args:
       value:
-        name: "{{ trigger.payload.commonLabels.alertname }}"
-        server: '{{ trigger.payload.commonLabels.instance | split: ":" | first }}'
-        service: "{{ trigger.payload.commonLabels.service }}"
+        name: "{{ trigger.payload.labels.alertname }}"
+        server: '{{ trigger.payload.labels.instance | split: ":" | first }}'
+        service: "{{ trigger.payload.labels.service }}"
   - id: gather
     kind: script
     server: "{{ nodes.alert.output.server }}"

@@ -26,6 +26,7 @@ const TOOLS = {
   faketime: { debian: ['faketime', 'libfaketime'], path: 'usr/bin/faketime' },
   pgbouncer: { debian: ['pgbouncer'], path: 'usr/sbin/pgbouncer' },
   'prometheus-alertmanager': { debian: ['prometheus-alertmanager'], path: 'usr/bin/prometheus-alertmanager' },
+  promtool: { debian: ['prometheus'], path: 'usr/bin/promtool' },
   ntfy: { conda: 'ntfy', path: 'bin/ntfy' },
   'current-sshd': hasMicromamba ? { conda: 'openssh>=10', path: 'bin/sshd' } : SSHD,
   'current-ssh': hasMicromamba

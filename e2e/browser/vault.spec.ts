@@ -34,6 +34,7 @@ test('a first server is added, trusted with one click, and given a secret', asyn
   await button(testing, 'Done').click();
   await expect(page.getByRole('row', { name: /db-1/ })).toContainText('Pinned');
 
+  await page.getByRole('link', { name: 'Vault', exact: true }).click();
   await page.getByRole('tab', { name: 'Secrets' }).click();
   await button(page, 'Add secret').click();
   await field(page, 'Name').fill('api_token');
@@ -105,7 +106,7 @@ test('servers are imported into a new vault after a preview, and trusted togethe
   await expect(page.getByText('Connected', { exact: true })).toHaveCount(3);
   await button(page, 'Done').click();
 
-  await page.getByLabel('Tag').selectOption('web');
+  await page.getByLabel('Tag').fill('web');
   await expect(page.getByRole('row')).toHaveCount(3);
   await chooseFromMenu(page, 'Actions for web-2', 'Edit');
   await page.getByLabel('Host key', { exact: true }).fill(`SHA256:${'A'.repeat(43)}`);

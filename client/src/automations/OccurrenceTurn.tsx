@@ -23,6 +23,8 @@ export const TurnFields = graphql(
       dueAt
       missedTicks
       merged
+      key
+      resolvedAt
       createdAt
       startedAt
       finishedAt
@@ -59,6 +61,9 @@ export function OccurrenceTurn(props: TurnProps): JSX.Element {
         <div class="row wrap small">
           <strong>#{props.turn.number}</strong>
           <span class="muted">{cause()}</span>
+          <Show when={props.turn.key}>
+            <span class="mono prewrap">{props.turn.key}</span>
+          </Show>
           <Show when={props.turn.missedTicks > 0}>
             <Badge>{plural(props.turn.missedTicks, 'missed tick')}</Badge>
           </Show>
@@ -94,7 +99,12 @@ export function OccurrenceTurn(props: TurnProps): JSX.Element {
         <div class="row wrap small">
           <Show
             when={props.retryAt}
-            fallback={<Status status={props.turn.status} detail={props.turn.lastRun} />}
+            fallback={
+              <Status
+                status={props.turn.status}
+                detail={{ ...props.turn.lastRun, resolvedAt: props.turn.resolvedAt }}
+              />
+            }
           >
             {(at) => (
               <span>

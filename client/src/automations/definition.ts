@@ -21,6 +21,8 @@ export const AutomationDefinition = graphql(`
     workspace
     channels
     keepQuietFor
+    expectSuccessWithin
+    notifyAfterFailures
     retry {
       attempts
       delay

@@ -6,6 +6,7 @@ export const StandingFields = graphql(`
     toleratedFailures
     toleratedOutOf
     cleaningUp
+    resolvedAt
     failedCleanups {
       path
       error {

@@ -29,7 +29,7 @@ export async function startHosts(
         settings: {
           ListenAddress: addresses,
           MaxStartups: 200,
-          LogLevel: 'ERROR',
+          LogLevel: 'INFO',
           Subsystem: 'sftp internal-sftp',
         },
       }),

@@ -91,3 +91,11 @@ SELECT automation_id, fingerprint, failures, health::health, since, reason, run_
   'since', round(extract(epoch FROM since) * 1000), 'count', greatest(failures, 1),
   'occurrenceId', occurrence_id, 'runId', run_id))::text
 FROM unhealthy WHERE automation_id IN (SELECT id FROM automation WHERE state <> 'ARCHIVED');
+
+-- People have heard of these, so they are not told again, and are told of the recovery.
+UPDATE key_state SET told = json_build_object('', json_build_object('flips', '[]'::json, 'known', (
+  SELECT json_object_agg(key, json_build_object('at', value, 'incident', 'trouble ' || automation_id || fingerprint))
+  FROM json_each(failures_told::json))))::text
+FROM automation WHERE id = automation_id AND failures_told <> '{}' AND health <> 'DEGRADED';
+ALTER TABLE automation DROP COLUMN failures_told;
+CREATE INDEX automation_muted ON automation (muted_until) WHERE muted_until IS NOT NULL;

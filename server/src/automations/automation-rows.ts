@@ -3,14 +3,14 @@ import { notFound } from '../platform/errors.ts';
 import { parseDefinition } from './definition.ts';
 import { deadlineOf } from './health/silence.ts';
 import type { Automation } from './progress.ts';
-import { listenerOf, listeningKey } from './trigger.ts';
+import { intakeOf, listenerOf, listeningKey } from './trigger.ts';
 
-type Row = Omit<Automation, 'definition' | 'failuresTold'> & { definition: string; failuresTold: string };
+type Row = Omit<Automation, 'definition'> & { definition: string };
 
 const SELECT = `
   SELECT id, owner_id AS "ownerId", grantee_id AS "granteeId", revision, definition, state::text, next_run_at AS "nextRunAt",
     last_number AS "lastNumber", runs_spent AS "runsSpent", queued, slots, last_occurrence_id AS "lastOccurrenceId",
-    last_finished_at AS "lastFinishedAt", previous_run_id AS "previousRunId", failures_told AS "failuresTold",
+    last_finished_at AS "lastFinishedAt", previous_run_id AS "previousRunId",
     last_success_at AS "lastSuccessAt", expecting_since AS "expectingSince", overdue_noted AS "overdueNoted",
     muted_until AS "mutedUntil"
   FROM automation`;
@@ -23,7 +23,6 @@ async function select(sql: Sql, rest: string, values: unknown[]): Promise<Automa
   return rows.map((row) => ({
     ...row,
     definition: parseDefinition(row.definition),
-    failuresTold: JSON.parse(row.failuresTold) as Automation['failuresTold'],
   }));
 }
 
@@ -95,18 +94,17 @@ export async function updateProgress(
     definition: undefined,
     overdueAt: deadlineOf(automation),
     listensTo: listensTo(automation),
-    failuresTold: JSON.stringify(automation.failuresTold),
   }));
   await tx.query(
     `UPDATE automation a SET state = n.state, next_run_at = n."nextRunAt", wake_at = n."wakeAt",
        listens_to = n."listensTo", last_number = n."lastNumber", runs_spent = n."runsSpent", queued = n.queued,
        slots = n.slots, last_occurrence_id = n."lastOccurrenceId", last_finished_at = n."lastFinishedAt",
-       previous_run_id = n."previousRunId", failures_told = n."failuresTold", changes = changes + 1,
+       previous_run_id = n."previousRunId", changes = changes + 1,
        last_success_at = n."lastSuccessAt", expecting_since = n."expectingSince", overdue_at = n."overdueAt",
        overdue_noted = n."overdueNoted"
      FROM json_to_recordset($1::text::json) AS n(id text, state automation_state, "nextRunAt" timestamptz,
        "wakeAt" timestamptz, "listensTo" text, "lastNumber" int, "runsSpent" int, queued int, slots jsonb,
-       "lastOccurrenceId" text, "lastFinishedAt" timestamptz, "previousRunId" text, "failuresTold" text,
+       "lastOccurrenceId" text, "lastFinishedAt" timestamptz, "previousRunId" text,
        "lastSuccessAt" timestamptz, "expectingSince" timestamptz, "overdueAt" timestamptz, "overdueNoted" boolean)
      WHERE a.id = n.id AND a.id = ANY($2::text[])`,
     [JSON.stringify(rows), rows.map(({ id }) => id)],
@@ -115,5 +113,7 @@ export async function updateProgress(
 
 function listensTo({ state, definition }: Automation): string | null {
   const listener = listenerOf(definition.trigger);
-  return listener && state === 'ACTIVE' ? listeningKey(listener) : null;
+  // A pause leaves what is in progress, and so must not hide that its cause has gone.
+  const listens = state === 'ACTIVE' || (state === 'PAUSED' && intakeOf(definition.trigger)?.resolveWhen);
+  return listener && listens ? listeningKey(listener) : null;
 }

@@ -24,7 +24,7 @@ import { type Announcements, createAnnouncements } from './notices/announcements
 import { type ChannelInput, deleteChannel, saveChannel } from './notices/channels.ts';
 import { createDelivery, testChannel, wakeDueChannels } from './notices/delivery.ts';
 import { createInbox, type Inbox } from './notices/inbox.ts';
-import { createRecall, recallWaits } from './notices/recall.ts';
+import { createRecall, recall } from './recall.ts';
 import { createPruning, deleteOldOccurrences } from './pruning.ts';
 import { createQuietPruning, deleteQuietSuccesses } from './quiet-successes.ts';
 import { deleteAutomation, deleteWorkspaceFile } from './removal.ts';
@@ -157,7 +157,7 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     },
     async catchUp() {
       await admitDue(deps);
-      await recallWaits(deps);
+      await recall(deps);
       await wakeDueChannels(deps);
       await deleteQuietSuccesses(deps);
     },

@@ -16,7 +16,8 @@ import {
   updateOccurrences,
 } from './occurrence-rows.ts';
 import { type Automation, wakeTime, withinLimits } from './progress.ts';
-import { cancelQueued, type Dropping, readQueues } from './queue-rows.ts';
+import { cancelQueued, countRepeats, readQueues, type Dropping } from './queue-rows.ts';
+import { endIncidents } from './notices/incidents.ts';
 
 const EXPIRED: Failure = { code: 'expired', message: 'It was queued for longer than maxAge allows.' };
 
@@ -28,6 +29,9 @@ export class Changes {
   readonly notices: NewNotice[] = [];
   readonly findings: Finding[] = [];
   readonly suppressions: Suppression[] = [];
+  /** The occurrences that repeats were merged into. */
+  readonly repeats: string[] = [];
+  readonly resolvedRuns: string[] = [];
   readonly #automations = new Map<string, Automation>();
   readonly #added = new Map<string, NewOccurrence>();
   readonly #updated = new Map<string, OccurrenceUpdate>();
@@ -76,6 +80,9 @@ export class Changes {
     const { feed, runs, config } = this.#deps;
     await insertOccurrences(tx, [...this.#added.values()]);
     await updateOccurrences(tx, [...this.#updated.values()]);
+    await countRepeats(tx, this.repeats);
+    // In this transaction, so that nobody can approve what its sender has been told is resolved.
+    for (const runId of this.resolvedRuns.toSorted()) await runs.resolve(tx, runId);
     const automations: Automation[] = [];
     for (const automation of this.#automations.values()) {
       const state = automation.state.toLowerCase();
@@ -93,10 +100,11 @@ export class Changes {
       wakeAt: wakeTime(automation, queues.get(automation.id) ?? [], now),
     }));
     await updateProgress(tx, rows);
-    await recordFindings(tx, this.findings, now);
+    const news = await recordFindings(tx, this.findings, this.#automations, now);
     await insertSuppressions(tx, this.suppressions);
     await runs.insert(tx, this.runs);
-    await postNotices(this.#deps, tx, this.notices, now);
+    await postNotices(this.#deps, tx, [...news.notices, ...this.notices], now);
+    await endIncidents(this.#deps, tx, news.dismissed);
 
     feed.publish(tx, TOPICS.automations, ...this.#automations.keys());
     const nextLook = +now + config.pollIntervalMs;

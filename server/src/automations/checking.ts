@@ -26,6 +26,7 @@ import { intakeOf, isScheduled } from './trigger.ts';
 import { usesOf } from './uses.ts';
 import { SYSTEM_ACTOR, type Actor } from '../access/actor.ts';
 import { demandOn } from '../access/visible-rows.ts';
+import { templateOfSplit } from './screening.ts';
 
 export interface CheckedAutomation {
   id: string;
@@ -238,8 +239,14 @@ async function checkInputs(store: Store, definition: Definition, document: Workf
 function checkTrigger({ trigger }: Definition, nextTick: Date | null): void {
   const path = `trigger.${trigger.kind.toLowerCase()}`;
   if (isScheduled(trigger) && !nextTick) throw refusal(`${path}: That time has passed.`);
-  const { when, dedupeKey } = intakeOf(trigger) ?? {};
+  const { splitBy, resolveWhen, when, dedupeKey, maxParallel = 1 } = intakeOf(trigger) ?? {};
+  if (!dedupeKey && (resolveWhen || maxParallel > 1))
+    throw refusal(
+      `${path}.dedupeKey: ${resolveWhen ? 'resolveWhen' : 'maxParallel'} goes by keys, so give one, such as "{{ trigger.payload.fingerprint }}".`,
+    );
   const expressions = [
+    ['splitBy', 'template', splitBy && templateOfSplit(splitBy)],
+    ['resolveWhen', 'condition', resolveWhen],
     ['when', 'condition', when],
     ['dedupeKey', 'template', dedupeKey],
   ] as const;

@@ -35,7 +35,10 @@ export type NewOccurrence = Firing &
   Pick<Occurrence, 'automationId' | 'number' | 'revision' | 'createdAt'>;
 
 /** An occurrence's newest attempt, with what the occurrence was started with. */
-export interface Attempt extends Pick<Occurrence, 'id' | 'source' | 'attempts' | 'sealedInputs'> {
+export interface Attempt extends Pick<
+  Occurrence,
+  'id' | 'source' | 'attempts' | 'sealedInputs' | 'resolvedAt'
+> {
   /** The Definition of its own revision, as JSON. */
   definition: string;
 }
@@ -48,6 +51,8 @@ export interface RunOutcome {
   errorMessage: string | null;
   failedPath: string | null;
   failedCleanups: string | null;
+  /** It ended early because its cause went away, and no person cancelled it. */
+  isResolved: boolean;
   toleratedFailures: number;
   toleratedOutOf: number | null;
   /** Only when it might carry `notify`: most outputs need not leave the database. */
@@ -106,7 +111,8 @@ export async function insertSuppressions(tx: Sql, rows: Suppression[]): Promise<
 export async function readAttempts(sql: Sql, occurrenceIds: string[]): Promise<Map<string, Attempt>> {
   if (occurrenceIds.length === 0) return new Map();
   const rows = await sql.query<Attempt>(
-    `SELECT o.id, o.source::text, o.attempts, o.sealed_inputs AS "sealedInputs", r.definition
+    `SELECT o.id, o.source::text, o.attempts, o.sealed_inputs AS "sealedInputs", o.resolved_at AS "resolvedAt",
+       r.definition
      FROM occurrence o JOIN automation_revision r USING (automation_id, revision)
      WHERE o.id = ANY($1::text[])`,
     [occurrenceIds],
@@ -120,8 +126,32 @@ export async function readOutcomes(sql: Sql, runIds: string[]): Promise<Map<stri
     `SELECT id, status::text, repeatable, error_code AS "errorCode", error_message AS "errorMessage",
        failed_path AS "failedPath", failed_cleanups AS "failedCleanups",
        tolerated_failures AS "toleratedFailures", tolerated_out_of AS "toleratedOutOf",
+       status = 'CANCELLED' AND resolved_at IS NOT NULL AND cancelled_at IS NULL AS "isResolved",
        CASE WHEN output LIKE '%notify%' THEN output END AS output, sinks
      FROM run WHERE id = ANY($1::text[])`,
+    [runIds],
+  );
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+export interface ServerResults {
+  failed: string[];
+  succeeded: string[];
+}
+
+/** By run. A retry leaves alone the servers that had succeeded, so the earlier attempts count too. */
+export async function readServerResults(sql: Sql, runIds: string[]): Promise<Map<string, ServerResults>> {
+  if (runIds.length === 0) return new Map();
+  const rows = await sql.query<ServerResults & { id: string }>(
+    `SELECT id, coalesce(array_agg(name) FILTER (WHERE status = 'FAILED'), '{}') AS failed,
+       coalesce(array_agg(name) FILTER (WHERE status = 'SUCCEEDED'), '{}') AS succeeded
+     FROM (
+       SELECT DISTINCT ON (run.id, server_id) run.id, server_name AS name, visit.status
+       FROM run CROSS JOIN LATERAL (
+         SELECT run.id UNION SELECT id FROM run earlier WHERE earlier.occurrence_id = run.occurrence_id
+       ) AS attempt JOIN visit ON visit.run_id = attempt.id
+       WHERE run.id = ANY($1::text[]) ORDER BY run.id, server_id, attempt.id DESC
+     ) AS latest GROUP BY id`,
     [runIds],
   );
   return new Map(rows.map((row) => [row.id, row]));

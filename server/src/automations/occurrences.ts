@@ -11,8 +11,8 @@ import type { Changes } from './changes.ts';
 import { workflowOf, workspaceIdOf } from './definition.ts';
 import { withEnding } from './health/endings.ts';
 import type { NoticeRequest } from './notices/requests.ts';
-import { noticesOnEnd } from './notices/rules.ts';
-import type { Firing } from './occurrence-rows.ts';
+import { requestedNotices } from './notices/rules.ts';
+import type { Firing, ServerResults } from './occurrence-rows.ts';
 import type { Automation } from './progress.ts';
 import type { DueTicks } from './schedule.ts';
 import { newSlot, type Slot } from './slots.ts';
@@ -25,7 +25,7 @@ export interface Ending {
   error?: Failure;
   failedPath?: string | null;
   /** The servers on which its last run failed, and those on which all went well. */
-  servers?: { failed: string[]; succeeded: string[] };
+  servers?: ServerResults;
   tolerated?: Pick<Standing, 'toleratedFailures' | 'toleratedOutOf'>;
   /** What its output asks people to be told. */
   requests?: NoticeRequest[];
@@ -134,13 +134,12 @@ export function end(changes: Changes, before: Automation, slot: Slot, ending: En
   const freed = { ...automation, slots, lastFinishedAt: now };
   if (occurrenceId === null) return freed;
   changes.update({ id: occurrenceId, status: ending.status, error: ending.error, finishedAt: now });
-  const { notices, failuresTold } = noticesOnEnd(automation, slot, ending, now);
-  changes.notices.push(...notices);
+  changes.notices.push(...requestedNotices(automation, slot, ending));
   // Only a success replaces it, so one that cannot be read would fail every occurrence from now on.
   const isPreviousUsable = ending.error?.code !== 'previous_erased';
   return {
     ...freed,
-    failuresTold,
+
     lastOccurrenceId: occurrenceId,
     previousRunId: ending.status === 'SUCCEEDED' ? runId : isPreviousUsable ? previousRunId : null,
   };

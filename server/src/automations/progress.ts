@@ -20,13 +20,9 @@ type StoredOnly =
 type Derived = 'wakeAt' | 'listensTo' | 'overdueAt';
 
 /** An automation as the scheduler sees it. The Prisma model explains the fields. */
-export interface Automation extends Omit<
-  AutomationRow,
-  StoredOnly | Derived | 'definition' | 'slots' | 'failuresTold'
-> {
+export interface Automation extends Omit<AutomationRow, StoredOnly | Derived | 'definition' | 'slots'> {
   definition: Definition;
   slots: Slot[];
-  failuresTold: Record<string, number>;
 }
 
 type Step = { kind: 'retry'; slot: Slot } | { kind: 'queued'; id: string } | ({ kind: 'tick' } & DueTicks);

@@ -5,6 +5,7 @@ import type { Firing } from './occurrence-rows.ts';
 import type { Automation } from './progress.ts';
 import { freeSlots, type Queued } from './slots.ts';
 import { keepsKeysApart } from './trigger.ts';
+import type { Key } from './screening.ts';
 
 /** When the newest occurrence that ran with the key of the row `o` ended. */
 const KEY_FINISHED_AT = `(
@@ -72,16 +73,31 @@ export async function cancelQueued(
   return rows.length;
 }
 
-/** Counts a repeat into the queued or running occurrence with this key, and gives its id. */
-export async function mergeRepeat(
-  tx: Sql,
-  automationId: string,
-  dedupeKey: string,
-): Promise<string | undefined> {
-  const [row] = await tx.query<{ id: string }>(
-    `UPDATE occurrence SET merged = merged + 1
-     WHERE automation_id = $1 AND dedupe_key = $2 AND finished_at IS NULL RETURNING id`,
-    [automationId, dedupeKey],
+export interface KeyPast extends Key {
+  /** Its queued or running occurrence. One that was resolved, and is only cleaning up, takes no more repeats. */
+  openId: string | null;
+  lastFinishedAt: Date | null;
+}
+
+/** By fingerprint. */
+export async function readKeys(sql: Sql, automationId: string, keys: Key[]): Promise<Map<string, KeyPast>> {
+  if (keys.length === 0) return new Map();
+  const rows = await sql.query<KeyPast>(
+    `SELECT key AS text, fingerprint, ${KEY_FINISHED_AT} AS "lastFinishedAt", (
+       SELECT id FROM occurrence WHERE automation_id = $1 AND dedupe_key = o.fingerprint
+         AND finished_at IS NULL AND resolved_at IS NULL LIMIT 1) AS "openId"
+     FROM (SELECT $1::text AS automation_id, * FROM unnest($2::text[], $3::text[]) AS given(key, fingerprint)) AS o`,
+    [automationId, keys.map(({ text }) => text), keys.map(({ fingerprint }) => fingerprint)],
   );
-  return row?.id;
+  return new Map(rows.map((row) => [row.fingerprint, row]));
+}
+
+/** An id comes once for each repeat. */
+export async function countRepeats(tx: Sql, occurrenceIds: string[]): Promise<void> {
+  if (occurrenceIds.length === 0) return;
+  await tx.query(
+    `UPDATE occurrence SET merged = merged + cardinality(array_positions($1::text[], id::text COLLATE "default"))
+     WHERE id = ANY($1::text[])`,
+    [occurrenceIds],
+  );
 }

@@ -9,10 +9,12 @@ import { type Deps, timeNow } from './deps.ts';
 import { type OpenWait, readSpoken } from './notices/post.ts';
 import { readNoticeRequests } from './notices/requests.ts';
 import { waitNotice } from './notices/rules.ts';
-import { readAttempts, readOutcomes, type RunOutcome } from './occurrence-rows.ts';
+import { readAttempts, readOutcomes, readServerResults, type RunOutcome } from './occurrence-rows.ts';
 import { end } from './occurrences.ts';
 import { type Automation, retryTime } from './progress.ts';
 import { isRunning, type Slot, withSlot } from './slots.ts';
+import { isScheduled } from './trigger.ts';
+import { RESOLVED } from './resolving.ts';
 
 /**
  * Brings automations up to date with their runs: ends occurrences, plans retries and tells people of waits.
@@ -42,6 +44,16 @@ export async function settle(
     tx,
     occurrencesWhere((run) => Boolean(run?.output ?? run?.sinks)),
   );
+  // The success of a schedule speaks for every server, and schedules are most of what there is to settle.
+  const servers = await readServerResults(
+    tx,
+    locked.flatMap(({ slots, definition }) =>
+      slots.filter(isRunning).flatMap(({ runId }) => {
+        const { id = '', status } = outcomes.get(runId ?? '') ?? {};
+        return status === 'FAILED' || (status === 'SUCCEEDED' && !isScheduled(definition.trigger)) ? id : [];
+      }),
+    ),
+  );
   const waitsOf = Map.groupBy(untoldWaits, ({ runId }) => runId);
 
   async function settled(automation: Automation, slot: Slot): Promise<Automation> {
@@ -53,9 +65,11 @@ export async function settle(
         changes.notices.push(waitNotice(automation, slot, wait, changes.now));
       return automation;
     }
+    if (run?.isResolved) return end(changes, automation, slot, { status, error: RESOLVED });
     const error = run?.errorCode ? { code: run.errorCode, message: failureTextOf(run) } : undefined;
     const attempt = attempts.get(slot.occurrenceId ?? '');
-    const mayRetry = attempt && run?.repeatable && !slot.stopping && automation.state !== 'ARCHIVED';
+    const mayRetry =
+      attempt && !attempt.resolvedAt && run?.repeatable && !slot.stopping && automation.state !== 'ARCHIVED';
     const retryAt =
       mayRetry && retryTime(parseDefinition(attempt.definition).retry, attempt.attempts, changes.now);
     if (retryAt) {
@@ -73,6 +87,7 @@ export async function settle(
       status,
       error,
       failedPath: run?.failedPath,
+      servers: servers.get(slot.runId ?? ''),
       tolerated: run,
       requests,
       hasSpoken,

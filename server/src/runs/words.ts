@@ -9,6 +9,7 @@ export interface Standing {
   cleaningUp?: boolean;
   failedCleanups?: readonly unknown[];
   waitingFor?: string | null;
+  resolvedAt?: string | null;
 }
 
 /** Where the scripts that follow a wait will run, up to the next interrupt. */
@@ -30,7 +31,8 @@ export function statusInWords(standing: Standing): string {
   if (cleaningUp) return 'cleaning up';
   if (waitingFor) return `waiting for ${waitingFor}`;
   const cleanup = standing.failedCleanups?.length ? 'cleanup did not finish' : '';
-  return [status.toLowerCase(), failuresInWords(standing), cleanup].filter(Boolean).join(', ');
+  const word = status === 'CANCELLED' && standing.resolvedAt ? 'resolved' : status.toLowerCase();
+  return [word, failuresInWords(standing), cleanup].filter(Boolean).join(', ');
 }
 
 /** Empty unless it succeeded in spite of failures. */

@@ -6,7 +6,8 @@
 import type { Client, ClientChannel } from 'ssh2';
 
 const SMALLEST_BYTES = 128 * 1024;
-const LARGEST_BYTES = 2 * 1024 * 1024;
+/** Room for a copy from a distant server to flow without a pause. */
+const LARGEST_BYTES = 8 * 1024 * 1024;
 const BUDGET_BYTES = 32 * 1024 * 1024;
 
 interface ClientInsides {

@@ -9,6 +9,8 @@ import { startModelServer } from '../support/model-server.ts';
 import { answerWait, endedRun, logOf, parkedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { addSshServer } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { startAlertmanager } from '../support/alertmanager.ts';
+import { afterOccurrences } from '../support/automations.ts';
 
 const DB_PASSWORD = 'dump-password-0123';
 const exampleText = (name) =>
@@ -237,27 +239,48 @@ test('a server that someone put in maintenance is left there', async () => {
   ]);
 });
 
-test('an alert is diagnosed, and its service restarted only after approval', async () => {
+test("two hosts' alerts wait side by side; one resolves, and the other is approved and mended", async () => {
   const webhookSecret = 'alertmanager-secret-0123';
   await automate('alert-restart', { webhookSecret });
-  model.reply('It ran out of memory.');
-  const commonLabels = { alertname: 'ServiceDown', instance: 'web-2:9100', service: 'shop' };
-  for (const status of ['resolved', 'firing', 'firing']) {
-    await fetch(`${app.url}/hooks/alert-restart`, {
+  model.reply('It ran out of memory.', 'It ran out of memory.');
+  const url = await startAlertmanager(
+    [
+      {
+        url: `${app.url}/hooks/alert-restart`,
+        http_config: { authorization: { credentials: webhookSecret } },
+      },
+    ],
+    '1s',
+  );
+  const alert = (host, more) => ({
+    labels: { alertname: 'ServiceDown', instance: `${host}:9100`, service: 'shop' },
+    ...more,
+  });
+  const send = (...alerts) =>
+    fetch(`${url}/api/v2/alerts`, {
       method: 'POST',
-      headers: { authorization: `Bearer ${webhookSecret}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ version: '4', status, groupKey: 'shop', commonLabels, alerts: [] }),
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(alerts),
     });
-  }
-  await expect.poll(async () => (await stateOf('alert-restart')).currentRunId).toBeTruthy();
-  const { currentRunId } = await stateOf('alert-restart');
-  await parkedRun(app, currentRunId);
+  const waiting = async () =>
+    (await app.graphql('{ waiting { nodes { key runId automationId } } }')).waiting.nodes.filter(
+      ({ automationId }) => automationId === 'alert-restart',
+    );
+  const keys = async () => (await waiting()).map(({ key }) => key).sort();
+
+  await send(alert('web-1'), alert('web-2'));
+  await expect.poll(keys, { timeout: 30_000 }).toEqual(['shop on web-1:9100', 'shop on web-2:9100']);
+  await send(alert('web-1', { endsAt: new Date() }));
+  await expect.poll(keys, { timeout: 30_000 }).toEqual(['shop on web-2:9100']);
   expect(calls()).toEqual([]);
-  const { wait, response } = await approved(currentRunId);
+  const { wait, response } = await approved((await waiting())[0].runId);
   expect(wait.message).toBe('Restart shop on web-2?\n\nIt ran out of memory.\n');
   expect([response, calls()]).toEqual(['shop is active', ['systemctl restart shop.service']]);
-  expect(model.requests.map(({ messages }) => messages.at(-1).content)).toEqual([
-    expect.stringContaining('worker ran out of memory'),
+  expect(model.requests.at(-1).messages.at(-1).content).toContain('worker ran out of memory');
+  const { occurrences } = await afterOccurrences(app, 'alert-restart', 2);
+  expect(occurrences.map(({ status, error }) => error?.code ?? status).sort()).toEqual([
+    'SUCCEEDED',
+    'resolved',
   ]);
 });
 

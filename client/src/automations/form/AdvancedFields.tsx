@@ -30,7 +30,9 @@ export function AdvancedFields(props: AdvancedProps): JSX.Element {
   return (
     <>
       <div class="columns">
-        <TextField label="Title" placeholder="From the workflow or prompt" {...bind(props, 'title')} />
+        <Show when={props.draft.what !== 'heartbeat'}>
+          <TextField label="Title" placeholder="From the workflow or prompt" {...bind(props, 'title')} />
+        </Show>
         <Show when={props.purpose !== 'defaults'}>
           <TextField
             label="Id"
@@ -106,6 +108,25 @@ export function AdvancedFields(props: AdvancedProps): JSX.Element {
           value={props.draft.skills}
           onChange={(skills) => props.set('skills', skills)}
         />
+      </Show>
+      <Show when={props.draft.what !== 'heartbeat'}>
+        <div class="columns">
+          <TextField
+            label="Expect a success within"
+            mono
+            placeholder="No expectation"
+            hint="Such as 26h. After that long with none, it is overdue."
+            {...bind(props, 'expectSuccessWithin')}
+          />
+          <TextField
+            label="Tell after this many failures in a row"
+            type="number"
+            min={1}
+            placeholder="1"
+            hint="Home shows the first at once."
+            {...bind(props, 'notifyAfterFailures')}
+          />
+        </div>
       </Show>
       <Checkbox
         label="Send its notices to the default channels"

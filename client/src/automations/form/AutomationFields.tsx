@@ -36,32 +36,34 @@ export function AutomationFields(props: AutomationFieldsProps): JSX.Element {
           editedId={props.saved?.id}
         />
       </Card>
-      <div class="columns">
-        <Card title="Context">
-          <Segmented
-            label="Context"
-            value={props.draft.context}
-            onChange={(context) => props.set('context', context)}
-            options={[
-              { value: 'INDEPENDENT', label: 'Independent' },
-              { value: 'GROWING', label: 'Growing' },
-            ]}
-          />
-          <span class="muted small">{CONTEXT_HINTS[props.draft.context]}</span>
-        </Card>
-        <Card title="Tool approval">
-          <Segmented
-            label="Tool approval"
-            value={props.draft.toolApproval}
-            onChange={(toolApproval) => props.set('toolApproval', toolApproval)}
-            options={[
-              { value: 'AUTO', label: 'Automatic' },
-              { value: 'ASK', label: 'Ask every time' },
-            ]}
-          />
-          <span class="muted small">{APPROVAL_HINTS[props.draft.toolApproval]}</span>
-        </Card>
-      </div>
+      <Show when={props.draft.what !== 'heartbeat'}>
+        <div class="columns">
+          <Card title="Context">
+            <Segmented
+              label="Context"
+              value={props.draft.context}
+              onChange={(context) => props.set('context', context)}
+              options={[
+                { value: 'INDEPENDENT', label: 'Independent' },
+                { value: 'GROWING', label: 'Growing' },
+              ]}
+            />
+            <span class="muted small">{CONTEXT_HINTS[props.draft.context]}</span>
+          </Card>
+          <Card title="Tool approval">
+            <Segmented
+              label="Tool approval"
+              value={props.draft.toolApproval}
+              onChange={(toolApproval) => props.set('toolApproval', toolApproval)}
+              options={[
+                { value: 'AUTO', label: 'Automatic' },
+                { value: 'ASK', label: 'Ask every time' },
+              ]}
+            />
+            <span class="muted small">{APPROVAL_HINTS[props.draft.toolApproval]}</span>
+          </Card>
+        </div>
+      </Show>
       <AdvancedCard {...props} purpose={props.saved ? 'edit' : 'new'} />
       <Show when={props.notRepeatable.length > 0 && props.draft.attempts !== '1'}>
         <Callout title="Some nodes are not retried">

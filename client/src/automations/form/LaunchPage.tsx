@@ -118,7 +118,10 @@ export default function LaunchPage(): JSX.Element {
             <Segmented
               label="Mode"
               value={mode()}
-              onChange={(next) => setParams({ mode: next }, { replace: true })}
+              onChange={(next) => {
+                if (draft.what === 'heartbeat') set('what', 'workflow');
+                setParams({ mode: next }, { replace: true });
+              }}
               options={[
                 { value: 'once', label: 'Run once', icon: Play },
                 { value: 'automate', label: 'Automate', icon: CalendarClock },

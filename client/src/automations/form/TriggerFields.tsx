@@ -19,11 +19,16 @@ export function TriggerFields(
     <>
       <Select
         label="Trigger"
+        disabled={props.draft.what === 'heartbeat'}
         options={TRIGGER_KINDS.map(({ kind, label }) => ({ value: kind, label }))}
         value={props.draft.kind}
         onChange={(kind) => props.set('kind', kind)}
       />
-      <Dynamic component={kindOf(props.draft).Fields} {...props} />
+      <Dynamic
+        component={kindOf(props.draft).Fields}
+        {...props}
+        isHeartbeat={props.draft.what === 'heartbeat'}
+      />
       <NextRuns {...props} />
     </>
   );

@@ -10,6 +10,7 @@ import type { WorkflowInputs } from '../workflow-inputs.ts';
 import { type Choices, optionsOf } from './choices.ts';
 import type { DraftProps } from './draft.ts';
 import { bind } from './parts.tsx';
+import { HeartbeatFields } from './HeartbeatFields.tsx';
 
 interface WhatFieldsProps extends DraftProps {
   choices: Choices;
@@ -25,17 +26,18 @@ export function WhatFields(props: WhatFieldsProps): JSX.Element {
         <Segmented
           label="What"
           value={props.draft.what}
-          onChange={(what) => props.set('what', what)}
+          onChange={(what) => props.set(what === 'heartbeat' ? { what, kind: 'WEBHOOK' } : { what })}
           options={[
             { value: 'workflow', label: 'A workflow' },
             { value: 'prompt', label: 'Only a prompt' },
+            ...(props.purpose === 'automate' ? [{ value: 'heartbeat' as const, label: 'A heartbeat' }] : []),
           ]}
         />
       </Show>
       <Show
         when={props.draft.what === 'workflow'}
         fallback={
-          <>
+          <Show when={props.draft.what === 'prompt'} fallback={<HeartbeatFields {...props} />}>
             <TextArea
               label="Prompt"
               rows={4}
@@ -53,7 +55,7 @@ export function WhatFields(props: WhatFieldsProps): JSX.Element {
               }
               {...bind(props, 'agentId')}
             />
-          </>
+          </Show>
         }
       >
         <Select

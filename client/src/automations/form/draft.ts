@@ -9,7 +9,7 @@ import { fieldsLike, given, numberOf } from './fields.ts';
 export type AutomationInput = VariablesOf<typeof Create>['input'];
 
 export interface Draft extends TriggerDraft {
-  what: 'workflow' | 'prompt';
+  what: 'workflow' | 'prompt' | 'heartbeat';
   workflowId: string;
   agentId: string;
   prompt: string;
@@ -23,6 +23,8 @@ export interface Draft extends TriggerDraft {
   maxRuns: string;
   stopAt: string;
   keepQuietFor: string;
+  expectSuccessWithin: string;
+  notifyAfterFailures: string;
   skills: string[];
   workspace: string;
   /** Null means the default channels. */
@@ -54,6 +56,8 @@ export function blankDraft(): Draft {
     maxRuns: '',
     stopAt: '',
     keepQuietFor: '',
+    expectSuccessWithin: '',
+    notifyAfterFailures: '',
     skills: [],
     workspace: '',
     channels: null,
@@ -65,7 +69,12 @@ export function blankDraft(): Draft {
 
 export function draftOf({ trigger, retry, ...rest }: Definition): Draft {
   const blank = blankDraft();
-  return { ...blank, ...fieldsLike(blank, { ...rest, ...retry }), ...triggerDraftOf(trigger.input) };
+  return {
+    ...blank,
+    what: rest.workflowId === null ? 'heartbeat' : 'workflow',
+    ...fieldsLike(blank, { ...rest, ...retry }),
+    ...triggerDraftOf(trigger.input),
+  };
 }
 
 /** A workflow's `automationDefaults` have the shape of an `AutomationInput`. */
@@ -89,23 +98,26 @@ export function timingOf(draft: Draft): AutomationInput {
 }
 
 export function inputOf(draft: Draft, inputs: unknown): AutomationInput {
-  const what =
-    draft.what === 'prompt'
-      ? { agentId: draft.agentId }
-      : { workflowId: draft.workflowId, workflowVersion: numberOf(draft.workflowVersion), inputs };
+  const what = {
+    prompt: { agentId: draft.agentId },
+    workflow: { workflowId: draft.workflowId, workflowVersion: numberOf(draft.workflowVersion), inputs },
+    heartbeat: { prompt: null },
+  }[draft.what];
   return {
-    ...what,
     ...timingOf(draft),
     id: given(draft.id),
     title: given(draft.title),
     folder: given(draft.folder) ?? null,
     prompt: given(draft.prompt) ?? null,
+    ...what,
     webhookSecret: draft.kind === 'WEBHOOK' ? given(draft.webhookSecret) : undefined,
     context: draft.context,
     toolApproval: draft.toolApproval,
     skills: [...draft.skills],
     workspace: given(draft.workspace) ?? null,
     keepQuietFor: given(draft.keepQuietFor) ?? null,
+    expectSuccessWithin: given(draft.expectSuccessWithin) ?? null,
+    notifyAfterFailures: numberOf(draft.notifyAfterFailures),
     channels: draft.channels && [...draft.channels],
     retry: { attempts: numberOf(draft.attempts), delay: given(draft.delay), maxDelay: given(draft.maxDelay) },
   };

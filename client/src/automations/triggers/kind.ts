@@ -15,6 +15,7 @@ export interface FieldsProps<Draft> {
   choices: Choices;
   /** Left out where no secret can be saved. */
   hasWebhookSecret?: boolean;
+  isHeartbeat?: boolean;
 }
 
 export interface TriggerKind<Draft = object> {

@@ -43,7 +43,9 @@ export const webhook = defineTriggerKind({
           </Show>
         </div>
       </Show>
-      <ArrivalFields {...props} alwaysQueues />
+      <Show when={!props.isHeartbeat}>
+        <ArrivalFields {...props} alwaysQueues />
+      </Show>
     </>
   ),
   inputOf: (draft) => ({ webhook: arrivalInputOf(draft) }),

@@ -23,7 +23,7 @@ export function LockClaim(props: { claim: ResultOf<typeof LockFields>['holder'] 
       {(claim) => (
         <span>
           <a href={`/runs/${claim().run?.id}?node=${encodeURIComponent(claim().path)}`}>
-            {claim().run?.name}
+            <u>{claim().run?.name}</u>
           </a>{' '}
           <span class="mono muted small">{claim().path}</span>{' '}
           <span class="muted small">

@@ -51,7 +51,7 @@ export default function LocksPage(): JSX.Element {
             label="Locks"
             rows={rows()}
             columns={[
-              { header: 'Lock', cell: (lock) => <strong class="mono prewrap">{lock.id}</strong> },
+              { header: 'Lock', cell: (lock) => <strong class="mono">{lock.id}</strong> },
               { header: 'Held by', cell: (lock) => <LockClaim claim={lock.holder} /> },
               {
                 header: 'Queue',

@@ -48,6 +48,13 @@ export function Outcome(props: OutcomeProps): JSX.Element {
           </Callout>
         )}
       </Show>
+      <Show when={props.run.resolvedAt}>
+        {(at) => (
+          <Callout tone="neutral">
+            Its cause went away <RelativeTime at={at()} />, so nothing new was started.
+          </Callout>
+        )}
+      </Show>
       <For each={otherCleanups()}>
         {({ path, error }) => (
           <Callout tone="danger" title="Cleanup did not finish" actions={showNode(path)}>

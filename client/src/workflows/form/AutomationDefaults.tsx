@@ -30,6 +30,8 @@ const ADVANCED = [
   'skills',
   'channels',
   'keepQuietFor',
+  'expectSuccessWithin',
+  'notifyAfterFailures',
 ];
 
 /** What the form for a new automation of this workflow starts with. */

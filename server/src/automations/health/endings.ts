@@ -22,7 +22,7 @@ export function withEnding(
   findings.push(successOf(automation, ended, ending));
   // A success of any key ends the silence.
   if (automation.overdueNoted)
-    findings.push({ ...subjectOf(automation.id, null), kind: 'mended', only: 'OVERDUE' });
+    findings.push({ ...subjectOf(automation.id, null), kind: 'mended', only: 'OVERDUE', cause: ended });
   return { ...automation, lastSuccessAt: now, expectingSince: now, overdueNoted: false };
 }
 
@@ -61,7 +61,13 @@ function failureOf(
     runId,
   } as const;
   const found = (servers?.failed.length ? servers.failed : [null]).map((server) => ({ ...failure, server }));
-  return { ...subjectOf(id, key), kind: 'failed', found, soundServers: servers?.succeeded ?? [] };
+  return {
+    ...subjectOf(id, key),
+    kind: 'failed',
+    cause: { occurrenceId, runId },
+    found,
+    soundServers: servers?.succeeded ?? [],
+  };
 }
 
 function successOf(
@@ -77,5 +83,5 @@ function successOf(
   // A schedule or a key is about the same things every time. Any other occurrence may be about other servers.
   const speaksForAll = key !== null || isScheduled(trigger);
   const soundServers = speaksForAll ? undefined : (servers?.succeeded ?? []);
-  return { ...subjectOf(id, key), kind: 'succeeded', found, soundServers };
+  return { ...subjectOf(id, key), kind: 'succeeded', cause: { occurrenceId, runId }, found, soundServers };
 }

@@ -1,16 +1,29 @@
-// Stores what findings make of each key's state.
+// Stores what findings make of each key's state, and gives what people are to be told of that.
 import type { Sql } from '../../platform/database.ts';
 import { recordsetOf } from '../text.ts';
 import { type Finding, type KeyState, type Subject, summaryOf, withFinding } from './key-state.ts';
+import type { Automation } from '../progress.ts';
+import { tell, type Telling } from './telling.ts';
 
 /** The caller holds the locks of their automations. */
-export async function recordFindings(tx: Sql, findings: Finding[], now: Date): Promise<void> {
-  if (findings.length === 0) return;
+export async function recordFindings(
+  tx: Sql,
+  findings: Finding[],
+  automations: Map<string, Automation>,
+  now: Date,
+): Promise<Pick<Telling, 'notices' | 'dismissed'>> {
+  const tellings: Telling[] = [];
+  if (findings.length === 0) return { notices: [], dismissed: [] };
   const stored = await readStates(tx, findings);
   const states = new Map(stored.map((state) => [nameOf(state), state]));
   for (const finding of findings) {
     const before = states.get(nameOf(finding)) ?? blank(finding);
-    states.set(nameOf(finding), withFinding(before, finding, now));
+    const state = withFinding(before, finding, now);
+    if (!isWorthKeeping(before) && !isWorthKeeping(state)) continue;
+    const { definition } = automations.get(finding.automationId) as Automation;
+    const telling = tell(state, finding, definition, +now);
+    tellings.push(telling);
+    states.set(nameOf(finding), { ...state, told: telling.told, tellAt: telling.tellAt });
   }
   const all = [...states.values()];
   const wasStored = new Set(stored.map(nameOf));
@@ -19,6 +32,10 @@ export async function recordFindings(tx: Sql, findings: Finding[], now: Date): P
     tx,
     all.filter((state) => !isWorthKeeping(state) && wasStored.has(nameOf(state))),
   );
+  return {
+    notices: tellings.flatMap(({ notices }) => notices),
+    dismissed: tellings.flatMap(({ dismissed }) => dismissed),
+  };
 }
 
 const nameOf = ({ automationId, fingerprint }: Subject) => `${automationId} ${fingerprint}`;

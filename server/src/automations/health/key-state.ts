@@ -41,8 +41,10 @@ export function subjectOf(automationId: string, key: string | null): Subject {
 
 export type Sighting = Omit<Trouble, 'since' | 'count'> & { since?: number };
 
-export type Finding = Subject &
-  (
+export type Finding = Subject & {
+  /** The run that showed it. */
+  cause?: Pick<Trouble, 'occurrenceId' | 'runId'>;
+} & (
     | { kind: 'failed'; found: Sighting[]; soundServers: string[] }
     /** `found` holds what it tolerated. It speaks for every server, unless `soundServers` names some. */
     | { kind: 'succeeded'; found: Sighting[]; soundServers?: string[] }

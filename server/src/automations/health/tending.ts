@@ -16,6 +16,7 @@ import type { Automation } from '../progress.ts';
 import { fingerprintOf } from '../text.ts';
 import { dismissTroubles } from './endings.ts';
 import { fingerprintOfProblem, OVERDUE_ID } from './reports.ts';
+import { unmuted } from '../recall.ts';
 
 export interface Command {
   commandId: string;
@@ -60,8 +61,8 @@ export function mute(deps: Deps, actor: Actor, request: Mute): Promise<Receipt<A
 
 /** It ends the mute as time would have, so people are then told what is still wrong. */
 export function unmute(deps: Deps, actor: Actor, request: Command): Promise<Receipt<Applied>> {
-  return tend(deps, actor, 'unmute', request, async ({ id }, { tx, now }) => {
-    await tx.query('UPDATE automation SET muted_until = $2 WHERE id = $1 AND muted_until > $2', [id, now]);
+  return tend(deps, actor, 'unmute', request, async ({ id }, { tx, notices }) => {
+    notices.push(...(await unmuted(tx, [id])));
     return { verb: 'unmuted' };
   });
 }

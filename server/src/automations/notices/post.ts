@@ -44,8 +44,9 @@ export async function postNotices(deps: Deps, tx: Sql, notices: NewNotice[], now
   }));
   const stored = await tx.query<{ id: number; key: string; muted: boolean; definition: string | null }>(
     `INSERT INTO notice (key, kind, title, body, automation_id, occurrence_id, run_id, wait_id, recall_at, servers,
-       incident, created_at)
-     SELECT *, $2::timestamptz FROM json_to_recordset($1::text::json) AS n(key text, kind notice_kind, title text,
+       incident, created_at, muted)
+     SELECT *, $2::timestamptz, EXISTS (SELECT FROM automation WHERE id = "automationId" AND muted_until > $2)
+     FROM json_to_recordset($1::text::json) AS n(key text, kind notice_kind, title text,
        body text, "automationId" text, "occurrenceId" text, "runId" text, "waitId" text, "recallAt" timestamptz,
        servers text[], incident text)
      ON CONFLICT (key) DO NOTHING

@@ -1,4 +1,4 @@
-// When people are told something, as pure functions.
+// The notices of messages and waits. Those of failures are in ../health/telling.ts.
 import { durationMs } from '../../platform/duration.ts';
 import type { Ending } from '../occurrences.ts';
 import type { Automation } from '../progress.ts';
@@ -36,39 +36,14 @@ export function waitNotice(automation: Automation, slot: Slot, wait: OpenWait, n
   };
 }
 
-/** What to tell people as the occurrence in progress ends for good, and which failures they then know of. */
-export function noticesOnEnd(
-  automation: Automation,
-  slot: Slot,
-  ending: Ending,
-  now: Date,
-): { notices: NewNotice[]; failuresTold: Automation['failuresTold'] } {
-  const { failuresTold, definition } = automation;
-  const { stopping, occurrenceId } = slot;
-  const subject = subjectOf(automation, slot);
-  const key = `end ${occurrenceId}`;
-  if (stopping || ending.status === 'CANCELLED') return { notices: [], failuresTold };
-
-  if (ending.status === 'FAILED') {
-    // Messages hold times and counts, so a failure is known by its kind and its top-level node.
-    const failure = `${ending.error?.code} ${/^[\w-]*/.exec(ending.failedPath ?? '')?.[0]}`;
-    const toldAt = failuresTold[failure];
-    if (toldAt !== undefined && +now - toldAt < RECALL_AFTER_MS) return { notices: [], failuresTold };
-    const title = `${definition.title} ${toldAt === undefined ? 'failed' : 'is still failing'}`;
-    return {
-      notices: [{ ...subject, key, kind: 'FAILURE', title, body: ending.error?.message ?? '' }],
-      failuresTold: { ...failuresTold, [failure]: +now },
-    };
-  }
-
-  const notices = (ending.requests ?? [])
+/** What the output of a success asks people to be told. */
+export function requestedNotices(automation: Automation, slot: Slot, ending: Ending): NewNotice[] {
+  if (slot.stopping || ending.status !== 'SUCCEEDED') return [];
+  return (ending.requests ?? [])
     .filter(({ plain }) => !(plain && ending.hasSpoken))
-    .map(({ title, body }) => messageNotice(subject, title || definition.title, body));
-  if (Object.keys(failuresTold).length > 0) {
-    const title = `${definition.title} has recovered`;
-    notices.unshift({ ...subject, key, kind: 'RECOVERY', title, body: 'Its latest occurrence succeeded.' });
-  }
-  return { notices, failuresTold: {} };
+    .map(({ title, body }) =>
+      messageNotice(subjectOf(automation, slot), title || automation.definition.title, body),
+    );
 }
 
 function subjectOf({ id }: Automation, { occurrenceId, runId }: Slot): Subject {

@@ -6,7 +6,8 @@ import { storableText } from '../../platform/json.ts';
 import { lockAutomation } from '../automation-rows.ts';
 import { Changes } from '../changes.ts';
 import { type Deps, timeNow } from '../deps.ts';
-import { type Arrival, MAX_QUEUED, receive, type Verdict } from '../intake.ts';
+import type { Arrival } from '../screening.ts';
+import { MAX_QUEUED, receive, type Verdict } from '../intake.ts';
 import { isSpent } from '../progress.ts';
 import { fingerprintOf } from '../text.ts';
 import { payloadOf } from './payload.ts';
@@ -25,11 +26,21 @@ export interface WebhookCall {
   body: Buffer;
 }
 
-export interface WebhookReply {
+interface Outcome {
   /** `duplicate` for a delivery that was sent before, and `ping` for a sender's check of the address. */
-  outcome: 'queued' | 'merged' | 'filtered' | 'duplicate' | 'ping';
+  outcome: Accepted['outcome'] | 'ping';
   occurrence: { id: string; number: number; status: string } | null;
+  error?: string;
 }
+
+/** With `splitBy`, it is that of the weightiest element, and `arrivals` has each one's. */
+export interface WebhookReply extends Outcome {
+  arrivals?: Outcome[];
+}
+
+type Accepted = Verdict | { outcome: 'duplicate'; occurrenceId: string };
+
+const BY_WEIGHT = ['duplicate', 'queued', 'merged', 'resolved', 'suppressed', 'filtered'] as const;
 
 /** Undefined for a wrong secret, and for an unknown id too, so that nobody can list the hooks. */
 export type VerifyWebhook = (call: WebhookCall) => Promise<{ receive(): Promise<WebhookReply> } | undefined>;
@@ -80,23 +91,46 @@ async function receiveCall(deps: Deps, call: WebhookCall, secret: string): Promi
     payload: await payloadOf(headers, call.body),
     lineage: [],
   };
-  const verdict = await deps.db.sqlTransaction((tx) => accept(deps, tx, call, arrival));
-  // Refused only now, so that the suppression is on record.
-  if (verdict.outcome === 'suppressed') {
-    throw verdict.reason === 'QUEUE_FULL'
-      ? new AppError('queue_full', `${MAX_QUEUED} occurrences are queued already. Send it again later.`, {
-          retryAfterSeconds: RETRY_FULL_QUEUE_SECONDS,
-        })
-      : new AppError('filter_error', `The trigger's filter failed on this body: ${verdict.detail}`, {
-          status: 422,
-        });
+  const { verdicts, isSplit, inactive } = await deps.db.sqlTransaction((tx) =>
+    accept(deps, tx, call, arrival),
+  );
+  // Refused only now, so that resolves have taken effect and suppressions are on record.
+  if (inactive) throw inactive;
+  if (verdicts.some(isQueueFull)) {
+    throw new AppError(
+      'queue_full',
+      `The queue holds at most ${MAX_QUEUED} occurrences. Send it again later.`,
+      {
+        retryAfterSeconds: RETRY_FULL_QUEUE_SECONDS,
+      },
+    );
   }
-  if (verdict.outcome === 'filtered') return { outcome: 'filtered', occurrence: null };
-  const occurrence = await deps.db.prisma.occurrence.findUnique({
-    where: { id: verdict.occurrenceId },
+  const occurrences = await deps.db.prisma.occurrence.findMany({
+    where: { id: { in: verdicts.flatMap((verdict) => occurrenceIdOf(verdict) ?? []) } },
     select: { id: true, number: true, status: true },
   });
-  return { outcome: verdict.outcome, occurrence };
+  const byId = new Map(occurrences.map((occurrence) => [occurrence.id, occurrence]));
+  const arrivals = verdicts.map((verdict): Outcome => ({
+    outcome: verdict.outcome,
+    occurrence: byId.get(occurrenceIdOf(verdict) ?? '') ?? null,
+    ...(verdict.outcome === 'suppressed' && { error: verdict.detail }),
+  }));
+  const [main = { outcome: 'filtered', occurrence: null }] = BY_WEIGHT.flatMap(
+    (weight) => arrivals.find(({ outcome }) => outcome === weight) ?? [],
+  );
+  if (main.outcome === 'suppressed')
+    throw new AppError('filter_error', `The trigger's filter failed on this body: ${main.error}`, {
+      status: 422,
+    });
+  return isSplit ? { ...main, arrivals } : main;
+}
+
+function occurrenceIdOf(verdict: Accepted): string | undefined {
+  return 'occurrenceId' in verdict ? verdict.occurrenceId : undefined;
+}
+
+function isQueueFull(verdict: Accepted): boolean {
+  return verdict.outcome === 'suppressed' && verdict.reason === 'QUEUE_FULL';
 }
 
 async function accept(
@@ -104,7 +138,7 @@ async function accept(
   tx: Sql,
   { automationId, headers }: WebhookCall,
   arrival: Arrival,
-): Promise<Verdict | { outcome: 'duplicate'; occurrenceId: string }> {
+): Promise<{ verdicts: Accepted[]; isSplit?: boolean; inactive?: AppError }> {
   const automation = await lockAutomation(tx, automationId);
   const deliveryId = deliveryIdIn(headers);
   const key = deliveryId && fingerprintOf(deliveryId);
@@ -114,26 +148,27 @@ async function accept(
         [automationId, key],
       )
     : [];
-  if (first) return { outcome: 'duplicate', ...first };
+  if (first) return { verdicts: [{ outcome: 'duplicate', ...first }] };
 
   const changes = new Changes(deps, tx, await timeNow(tx, deps.clock));
   const { trigger } = automation.definition;
   if (trigger.kind !== 'WEBHOOK')
     throw new AppError('not_a_webhook', 'This automation has another trigger now.', { status: 409 });
-  if (automation.state !== 'ACTIVE' || isSpent(automation, changes.now)) {
-    const state = automation.state === 'ACTIVE' ? 'completed' : automation.state.toLowerCase();
-    throw new AppError(`automation_${state}`, `The automation is ${state}, so nothing fires it.`, {
-      status: 409,
-    });
-  }
-  const verdict = await receive(changes, automation, trigger, arrival);
+  const verdicts = await receive(changes, automation, trigger, arrival);
   await changes.write();
-  if (key && 'occurrenceId' in verdict) {
+  const isAllResolves = verdicts.length > 0 && verdicts.every(({ outcome }) => outcome === 'resolved');
+  if (!isAllResolves && (automation.state !== 'ACTIVE' || isSpent(automation, changes.now))) {
+    const state = automation.state === 'ACTIVE' ? 'completed' : automation.state.toLowerCase();
+    const message = `The automation is ${state}, so nothing fires it.`;
+    return { verdicts, inactive: new AppError(`automation_${state}`, message, { status: 409 }) };
+  }
+  const occurrenceId = verdicts.map(occurrenceIdOf).find(Boolean);
+  if (key && occurrenceId && !verdicts.some(isQueueFull)) {
     await tx.query('INSERT INTO webhook_delivery (automation_id, key, occurrence_id) VALUES ($1, $2, $3)', [
       automationId,
       key,
-      verdict.occurrenceId,
+      occurrenceId,
     ]);
   }
-  return verdict;
+  return { verdicts, isSplit: Boolean(trigger.splitBy) };
 }

@@ -7,8 +7,9 @@ import { finishRun, openWaitsOf } from './follow.ts';
 import { assignedInputs, completeInputs, inputFieldsOf, type LaunchOptions } from './inputs.ts';
 import { STATUS_FIELDS, statusText } from './run-status.ts';
 import type { Session } from './session.ts';
-import { cadenceText, err, out, timeText } from './terminal.ts';
-import { answerOneOf, type AnswerOptions, describeWait, firstWithSurroundings } from './waits.ts';
+import { cadenceText, err, isInteractive, out, timeText } from './terminal.ts';
+import { answerOneOf, describeWait, firstWithSurroundings, type AnswerOptions, type Wait } from './waits.ts';
+import { usageError } from './exit-codes.ts';
 
 interface Automation {
   id: string;
@@ -21,12 +22,17 @@ interface Automation {
   nextRunAt: string | null;
   busy: boolean;
   waiting: boolean;
-  currentRunId: string | null;
+  currentRunIds: string[];
+  health: string;
+  worstProblem: { since: string; reason: string; key: string | null } | null;
+  mute: { until: string; reason: string } | null;
   lastOccurrence: Pick<Occurrence, 'status' | 'lastRun'> | null;
 }
 
 interface Occurrence {
   number: number;
+  key: string | null;
+  resolvedAt: string | null;
   status: string;
   prompt: string;
   answer: string | null;
@@ -35,7 +41,8 @@ interface Occurrence {
   lastRun: Standing | null;
 }
 
-const FIELDS = `id title folder workflowId state missed cadence trigger { at } nextRunAt busy waiting currentRunId
+const FIELDS = `id title folder workflowId state missed cadence trigger { at } nextRunAt busy waiting currentRunId currentRunIds
+  health worstProblem { since reason key } mute { until reason }
   lastOccurrence { status lastRun { ${STATUS_FIELDS} } }`;
 
 const CONTROLS = {
@@ -44,35 +51,43 @@ const CONTROLS = {
   stop: ['stopCurrentOccurrence', 'Stopped the current occurrence of'],
   archive: ['archiveAutomation', 'Archived'],
   restore: ['restoreAutomation', 'Restored and paused'],
+  unmute: ['unmuteAutomation', 'Unmuted'],
+  clear: ['clearAutomationProblems', 'Cleared the problems of'],
 } as const;
 
 export type Control = keyof typeof CONTROLS;
 
-function statusOf({ status, lastRun }: Pick<Occurrence, 'status' | 'lastRun'>): string {
-  return statusText(out, { ...lastRun, status });
+function statusOf({ lastRun, ...own }: Pick<Occurrence, 'status' | 'lastRun'>): string {
+  return statusText(out, { ...lastRun, ...own });
 }
 
 export async function listAutomations(
   { api, show }: Session,
-  { archived, search }: { archived?: boolean; search?: string },
+  { archived, unhealthy, search }: { archived?: boolean; unhealthy?: boolean; search?: string },
 ): Promise<void> {
   const automations = await api.list<Automation>(
-    `query ($first: Int, $after: String, $states: [AutomationState!], $search: String) {
-      page: automations(first: $first, after: $after, states: $states, search: $search) { nodes { ${FIELDS} } ${PAGE_INFO} }
+    `query ($first: Int, $after: String, $states: [AutomationState!], $search: String, $health: [Health!]) {
+      page: automations(first: $first, after: $after, states: $states, search: $search, health: $health) { nodes { ${FIELDS} } ${PAGE_INFO} }
     }`,
-    { search, states: archived ? ['ARCHIVED'] : ['ACTIVE', 'PAUSED', 'COMPLETED'] },
+    {
+      search,
+      health: unhealthy ? ['DEGRADED', 'FAILING', 'OVERDUE', 'CANNOT_START'] : undefined,
+      states: archived ? ['ARCHIVED'] : ['ACTIVE', 'PAUSED', 'COMPLETED'],
+    },
   );
   show(automations, () => {
+    if (automations.length === 0 && unhealthy) return err.line('No automation is unhealthy.');
     if (automations.length === 0 && search) return err.line(`No automation matches "${search}".`);
     if (automations.length === 0)
       return err.line(`No automations. Make one with \`${watchbillCommand()} schedule\`.`);
     out.table(
-      ['id', 'title', 'when', 'state', 'next run', 'last result'],
+      ['id', 'title', 'when', 'state', 'health', 'next run', 'last result'],
       automations.map((automation) => [
         automation.id,
         automation.title,
         cadenceText(automation),
         stateOf(automation),
+        healthOf(automation),
         timeText(automation.nextRunAt),
         automation.lastOccurrence ? statusOf(automation.lastOccurrence) : '-',
       ]),
@@ -90,7 +105,7 @@ export async function openAutomation(
       api,
       id,
       `occurrences(first: ${limit}) {
-        nodes { number status prompt ${answer} lastRunId lastRun { ${STATUS_FIELDS} } error { code message } }
+        nodes { number key resolvedAt status prompt ${answer} lastRunId lastRun { ${STATUS_FIELDS} } error { code message } }
       }`,
     );
   const { occurrences: page, ...automation } = await read('answer').catch((error: unknown) => {
@@ -98,17 +113,23 @@ export async function openAutomation(
     err.line('The answers pass 32 MB together, so each is cut short. `watchbill runs open` shows one whole.');
     return read('answer(maxLength: 10000)');
   });
-  const waits = automation.currentRunId
-    ? await firstWithSurroundings(api, await openWaitsOf(api, automation.currentRunId))
-    : [];
+  const waits = await firstWithSurroundings(api, await waitsOf(api, automation));
   show({ ...automation, occurrences: page.nodes, waits }, () => {
     const next = automation.nextRunAt ? `, next at ${timeText(automation.nextRunAt)}` : '';
     out.line(
       `${out.paint('bold', automation.title)}: ${cadenceText(automation)}, ${stateOf(automation)}${next}`,
     );
+    const { worstProblem: problem, mute } = automation;
+    if (problem)
+      out.line(
+        `${healthOf(automation)} since ${timeText(problem.since)}: ${problem.key ? `${problem.key}: ` : ''}${problem.reason}`,
+      );
+    if (mute) out.line(`Muted until ${timeText(mute.until)}: ${mute.reason}`);
     for (const occurrence of page.nodes.toReversed()) {
-      const { number, prompt, answer, error, lastRunId } = occurrence;
-      out.line(`\n#${number} ${statusOf(occurrence)} ${out.paint('dim', lastRunId ?? '')}`);
+      const { number, key, prompt, answer, error, lastRunId } = occurrence;
+      out.line(
+        `\n#${number} ${key ? `${key} ` : ''}${statusOf(occurrence)} ${out.paint('dim', lastRunId ?? '')}`,
+      );
       out.line(out.paint('dim', prompt.trimEnd().replaceAll(/^/gm, '> ')));
       if (answer || error) out.line(answer || error?.message);
     }
@@ -117,9 +138,43 @@ export async function openAutomation(
   });
 }
 
-export async function answerAutomation(session: Session, id: string, options: AnswerOptions): Promise<void> {
-  const { currentRunId } = await readAutomation(session.api, id);
-  await answerOneOf(session, currentRunId ? await openWaitsOf(session.api, currentRunId) : [], options);
+export async function answerAutomation(
+  session: Session,
+  id: string,
+  { key, ...options }: AnswerOptions & { key?: string },
+): Promise<void> {
+  const { api } = session;
+  const automation = await readAutomation<{ occurrences: { nodes: Occurrence[] } }>(
+    api,
+    id,
+    key === undefined ? '' : 'occurrences(first: 500) { nodes { key lastRunId } }',
+  );
+  const ofKey = (runId: string) =>
+    key === undefined || automation.occurrences.nodes.some((it) => it.key === key && it.lastRunId === runId);
+  const currentRunIds = automation.currentRunIds.filter(ofKey);
+  if (currentRunIds.length > 1 && !isInteractive)
+    throw usageError(`${currentRunIds.length} of its keys are in progress. Choose one with --key.`);
+  await answerOneOf(session, await waitsOf(api, { currentRunIds }), options);
+}
+
+async function waitsOf(api: Api, { currentRunIds }: Pick<Automation, 'currentRunIds'>): Promise<Wait[]> {
+  return (await Promise.all(currentRunIds.map((runId) => openWaitsOf(api, runId)))).flat();
+}
+
+export async function muteAutomation(
+  { api, show }: Session,
+  id: string,
+  duration: string,
+  { reason }: { reason: string },
+): Promise<void> {
+  const { receipt } = await api.command<{ receipt: { automation: Automation } }>(
+    `mutation ($commandId: ID!, $id: ID!, $duration: String!, $reason: String!) {
+      receipt: muteAutomation(commandId: $commandId, id: $id, duration: $duration, reason: $reason) { automation { ${FIELDS} } }
+    }`,
+    { id, duration, reason },
+  );
+  const { title, mute } = receipt.automation;
+  show(receipt.automation, () => out.line(`Muted ${title} until ${timeText(mute?.until ?? null)}.`));
 }
 
 export async function controlAutomation({ api, show }: Session, control: Control, id: string): Promise<void> {
@@ -172,4 +227,9 @@ function stateOf({ state, waiting, busy, missed }: Automation): string {
   if (waiting) return out.paint('yellow', 'waiting for you');
   if (missed) return out.paint('yellow', state === 'COMPLETED' ? 'missed' : `${state.toLowerCase()}, missed`);
   return busy ? `${state.toLowerCase()}, running` : state.toLowerCase();
+}
+
+function healthOf({ health, mute }: Automation): string {
+  const words = health.toLowerCase().replace('_', ' ') + (mute ? ', muted' : '');
+  return health === 'OK' ? words : out.paint(health === 'DEGRADED' ? 'yellow' : 'red', words);
 }

@@ -29,6 +29,8 @@ const CONTROLS: Record<Control, string> = {
   stop: 'cancel the run in progress, or its pending retry',
   archive: 'start no more runs, and keep the history',
   restore: 'bring an archived automation back, paused',
+  unmute: 'end its mute, and tell its channels what is still wrong',
+  clear: 'forget failures that nothing will mend, such as those of a retired host',
 };
 
 /** Adds the commands that are clients of the GraphQL API. */
@@ -150,6 +152,11 @@ async function addScheduleCommand(program: Command, words: string[]): Promise<vo
       )
       .addOption(choiceOption('--approval <policy>', 'whether tool calls wait for a person', ['auto', 'ask']))
       .option('--keep-quiet <duration>', 'delete its quiet successes after this time, such as 7d')
+      .option(
+        '--expect <duration>',
+        'it is overdue after this long with no success; with only --webhook, a heartbeat',
+      )
+      .option('--notify-after <count>', 'tell of failure only after this many in a row', countUpTo(1000))
       .option('--id <id>', 'its id (default: made from the title)')
       .option('--title <title>', 'its title'),
     async () => (await import('./schedule.ts')).schedule,
@@ -163,7 +170,8 @@ function addAutomationCommands(group: Command): void {
     group
       .command('list', { isDefault: true })
       .description('list the automations')
-      .option('--archived', 'list the archived ones'),
+      .option('--archived', 'list the archived ones')
+      .option('--unhealthy', 'list only those that need looking at'),
     async () => (await automations()).listAutomations,
   );
   asClient(
@@ -174,7 +182,12 @@ function addAutomationCommands(group: Command): void {
     async () => (await automations()).openAutomation,
   );
   asClient(
-    withAnswerOptions(group.command('answer <id>').description('answer a wait of its current run')),
+    withAnswerOptions(
+      group
+        .command('answer <id>')
+        .description('answer one of its waits')
+        .option('--key <key>', 'which key, when several are in progress'),
+    ),
     async () => (await automations()).answerAutomation,
   );
   asClient(
@@ -186,6 +199,13 @@ function addAutomationCommands(group: Command): void {
       .command('keep-quiet <id> <duration>')
       .description('delete its quiet successes after a time such as 7d; all keeps them like the rest'),
     async () => (await storage()).keepQuiet,
+  );
+  asClient(
+    group
+      .command('mute <id> <duration>')
+      .description('keep its notices from its channels for a time, such as 4h')
+      .requiredOption('--reason <text>', 'why, for whoever is on call next'),
+    async () => (await automations()).muteAutomation,
   );
   for (const [control, description] of Object.entries(CONTROLS)) {
     asClient(group.command(`${control} <id>`).description(description), async () => {

@@ -15,6 +15,8 @@ interface ScheduleOptions extends Record<string, unknown> {
   context?: string;
   approval?: string;
   keepQuiet?: string;
+  expect?: string;
+  notifyAfter?: number;
   id?: string;
   title?: string;
 }
@@ -26,18 +28,22 @@ export async function schedule(
   options: ScheduleOptions,
 ): Promise<void> {
   const given = triggerIn(options);
-  const what = await chooseWhat(api, task, options);
+  const isHeartbeat = Boolean(given?.webhook && options.expect && !task && !options.workflow);
+  const what = isHeartbeat ? {} : await chooseWhat(api, task, options);
+  const asks = isInteractive && !isHeartbeat;
   const trigger = given ?? (await askTrigger(api, options));
   const webhookSecret = trigger.webhook ? randomBytes(24).toString('hex') : undefined;
   const input = {
     id: options.id,
     title: options.title,
     keepQuietFor: options.keepQuiet,
+    expectSuccessWithin: options.expect,
+    notifyAfterFailures: options.notifyAfter,
     ...what,
     trigger,
     webhookSecret,
-    context: options.context?.toUpperCase() ?? (isInteractive ? await askContext() : undefined),
-    toolApproval: options.approval?.toUpperCase() ?? (isInteractive ? await askApproval() : undefined),
+    context: options.context?.toUpperCase() ?? (asks ? await askContext() : undefined),
+    toolApproval: options.approval?.toUpperCase() ?? (asks ? await askApproval() : undefined),
   };
   const { receipt } = await api.command<{
     receipt: { automation: { id: string; title: string; cadence: string; nextRunAt: string | null } };

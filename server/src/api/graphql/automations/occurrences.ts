@@ -34,6 +34,13 @@ export const OccurrenceType = builder.prismaObject('Occurrence', {
     merged: t.exposeInt('merged', {
       description: 'How many repeats with its `dedupeKey` were merged into it.',
     }),
+    key: t.exposeString('key', { nullable: true, description: 'The `dedupeKey` as it rendered.' }),
+    resolvedAt: t.expose('resolvedAt', {
+      type: 'DateTime',
+      nullable: true,
+      description:
+        'When an arrival met `resolveWhen` for its key. If that cut it short, it is CANCELLED with the code `resolved`.',
+    }),
     cause: t.exposeString('cause', { description: 'One line naming the trigger.' }),
     instruction: t.exposeString('instruction', { nullable: true }),
     prompt: t.string({
