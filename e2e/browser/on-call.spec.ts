@@ -67,7 +67,7 @@ test('a heartbeat is made in the form, goes overdue by itself, and can be edited
   await checkPage(page, 'on-call-heartbeat');
   await button(page, 'Create automation').click();
   await expect(page.getByText('It has had no success for more than 1s.').first()).toBeVisible();
-  await page.goto('/automations/cron-on-db-1/edit');
+  await page.getByRole('link', { name: 'Edit' }).click();
   await field(page, 'Expect a call within').fill('26h');
   await button(page, 'Save').click();
   await expect(page.getByRole('heading', { name: 'Cron on db-1' })).toBeVisible();
