@@ -290,12 +290,17 @@ test("the manual's commands and options all exist", async () => {
   const { Command } = await import('commander');
   const { registerClientCommands } = await import('../../server/src/cli/client/commands.ts');
   const program = new Command('watchbill');
-  await registerClientCommands(program, ['schedule']);
+  await registerClientCommands(program, ['completion']);
   const leaves = program.commands.flatMap((command) =>
     command.commands.length > 0 ? command.commands : [command],
   );
   const flags = new Set(leaves.flatMap(({ options }) => options.map(({ long }) => long)));
   expect(new Set(manual.match(/(?<![\w-])--[a-z][a-z-]+/g))).toEqual(flags);
-  for (const leaf of leaves)
+  const { KINDS } = await import('../../server/src/resources/kinds/registry.ts');
+  const isOfEveryKind = (leaf) =>
+    ['list', 'show', 'set', 'delete'].includes(leaf.name()) &&
+    KINDS.some(({ name }) => leaf.parent.name().startsWith(name));
+  for (const { name } of KINDS) expect(manual).toContain(`\`${name}\``);
+  for (const leaf of leaves.filter((each) => !isOfEveryKind(each)))
     expect(manual).toContain(`\`${leaf.parent === program ? '' : `${leaf.parent.name()} `}${leaf.name()}`);
 });

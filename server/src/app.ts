@@ -22,6 +22,7 @@ import { createSignOn } from './sign-on/sign-on.ts';
 import { createSsh } from './ssh/ssh.ts';
 import { openKeyring } from './vault/keyring.ts';
 import { createVault } from './vault/vault.ts';
+import { createResources } from './resources/resources.ts';
 
 export interface App extends Services {
   /** Makes this process a worker: at once, or when the hold after a restore is released. */
@@ -91,16 +92,18 @@ async function wire(platform: Platform): Promise<Services> {
     earlierTurns: (occurrenceId) => automations.earlierTurns(occurrenceId),
   });
   const automations = await createAutomations({ ...belowRuns, runs });
-  const copilot = await createCopilot({ ...belowRuns, runs, automations });
+  const resources = createResources({ ...belowRuns, runs, automations });
+  const copilot = await createCopilot({ ...belowRuns, runs, automations, resources });
   const signOn = createSignOn({ ...base, agents });
 
   tools.add(...agents.tools, ...createScriptTools(belowRuns), ...automations.tools);
   listeners.push(automations.runListener, copilot.runListener);
-  await automations.firstBoot();
+  await resources.firstBoot();
   return {
     ...belowRuns,
     runs,
     automations,
+    resources,
     copilot,
     health: createHealth({ ...platform, runs, automations }, [...restoreChecks(platform), ...signOn.checks]),
     signOn,

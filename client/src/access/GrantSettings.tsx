@@ -19,6 +19,9 @@ import { Select } from '../ui/Field.tsx';
 import { createMutation } from '../graphql/mutation.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { confirm } from '../ui/confirm.tsx';
+import { idOfGrant } from '../../../server/src/resources/layout.ts';
+import { ManagedFrom } from '../editing/ManagedNotice.tsx';
+import { query } from '../graphql/client.ts';
 
 const Grants = graphql(`
   query Grants($first: Int, $after: String, $folder: String, $vault: String) {
@@ -82,8 +85,16 @@ export default function GrantSettings(): JSX.Element {
   const [isAdding, setAdding] = createSignal(false);
 
   async function withdraw(grant: Grant): Promise<void> {
+    const { resource } = await query(ManagedFrom, {
+      kind: 'grant',
+      id: idOfGrant({ ...grant, personId: grant.person?.email }),
+    });
+    const comesBack = resource?.managedFrom
+      ? ` The next apply brings it back, unless you remove ${resource.managedFrom.path} too.`
+      : '';
     const message =
-      'It ends at once. What they saved by right of it stops running, until someone who may saves it again.';
+      'It ends at once. What they saved by right of it stops running, until someone who may saves it again.' +
+      comesBack;
     if (
       await confirm({
         title: `Withdraw this grant from ${holderOf(grant)}?`,

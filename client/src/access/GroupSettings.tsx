@@ -113,6 +113,7 @@ function GroupDialog(props: { group?: Group; onClose: () => void }): JSX.Element
     group?.memberships.flatMap((each) => (each.fromProvider === fromProvider ? each.person.id : [])) ?? [];
   const edit = createEditForm({
     row: props.group,
+    resource: { kind: 'group', id: props.group?.name },
     formOf: (group) => ({ name: group?.name ?? '', members: idsIn(group, false) }),
     reread: async ({ name }) =>
       (await query(OneGroup, { name: name.trim() })).groups.nodes.find(

@@ -121,6 +121,7 @@ export function AgentDrawer(props: { agent?: Agent; onClose: () => void }): JSX.
   });
   const edit = createEditForm({
     row: props.agent,
+    resource: { kind: 'agent', id: props.agent?.id },
     formOf,
     reread: async ({ id }) => (await query(OneAgent, { id })).agent,
     mutation: SaveAgent,

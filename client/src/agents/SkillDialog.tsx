@@ -44,6 +44,7 @@ const SaveSkill = graphql(`
 export function SkillDialog(props: { skill?: Skill; onClose: () => void }): JSX.Element {
   const edit = createEditForm({
     row: props.skill,
+    resource: { kind: 'skill', id: props.skill?.id },
     formOf: (skill) => ({
       id: skill?.id ?? '',
       name: skill?.name ?? '',

@@ -21,6 +21,7 @@ import { AutomationSummary, cadenceInOwnZone, SUMMARY_TOPICS } from './summary.t
 import { SuppressedTab } from './SuppressedTab.tsx';
 import { WorkspaceTab } from './WorkspaceTab.tsx';
 import { kindOf } from './triggers/kinds.ts';
+import { ManagedNotice } from '../editing/ManagedNotice.tsx';
 
 const AutomationQuery = graphql(
   `
@@ -90,6 +91,7 @@ export default function AutomationPage(): JSX.Element {
                 }
                 actions={<Controls automation={automation()} />}
               />
+              <ManagedNotice kind="automation" id={automation().id} />
               <Show when={automation().missed && automation().state !== 'ARCHIVED'}>
                 <Callout tone="warning" title="It has not run at its time, and no run is planned">
                   That time passed while it was paused, or lies beyond one of its limits. Use Run now, or edit

@@ -19,6 +19,8 @@ import { UNHEALTHY } from './health/fragments.ts';
 import { NewAutomationButton } from './NewAutomationButton.tsx';
 import { NewBadge, NextRun, StateBadges } from './StateBadges.tsx';
 import { AutomationList, cadenceInOwnZone, type Summary, SUMMARY_TOPICS, UNARCHIVED } from './summary.ts';
+import { can } from '../graphql/viewer.ts';
+import { Button } from '../ui/Button.tsx';
 
 const COLUMNS: Column<Summary>[] = [
   {
@@ -113,7 +115,14 @@ export default function AutomationsPage(): JSX.Element {
       <PageHeader
         title="Automations"
         description="They run by themselves, and speak only when they need you."
-        actions={newButton()}
+        actions={
+          <>
+            <Show when={can('AUTHOR')}>
+              <Button href="/import/crontab">Import a crontab</Button>
+            </Show>
+            {newButton()}
+          </>
+        }
       />
       <div class="row wrap">
         <SearchField

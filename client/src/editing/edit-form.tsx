@@ -10,6 +10,7 @@ import { sentenceCase } from '../ui/format.ts';
 import { Callout } from '../ui/States.tsx';
 import { ConflictNotice, DeletedNotice } from './ConflictNotice.tsx';
 import { merge } from './merge.ts';
+import { ManagedNotice, type ResourceName } from './ManagedNotice.tsx';
 
 interface EditFormOptions<Row, Form, Data, Variables> {
   /** What the form opens on. Left out for something new. */
@@ -26,6 +27,8 @@ interface EditFormOptions<Row, Form, Data, Variables> {
   writeOnly?: string[];
   /** There is only one, as of a setting, so one that someone else has made meanwhile is the same thing. */
   isSingle?: boolean;
+  /** For something that files can manage. */
+  resource?: ResourceName;
 }
 
 export interface EditForm<Form, Data, Variables> {
@@ -149,36 +152,39 @@ export function createEditForm<
       return saving.error;
     },
     Notice: () => (
-      <Switch>
-        <Match when={rival()} keyed>
-          {(theirs) => (
-            <ConflictNotice
-              title={
-                replyWasLost
-                  ? 'This was saved meanwhile, perhaps by your own last try'
-                  : 'Someone saved this while you were editing'
-              }
-              base={base().form}
-              mine={form}
-              theirs={theirs.form}
-              asText={asText}
-              unseen={
-                looksUnchanged(theirs.form)
-                  ? 'They changed only what this form cannot show, such as a stored secret.'
-                  : undefined
-              }
-              overlaps={looksUnchanged(theirs.form) && typesSecret()}
-              onSettle={(content) => goOn(theirs, content, 'settled')}
-            />
-          )}
-        </Match>
-        <Match when={note() === 'deleted'}>
-          <DeletedNotice />
-        </Match>
-        <Match when={note() === 'settled' && dirty()}>
-          <Callout>Not saved yet. Check the form, then save again.</Callout>
-        </Match>
-      </Switch>
+      <>
+        {options.resource && <ManagedNotice {...options.resource} />}
+        <Switch>
+          <Match when={rival()} keyed>
+            {(theirs) => (
+              <ConflictNotice
+                title={
+                  replyWasLost
+                    ? 'This was saved meanwhile, perhaps by your own last try'
+                    : 'Someone saved this while you were editing'
+                }
+                base={base().form}
+                mine={form}
+                theirs={theirs.form}
+                asText={asText}
+                unseen={
+                  looksUnchanged(theirs.form)
+                    ? 'They changed only what this form cannot show, such as a stored secret.'
+                    : undefined
+                }
+                overlaps={looksUnchanged(theirs.form) && typesSecret()}
+                onSettle={(content) => goOn(theirs, content, 'settled')}
+              />
+            )}
+          </Match>
+          <Match when={note() === 'deleted'}>
+            <DeletedNotice />
+          </Match>
+          <Match when={note() === 'settled' && dirty()}>
+            <Callout>Not saved yet. Check the form, then save again.</Callout>
+          </Match>
+        </Switch>
+      </>
     ),
   };
 }

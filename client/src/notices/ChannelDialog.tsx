@@ -69,6 +69,7 @@ export function ChannelDialog(props: ChannelDialogProps): JSX.Element {
     props.forms.find((form) => form.kind === kind)?.fields.find((field) => field.name === name);
   const edit = createEditForm({
     row: props.channel,
+    resource: { kind: 'channel', id: props.channel?.id },
     formOf: (channel) => ({
       id: channel?.id ?? '',
       kind: channel?.kind ?? (props.forms[0] as ChannelForm).kind,

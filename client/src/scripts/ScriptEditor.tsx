@@ -19,6 +19,7 @@ import { ScriptHistory } from './ScriptHistory.tsx';
 import styles from './scripts.module.css';
 import { ScriptSource } from './ScriptSource.tsx';
 import { createAccess } from '../graphql/access.ts';
+import { ManagedNotice } from '../editing/ManagedNotice.tsx';
 
 export function ScriptEditor(props: { draft: Draft<ScriptContent> }): JSX.Element {
   const { draft } = props;
@@ -84,6 +85,7 @@ export function ScriptEditor(props: { draft: Draft<ScriptContent> }): JSX.Elemen
           </>
         }
       />
+      <ManagedNotice kind="script" id={id()} />
       <DraftNotices draft={draft} />
       <div class={styles.split}>
         <div class={`card ${styles.pane}`}>

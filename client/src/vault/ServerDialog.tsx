@@ -77,6 +77,7 @@ export function ServerDialog(props: ServerDialogProps): JSX.Element {
   const existing = props.server;
   const edit = createEditForm({
     row: existing,
+    resource: { kind: 'server', id: existing ? `${existing.vault}/${existing.name}` : undefined },
     formOf: (saved) => ({
       vault: saved?.vault ?? view.vault ?? DEFAULT_VAULT,
       name: saved?.name ?? '',

@@ -97,6 +97,7 @@ function VariableDialog(props: {
 }): JSX.Element {
   const edit = createEditForm({
     row: props.row,
+    resource: { kind: 'variable', id: props.row ? `${props.row.vault}/${props.row.name}` : undefined },
     formOf: (saved) => ({
       vault: saved?.vault ?? props.vault ?? DEFAULT_VAULT,
       name: saved?.name ?? '',

@@ -30,7 +30,7 @@ import type { ToolRegistry } from './tool.ts';
 const DEFAULT_AGENT = 'default';
 const MAX_TOOLS = 128;
 
-const agentInput = z.object({
+export const agentInput = z.object({
   id: idField,
   name: lineField.nullish(),
   systemPrompt: proseField.nullish(),

@@ -69,15 +69,19 @@ export async function createAgents(
     allowList,
     http,
     email,
-    tools: [
-      setTool,
-      sleepTool,
-      failTool,
-      createHttpRequestTool(http),
-      createSendEmailTool(email),
-      hostStatsTool,
-      askUserTool,
-    ],
+    tools: generalTools(http, email),
     close: http.close,
   };
+}
+
+export function generalTools(http: OutgoingHttp, email: Email): Tool[] {
+  return [
+    setTool,
+    sleepTool,
+    failTool,
+    createHttpRequestTool(http),
+    createSendEmailTool(email),
+    hostStatsTool,
+    askUserTool,
+  ];
 }

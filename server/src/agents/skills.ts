@@ -15,7 +15,7 @@ import { parseOrRefuse } from '../platform/parse.ts';
 import type { Platform } from '../platform/platform.ts';
 import { idField, lineField, namesField, proseField } from './fields.ts';
 
-const skillInput = z.object({
+export const skillInput = z.object({
   id: idField,
   name: lineField.nullish(),
   instructions: proseField,

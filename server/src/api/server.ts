@@ -14,7 +14,7 @@ import { createRevocations } from './revocations.ts';
 import { createRouter, type Handler } from './router.ts';
 import { automationRoutes } from './routes/automations.ts';
 import { healthRoute } from './routes/health.ts';
-import { workflowSchemaRoute } from './routes/library.ts';
+import { resourceSchemaRoutes, workflowSchemaRoute } from './routes/library.ts';
 import { mcpRoutes } from './routes/mcp.ts';
 import { runRoutes } from './routes/runs.ts';
 import { signOnRoutes } from './routes/sign-on.ts';
@@ -55,6 +55,7 @@ export async function startApiServer(services: Services): Promise<ApiServer> {
     metrics.route,
     playgroundRoute(),
     workflowSchemaRoute,
+    ...resourceSchemaRoutes,
     ...runRoutes,
     ...automationRoutes,
     ...mcpRoutes,

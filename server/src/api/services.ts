@@ -13,6 +13,7 @@ import type { SignOn } from '../sign-on/sign-on.ts';
 import type { Ssh } from '../ssh/ssh.ts';
 import type { Keyring } from '../vault/keyring.ts';
 import type { Vault } from '../vault/vault.ts';
+import type { Resources } from '../resources/resources.ts';
 
 /** The wired parts, as the API is handed them. */
 export interface Services extends Platform {
@@ -26,6 +27,7 @@ export interface Services extends Platform {
   library: Library;
   runs: Runs;
   automations: Automations;
+  resources: Resources;
   copilot: Copilot;
   health: Health;
   holds: Holds;

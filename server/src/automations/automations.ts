@@ -13,10 +13,19 @@ import type { RunListener } from '../runs/run-request.ts';
 import { admitDue, createAdmission, scheduleLag } from './admission.ts';
 import { type CheckedAutomation, checkNew, type CheckOptions } from './checking.ts';
 import { followClockStep } from './clock-steps.ts';
-import { type Applied, type Control, control } from './controls.ts';
+import { control, controlIn, type Applied, type Control } from './controls.ts';
 import type { AutomationsDeps, Delivery, Deps } from './deps.ts';
-import { createAutomation, type Edit, type Revision, insertAutomation, reviseAutomation } from './editing.ts';
-import { firstBoot } from './first-boot.ts';
+import {
+  createAutomation,
+  insertAutomation,
+  prepareRevision,
+  reviseAutomation,
+  storeRevision,
+  type Edit,
+  type Revision,
+  type Update,
+} from './editing.ts';
+
 import { type AutomationHealth, createHealth } from './health/health.ts';
 import { type Cancelling, cancelHeld, type HeldWork, readHeldWork } from './held-work.ts';
 import { readTurns, type Turn, turnsBefore, turnsWithinBudget } from './history.ts';
@@ -58,13 +67,15 @@ export interface Automations {
 
   /** Checks a new automation against `automationInputSchema` and the store, and writes nothing. */
   check(actor: Actor, input: unknown, options?: CheckOptions): Promise<CheckedAutomation>;
-  /** Creates a checked automation in the caller's transaction. */
+  /** These three work in the caller's transaction, and see what it has saved. */
   insert(
     tx: Store,
     actor: Actor,
-    checked: CheckedAutomation,
-    options?: { paused?: boolean },
-  ): Promise<string>;
+    input: unknown,
+    options: { paused: boolean; webhookSecret?: string },
+  ): Promise<unknown>;
+  update(tx: Store, actor: Actor, edit: Update): Promise<void>;
+  controlIn(tx: Store, actor: Actor, id: string, name: Control): Promise<void>;
 
   /** The finished occurrences numbered `upTo` or lower, newest first. */
   turns(automationId: string, upTo: number, limit: number): Promise<Turn[]>;
@@ -98,8 +109,6 @@ export interface Automations {
 
   /** Does one pass of what workers do as time goes by. A test that moves the clock need not wait for them. */
   catchUp(): Promise<void>;
-  /** Fills a new store from `--config`, or with the starter. The root calls it once all parts are wired. */
-  firstBoot(): Promise<void>;
   runListener: RunListener;
   tools: Tool[];
   background: Background[];
@@ -125,7 +134,11 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     verifyWebhook: createWebhookVerifier(deps),
     deleteFile: (actor, automationId, path) => deleteWorkspaceFile(deps, actor, automationId, path),
     check: (actor, input, options) => checkNew(deps, actor, input, options),
-    insert: (tx, actor, checked, options) => insertAutomation(deps, tx, actor, checked, options),
+    insert: async (tx, actor, input, options) =>
+      insertAutomation(deps, tx, actor, await checkNew(deps, actor, input, { store: tx }), options),
+    update: async (tx, actor, edit) =>
+      storeRevision(deps, tx, actor, edit, await prepareRevision(deps, tx, actor, edit)),
+    controlIn: (tx, actor, id, name) => controlIn(deps, tx, actor, id, name),
     payloadOf: longColumn(db, 'occurrence', 'payload'),
     turns: (automationId, upTo, limit) => readTurns(db, automationId, upTo, limit),
     turnsWithinBudget: (automationId, upTo) => turnsWithinBudget(db, automationId, upTo),
@@ -161,10 +174,10 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
       await wakeDueChannels(deps);
       await deleteQuietSuccesses(deps);
     },
-    firstBoot: () => firstBoot(deps),
+
     runListener: listener,
     delivery: createDelivery(deps),
-    tools: [createNotifyTool(deps), ...createEventTools(deps), ...createFileTools(deps)],
+    tools: automationTools(deps),
     background: [
       createAdmission(deps),
       ...consumers,
@@ -173,4 +186,8 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
       createQuietPruning(deps),
     ],
   };
+}
+
+export function automationTools(deps: Deps): Tool[] {
+  return [createNotifyTool(deps), ...createEventTools(deps), ...createFileTools(deps)];
 }

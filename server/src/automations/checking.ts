@@ -3,11 +3,10 @@ import { randomBytes } from 'node:crypto';
 import type { WorkflowDocument } from '../library/document.ts';
 import { checkTriggerExpression } from '../library/templates.ts';
 import type { Store } from '../platform/database.ts';
-import { AppError, messageOf } from '../platform/errors.ts';
-import { canonicalJson } from '../platform/json.ts';
+import { AppError, messageOf, notFound } from '../platform/errors.ts';
+import { canonicalJson, parseJson } from '../platform/json.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import type { Resource } from '../platform/usage.ts';
-import { documentIn } from '../runs/paths.ts';
 import { agentWorkflow } from './agent-workflow.ts';
 import { readAutomation } from './automation-rows.ts';
 import {
@@ -22,11 +21,13 @@ import { inputProblems } from './input-fit.ts';
 import type { Automation } from './progress.ts';
 import { firstTick, tickAfter } from './schedule.ts';
 import { shortened } from './text.ts';
-import { intakeOf, isScheduled } from './trigger.ts';
+import { intakeOf, isScheduled, type Trigger } from './trigger.ts';
 import { usesOf } from './uses.ts';
 import { SYSTEM_ACTOR, type Actor } from '../access/actor.ts';
 import { demandOn } from '../access/visible-rows.ts';
 import { templateOfSplit } from './screening.ts';
+import { serverFitter } from '../library/input-values.ts';
+import { currentVersions } from '../library/versions.ts';
 
 export interface CheckedAutomation {
   id: string;
@@ -65,7 +66,7 @@ export async function checkNew(
     );
 
   await demandNamed(store, actor, input, unsaved);
-  const existing = workflowId && (await documentOf(deps, { workflowId, ...input }, unsaved));
+  const existing = workflowId && (await documentOf(store, { workflowId, ...input }, unsaved));
   const title = input.title ?? (existing ? existing.name : titleFrom(input));
   const id = input.id ?? idFrom(title);
   if (await store.prisma.automation.count({ where: { id } })) throw alreadyExists('automation', id);
@@ -103,8 +104,9 @@ export async function checkRevision(
   actor: Actor,
   current: Automation,
   asked: unknown,
+  db: Store = deps.db,
 ): Promise<CheckedAutomation> {
-  const { db, clock } = deps;
+  const { clock } = deps;
   const input = parseOrRefuse(automationInputSchema, asked);
   if (input.id && input.id !== current.id) throw refusal("id: An automation's id cannot change.");
   const now = await timeNow(db, clock);
@@ -113,7 +115,7 @@ export async function checkRevision(
   await checkWorkspace(db, current.id, input.workspace);
   const { workflowId } = definition;
   if (workflowId === null) checkHeartbeat(definition, input);
-  else await checkFit(deps, { ...definition, workflowId }, input);
+  else await checkFit(db, { ...definition, workflowId }, input);
   // A time that has passed may stay, so that the rest can be edited.
   if (canonicalJson(definition.trigger) !== canonicalJson(current.definition.trigger))
     checkTrigger(definition, tickAfter(definition.trigger, now));
@@ -153,16 +155,16 @@ async function demandNamed(
 }
 
 async function checkFit(
-  deps: Deps,
+  store: Store,
   definition: Definition & { workflowId: string },
   input: AutomationInput,
 ): Promise<void> {
   // A script may send again all that it created the automation with.
-  if (input.agentId && !asksAgent(await documentOf(deps, definition, []), input.agentId))
+  if (input.agentId && !asksAgent(await documentOf(store, definition, []), input.agentId))
     throw refusal(`agentId: Change the agent in the workflow "${definition.workflowId}".`);
   // A workflow that has broken since must not stand in the way of a new title or folder.
   if (['workflowId', 'workflowVersion', 'inputs', 'trigger'].some((field) => field in input))
-    await checkInputs(deps.db, definition, await documentOf(deps, definition, []));
+    await checkInputs(store, definition, await documentOf(store, definition, []));
 }
 
 /** It refuses what would be ignored, since whoever gave it expects an effect. */
@@ -199,12 +201,19 @@ function idFrom(title: string): string {
 }
 
 async function documentOf(
-  { library }: Deps,
+  store: Store,
   { workflowId, workflowVersion }: { workflowId: string; workflowVersion?: number | null },
   unsaved: WorkflowDocument[],
 ): Promise<WorkflowDocument> {
   const pending = workflowVersion ? undefined : unsaved.find(({ id }) => id === workflowId);
-  return pending ?? documentIn(await library.plan(workflowId, workflowVersion ?? undefined));
+  if (pending) return pending;
+  const current = await currentVersions(store).workflow(workflowId);
+  if (!current) throw notFound('workflow', workflowId);
+  const found = workflowVersion
+    ? await store.prisma.workflowVersion.findFirst({ where: { workflowId, version: workflowVersion } })
+    : current;
+  if (!found) throw notFound(`version ${workflowVersion} of the workflow`, workflowId);
+  return parseJson<WorkflowDocument>(found.graph);
 }
 
 async function promptWorkflow(
@@ -232,17 +241,28 @@ async function checkWorkspace(store: Store, id: string, lender: string | null | 
 }
 
 async function checkInputs(store: Store, definition: Definition, document: WorkflowDocument): Promise<void> {
-  const problems = await inputProblems(store, definition, document);
+  const problems = await inputProblems(serverFitter(store, document.vaults), definition, document);
   if (problems[0]) throw new AppError(problems[0].code, problems.map(({ message }) => message).join('\n'));
 }
 
 function checkTrigger({ trigger }: Definition, nextTick: Date | null): void {
-  const path = `trigger.${trigger.kind.toLowerCase()}`;
-  if (isScheduled(trigger) && !nextTick) throw refusal(`${path}: That time has passed.`);
+  if (isScheduled(trigger) && !nextTick)
+    throw refusal(`trigger.${trigger.kind.toLowerCase()}: That time has passed.`);
+  const problem = triggerProblem(trigger);
+  if (problem) throw refusal(`${problem.path.join('.')}: ${problem.message}`);
+}
+
+/** What is wrong with its expressions, if anything. */
+export function triggerProblem(trigger: Trigger): { path: string[]; message: string } | undefined {
+  const at = (field: string, message: string) => ({
+    path: ['trigger', trigger.kind.toLowerCase(), field],
+    message,
+  });
   const { splitBy, resolveWhen, when, dedupeKey, maxParallel = 1 } = intakeOf(trigger) ?? {};
   if (!dedupeKey && (resolveWhen || maxParallel > 1))
-    throw refusal(
-      `${path}.dedupeKey: ${resolveWhen ? 'resolveWhen' : 'maxParallel'} goes by keys, so give one, such as "{{ trigger.payload.fingerprint }}".`,
+    return at(
+      'dedupeKey',
+      `${resolveWhen ? 'resolveWhen' : 'maxParallel'} goes by keys, so give one, such as "{{ trigger.payload.fingerprint }}".`,
     );
   const expressions = [
     ['splitBy', 'template', splitBy && templateOfSplit(splitBy)],
@@ -254,7 +274,8 @@ function checkTrigger({ trigger }: Definition, nextTick: Date | null): void {
     try {
       if (source) checkTriggerExpression(type, source);
     } catch (error) {
-      throw refusal(`${path}.${field}: ${messageOf(error)}`);
+      return at(field, messageOf(error));
     }
   }
+  return undefined;
 }

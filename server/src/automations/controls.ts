@@ -1,6 +1,6 @@
 import type { Actor } from '../access/actor.ts';
 import type { Receipt } from '../platform/commands.ts';
-import type { Sql } from '../platform/database.ts';
+import type { Sql, Store } from '../platform/database.ts';
 import { AppError, type Failure } from '../platform/errors.ts';
 import { lockAutomation, readAutomation } from './automation-rows.ts';
 import { Changes } from './changes.ts';
@@ -92,13 +92,23 @@ export function control(
   return deps.commands.apply(
     { personId: actor.id, commandId, name: `${name} automation`, payload: id },
     async (tx) => {
-      await demandOn(tx, actor, name === 'stopCurrent' ? 'RUN' : 'EDIT', { kind: 'automation', id });
-      if (name === 'stopCurrent') await stopCurrent(deps, tx, id, actor);
-      else await change(deps, tx, id, EFFECTS[name]);
-      await audit(tx, actor, deedOnAutomation(await readAutomation(tx, id), VERBS[name]));
+      await controlIn(deps, tx, actor, id, name);
       return { id };
     },
   );
+}
+
+export async function controlIn(
+  deps: Deps,
+  tx: Store,
+  actor: Actor,
+  id: string,
+  name: Control,
+): Promise<void> {
+  await demandOn(tx, actor, name === 'stopCurrent' ? 'RUN' : 'EDIT', { kind: 'automation', id });
+  if (name === 'stopCurrent') await stopCurrent(deps, tx, id, actor);
+  else await change(deps, tx, id, EFFECTS[name]);
+  await audit(tx, actor, deedOnAutomation(await readAutomation(tx, id), VERBS[name]));
 }
 
 async function stopCurrent(deps: Deps, tx: Sql, id: string, by: Actor): Promise<void> {

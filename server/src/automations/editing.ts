@@ -13,7 +13,7 @@ import { readAutomation } from './automation-rows.ts';
 import { alreadyExists, changesWork, checkNew, checkRevision, type CheckedAutomation } from './checking.ts';
 import { change, deedOnAutomation, revisionConflict, unarchived, type Applied } from './controls.ts';
 import type { Deps } from './deps.ts';
-import { redefined } from './progress.ts';
+import { redefined, type Automation } from './progress.ts';
 import { firstTick } from './schedule.ts';
 import { changesIn } from '../access/deeds.ts';
 import { beyondReachOf, demandEdit, demandReach, granteeIdOf, steeredBySkillsOf } from '../access/reach.ts';
@@ -105,51 +105,76 @@ function reviseCurrent(
   const { id } = edit;
   return deps.commands.prepareAndApply(
     { personId: actor.id, commandId, name: 'revise automation', payload: edit },
-    async () => {
-      await demandOn(deps.db, actor, 'EDIT', { kind: 'automation', id });
-      const current = unarchived(await readAutomation(deps.db, id));
-      if (current.revision !== (edit.expectedRevision ?? current.revision)) throw revisionConflict(current);
-      return { checked: await checkRevision(deps, actor, current, edit.input), current };
-    },
-    async (tx, { checked, current }) => {
-      const { definition } = checked;
-      const base = current.revision;
-      const isNewWork = changesWork(current.definition, definition) || edit.webhookSecret !== undefined;
-      await demandEditOf(tx, actor, checked);
-      // A move hands it to others, so it takes the same reach.
-      if (isNewWork || checked.folder !== undefined) await demandReachOf(tx, actor, checked);
-      const columns = await columnsOf(deps, tx, checked, edit.webhookSecret);
-      await change(deps, tx, id, async (automation, changes) => {
-        const { etag, folder } = await tx.prisma.automation.findUniqueOrThrow({
-          where: { id },
-          select: { etag: true, folder: true },
-        });
-        refuseIfChanged(`automation "${id}"`, etag, edit);
-        if (unarchived(automation).revision !== base) throw revisionConflict(automation);
-        await tx.prisma.automation.updateMany({
-          where: { id },
-          data: { ...columns, ...(isNewWork && runningAs(actor)), revision: base + 1 },
-        });
-        const moved =
-          columns.folder !== undefined && changesIn({ folder }, { folder: columns.folder }, ['folder'])[0];
-        await audit(
-          tx,
-          actor,
-          deedOnAutomation(checked, 'changed', [
-            ...revisionInWords(current.definition, definition),
-            moved,
-            edit.webhookSecret && 'a new webhook secret',
-          ]),
-        );
-        await recordRevision(tx, actor, checked, base + 1);
-        const edited = redefined(automation, definition, changes.now);
-        if (definition.trigger.kind === automation.definition.trigger.kind) return edited;
-        const message = 'The automation got another kind of trigger before its turn came.';
-        return changes.dropQueue(edited, { code: 'trigger_changed', message });
-      });
+    () => prepareRevision(deps, deps.db, actor, edit),
+    async (tx, prepared) => {
+      await storeRevision(deps, tx, actor, edit, prepared);
       return { id };
     },
   );
+}
+
+export type Update = Omit<Revision, 'commandId'>;
+
+interface Prepared {
+  checked: CheckedAutomation;
+  current: Automation;
+}
+
+export async function prepareRevision(
+  deps: Deps,
+  store: Store,
+  actor: Actor,
+  edit: Update,
+): Promise<Prepared> {
+  await demandOn(store, actor, 'EDIT', { kind: 'automation', id: edit.id });
+  const current = unarchived(await readAutomation(store, edit.id));
+  if (current.revision !== (edit.expectedRevision ?? current.revision)) throw revisionConflict(current);
+  return { checked: await checkRevision(deps, actor, current, edit.input, store), current };
+}
+
+export async function storeRevision(
+  deps: Deps,
+  tx: Store,
+  actor: Actor,
+  edit: Update,
+  { checked, current }: Prepared,
+): Promise<void> {
+  const { id } = edit;
+  const { definition } = checked;
+  const base = current.revision;
+  const isNewWork = changesWork(current.definition, definition) || edit.webhookSecret !== undefined;
+  await demandEditOf(tx, actor, checked);
+  // A move hands it to others, so it takes the same reach.
+  if (isNewWork || checked.folder !== undefined) await demandReachOf(tx, actor, checked);
+  const columns = await columnsOf(deps, tx, checked, edit.webhookSecret);
+  await change(deps, tx, id, async (automation, changes) => {
+    const { etag, folder } = await tx.prisma.automation.findUniqueOrThrow({
+      where: { id },
+      select: { etag: true, folder: true },
+    });
+    refuseIfChanged(`automation "${id}"`, etag, edit);
+    if (unarchived(automation).revision !== base) throw revisionConflict(automation);
+    await tx.prisma.automation.updateMany({
+      where: { id },
+      data: { ...columns, ...(isNewWork && runningAs(actor)), revision: base + 1 },
+    });
+    const moved =
+      columns.folder !== undefined && changesIn({ folder }, { folder: columns.folder }, ['folder'])[0];
+    await audit(
+      tx,
+      actor,
+      deedOnAutomation(checked, 'changed', [
+        ...revisionInWords(current.definition, definition),
+        moved,
+        edit.webhookSecret && 'a new webhook secret',
+      ]),
+    );
+    await recordRevision(tx, actor, checked, base + 1);
+    const edited = redefined(automation, definition, changes.now);
+    if (definition.trigger.kind === automation.definition.trigger.kind) return edited;
+    const message = 'The automation got another kind of trigger before its turn came.';
+    return changes.dropQueue(edited, { code: 'trigger_changed', message });
+  });
 }
 
 /** An automation runs as the person who last changed what it does. */

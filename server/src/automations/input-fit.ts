@@ -1,7 +1,7 @@
 // Whether an automation's inputs fit a version of its workflow.
 
 import type { WorkflowDocument } from '../library/document.ts';
-import { serverFitter } from '../library/input-values.ts';
+import { serverFitter, type ServerFitter } from '../library/input-values.ts';
 import { secretReferenceIn } from '../library/templates.ts';
 import type { Store } from '../platform/database.ts';
 import type { Failure } from '../platform/errors.ts';
@@ -19,13 +19,13 @@ export interface BrokenAutomation {
 
 /** Why these inputs could not be saved with this workflow. */
 export async function inputProblems(
-  store: Store,
-  { inputs, trigger }: Definition,
+  fitServer: ServerFitter,
+  { inputs, trigger }: Pick<Definition, 'inputs' | 'trigger'>,
   document: WorkflowDocument,
 ): Promise<Failure[]> {
   const { typed, problems } = await resolveInputs(document, inputs, {
     references: true,
-    fitServer: serverFitter(store, document.vaults),
+    fitServer,
   });
   const passwords = Object.keys(typed).map((id) => ({
     code: 'password_not_allowed',
@@ -62,7 +62,9 @@ export async function automationsBrokenBy(
     const document = definition.workflowVersion === null && byId.get(definition.workflowId ?? '');
     if (!document) continue;
     const messages = [
-      ...(await inputProblems(store, definition, document)).map(({ message }) => message),
+      ...(await inputProblems(serverFitter(store, document.vaults), definition, document)).map(
+        ({ message }) => message,
+      ),
       ...unfilledSecrets(definition, document),
     ];
     if (messages.length > 0) broken.push({ id, title, message: messages.join(' ') });

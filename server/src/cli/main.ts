@@ -16,7 +16,7 @@ const program = new Command('watchbill')
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.');
 
-await registerClientCommands(program, process.argv);
+await registerClientCommands(program, process.argv.slice(2));
 
 program.commandsGroup('Running the server:');
 

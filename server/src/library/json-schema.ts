@@ -30,7 +30,7 @@ export function workflowJsonSchema(shapes: NodeShape[]): JsonObject {
   );
 }
 
-function jsonSchemaOf(schema: z.ZodType): JsonObject {
+export function jsonSchemaOf(schema: z.ZodType): JsonObject {
   return JSON.parse(
     JSON.stringify(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })),
   ) as JsonObject;

@@ -38,8 +38,12 @@ export interface Workflows {
   validateAll(store: Store, actor: Actor, texts: string[], unsaved?: Unsaved): Promise<Validation[]>;
   /** Throws `invalid_workflow` or `version_conflict`. It sees whatever `tx` has saved so far. */
   saveWorkflow(tx: Store, actor: Actor, input: WorkflowInput, unsaved?: Unsaved): Promise<Workflow>;
-  /** Validates them as one change, so their order does not matter, and a child's inputs can change with its parents. */
-  saveWorkflows(tx: Store, actor: Actor, inputs: WorkflowInput[], unsaved?: Unsaved): Promise<Workflow[]>;
+  /** Saves what `validateAll` has found valid in this transaction, under the library's lock. */
+  saveValidated(
+    tx: Store,
+    actor: Actor,
+    validations: (Validation & VersionPrecondition)[],
+  ): Promise<Workflow[]>;
   /** Saves an old version again, as the newest. The workflow stays in the folder that it is in now. */
   restoreWorkflow(
     tx: Store,
@@ -69,20 +73,12 @@ export function createWorkflows(deps: Deps): Workflows {
     return results.slice(0, texts.length);
   }
 
-  const saveWorkflows: Workflows['saveWorkflows'] = async (tx, actor, inputs, unsaved) => {
+  const saveValidated: Workflows['saveValidated'] = async (tx, actor, validations) => {
     demand(actor, 'author');
-    await lockLibrary(tx);
-    const results = await validateAll(
-      tx,
-      actor,
-      inputs.map(({ document }) => document),
-      unsaved,
-    );
     const saved: Workflow[] = [];
-    for (const [index, input] of inputs.entries()) {
-      const { id, document, text, problems, refusal, uses } = results[index] as Validation;
+    for (const { id, document, text, problems, refusal, uses, ...precondition } of validations) {
       if (!document) throw refusal ?? invalidWorkflow(id, problems);
-      const version = { ...input, document: text, granteeId: granteeIdOf(actor) };
+      const version = { ...precondition, document: text, granteeId: granteeIdOf(actor) };
       const workflow = await storeVersion(deps, tx, actor, version, document);
       const thing = { kind: 'workflow', id: workflow.id } as const;
       await recordUsage(tx, thing, uses);
@@ -99,15 +95,26 @@ export function createWorkflows(deps: Deps): Workflows {
     return saved;
   };
 
-  const saveWorkflow: Workflows['saveWorkflow'] = async (tx, actor, input, unsaved) =>
-    (await saveWorkflows(tx, actor, [input], unsaved))[0] as Workflow;
+  const saveWorkflow: Workflows['saveWorkflow'] = async (
+    tx,
+    actor,
+    { document, ...precondition },
+    unsaved,
+  ) => {
+    demand(actor, 'author');
+    await lockLibrary(tx);
+    const [validation] = await validateAll(tx, actor, [document], unsaved);
+    return (
+      await saveValidated(tx, actor, [{ ...precondition, ...(validation as Validation) }])
+    )[0] as Workflow;
+  };
 
   return {
     validate: async (actor, text, unsaved, store = deps.db) =>
       (await validateAll(store, actor, [text], unsaved))[0] as Validation,
     validateAll,
     saveWorkflow,
-    saveWorkflows,
+    saveValidated,
     async restoreWorkflow(tx, actor, id, version, precondition) {
       await lockLibrary(tx);
       await demandOn(tx, actor, 'EDIT', { kind: 'workflow', id });

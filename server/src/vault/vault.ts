@@ -51,6 +51,8 @@ interface SaveOptions extends Precondition {
   mustBeNew?: boolean | null;
   /** Goes ahead although another vault has the name, and live automations write it with no vault. */
   force?: boolean | null;
+  /** The transaction to join. */
+  tx?: Store;
 }
 
 /** Wherever a name is asked for, it is `name` when that is unique, or `vault/name`. */
@@ -68,6 +70,7 @@ export interface Vault extends TargetReader, BulkChanges, Observations {
   deleteVault(actor: Actor, name: string): Promise<void>;
   saveCredential(actor: Actor, input: CredentialInput, options?: SaveOptions): Promise<Credential>;
   saveServer(actor: Actor, input: ServerInput, options?: SaveOptions): Promise<Server>;
+  saveServers(actor: Actor, inputs: ServerInput[], tx: Store): Promise<Server[]>;
   saveSecret(actor: Actor, input: SecretInput, options?: SaveOptions): Promise<Secret>;
   saveVariable(actor: Actor, input: VariableInput, options?: SaveOptions): Promise<Variable>;
   renameServer(actor: Actor, server: string, newName: string, force?: boolean | null): Promise<Server>;
@@ -79,16 +82,21 @@ export interface Vault extends TargetReader, BulkChanges, Observations {
     options?: Omit<SaveOptions, 'mustBeNew'>,
   ): Promise<ServerImport>;
   /** Throws `in_use`, with the users. */
-  delete(actor: Actor, kind: EntryKind, name: string): Promise<void>;
+  delete(actor: Actor, kind: EntryKind, name: string, tx?: Store): Promise<void>;
 }
 
 export async function createVault(deps: Platform & { keyring: Keyring }): Promise<Vault> {
   const { db, feed, keyring } = deps;
 
   /** Changes are rare, and taking turns keeps two of them from making a jump loop or orphaning an entry. */
-  async function change<T extends object>(actor: Actor, work: (tx: Store) => Promise<T>): Promise<T> {
+  async function change<T extends object>(
+    actor: Actor,
+    work: (tx: Store) => Promise<T>,
+    joined?: Store,
+  ): Promise<T> {
     demand(actor, 'administer');
-    return db.transaction(async (tx) => {
+    const inTransaction = (whole: typeof work) => (joined ? whole(joined) : db.transaction(whole));
+    return inTransaction(async (tx) => {
       await takeTurns(tx, VAULT_TURN);
       const changed = await work(tx);
       // The SSH pool drops the connections of the entry that a hint names.
@@ -105,26 +113,34 @@ export async function createVault(deps: Platform & { keyring: Keyring }): Promis
     options: SaveOptions | undefined,
     work: (tx: Store, key: Omit<Entry, 'id'>) => Promise<[T, Deed['detail']?]>,
   ): Promise<T> {
-    return change(actor, async (tx) => {
-      const entry = { vault: vault?.trim() ?? DEFAULT_VAULT, name: name.trim() };
-      const etag = await etagOf(tx, kind, entry);
-      if (etag && options?.mustBeNew) {
-        const message = `The vault "${entry.vault}" already has a ${kind} "${entry.name}". Choose another name.`;
-        throw new AppError('name_taken', message);
-      }
-      refuseIfChanged(`${kind} "${qualifiedName(entry)}"`, etag, options);
-      // Saving servers checks this itself, with their aliases.
-      if (!etag && kind !== 'server')
-        await refuseIfBreaking(tx, await harmsOfSharing(tx, kind, entry.vault, [entry.name]), options?.force);
-      const [saved, detail] = await work(tx, entry);
-      await audit(tx, actor, {
-        verb: etag ? 'changed' : 'added',
-        kind,
-        target: { id: saved.id, name: qualifiedName(saved) },
-        detail,
-      });
-      return saved;
-    });
+    return change(
+      actor,
+      async (tx) => {
+        const entry = { vault: vault?.trim() ?? DEFAULT_VAULT, name: name.trim() };
+        const etag = await etagOf(tx, kind, entry);
+        if (etag && options?.mustBeNew) {
+          const message = `The vault "${entry.vault}" already has a ${kind} "${entry.name}". Choose another name.`;
+          throw new AppError('name_taken', message);
+        }
+        refuseIfChanged(`${kind} "${qualifiedName(entry)}"`, etag, options);
+        // Saving servers checks this itself, with their aliases.
+        if (!etag && kind !== 'server')
+          await refuseIfBreaking(
+            tx,
+            await harmsOfSharing(tx, kind, entry.vault, [entry.name]),
+            options?.force,
+          );
+        const [saved, detail] = await work(tx, entry);
+        await audit(tx, actor, {
+          verb: etag ? 'changed' : 'added',
+          kind,
+          target: { id: saved.id, name: qualifiedName(saved) },
+          detail,
+        });
+        return saved;
+      },
+      options?.tx,
+    );
   }
 
   function sharedNames(kind: EntryKind): DataLoader<string, boolean> {
@@ -190,6 +206,35 @@ export async function createVault(deps: Platform & { keyring: Keyring }): Promis
         const [saved] = (await saveServers(tx, [input], options?.force)) as [Server];
         return [saved, await serverChanges(tx, before, saved)];
       }),
+    saveServers: (actor, inputs, joined) =>
+      change(
+        actor,
+        async (tx) => {
+          const before = new Map(
+            (
+              await readServers(
+                tx,
+                inputs.map(({ vault, name }) => ({ vault: vault ?? DEFAULT_VAULT, name })),
+              )
+            ).map((server) => [server.id, server]),
+          );
+          const saved = await saveServers(tx, inputs);
+          const deeds: Deed[] = [];
+          for (const server of saved) {
+            const old = before.get(server.id);
+            if (old?.etag === server.etag) continue;
+            deeds.push({
+              verb: old ? 'changed' : 'added',
+              kind: 'server',
+              target: { id: server.id, name: qualifiedName(server) },
+              detail: await serverChanges(tx, old, server),
+            });
+          }
+          await audit(tx, actor, ...deeds);
+          return saved;
+        },
+        joined,
+      ),
     saveSecret: (actor, input, options) =>
       save(actor, 'secret', input, options, async (tx) => [await saveSecret(tx, keyring, input)]),
     saveVariable: (actor, input, options) =>
@@ -240,8 +285,8 @@ export async function createVault(deps: Platform & { keyring: Keyring }): Promis
         });
         return done;
       }),
-    async delete(actor, kind, name) {
-      await change(actor, (tx) => deleteEntry(tx, actor, kind, name));
+    async delete(actor, kind, name, joined) {
+      await change(actor, (tx) => deleteEntry(tx, actor, kind, name), joined);
     },
   };
 }

@@ -31,18 +31,18 @@ export const DOORS = {
     hold latestRuns libraryChanges locks matchingServers modelKeys nodeKinds notifications occurrence previewRerun previewRun
     previewTrigger quotas run runs script scripts secret secrets server serverTags servers skill skills thread threadModes
     threads tokens tools unhealthy unseenNotificationCount upcomingAutomations validateWorkflow variable variables vaults
-    wait waiting waits warnings workflow workflowSchema workflows
+    convertCrontab planFiles resource resourceKinds resources wait waiting waits warnings workflow workflowSchema workflows
     answerWait changeName changePassword createThread createToken deleteThread discardProposal discussOccurrence
     dismissRunIntent markNotificationsSeen renameThread revokeToken sendMessage setThreadMode signOut stopTurn
     automationChanged changed notificationAdded runEventBatches runEvents threadChanged`,
   [OBSERVERS]: 'heldWork lostSecrets retention retentionDays',
   [ACTORS]: `applyProposal cancelRun deleteModelKey emitEvent rerun runAutomationNow runScript runWorkflow saveModelKey
     stopCurrentOccurrence submitRunIntent testModelKey`,
-  [EDIT_TEAM]: `applyLibrary archiveAutomation clearAutomationProblems createAutomation createFolder deleteAgent
+  [EDIT_TEAM]: `applyFiles deleteResource applyLibrary archiveAutomation clearAutomationProblems createAutomation createFolder deleteAgent
     deleteAutomation deleteFolder deleteScript deleteSkill deleteWorkflow deleteWorkspaceFile moveFolder moveWorkflow
     muteAutomation pauseAutomation restoreAutomation restoreScript restoreWorkflow resumeAutomation reviseAutomation
     saveAgent saveScript saveSkill saveWorkflow unmuteAutomation`,
-  [USE_LENT]: 'gatherFacts runAdHoc testServer testServers',
+  [USE_LENT]: 'gatherFacts readCrontab runAdHoc testServer testServers',
   admin: `allowList auditLog automationsBrokenByRevoking emailSettings grants invitations mcpServers people
     previewServerImport signOn storage whoCanReach
     changeServers createVault deleteChannel deleteCredential deleteEmailSettings deleteGrant deleteGroup deleteMcpServer

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { readFirstBootFile } from '../../src/automations/first-boot-file.ts';
+import { readFirstBootFile } from '../../src/resources/first-boot-file.ts';
 import { afterOccurrences, control, emitEvent, runOnce } from '../support/automations.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { createTestDatabase } from '../support/postgres.ts';

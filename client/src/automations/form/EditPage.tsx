@@ -21,6 +21,7 @@ import { createChoices } from './choices.ts';
 import { type Draft, draftOf, inputOf } from './draft.ts';
 import styles from './form.module.css';
 import { WhatFields } from './WhatFields.tsx';
+import { ManagedNotice } from '../../editing/ManagedNotice.tsx';
 
 export default function EditPage(): JSX.Element {
   const params = useParams<{ id: string }>();
@@ -84,6 +85,7 @@ function EditForm(props: { saved: Definition }): JSX.Element {
       <Loaded query={choices}>
         {(loaded) => (
           <Form onSubmit={submit} unsaved={edit.dirty && !isCancelled()}>
+            <ManagedNotice kind="automation" id={id} />
             <WhatFields draft={draft} set={set} choices={loaded()} inputs={inputs()} purpose="edit" />
             <AutomationFields
               draft={draft}

@@ -35,6 +35,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Names } from '../../ui/Names.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Badge } from '../../ui/Badge.tsx';
+import { ManagedNotice } from '../../editing/ManagedNotice.tsx';
 
 const OneServer = graphql(
   `
@@ -167,6 +168,7 @@ function Header(props: { server: Shown }): JSX.Element {
           </>
         }
       />
+      <ManagedNotice kind="server" id={`${props.server.vault}/${props.server.name}`} />
       <Show when={dialog() === 'edit'}>
         <ServerDialog
           server={props.server}

@@ -20,6 +20,7 @@ import { ExampleNeeds } from './ExampleNeeds.tsx';
 import { ShortcutsDialog } from './ShortcutsDialog.tsx';
 import { Workbench } from './Workbench.tsx';
 import { WorkflowHistory } from './WorkflowHistory.tsx';
+import { ManagedNotice } from '../../editing/ManagedNotice.tsx';
 
 /** The editor's header, notices and tabs. */
 export function EditorPage(): JSX.Element {
@@ -59,6 +60,7 @@ export function EditorPage(): JSX.Element {
       <Page width="full">
         <EditorHeader isNew={isNew()} onSave={save} />
         <Show when={search.example}>{(example) => <ExampleNeeds example={example()} />}</Show>
+        <ManagedNotice kind="workflow" id={id()} />
         <DraftNotices draft={draft} />
         <BrokenAutomations automations={editor.brokenAutomations()} />
         <div class={`card ${styles.frame}`}>

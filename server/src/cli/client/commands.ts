@@ -13,14 +13,17 @@ import {
   withAnswerOptions,
   withLaunchOptions,
 } from './options.ts';
+import { addFileCommands, addKindCommands, addVaultCommands } from './resource-commands.ts';
+import { addCompletionCommand } from './completion.ts';
 
 // Each command loads its code only when it runs, which keeps start-up and --help quick.
 const workflows = () => import('./workflows.ts');
-const files = () => import('./apply.ts');
+const files = () => import('./workflow-files.ts');
 const runs = () => import('./runs.ts');
 const storage = () => import('./storage.ts');
 const automations = () => import('./automations.ts');
 
+const SERVER_COMMANDS = ['serve', 'worker', 'backup', 'restore', 'rotate-key', 'reset-password'];
 const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'];
 const PATHS = 'workflows, scripts or folders of them; - reads a workflow from stdin';
 const CONTROLS: Record<Control, string> = {
@@ -44,7 +47,10 @@ export async function registerClientCommands(program: Command, words: string[]):
   addExecCommand(program);
   await addScheduleCommand(program, words);
   addAutomationCommands(
-    program.command('automations').description('list, open, answer and control automations'),
+    program
+      .command('automations')
+      .alias('automation')
+      .description('list, open, answer and control automations'),
   );
   addRunCommands(program.command('runs').description('list, open, answer, cancel and re-run runs'));
   addStorageCommands(program.command('storage').description("see the database's size, and free space"));
@@ -66,6 +72,27 @@ export async function registerClientCommands(program: Command, words: string[]):
       )
       .option('--thread <id>', 'go on with an earlier thread'),
     async () => (await import('./chat.ts')).chat,
+  );
+  addFileCommands(program);
+  addVaultCommands(program);
+  addCompletionCommand(program);
+  if (mayNeedKinds(program, words))
+    addKindCommands(program, (await import('../../resources/kinds/registry.ts')).KINDS);
+}
+
+/** The kinds of resource are slow to load, so a command that is known without them does without. */
+function mayNeedKinds(program: Command, words: string[]): boolean {
+  const [first = '', second = ''] = words.filter(
+    (word, index) => !word.startsWith('-') && !/^--(url|token|config)$/.test(words[index - 1] ?? ''),
+  );
+  const known = program.commands.find((command) => [command.name(), ...command.aliases()].includes(first));
+  if (!known) return !SERVER_COMMANDS.includes(first) && !words.includes('--version');
+  const isOwn = known.commands.some((command) => command.name() === second);
+  return (
+    first === 'completion' ||
+    (/^(workflow|automations?)$/.test(first) &&
+      !isOwn &&
+      words.some((word) => /^(show|set|delete|help|-h|--help)$/.test(word)))
   );
 }
 
@@ -162,7 +189,8 @@ async function addScheduleCommand(program: Command, words: string[]): Promise<vo
     async () => (await import('./schedule.ts')).schedule,
   );
   // The kinds of trigger are slow to load, and no other command needs them.
-  if (words.includes('schedule')) (await import('./trigger-options.ts')).addTriggerOptions(command);
+  if (words.includes('schedule') || words.includes('completion'))
+    (await import('./trigger-options.ts')).addTriggerOptions(command);
 }
 
 function addAutomationCommands(group: Command): void {

@@ -6,6 +6,7 @@ export const EXIT = {
   cancelled: 3,
   unreachable: 4,
   denied: 5,
+  changes: 6,
   interrupted: 130,
 } as const;
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Session, SessionOptions } from './session.ts';
+import type { Printing, Session, SessionOptions } from './session.ts';
 
 const connectionOptions = () => [
   new Option('--json', 'print JSON'),
@@ -30,6 +30,17 @@ export function asClient<Args extends unknown[]>(
   command.action(async (...args: unknown[]) => {
     const [{ inSession }, work] = await Promise.all([import('./session.ts'), load()]);
     await inSession(command.opts<SessionOptions>(), (session) => work(session, ...(args as Args)));
+  });
+}
+
+/** Like `asClient`, for a command that needs no server. */
+export function asLocal<Args extends unknown[]>(
+  command: Command,
+  load: () => Promise<(printer: Printing, ...args: Args) => Promise<void>>,
+): void {
+  command.option('--json', 'print JSON').action(async (...args: unknown[]) => {
+    const [{ printing }, work] = await Promise.all([import('./session.ts'), load()]);
+    await printing(command.opts<SessionOptions>(), (printer) => work(printer, ...(args as Args)));
   });
 }
 

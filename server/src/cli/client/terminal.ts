@@ -7,6 +7,8 @@ type Style = Parameters<typeof styleText>[0];
 // oxlint-disable-next-line no-control-regex
 const CONTROL = /(\x1B\[[\d;]*m)|\x1B\[[\d;?]*[@-~]|[^\P{Cc}\n\t]/gu;
 
+const NARROWEST_COLUMN = 4;
+
 const STATUS_MARKS: Record<string, [string, Style]> = {
   SUCCEEDED: ['✓', 'green'],
   PARTIAL: ['!', 'yellow'],
@@ -60,7 +62,21 @@ class Output {
     const widths = headings.map((_heading, column) =>
       lines.reduce((widest, cells) => Math.max(widest, widthOf(cells[column])), 0),
     );
-    const pad = (cell: string, column: number) => cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell));
+    // The first column is what people copy, so it is never cut. Neither is anything that goes to a pipe.
+    const room = this.#stream.isTTY ? (this.#stream.columns || Infinity) - 2 * (widths.length - 1) : Infinity;
+    for (let over = widths.reduce((sum, width) => sum + width) - room; over > 0; over--) {
+      const widest = Math.max(...widths.slice(1));
+      if (widest > NARROWEST_COLUMN) widths[widths.lastIndexOf(widest)] = widest - 1;
+    }
+    const pad = (cell: string, column: number) => {
+      const width = widths[column] ?? 0;
+      return widthOf(cell) > width
+        ? `${cell
+            .replaceAll(CONTROL, '')
+            .slice(0, width - 1)
+            .toWellFormed()}…`
+        : cell + ' '.repeat(width - widthOf(cell));
+    };
     this.line(lines.map((cells) => cells.map(pad).join('  ').trimEnd()).join('\n'));
   }
 

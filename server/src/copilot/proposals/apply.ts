@@ -10,8 +10,8 @@ import { requireOpenFailure } from '../launches/open-failure.ts';
 import { requireMode } from '../modes.ts';
 import { requireQuota } from '../quotas.ts';
 import { ThreadChange } from '../thread-change.ts';
-import { automationsAffectedBy } from './affected.ts';
-import { applyChanges, changesOf, documentsOf, nameOf, type Change } from './changes.ts';
+import { automationsAffectedBy } from '../../automations/affected.ts';
+import { applyChanges, changesOf, documentsOf, isEdit, nameOf, type Change } from './changes.ts';
 import { readerOfThread } from './seen-versions.ts';
 import { readActor } from '../../access/actors.ts';
 import { audit } from '../../access/audit.ts';
@@ -99,7 +99,7 @@ export function createProposals(deps: CopilotDeps): Proposals {
         return threadId;
       }),
 
-    automationsAffectedBy: (actor, changes) => automationsAffectedBy(db, actor, changes),
+    automationsAffectedBy: (actor, changes) => automationsAffectedBy(db, actor, changes.filter(isEdit)),
     automationsBrokenBy: async (actor, changes) =>
       automationsBrokenBy(db, actor, await documentsOf(deps, actor, changes)),
   };

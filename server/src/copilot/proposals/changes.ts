@@ -1,6 +1,5 @@
 import { lockLibrary } from '../../access/rights.ts';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import type { Actor } from '../../access/actor.ts';
+import { SYSTEM_ACTOR, type Actor } from '../../access/actor.ts';
 import type { AutomationInput } from '../../automations/definition.ts';
 import type { WorkflowDocument } from '../../library/document.ts';
 import type { ScriptInput } from '../../library/scripts.ts';
@@ -11,6 +10,10 @@ import type { Proposal } from '../../platform/generated/prisma/client.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { CopilotDeps } from '../deps.ts';
 import { noteSeen, type Reader } from './seen-versions.ts';
+import type { Change as Planned } from '../../resources/planner.ts';
+import { want, wantWorkflow } from '../../resources/files.ts';
+import { unifiedDiff } from '../../platform/diff.ts';
+import { kindNamed } from '../../resources/kinds/registry.ts';
 
 export interface SecretUse {
   /** Such as `inputs.token` or `secrets.db-password`. */
@@ -35,11 +38,12 @@ export type Change =
   | (Edit & { kind: 'workflow' })
   | (Edit & { kind: 'automation'; input: AutomationInput });
 
-/** Past this, comparing line by line would stall the server, and nobody would read the result. */
-const MAX_EDITED_LINES = 2000;
-
 export function changesOf(proposal: Pick<Proposal, 'changes'>): Change[] {
   return parseJson<Change[]>(proposal.changes);
+}
+
+export function isEdit({ baseVersionId }: Change): boolean {
+  return baseVersionId !== null;
 }
 
 export function nameOf({ kind, id }: Pick<Change, 'kind' | 'id'>): string {
@@ -47,39 +51,23 @@ export function nameOf({ kind, id }: Pick<Change, 'kind' | 'id'>): string {
 }
 
 export function diffOf(changes: Change[]): string {
-  return changes.map(patchOf).join('');
-}
-
-function patchOf({ kind, id, baseVersionId, ...texts }: Change): string {
-  const name = `${kind}s/${id}`;
-  const oldName = baseVersionId === null ? '/dev/null' : name;
-  const [before, after] = [linesOf(texts.before), linesOf(texts.after)];
-  const patch = createTwoFilesPatch(oldName, name, before.join(''), after.join(''), undefined, undefined, {
-    context: 3,
-    headerOptions: FILE_HEADERS_ONLY,
-    maxEditLength: MAX_EDITED_LINES,
-  });
-  if (patch !== undefined) return patch;
-  const lines = [...before.map((line) => `-${line}`), ...after.map((line) => `+${line}`)];
-  return `--- ${oldName}\n+++ ${name}\n@@ -1,${before.length} +1,${after.length} @@\n${lines.join('')}`;
-}
-
-/** Characters that draw nothing, or reorder their neighbours, could make a diff read differently from how it runs. */
-const INVISIBLE = /(?!\t)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
-
-/** Line ends and a byte-order mark are no change worth showing. */
-function linesOf(text: string): string[] {
-  if (text === '') return [];
-  const spelledOut = (character: string) =>
-    `<U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}>`;
-  const lines = text.replaceAll(/^\uFEFF|\r?\n$/g, '').split(/\r?\n/);
-  return lines.map((line) => `${line.replaceAll(INVISIBLE, spelledOut)}\n`);
+  return changes
+    .map(({ kind, id, baseVersionId, before, after }) =>
+      unifiedDiff(`${kind}s/${id}`, baseVersionId === null ? null : before, after),
+    )
+    .join('');
 }
 
 /** Those whose original is no longer the version that they were written against. */
-export async function staleChanges(store: Store, changes: Change[]): Promise<Change[]> {
-  const current = await Promise.all(changes.map((change) => currentVersionId(store, change)));
-  return changes.filter((change, index) => change.baseVersionId !== current[index]);
+export async function staleChanges(
+  { resources }: CopilotDeps,
+  store: Store,
+  changes: Change[],
+): Promise<Change[]> {
+  const current = await Promise.all(
+    changes.map(({ kind, id }) => resources.read(store, SYSTEM_ACTOR, kind, id)),
+  );
+  return changes.filter((change, index) => change.baseVersionId !== (current[index]?.etag ?? null));
 }
 
 /** Saves a proposal, unless that would undo someone else's save. `author` is the model that wrote it. */
@@ -91,41 +79,33 @@ export async function applyChanges(
   changes: Change[],
 ): Promise<void> {
   await lockLibrary(tx);
-  const [stale] = await staleChanges(tx, changes);
+  const [stale] = await staleChanges(deps, tx, changes);
   if (stale) {
     throw new AppError(
       'proposal_stale',
       `The ${nameOf(stale)} changed after the copilot read it, so nothing was saved. Ask it to propose the change again.`,
     );
   }
-  await saveChanges(deps, tx, actor, changes);
   // The model knows what it wrote, and may go on from that without reading it back.
-  for (const change of changes) {
-    const versionId = await currentVersionId(tx, change);
-    if (versionId && change.kind !== 'automation') await noteSeen(tx, author, change, versionId);
-  }
+  for (const { kind, id, saved } of await saveChanges(deps, tx, actor, changes))
+    if (saved) await noteSeen(tx, author, { kind: kind.name, id }, saved.etag);
 }
 
-/** Saves all the changes through the same functions as the editor, or throws. */
 export async function saveChanges(
-  { library, automations }: CopilotDeps,
+  { resources }: CopilotDeps,
   tx: Store,
   actor: Actor,
   changes: Change[],
-): Promise<void> {
-  await lockLibrary(tx);
-  for (const change of changes)
-    if (change.kind === 'script') await library.saveScript(tx, actor, change.input);
-  const documents = changes
-    .filter(({ kind }) => kind === 'workflow')
-    .map(({ after }) => ({ document: after }));
-  if (documents.length > 0) await library.saveWorkflows(tx, actor, documents);
-  for (const change of changes) {
-    if (change.kind !== 'automation') continue;
-    const unsaved = await savedDocuments(tx, [change.input.workflowId ?? '']);
-    const checked = await automations.check(actor, change.input, { store: tx, unsaved });
-    await automations.insert(tx, actor, checked, { paused: true });
-  }
+): Promise<Planned[]> {
+  const wanted = changes.map(async (change) =>
+    change.kind === 'workflow'
+      ? wantWorkflow(change.after)
+      : want(
+          kindNamed(change.kind),
+          change.kind === 'automation' && !isEdit(change) ? { ...change.input, paused: true } : change.input,
+        ),
+  );
+  return resources.save(tx, actor, await Promise.all(wanted));
 }
 
 /** The workflows among these changes, parsed. One that has become invalid since is left out. */
@@ -149,8 +129,4 @@ export async function savedDocuments(store: Store, ids: string[]): Promise<Workf
   const versions = currentVersions(store);
   const found = await Promise.all(ids.map((id) => versions.workflow(id)));
   return found.flatMap((workflow) => (workflow ? [parseJson<WorkflowDocument>(workflow.graph)] : []));
-}
-
-async function currentVersionId(store: Store, { kind, id }: Change): Promise<string | null> {
-  return kind === 'automation' ? null : ((await currentVersions(store)[kind](id))?.versionId ?? null);
 }

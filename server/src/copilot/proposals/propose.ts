@@ -7,8 +7,8 @@ import { reachOf } from '../../platform/usage.ts';
 import { openFailure } from '../launches/open-failure.ts';
 import type { ThreadChange } from '../thread-change.ts';
 import { type CopilotToolContext, toJson } from '../tools/copilot-tool.ts';
-import { automationsAffectedBy } from './affected.ts';
-import { type Change, changesOf, documentsOf, nameOf, saveChanges, staleChanges } from './changes.ts';
+import { automationsAffectedBy } from '../../automations/affected.ts';
+import { changesOf, documentsOf, isEdit, nameOf, saveChanges, staleChanges, type Change } from './changes.ts';
 import { secretUsesOf } from './secret-uses.ts';
 
 const MAX_CHANGES = 50;
@@ -46,11 +46,11 @@ export async function propose(context: CopilotToolContext, added: Change): Promi
     turn.actor,
     await documentsOf(context, context.turn.actor, changes),
   );
-  const stale = (await staleChanges(db, changes)).map(nameOf);
+  const stale = (await staleChanges(context, db, changes)).map(nameOf);
   return toJson({
     status: 'proposed',
     changes: changes.map(nameOf),
-    affected_automations: await automationsAffectedBy(db, turn.actor, changes),
+    affected_automations: await automationsAffectedBy(db, turn.actor, changes.filter(isEdit)),
     broken_automations: broken.length > 0 ? broken : undefined,
     warning:
       stale.length > 0

@@ -11,7 +11,7 @@ export interface Reader {
 }
 
 interface Subject {
-  kind: 'workflow' | 'script';
+  kind: string;
   id: string;
 }
 

@@ -173,11 +173,11 @@ export const proposalTools: CopilotTool[] = [
       };
       const asked = toJson({ id: automation_id, ...same, ...renamed }) as AutomationInput;
       const proposed = await proposedWorkflow(context, workflow_id ?? '');
-      const { id } = await context.automations.check(context.turn.actor, asked, {
+      const { id, folder } = await context.automations.check(context.turn.actor, asked, {
         unsaved: proposed ? [proposed] : [],
       });
       refuseWithheldInputs(same.inputs);
-      const input = { id, ...asked };
+      const input = { id, ...asked, folder: folder ?? undefined };
       const after = stringify({ ...input, state: 'PAUSED' });
       return propose(context, { kind: 'automation', id, baseVersionId: null, before: '', after, input });
     },

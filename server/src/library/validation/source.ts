@@ -35,7 +35,7 @@ const STRAY_WORDS = 'This has no colon and no value. Inside { }, put quotes arou
 const MAX_SYNTAX_FAULTS = 20;
 const TOO_DEEP = `The document nests more than ${MAX_DEPTH} levels deep.`;
 const REWORDED: Partial<Record<ErrorCode, string>> = {
-  MULTIPLE_DOCS: 'A file holds one workflow. Remove the `---` between documents.',
+  MULTIPLE_DOCS: 'A file holds one document. Remove the `---` between documents.',
   RESOURCE_EXHAUSTION: TOO_DEEP,
 };
 /** The usual causes of a syntax error, by the look of its line. */

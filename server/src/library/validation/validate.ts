@@ -17,10 +17,11 @@ import {
   outlineOf,
   type Pending,
 } from './catalog.ts';
-import { checkDocument } from './check.ts';
+import { checkDocument, type Checked } from './check.ts';
 import { describeProblem, type Finding, type Problem, problemsOf } from './problems.ts';
 import { readSourceAside } from './source-thread.ts';
 import { readStructure, type Shapes, type Structure } from './structure.ts';
+import type { Source } from './source.ts';
 
 export interface Validation {
   /** Set whenever the text names one, valid or not. */
@@ -61,14 +62,10 @@ export async function validateTogether(
     const usable = grantee && usableVaults(grantee);
     const barred = written?.find((vault) => usable?.includes(vault) === false);
     if (usable) structure.header.vaults = written?.filter((vault) => usable.includes(vault)) ?? [...usable];
-    const checked =
-      source.value === undefined ? undefined : await checkDocument(structure, deps.shapes, after);
+    const { findings: own, checked } = await findingsIn(source, structure, deps.shapes, after);
     const refusal = grantee && (await refusalToSave(store, grantee, structure.header));
-    const misread = new Set(source.findings.map(({ path }) => path.join()));
     const findings = [
-      ...source.findings,
-      ...(checked?.findings.filter(({ path }) => !misread.has(path.join())) ?? []),
-      ...(checked?.saveOnly ?? []),
+      ...own,
       ...(barred ? [{ path: ['vaults'], message: `You may not use the vault "${barred}".` }] : []),
       ...(refusal ? [{ path: ['folder'], message: refusal.message }] : []),
     ];
@@ -82,6 +79,26 @@ export async function validateTogether(
     results.push(usable && !written ? confined(result, deps.shapes) : result);
   }
   return results;
+}
+
+/** What stops one document from being saved, whoever saves it. */
+export async function findingsIn(
+  source: Source,
+  structure: Structure,
+  shapes: Shapes,
+  catalog: Catalog,
+): Promise<{ findings: Finding[]; checked?: Checked }> {
+  if (source.value === undefined) return { findings: source.findings };
+  const checked = await checkDocument(structure, shapes, catalog);
+  const misread = new Set(source.findings.map(({ path }) => path.join()));
+  return {
+    checked,
+    findings: [
+      ...source.findings,
+      ...checked.findings.filter(({ path }) => !misread.has(path.join())),
+      ...checked.saveOnly,
+    ],
+  };
 }
 
 async function refusalToSave(

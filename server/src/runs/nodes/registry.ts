@@ -9,14 +9,15 @@ import { subgraphNode } from './subgraph.ts';
 import { toolNode } from './tool.ts';
 import { fileNode } from './file.ts';
 
-/** The kinds that do one piece of work. Any of them can be the body of a map. */
-const actions = [scriptNode, fileNode, agentNode, toolNode];
-
+/** In the order of the editor's palette, whose number keys people have learnt. */
 export const nodeKinds: NodeKind[] = [
   inputNode,
-  ...actions,
+  scriptNode,
+  agentNode,
+  toolNode,
   conditionalNode,
-  mapNodeOver([...actions, subgraphNode]),
+  mapNodeOver([scriptNode, agentNode, toolNode, subgraphNode, fileNode]),
   subgraphNode,
   interruptNode,
+  fileNode,
 ];

@@ -11,7 +11,7 @@ import type { Vault } from '../../vault/vault.ts';
 import type { Pool } from '../pool.ts';
 import { type ServerTest, testServer, unreached } from '../test-server.ts';
 import type { ProbeName } from './probes.ts';
-import { runProbe } from './run-probe.ts';
+import { readCrontab, runProbe } from './run-probe.ts';
 import { demand, usableVaults } from '../../access/policy.ts';
 
 /** What one server answered, or why it did not. */
@@ -28,6 +28,8 @@ export interface Probing {
   probe(actor: Actor, selection: Selection, probe: ProbeName, signal?: AbortSignal): Promise<Finding[]>;
   gatherFacts(actor: Actor, selection: Selection): Promise<Finding[]>;
   testMany(actor: Actor, selection: Selection): Promise<ServerTest[]>;
+  /** Of the account that Watchbill signs in as. It may hold passwords, so it is no probe that a model can ask for. */
+  readCrontab(actor: Actor, server: string): Promise<string>;
   /** Gathers the server's facts too. */
   test(actor: Actor, server: string, credential?: string): Promise<ServerTest>;
 }
@@ -83,6 +85,12 @@ export function createProbing(
         signal?.throwIfAborted();
         return findingOn(server, (target) => runProbe(pool, target, probe, timeoutMs));
       }),
+    async readCrontab(actor, server) {
+      const [text = ''] = await onEach(actor, { servers: [server] }, ['read the crontab of'], async (name) =>
+        readCrontab(pool, await vault.target(name), timeoutMs),
+      );
+      return text;
+    },
     gatherFacts: (actor, selection) =>
       onEach(actor, selection, ['gathered facts from'], (server) => findingOn(server, gatherFacts)),
     testMany: (actor, selection) =>

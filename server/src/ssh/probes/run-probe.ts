@@ -10,7 +10,6 @@ import { type ProbeName, PROBES } from './probes.ts';
 const MAX_PRINTED_LENGTH = 2 * 1024 * 1024;
 const MAX_TEXT_LENGTH = 200;
 
-/** Throws `timeout` after `timeoutMs`, which includes the time to connect. */
 export async function runProbe(
   pool: Pool,
   target: Target,
@@ -18,6 +17,46 @@ export async function runProbe(
   timeoutMs: number,
 ): Promise<JsonObject> {
   const { commands, read } = PROBES[name];
+  const masker = new Masker();
+  const found = read(await runCommands(pool, target, { name, commands, masker, timeoutMs }));
+  // Masked after it is read, or a password such as 1024 would spoil the numbers.
+  return mapLeaves(found, (leaf) =>
+    typeof leaf === 'string'
+      ? masker
+          .text(leaf)
+          .slice(0, MAX_TEXT_LENGTH)
+          .replaceAll(/\p{Cc}/gu, '?')
+          .toWellFormed()
+      : leaf,
+  ) as JsonObject;
+}
+
+export async function readCrontab(pool: Pool, target: Target, timeoutMs: number): Promise<string> {
+  const commands = { table: 'crontab -l', complaint: 'crontab -l 2>&1 >/dev/null' };
+  const { table = '', complaint = '' } = await runCommands(pool, target, {
+    name: 'crontab',
+    commands,
+    masker: new Masker(),
+    timeoutMs,
+  });
+  if (table) return table;
+  throw new AppError(
+    'no_crontab',
+    `${target.displayName} gave no crontab: ${complaint.trim().slice(-MAX_TEXT_LENGTH) || 'it is empty'}`,
+  );
+}
+
+/** Gives what each printed. Throws `timeout` after `timeoutMs`, which includes the time to connect. */
+async function runCommands(
+  pool: Pool,
+  target: Target,
+  {
+    name,
+    commands,
+    masker,
+    timeoutMs,
+  }: { name: string; commands: Record<string, string>; masker: Masker; timeoutMs: number },
+): Promise<Record<string, string>> {
   // Any account on the server can name a process or a mount, so a heading must be one that it cannot guess.
   const mark = `watchbill-${randomBytes(8).toString('hex')}`;
   const source = [
@@ -30,7 +69,6 @@ export async function runProbe(
   const stop = (code: string, problem: string) =>
     stopping.abort(new AppError(code, `The ${name} probe ${problem} on ${target.displayName}.`));
   const timer = setTimeout(() => stop('timeout', `did not finish within ${timeoutMs / 1000}s`), timeoutMs);
-  const masker = new Masker();
   const printed = { stdout: '', stderr: '' };
   const { exitCode } = await runScript(pool, {
     source,
@@ -59,15 +97,5 @@ export async function runProbe(
       `Signed in to ${target.displayName}, but a script failed to run: ${said}`,
     );
   }
-  const found = read(Object.fromEntries(headings.map((heading, index) => [heading, sections[index] ?? ''])));
-  // Masked after it is read, or a password such as 1024 would spoil the numbers.
-  return mapLeaves(found, (leaf) =>
-    typeof leaf === 'string'
-      ? masker
-          .text(leaf)
-          .slice(0, MAX_TEXT_LENGTH)
-          .replaceAll(/\p{Cc}/gu, '?')
-          .toWellFormed()
-      : leaf,
-  ) as JsonObject;
+  return Object.fromEntries(headings.map((heading, index) => [heading, sections[index] ?? '']));
 }

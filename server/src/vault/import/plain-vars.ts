@@ -65,6 +65,11 @@ export function plainVarsOf(hosts: JsonObject[]): { vars: JsonObject[]; warnings
   };
 }
 
+/** Whether a variable, or with no name any text, looks as if it held a secret. */
+export function holdsSecret(name: string, text: string): boolean {
+  return isSecretName(name) || looksSecret(text);
+}
+
 function isSecretName(name: string): boolean {
   return SECRET_NAME.test(
     name

@@ -1,17 +1,15 @@
-import { parseDefinition } from '../../automations/definition.ts';
-import type { Store } from '../../platform/database.ts';
-import { reachOf } from '../../platform/usage.ts';
-import type { Change } from './changes.ts';
-import type { Actor } from '../../access/actor.ts';
-import { filedWith } from '../../access/visible-rows.ts';
+import { parseDefinition } from './definition.ts';
+import type { Store } from '../platform/database.ts';
+import { reachOf, type Resource } from '../platform/usage.ts';
+import type { Actor } from '../access/actor.ts';
+import { filedWith } from '../access/visible-rows.ts';
 
 /** The ids of the active and paused automations whose next run would use a changed version. */
 export async function automationsAffectedBy(
   store: Store,
   actor: Actor,
-  changes: Change[],
+  edits: Resource[],
 ): Promise<string[]> {
-  const edits = changes.filter(({ baseVersionId }) => baseVersionId !== null);
   const reach = await reachOf(store, edits);
   const automations = await store.prisma.automation.findMany({
     where: {

@@ -3,8 +3,8 @@ import { readSource } from '../library/validation/source.ts';
 import { durationSchema } from '../platform/duration.ts';
 import { AppError } from '../platform/errors.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
-import { everySchema } from './triggers/interval.ts';
-import { eventTypeSchema } from './triggers/event.ts';
+import { everySchema } from '../automations/triggers/interval.ts';
+import { eventTypeSchema } from '../automations/triggers/event.ts';
 
 const text = z.string().trim();
 const id = text.min(1);

@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { importCrontab } from '../../src/resources/crontab.ts';
+import { checkFiles } from '../../src/resources/without-server.ts';
+
+const convert = (text, more) => importCrontab({ text, server: 'db-1', timeZone: 'UTC', ...more });
+const nodesOf = ({ files }) => files.flatMap(({ text }) => parse(text).nodes ?? []);
+
+const SYSTEM = `SHELL=/bin/bash
+MAILTO=root
+# m h dom mon dow user  command
+17 *\t* * *\troot\tcd / && run-parts --report /etc/cron.hourly
+
+# Tidy sessions
+# (every half hour)
+09,39 * * * * www-data [ -x /usr/lib/tidy ] && /usr/lib/tidy 'old ones'
+CRON_TZ=Asia/Tokyo
+API_TOKEN='hunter2hunter2'
+#0 1 * * * root /bin/disabled
+@daily root PGPASSWORD=hunter3 pg_dump app > /srv/$(date +\\%F).sql
+0~30 * * * * root true
+0 0 * * * root
+`;
+
+test('a system crontab keeps its users, shell, zones and names, and no secret', async () => {
+  const result = convert(SYSTEM, { system: true });
+  expect(result.jobs.map(({ id, cadence }) => `${id} ${/\(.*/.exec(cadence)[0]}`)).toEqual([
+    'db-1-run-parts (UTC)',
+    'db-1-tidy-sessions (UTC)',
+    'db-1-pg-dump (Asia/Tokyo)',
+  ]);
+  expect(result.notes.map(({ line, skipped }) => `${line}${skipped ? ' skipped' : ''}`)).toEqual([
+    '2',
+    '10',
+    '12',
+    '13 skipped',
+    '14 skipped',
+  ]);
+  const [hourly, tidy, dump] = nodesOf(result);
+  expect(hourly).toMatchObject({ sudo: true, run: expect.stringMatching(/^#!\/bin\/bash\ncd ~root/) });
+  expect(tidy.run).toMatch(/runuser\)" -u '?www-data'? -- '?\/bin\/bash'? -c '\[ -x/);
+  expect(dump.run).toContain('PGPASSWORD="$CRON_PGPASSWORD" pg_dump app > /srv/$(date +%F).sql');
+  expect(JSON.stringify(result)).not.toContain('hunter');
+  expect((await checkFiles([result])).problems).toEqual([]);
+});
+
+test.each([
+  ['CRLF and a byte-order mark', (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`],
+  ['indents, trailing blanks and no last line end', (text) => text.replaceAll(/^.+$/gm, '\t$& ').trimEnd()],
+  ['capitals', (text) => text.replace('@daily', '@DAILY')],
+])('%s make no difference', (_name, resave) =>
+  expect(convert(resave(SYSTEM), { system: true })).toEqual(convert(SYSTEM, { system: true })),
+);
+
+test('it points out a user column that was not declared, and a date that cron cuts short', () => {
+  expect(convert('0 0 * * * root /bin/x\n0 0 * * * touch $(date +%F)').notes).toMatchObject([
+    { line: 1, skipped: true, message: expect.stringContaining('system crontab') },
+    { line: 2, skipped: false, message: expect.stringContaining('ends a command at a %') },
+  ]);
+});
