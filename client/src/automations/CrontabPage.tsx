@@ -242,16 +242,18 @@ function Findings(props: { review: Review }): JSX.Element {
       </For>
       <For each={props.review.jobs}>
         {({ id, title, cadence }) => (
-          <details class="card card-body stack">
+          <details class="card card-body">
             <summary>
               <strong>{title}</strong> <span class="muted">{cadence}</span>{' '}
               <Show when={changesOf(id).some(({ effect }) => effect === 'UPDATE')}>
                 <Badge tone="warning">Replaces {id}</Badge>
               </Show>
             </summary>
-            <For each={changesOf(id)} fallback={<p class="muted">It is imported already.</p>}>
-              {({ diff }) => <DiffView diff={diff} />}
-            </For>
+            <div class="stack">
+              <For each={changesOf(id)} fallback={<p class="muted">It is imported already.</p>}>
+                {({ diff }) => <DiffView diff={diff} />}
+              </For>
+            </div>
           </details>
         )}
       </For>

@@ -128,13 +128,7 @@ describe('plans', () => {
 
   test('of many workflows cost one query together', async () => {
     const ids = Array.from({ length: 20 }, (_, index) => `many-${index}`);
-    await app.library.change((tx) =>
-      app.library.saveWorkflows(
-        tx,
-        app.admin,
-        ids.map((id) => ({ document: textOf(id) })),
-      ),
-    );
+    for (const id of ids) await saveWorkflow(app, textOf(id));
     const query = vi.spyOn(app.db, 'query');
     const queriesFor = async () => {
       query.mockClear();

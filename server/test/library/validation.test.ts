@@ -318,9 +318,9 @@ describe('subgraphs', () => {
     await expect(saveWorkflow(app, inner)).rejects.toThrow(
       /would break the workflow "outer", at node "call"/,
     );
-    await app.library.change((tx) =>
-      app.library.saveWorkflows(tx, app.admin, [{ document: outer }, { document: inner }]),
-    );
+    await app.graphql('mutation ($workflows: [String!]!) { applyLibrary(workflows: $workflows) { id } }', {
+      workflows: [outer, inner],
+    });
     expect((await app.library.plan('outer')).workflows.inner.version).toBe(2);
   });
 
@@ -368,7 +368,7 @@ describe('text as people save it', () => {
     ['a key written twice in JSON', JSON.stringify(parse(clean)).replace('{', '{"name":"X",'), 1, 'twice'],
     ['a prototype key', `${clean}    env: { __proto__: x }\n`, 10, 'reserved'],
     ['an unknown tag', `${clean}    env: { A: !vault x }\n`, 10, '!vault'],
-    ['two documents', `${clean}---\n${clean}`, 10, 'one workflow'],
+    ['two documents', `${clean}---\n${clean}`, 10, 'one document'],
     ['a tab', `${clean}\tenv: {}\n`, 10, 'Indent with spaces'],
     [
       'a comma that ends a value early',
