@@ -10,7 +10,7 @@ import { call, chunk, startModelServer } from '../../server/test/support/model-s
 import { edges, parkedRun, saveWorkflow } from '../../server/test/support/runs.ts';
 import { CLI_PATH, startServerProcess } from '../../server/test/support/server-process.ts';
 import { addSshServer, freePort } from '../../server/test/support/sshd.ts';
-import { cliDriver } from './drive.ts';
+import { cliDriver, KEYS } from './drive.ts';
 
 let server, sshd, model, folder, cli;
 beforeAll(async () => {
@@ -264,6 +264,20 @@ test('chat takes one turn, follows the run that it starts, and shows the diagnos
   const { code, stdout, stderr } = await cli.run(words('chat --mode execution Run doomed'));
   expect(stdout).toMatch(/Started it\.\n[^]*The disk is full\.\n/);
   expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('✗ failed')]);
+});
+
+test('chat shows an offer whole, asks in place, and goes on with its result', async () => {
+  model.reply(
+    call('offer_script', { run: 'echo $((6 * 7))', servers: [sshd.server], reason: 'To count.' }),
+    'Shall I?',
+    'It is 42.',
+  );
+  const terminal = cli.terminal(words('chat --mode execution Count'));
+  await terminal.see('│ echo $((6 * 7))');
+  await terminal.answer('Yes, do it', KEYS.down, KEYS.enter);
+  await terminal.see('It is 42.');
+  expect((await terminal.done).code).toBe(0);
+  expect(model.requests.at(-1).messages.at(-1).content).toContain('"output":"42"');
 });
 
 test('Ctrl-C stops the reply of a chat, and leaves its run going', async () => {

@@ -19,6 +19,7 @@ import { createStickyScroll } from './sticky-scroll.ts';
 import { ThreadFiles } from './ThreadFiles.tsx';
 import { ThreadMenu } from './ThreadMenu.tsx';
 import { createDraft } from './unsent-text.ts';
+import { OWN_ZONE } from '../automations/triggers/ZoneField.tsx';
 
 interface ConversationProps {
   id: string;
@@ -53,7 +54,7 @@ export function Conversation(props: ConversationProps): JSX.Element {
 
   async function say(text: string): Promise<boolean> {
     scroll.toEnd();
-    return (await send.run({ threadId, text })) !== undefined;
+    return (await send.run({ threadId, text, timeZone: OWN_ZONE })) !== undefined;
   }
 
   const chat: Chat = {

@@ -10,6 +10,7 @@ import { ProposalCard } from './cards/ProposalCard.tsx';
 import { RunCard } from './cards/RunCard.tsx';
 import styles from './Chat.module.css';
 import type { Entry, EntryOf } from './documents.ts';
+import { OfferCard } from './cards/OfferCard.tsx';
 
 /** An entry never changes its type, so the choice is made once. */
 export function EntryView({ entry }: { entry: Entry }): JSX.Element {
@@ -32,6 +33,8 @@ export function EntryView({ entry }: { entry: Entry }): JSX.Element {
       return <PreviewCard workflowId={entry.workflowId} preview={entry.preview} />;
     case 'ProposalCard':
       return <ProposalCard proposal={entry.proposal} />;
+    case 'OfferCard':
+      return <OfferCard offer={entry.offer} />;
     case 'RunCard':
       return (
         <Show when={entry.run} fallback={<p class={styles.note}>This run has been deleted.</p>}>

@@ -14,6 +14,7 @@ import type { Mode } from './documents.ts';
 import { MODES } from './modes.ts';
 import { CreateThread, SendMessage, SetMode } from './mutations.ts';
 import { createDraft } from './unsent-text.ts';
+import { OWN_ZONE } from '../automations/triggers/ZoneField.tsx';
 
 const RunToInvestigate = graphql(`
   query RunToInvestigate($id: ID!) {
@@ -25,10 +26,18 @@ const RunToInvestigate = graphql(`
   }
 `);
 
+const ResourceToInvestigate = graphql(`
+  query ResourceToInvestigate($kind: String!, $id: ID!) {
+    resource(kind: $kind, id: $id) {
+      id
+    }
+  }
+`);
+
 interface NewThreadProps {
   modes: Mode[];
   hasKey: boolean;
-  /** A failed run to start on at once. */
+  /** What to start on at once: the id of a run, or `server:` or `automation:` and a name. */
   investigate?: string;
   onShowList: () => void;
 }
@@ -47,19 +56,19 @@ export function NewThread(props: NewThreadProps): JSX.Element {
   async function start(text: string): Promise<boolean> {
     if (threadId && !(await changeMode.run({ threadId, mode: mode() }))) return false;
     threadId ??= (await create.run({ mode: mode() }))?.createThread.thread.id;
-    if (!threadId || !(await send.run({ threadId, text }))) return false;
+    if (!threadId || !(await send.run({ threadId, text, timeZone: OWN_ZONE }))) return false;
     navigate(`/chat/${threadId}`, { replace: Boolean(props.investigate) });
     return true;
   }
 
-  async function investigate(id: string): Promise<void> {
-    const { run } = await query(RunToInvestigate, { id });
-    if (!run) return toast.error('There is no such run. It may have been deleted.');
+  async function investigate(subject: string): Promise<void> {
     // Generation can propose a fix, and still changes nothing by itself.
     if (props.modes.includes('GENERATION')) setMode('GENERATION');
-    const text = investigationOf(run, mode());
+    const text = await questionAbout(subject, mode());
+    if (!text) return toast.error('There is nothing of that name. It may have been deleted.');
     if (!(props.hasKey && (await start(text)))) draft.fill(text);
   }
+
   onMount(() => {
     if (props.investigate)
       investigate(props.investigate).catch((thrown: unknown) => toast.error(asApiError(thrown).message));
@@ -98,4 +107,18 @@ export function NewThread(props: NewThreadProps): JSX.Element {
       </div>
     </>
   );
+}
+
+/** Anyone can send a link, so the question has only names that the server gives back. */
+async function questionAbout(subject: string, mode: Mode): Promise<string | undefined> {
+  const [, kind, name = subject] = /^(server|automation):(.+)$/.exec(subject) ?? [];
+  if (!kind) {
+    const { run } = await query(RunToInvestigate, { id: subject });
+    return run ? investigationOf(run, mode) : undefined;
+  }
+  const { resource } = await query(ResourceToInvestigate, { kind, id: name });
+  if (!resource) return undefined;
+  return kind === 'server'
+    ? `How is the server ${resource.id} doing?\nLook at it, and at its recent runs.`
+    : `Why is the automation ${resource.id} unhealthy?`;
 }

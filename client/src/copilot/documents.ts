@@ -88,6 +88,22 @@ const EntryFields = graphql(
           }
         }
       }
+      ... on OfferCard {
+        offer {
+          id
+          status
+          summary
+          reason
+          source
+          sudo
+          servers
+          expiresAt
+          preview {
+            inputs
+            ...PreviewFields
+          }
+        }
+      }
       ... on RunCard {
         run {
           ...ChatRun

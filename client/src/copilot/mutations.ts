@@ -11,8 +11,8 @@ export const CreateThread = graphql(`
 `);
 
 export const SendMessage = graphql(`
-  mutation SendMessage($commandId: ID!, $threadId: ID!, $text: String!) {
-    sendMessage(commandId: $commandId, threadId: $threadId, text: $text) {
+  mutation SendMessage($commandId: ID!, $threadId: ID!, $text: String!, $timeZone: String) {
+    sendMessage(commandId: $commandId, threadId: $threadId, text: $text, timeZone: $timeZone) {
       duplicate
     }
   }

@@ -1,3 +1,4 @@
+import Sparkles from 'lucide-solid/icons/sparkles';
 import CircleCheck from 'lucide-solid/icons/circle-check';
 import Pause from 'lucide-solid/icons/pause';
 import { For, type JSX, Show } from 'solid-js';
@@ -11,7 +12,7 @@ import { WaitFields } from '../runs/fragments.ts';
 import { WaitCard } from '../runs/WaitCard.tsx';
 import { hrefOf } from '../shell/hrefs.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { plural } from '../ui/format.ts';
 import { Card } from '../ui/Page.tsx';
 import { EmptyState, ErrorNote, Loaded } from '../ui/States.tsx';
@@ -164,9 +165,17 @@ function UnhealthyRow(props: {
         </>
       }
       actions={
-        <Show when={can('AUTHOR')}>
-          <MuteButton automation={props.automation} compact />
-        </Show>
+        <>
+          <IconButton
+            size="sm"
+            icon={Sparkles}
+            label="Investigate"
+            href={`/chat?${new URLSearchParams({ investigate: `automation:${props.automation.id}` })}`}
+          />
+          <Show when={can('AUTHOR')}>
+            <MuteButton automation={props.automation} compact />
+          </Show>
+        </>
       }
     />
   );

@@ -59,6 +59,7 @@ function conditionsFor(actor: Actor): Partial<Record<Prisma.ModelName, object | 
     Thread: { ownerId: actor.id },
     ThreadEntry: WITH_PARENT,
     Proposal: WITH_PARENT,
+    Offer: WITH_PARENT,
     Group: { name: { in: [...groupsOf(actor)] } },
   };
 }

@@ -38,7 +38,7 @@ import { createPruning, deleteOldOccurrences } from './pruning.ts';
 import { createQuietPruning, deleteQuietSuccesses } from './quiet-successes.ts';
 import { deleteAutomation, deleteWorkspaceFile } from './removal.ts';
 import { followRuns } from './run-listener.ts';
-import { runNow, type RunNow } from './run-now.ts';
+import { prepareRunNow, runNow, type PreparedRunNow, type RunNow } from './run-now.ts';
 import { createEventTools } from './tools/events.ts';
 import { createFileTools } from './tools/files.ts';
 import { createNotifyTool } from './tools/notify.ts';
@@ -57,6 +57,7 @@ export interface Automations {
   revise(actor: Actor, edit: Revision): Promise<Receipt<Applied>>;
   control(actor: Actor, request: { commandId: string; id: string; name: Control }): Promise<Receipt<Applied>>;
   runNow(actor: Actor, request: RunNow): Promise<Receipt<Applied>>;
+  prepareRunNow(actor: Actor, request: { id: string }, threadId: string): Promise<PreparedRunNow>;
   delete(actor: Actor, request: { commandId: string; id: string }): Promise<Receipt<string>>;
   emitEvent(
     actor: Actor,
@@ -129,6 +130,7 @@ export async function createAutomations(lower: AutomationsDeps): Promise<Automat
     revise: (actor, edit) => reviseAutomation(deps, actor, edit),
     control: (actor, request) => control(deps, actor, request),
     runNow: (actor, request) => runNow(deps, actor, request),
+    prepareRunNow: (actor, request, threadId) => prepareRunNow(deps, actor, request, threadId),
     delete: (actor, request) => deleteAutomation(deps, actor, request),
     emitEvent: (actor, request) => emitEvent(deps, actor, request),
     verifyWebhook: createWebhookVerifier(deps),

@@ -3,10 +3,10 @@
 import { v7 as uuid } from 'uuid';
 import type { Actor } from '../access/actor.ts';
 import type { Receipt } from '../platform/commands.ts';
-import type { Sql } from '../platform/database.ts';
+import type { Sql, Store } from '../platform/database.ts';
 import { AppError } from '../platform/errors.ts';
 import type { JsonObject } from '../platform/json.ts';
-import type { Rerun } from '../runs/run-request.ts';
+import type { Rerun, WorkflowRequest } from '../runs/run-request.ts';
 import { readAutomation } from './automation-rows.ts';
 import { type Applied, change, type Effect, revisionConflict, unarchived } from './controls.ts';
 import type { Deps } from './deps.ts';
@@ -16,6 +16,7 @@ import { settle } from './settling.ts';
 import { hasSlotFor, isRunning, newSlot } from './slots.ts';
 import { demandOn } from '../access/visible-rows.ts';
 import { audit } from '../access/audit.ts';
+import type { PreparedRun } from '../runs/launch/launcher.ts';
 
 /** Like `change`, for an effect that starts a run. A run that has only just ended does not count as busy. */
 async function changeIfFree(
@@ -45,54 +46,71 @@ export interface RunNow {
   input?: string;
 }
 
+export interface PreparedRunNow {
+  request: WorkflowRequest;
+  run: PreparedRun;
+  title: string;
+  revision: number;
+  start(tx: Store): Promise<Applied>;
+}
+
 export function runNow(
   deps: Deps,
   actor: Actor,
   { commandId, ...request }: RunNow,
 ): Promise<Receipt<Applied>> {
-  const { db, commands, keyring, runs } = deps;
-  const { id, inputs, input } = request;
   const command = { personId: actor.id, commandId, name: 'run automation now', payload: request };
+  return deps.commands.prepareAndApply(
+    command,
+    () => prepareRunNow(deps, actor, request),
+    (tx, { start }) => start(tx),
+  );
+}
+
+/** It starts nothing. `threadId` is that of the copilot's offer. */
+export async function prepareRunNow(
+  deps: Deps,
+  actor: Actor,
+  { id, inputs, input }: Omit<RunNow, 'commandId'>,
+  threadId?: string,
+): Promise<PreparedRunNow> {
+  const { db, keyring, runs } = deps;
   const firing: Firing = {
     id: uuid(),
     source: actor.token ? 'API' : 'MANUAL',
     cause: `Run now, by ${actor.name}`,
     sealedInputs: inputs && keyring.seal(JSON.stringify(inputs)),
   };
-  return commands.afterPreparing(
-    command,
-    async () => {
-      await demandOn(db, actor, 'RUN', { kind: 'automation', id });
-      await db.sqlTransaction((tx) => settle(deps, tx, [id]));
-      const automation = unarchived(await readAutomation(db, id));
-      // Whoever gives it other words to act on answers for them, with their own model key.
-      const isAsItIs = input === undefined && Object.keys(inputs ?? {}).length === 0;
-      const ownerId = isAsItIs ? automation.ownerId : actor.id;
-      const run = await runs.prepare(
-        actor,
-        firstAttemptOf({ ...automation, ownerId }, firing, {
-          inputs,
-          instruction: input,
-          startedBy: actor.id,
-        }),
-      );
-      return { run, revision: automation.revision, title: automation.definition.title };
-    },
-    ({ run, revision, title }) =>
-      commands.apply(command, async (tx) => {
-        await changeIfFree(deps, tx, id, null, (automation, changes) => {
-          if (automation.revision !== revision) throw revisionConflict(automation);
-          return begin(changes, enqueue(changes, automation, firing), firing, run);
-        });
-        await audit(tx, actor, {
-          verb: 'ran',
-          kind: 'automation',
-          target: { id, name: title },
-          detail: `run ${run.id}`,
-        });
-        return { id, occurrenceId: firing.id };
-      }),
-  );
+  await demandOn(db, actor, 'RUN', { kind: 'automation', id });
+  await db.sqlTransaction((tx) => settle(deps, tx, [id]));
+  const automation = unarchived(await readAutomation(db, id));
+  const {
+    revision,
+    definition: { title },
+  } = automation;
+  // Whoever gives it other words to act on answers for them, with their own model key.
+  const isAsItIs = input === undefined && Object.keys(inputs ?? {}).length === 0;
+  const ownerId = isAsItIs ? automation.ownerId : actor.id;
+  const request = {
+    ...firstAttemptOf({ ...automation, ownerId }, firing, {
+      inputs,
+      instruction: input,
+      startedBy: actor.id,
+    }),
+    threadId,
+  };
+  const run = await runs.prepare(actor, request);
+
+  async function start(tx: Store): Promise<Applied> {
+    await changeIfFree(deps, tx, id, null, (locked, changes) => {
+      if (locked.revision !== revision) throw revisionConflict(locked);
+      return begin(changes, enqueue(changes, locked, firing), firing, run);
+    });
+    const detail = [`run ${run.id}`, threadId && `through the copilot in thread ${threadId}`];
+    await audit(tx, actor, { verb: 'ran', kind: 'automation', target: { id, name: title }, detail });
+    return { id, occurrenceId: firing.id };
+  }
+  return { request, run, title, revision, start };
 }
 
 /** A person's re-run holds a slot under the key of the occurrence that it repeats, but is no occurrence itself. */

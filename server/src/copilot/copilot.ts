@@ -22,8 +22,9 @@ import { holdTurn } from './turns/hold.ts';
 import { endWorkFromBefore } from './turns/restored.ts';
 import { changesIn } from '../access/deeds.ts';
 import { changeAsAdmin } from '../access/admin-setting.ts';
+import { createOffers, type Offers } from './offers/offers.ts';
 
-export interface Copilot extends Threads, Proposals, Intents {
+export interface Copilot extends Threads, Proposals, Intents, Offers {
   /** Starts or finds the person's thread on an automation's history up to a finished occurrence. The result is its id. */
   discuss(actor: Actor, commandId: string, occurrenceId: string): Promise<Receipt<string>>;
   readFile(actor: Actor, threadId: string, path: string): Promise<Buffer>;
@@ -49,6 +50,7 @@ export async function createCopilot(parts: LowerParts): Promise<Copilot> {
     ...createThreads(deps),
     ...createProposals(deps),
     ...createIntents(deps),
+    ...createOffers(deps),
     discuss: (actor, commandId, occurrenceId) => discuss(deps, actor, commandId, occurrenceId),
     readFile: (actor, threadId, path) => readThreadFile(deps, actor, threadId, path),
     follow: createFollowThread(deps),

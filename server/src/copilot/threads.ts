@@ -13,6 +13,8 @@ import { requireQuota } from './quotas.ts';
 import { deleteThreads } from './retention.ts';
 import { ThreadChange } from './thread-change.ts';
 import { endActiveTurn, queueTurn } from './turns/lifecycle.ts';
+import { closeOffers } from './offers/offers.ts';
+import { timeZoneSchema } from '../automations/triggers/wall-clock.ts';
 
 const TITLE_LENGTH = 80;
 
@@ -30,7 +32,13 @@ const titleText = z
 /** What a person does to their own threads. Receipts hold the thread's id. */
 export interface Threads {
   createThread(actor: Actor, commandId: string, mode: ThreadMode): Promise<Receipt<string>>;
-  sendMessage(actor: Actor, commandId: string, threadId: string, text: string): Promise<Receipt<string>>;
+  sendMessage(
+    actor: Actor,
+    commandId: string,
+    threadId: string,
+    text: string,
+    timeZone?: string | null,
+  ): Promise<Receipt<string>>;
   setMode(actor: Actor, threadId: string, mode: ThreadMode): Promise<void>;
   /** Ends the turn at once, whether or not its worker is alive. Runs that it started go on. */
   stopTurn(actor: Actor, threadId: string): Promise<void>;
@@ -63,7 +71,9 @@ export function createThreads(deps: CopilotDeps): Threads {
           (await ThreadChange.create(deps, tx, { id: uuid(), ownerId: actor.id, mode })).thread.id,
       ),
 
-    async sendMessage(actor, commandId, threadId, written) {
+    async sendMessage(actor, commandId, threadId, written, zone) {
+      // A browser may name a zone that this server has not heard of, which is no reason to refuse a message.
+      const timeZone = timeZoneSchema.safeParse(zone).data;
       const text = parseOrRefuse(messageText, written).toWellFormed();
       return commands.prepareAndApply(
         { personId: actor.id, commandId, name: 'sendMessage', payload: { threadId, text } },
@@ -74,7 +84,7 @@ export function createThreads(deps: CopilotDeps): Threads {
             throw new AppError('thread_busy', 'The copilot is still answering. Wait for it, or stop it.');
           }
           // Once the person writes in a thread that an MCP call made, it is a thread like any other.
-          await change.set({ title: change.thread.title ?? titleFrom(text), mcpTokenName: null });
+          await change.set({ title: change.thread.title ?? titleFrom(text), mcpTokenName: null, timeZone });
           await change.show({ kind: 'PERSON', text });
           await queueTurn(deps, change, { text });
           return threadId;
@@ -86,7 +96,9 @@ export function createThreads(deps: CopilotDeps): Threads {
       await requireMode(deps, actor, mode);
       await changeOwn(actor, threadId, async (change) => {
         await change.set({ mode });
-        if (mode !== 'EXECUTION') await withdrawIntent(change, 'leftExecution');
+        if (mode === 'EXECUTION') return;
+        await withdrawIntent(change, 'leftExecution');
+        await closeOffers(change, 'WITHDRAWN');
       });
     },
 

@@ -5,13 +5,7 @@ import { type Failure, notFound } from '../platform/errors.ts';
 import { type Json, parseJson } from '../platform/json.ts';
 import { longColumn, type LongText } from '../platform/long-column.ts';
 import type { Platform } from '../platform/platform.ts';
-import {
-  type EventRow,
-  type LogStream,
-  type NodeState,
-  type NodeStatus,
-  nodeStateIn,
-} from './ledger/events.ts';
+import { type EventRow, type NodeState, type NodeStatus, nodeStateIn } from './ledger/events.ts';
 import { NodeRecord } from './ledger/node-record.ts';
 import { type OutputRef, readOutputs } from './ledger/outputs.ts';
 import { selectKeyedPaths, selectLogPage, selectEventData, selectNodeEvents } from './ledger/read-sql.ts';
@@ -52,8 +46,6 @@ export interface History {
   triggerOf(runId: string): Promise<LongText>;
   /** About a megabyte of the log under `path`, oldest first: the part after `after`, or the last before `before`. */
   logPage(runId: string, where: { path?: string; after?: number; before?: number }): Promise<EventRow[]>;
-  /** The last `chars` characters of each stream of the node at `path` and of the nodes inside it. */
-  logTail(runId: string, path: string, chars: number): Promise<Record<LogStream, string>>;
   /** Deletes those of the runs that have ended, with all that they own. One whose outputs a surviving re-run kept stays. */
   delete(tx: Sql, runIds: string[]): Promise<void>;
 }
@@ -103,17 +95,6 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
     });
   }
 
-  async function tailOf(runId: string, path: string, stream: LogStream, chars: number): Promise<string> {
-    let tail = '';
-    for (let before = END_OF_LEDGER; tail.length < chars;) {
-      const rows = await selectLogPage(db, runId, { path, stream, before });
-      if (!rows[0]) break;
-      tail = rows.map((row) => row.data).join('') + tail;
-      before = rows[0].seq;
-    }
-    return tail.slice(-chars).toWellFormed();
-  }
-
   return {
     async nodes(run, path = '', { offset, limit } = { offset: 0, limit: END_OF_LEDGER }) {
       const { id, plan } = await load(run);
@@ -141,10 +122,6 @@ export function createHistory({ db, feed, plans }: Platform & { plans: Plans }):
     inputsOf: longColumn(db, 'run', 'inputs'),
     triggerOf: longColumn(db, 'run', 'trigger'),
     logPage: (runId, where) => selectLogPage(db, runId, where),
-    logTail: async (runId, path, chars) => ({
-      stdout: await tailOf(runId, path, 'stdout', chars),
-      stderr: await tailOf(runId, path, 'stderr', chars),
-    }),
     async delete(tx, runIds) {
       await tx.query(
         `WITH RECURSIVE lender AS (

@@ -33,10 +33,10 @@ export const DOORS = {
     threads tokens tools unhealthy unseenNotificationCount upcomingAutomations validateWorkflow variable variables vaults
     convertCrontab planFiles resource resourceKinds resources wait waiting waits warnings workflow workflowSchema workflows
     answerWait changeName changePassword createThread createToken deleteThread discardProposal discussOccurrence
-    dismissRunIntent markNotificationsSeen renameThread revokeToken sendMessage setThreadMode signOut stopTurn
+    declineOffer dismissRunIntent markNotificationsSeen renameThread revokeToken sendMessage setThreadMode signOut stopTurn
     automationChanged changed notificationAdded runEventBatches runEvents threadChanged`,
   [OBSERVERS]: 'heldWork lostSecrets retention retentionDays',
-  [ACTORS]: `applyProposal cancelRun deleteModelKey emitEvent rerun runAutomationNow runScript runWorkflow saveModelKey
+  [ACTORS]: `acceptOffer applyProposal cancelRun deleteModelKey emitEvent rerun runAutomationNow runScript runWorkflow saveModelKey
     stopCurrentOccurrence submitRunIntent testModelKey`,
   [EDIT_TEAM]: `applyFiles deleteResource applyLibrary archiveAutomation clearAutomationProblems createAutomation createFolder deleteAgent
     deleteAutomation deleteFolder deleteScript deleteSkill deleteWorkflow deleteWorkspaceFile moveFolder moveWorkflow

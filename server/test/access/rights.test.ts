@@ -220,6 +220,13 @@ describe('things in the folder `team`', () => {
     list_vault_resources: [EVERYONE, {}],
     list_automations: [EVERYONE, {}],
     list_runs: [EVERYONE, {}],
+    list_problems: [EVERYONE, {}],
+    read_guide: [EVERYONE, { topics: ['tools'] }],
+    read_servers: [SEE_LENT, { servers: ['lent-host'] }],
+    inspect_servers: [USE_LENT, { servers: ['lent-host'], probe: 'load' }],
+    update_automation: [EDIT_TEAM, { automation_id: team.id, title: 'Other' }],
+    offer_script: [USE_LENT, { servers: ['lent-host'], run: 'true', reason: 'Look' }],
+    offer_action: [RUN_TEAM, { action: 'run_now', id: team.id, reason: 'Go' }],
     read_workflow: [SEE_TEAM, { workflow_id: team.id }],
     read_script: [SEE_TEAM, { script_id: team.id }],
     read_automation: [SEE_TEAM, { automation_id: team.id }],
@@ -279,7 +286,9 @@ describe('what is hidden', async () => {
         const ask = async (word) =>
           JSON.stringify(await member.request(...sampleOperation(root, { word, everyArgument: true })))
             .replaceAll(word, '…')
-            .replaceAll(/hidden|absent/g, '…');
+            .replaceAll(/hidden|absent/g, '…')
+            // A limiter counts down between the two.
+            .replaceAll(/"retryAfterSeconds":\d+/g, '');
         const [real, unreal] = [await ask(name), await ask(absent)];
         if (real !== unreal) differences.push([root.name, real, unreal]);
       }

@@ -60,9 +60,9 @@ test('nothing is served without a valid token', async () => {
 });
 
 test.each([
-  ['RESEARCH', 'operator', 11],
-  ['GENERATION', 'operator', 16],
-  ['EXECUTION', 'viewer', 11],
+  ['RESEARCH', 'operator', 15],
+  ['GENERATION', 'operator', 21],
+  ['EXECUTION', 'viewer', 15],
 ])('a %s token held by any %s cannot go past its mode', async (mode, role, count) => {
   const mcp = await connect(mode, role);
   expect(await mcp.names()).toHaveLength(count);
@@ -91,7 +91,7 @@ test('each call is a turn; a launch is counted and audited, and its failure asks
   await setQuotas(world.app, { launches: 1 });
   onTestFinished(() => setQuotas(world.app));
   const mcp = await connect('EXECUTION');
-  expect(await mcp.names()).toHaveLength(20);
+  expect(await mcp.names()).toHaveLength(27);
   expect((await mcp.call('preview_workflow', { workflow_id: 'broken' })).ready).toBe(true);
   const { run_id } = await mcp.call('run_workflow', { workflow_id: 'broken' });
   expect(await endedRun(world.app, run_id)).toMatchObject({ status: 'FAILED', source: 'COPILOT' });

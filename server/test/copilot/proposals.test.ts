@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { EXAMPLE_WORKFLOW } from '../../src/copilot/workflow-guide.ts';
+import { EXAMPLE_WORKFLOW, EXAMPLES } from '../../src/copilot/guide-examples.ts';
 import { createAutomation } from '../support/automations.ts';
 import { call } from '../support/model-server.ts';
 import { edges, saveWorkflow } from '../support/runs.ts';
@@ -122,7 +122,7 @@ describe('proposals', () => {
       'to: tell',
       'to: nowhere',
     );
-    const documents = ['nodes: [', broken, EXAMPLE_WORKFLOW];
+    const documents = ['nodes: [', broken, EXAMPLE_WORKFLOW, EXAMPLES.secrets];
     const thread = await world.thread('GENERATION');
     const state = await propose(
       thread,
@@ -135,8 +135,8 @@ describe('proposals', () => {
       {
         id: 'disk-watch',
         isNew: true,
-        secretUses: [{ source: 'inputs.token', destination: 'clean: env.TOKEN' }],
       },
+      { id: 'clean-up', secretUses: [{ source: 'inputs.token', destination: 'clean: env.TOKEN' }] },
     ]);
   });
 

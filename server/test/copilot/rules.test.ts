@@ -42,7 +42,7 @@ describe('modes', () => {
     }
     const [research, generation, execution] = world.model.requests.map(offeredIn);
     expect(research.join(' ')).toBe(
-      'list_workflows read_workflow list_scripts read_script list_vault_resources list_automations read_automation list_runs get_workflow_run get_script_run read_run_logs',
+      'list_workflows read_workflow list_scripts read_script list_vault_resources list_automations read_automation list_runs get_workflow_run get_script_run read_run_logs inspect_servers read_servers list_problems read_guide',
     );
     const drafting = [
       'create_script',
@@ -50,6 +50,7 @@ describe('modes', () => {
       'create_workflow',
       'update_workflow',
       'create_automation',
+      'update_automation',
     ];
     expect(generation).toEqual([...research, ...drafting]);
     expect(execution).toEqual([
@@ -58,6 +59,8 @@ describe('modes', () => {
       'run_workflow',
       'run_script',
       'rerun_workflow',
+      'offer_script',
+      'offer_action',
     ]);
   });
 

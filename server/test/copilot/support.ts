@@ -10,6 +10,7 @@ const THREAD_FIELDS = `id title mode busy revision
     id diff status fixesRunId affectedAutomations { id } brokenAutomations { id message }
     changes { kind id isNew secretUses { source destination } }
   }
+  pendingOffer { id summary source servers }
   pendingIntent { id expiresAt preview { fields { id type value missing destinations } derived { name } } }
   entries(first: 500) { nodes {
     type: __typename
@@ -129,6 +130,13 @@ export function applyProposal(api, proposalId, { rerun = false, commandId = rand
       applyProposal(commandId: $commandId, proposalId: $proposalId, rerun: $rerun) { duplicate }
     }`,
     { commandId, proposalId, rerun },
+  );
+}
+
+export function acceptOffer(api, offerId, commandId = randomUUID()) {
+  return api.graphql(
+    'mutation ($commandId: ID!, $offerId: ID!) { acceptOffer(commandId: $commandId, offerId: $offerId) { duplicate } }',
+    { commandId, offerId },
   );
 }
 

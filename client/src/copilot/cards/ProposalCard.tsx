@@ -21,8 +21,8 @@ import { ChatCard } from './ChatCard.tsx';
 type Proposal = EntryOf<'ProposalCard'>['proposal'];
 
 const ApplyProposal = graphql(`
-  mutation ApplyProposal($commandId: ID!, $proposalId: ID!, $rerun: Boolean) {
-    applyProposal(commandId: $commandId, proposalId: $proposalId, rerun: $rerun) {
+  mutation ApplyProposal($commandId: ID!, $proposalId: ID!, $rerun: Boolean, $start: Boolean) {
+    applyProposal(commandId: $commandId, proposalId: $proposalId, rerun: $rerun, start: $start) {
       duplicate
     }
   }
@@ -53,7 +53,9 @@ export function ProposalCard(props: { proposal: Proposal }): JSX.Element {
   const failure = () =>
     (isPending() && apply.error?.code !== 'nothing_to_rerun' && props.proposal.fixesRun) || null;
   const canRerun = () => failure() !== null && chat.mode === 'EXECUTION';
-  const decide = (rerun: boolean) => void apply.run({ proposalId: props.proposal.id, rerun });
+  const canStart = () => props.proposal.changes.some(({ kind, isNew }) => kind === 'automation' && isNew);
+  const decide = (rerun: boolean, start = false) =>
+    void apply.run({ proposalId: props.proposal.id, rerun, start });
 
   return (
     <ChatCard
@@ -79,12 +81,22 @@ export function ProposalCard(props: { proposal: Proposal }): JSX.Element {
           </Button>
           <Button
             size="sm"
-            variant={canRerun() ? 'secondary' : 'primary'}
+            variant={canRerun() || canStart() ? 'secondary' : 'primary'}
             disabled={isLocked()}
             onClick={() => decide(false)}
           >
             Apply
           </Button>
+          <Show when={canStart()}>
+            <Button
+              size="sm"
+              variant={canRerun() ? 'secondary' : 'primary'}
+              disabled={isLocked()}
+              onClick={() => decide(false, true)}
+            >
+              Apply and start
+            </Button>
+          </Show>
           <Show when={canRerun()}>
             <Button
               size="sm"
@@ -174,9 +186,7 @@ function ChangeView(props: { change: Proposal['changes'][number]; status: Propos
         </div>
       </details>
       <Show when={props.status === 'APPLIED'}>
-        <a href={hrefOf(props.change.kind, props.change.subjectId)}>
-          {props.change.kind === 'automation' ? 'Open to resume' : 'Open'}
-        </a>
+        <a href={hrefOf(props.change.kind, props.change.subjectId)}>Open</a>
       </Show>
     </div>
   );

@@ -1,3 +1,4 @@
+import Sparkles from 'lucide-solid/icons/sparkles';
 import Activity from 'lucide-solid/icons/activity';
 import RefreshCw from 'lucide-solid/icons/refresh-cw';
 import SquareTerminal from 'lucide-solid/icons/square-terminal';
@@ -140,6 +141,12 @@ function Header(props: { server: Shown }): JSX.Element {
         badge={<Pin fingerprint={props.server.hostKey} />}
         actions={
           <>
+            <Button
+              icon={Sparkles}
+              href={`/chat?${new URLSearchParams({ investigate: `server:${props.server.vault}/${props.server.name}` })}`}
+            >
+              Investigate
+            </Button>
             <Show when={props.server.usable}>
               <Button
                 icon={SquareTerminal}

@@ -10,8 +10,8 @@ export function createNotifyTool(deps: Deps): Tool {
   return defineTool({
     name: 'notify',
     description:
-      'Tells the team something, in their inbox and channels. Nobody hears of a run otherwise, so use it when, ' +
-      'and only when, something needs a person.',
+      'Tells the team of a finding that needs a person, in their inbox and channels. ' +
+      "They hear of an automation's failures, waits and recoveries without it.",
     parameters: z.strictObject({
       title: z.union([z.string().trim().min(1), z.number()]).describe('One line.'),
       body: z.unknown().optional().describe('The details, as text.'),

@@ -18,7 +18,12 @@ interface FailedRun {
 interface ThreadState {
   mode: string;
   busy: boolean;
-  pendingProposal: { id: string; fixesRun: FailedRun | null } | null;
+  pendingProposal: {
+    id: string;
+    fixesRun: FailedRun | null;
+    changes: { kind: string; isNew: boolean }[];
+  } | null;
+  pendingOffer: { id: string; summary: string } | null;
   pendingIntent: {
     id: string;
     preview: { name: string; fields: (InputField & { destinations: string[] })[] };
@@ -32,7 +37,8 @@ const UPDATES = `subscription ($threadId: ID!, $after: Int) {
     thread {
       mode
       busy
-      pendingProposal { id fixesRun { id name createdAt inputs } }
+      pendingProposal { id fixesRun { id name createdAt inputs } changes { kind isNew } }
+      pendingOffer { id summary }
       pendingIntent { id preview { name fields { ${INPUT_FIELDS} missing destinations } } }
     }
   }
@@ -60,10 +66,10 @@ export class Conversation {
   async send(text: string): Promise<void> {
     this.outcome = 0;
     await this.#session.api.command(
-      `mutation ($commandId: ID!, $threadId: ID!, $text: String!) {
-        sendMessage(commandId: $commandId, threadId: $threadId, text: $text) { duplicate }
+      `mutation ($commandId: ID!, $threadId: ID!, $text: String!, $timeZone: String) {
+        sendMessage(commandId: $commandId, threadId: $threadId, text: $text, timeZone: $timeZone) { duplicate }
       }`,
-      { threadId: this.#threadId, text },
+      { threadId: this.#threadId, text, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone },
     );
     while (await this.#takeNextStep(await this.#untilIdle()));
   }
@@ -121,15 +127,18 @@ export class Conversation {
   }
 
   /** False when the thread needs nothing more. */
-  async #takeNextStep({ mode, pendingIntent, pendingProposal }: ThreadState): Promise<boolean> {
+  async #takeNextStep({ mode, pendingIntent, pendingProposal, pendingOffer }: ThreadState): Promise<boolean> {
     const [runId] = this.#liveRuns;
-    const next = [runId, pendingIntent?.id, pendingProposal?.id].find((id) => id && !this.#handled.has(id));
+    const next = [runId, pendingIntent?.id, pendingProposal?.id, pendingOffer?.id].find(
+      (id) => id && !this.#handled.has(id),
+    );
     if (!next) return false;
     this.#handled.add(next);
     if (next === runId) await watchRun(this.#session.api, runId);
     else if (next === pendingIntent?.id) await this.#submit(pendingIntent);
+    else if (next === pendingOffer?.id) await this.#answer(pendingOffer);
     else if (pendingProposal)
-      await this.#decide(pendingProposal.id, mode === 'EXECUTION' ? pendingProposal.fixesRun : null);
+      await this.#decide(pendingProposal, mode === 'EXECUTION' ? pendingProposal.fixesRun : null);
     return true;
   }
 
@@ -165,13 +174,35 @@ export class Conversation {
     });
   }
 
-  async #decide(proposalId: string, toRerun: FailedRun | null): Promise<void> {
+  async #answer({ id: offerId, summary }: NonNullable<ThreadState['pendingOffer']>): Promise<void> {
+    const { api } = this.#session;
+    if (!isInteractive) return err.line(`Accept or decline the offer at ${api.url}/chat/${this.#threadId}`);
+    const choice = await choose(`${summary}?`, [
+      { value: 'no', label: 'No' },
+      { value: 'yes', label: 'Yes, do it' },
+    ]);
+    if (choice === 'no')
+      await api.request('mutation ($offerId: ID!) { declineOffer(offerId: $offerId) { id } }', { offerId });
+    else
+      await api.command(
+        'mutation ($commandId: ID!, $offerId: ID!) { acceptOffer(commandId: $commandId, offerId: $offerId) { duplicate } }',
+        { offerId },
+      );
+  }
+
+  async #decide(
+    { id: proposalId, changes }: NonNullable<ThreadState['pendingProposal']>,
+    toRerun: FailedRun | null,
+  ): Promise<void> {
     const { api } = this.#session;
     if (toRerun) err.line(describeRerun(toRerun));
     const choices = [
       { value: 'later', label: 'Decide later' },
       { value: 'apply', label: 'Apply' },
       ...(toRerun ? [{ value: 'rerun', label: 'Apply and re-run' }] : []),
+      ...(changes.some(({ kind, isNew }) => kind === 'automation' && isNew)
+        ? [{ value: 'start', label: 'Apply and start' }]
+        : []),
       { value: 'discard', label: 'Discard' },
     ];
     const choice = isInteractive
@@ -184,10 +215,10 @@ export class Conversation {
       });
     } else {
       await api.command(
-        `mutation ($commandId: ID!, $proposalId: ID!, $rerun: Boolean) {
-          applyProposal(commandId: $commandId, proposalId: $proposalId, rerun: $rerun) { duplicate }
+        `mutation ($commandId: ID!, $proposalId: ID!, $rerun: Boolean, $start: Boolean) {
+          applyProposal(commandId: $commandId, proposalId: $proposalId, rerun: $rerun, start: $start) { duplicate }
         }`,
-        { proposalId, rerun: choice === 'rerun' },
+        { proposalId, rerun: choice === 'rerun', start: choice === 'start' },
       );
     }
   }

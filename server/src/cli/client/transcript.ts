@@ -1,6 +1,18 @@
 import type { Failure } from '../../platform/errors.ts';
 import { STATUS_FIELDS, statusText } from './run-status.ts';
 import { out } from './terminal.ts';
+import { revealInvisible } from '../../platform/diff.ts';
+import type { JsonObject } from '../../platform/json.ts';
+
+interface Preview {
+  name: string;
+  ready: boolean;
+  inputs: JsonObject;
+  blockers: Failure[];
+  targets: { path: string; servers: string[] }[];
+}
+
+const PREVIEW = 'preview { name ready inputs blockers { code message } targets { path servers } }';
 
 interface RunSummary {
   id: string;
@@ -15,12 +27,7 @@ export type Entry = { id: string } & (
   | { type: 'ThreadNote'; text: string; error: Failure | null }
   | {
       type: 'PreviewCard';
-      preview: {
-        name: string;
-        ready: boolean;
-        blockers: Failure[];
-        targets: { path: string; servers: string[] }[];
-      };
+      preview: Preview;
     }
   | {
       type: 'ProposalCard';
@@ -31,6 +38,17 @@ export type Entry = { id: string } & (
         brokenAutomations: { title: string; message: string }[];
       };
     }
+  | {
+      type: 'OfferCard';
+      offer: {
+        status: string;
+        summary: string;
+        reason: string | null;
+        source: string | null;
+        servers: string[];
+        preview: Preview | null;
+      };
+    }
   | { type: 'RunCard'; run: RunSummary | null }
   | { type: 'HistoryCard'; runs: RunSummary[] }
 );
@@ -39,7 +57,8 @@ export const ENTRY_FIELDS = `type: __typename id
   ... on CopilotMessage { text streaming }
   ... on ToolActivity { summary running error { code message } }
   ... on ThreadNote { text error { code message } }
-  ... on PreviewCard { preview { name ready blockers { code message } targets { path servers } } }
+  ... on PreviewCard { ${PREVIEW} }
+  ... on OfferCard { offer { id status summary reason source servers ${PREVIEW} } }
   ... on ProposalCard { proposal { id status diff affectedAutomations { title } brokenAutomations { title message } } }
   ... on RunCard { run { id name ${STATUS_FIELDS} } }
   ... on HistoryCard { runs { id name ${STATUS_FIELDS} } }`;
@@ -81,15 +100,20 @@ function textOf(entry: Entry): string {
         : out.paint('dim', `· ${entry.summary}${entry.error ? `: ${entry.error.message}` : ''}`);
     case 'ThreadNote':
       return out.paint(entry.error ? 'red' : 'dim', entry.text || (entry.error?.message ?? ''));
-    case 'PreviewCard': {
-      const { name, ready, targets, blockers } = entry.preview;
+    case 'PreviewCard':
       return [
-        out.paint('bold', `Preview of ${name}: ${ready ? 'ready' : 'not ready'}`),
-        ...targets.map(
-          ({ path, servers }) => `  ${path} on ${servers.join(', ') || 'a server decided at run time'}`,
-        ),
-        ...blockers.map(({ message }) => `  ${message}`),
+        out.paint('bold', `Preview of ${entry.preview.name}: ${entry.preview.ready ? 'ready' : 'not ready'}`),
+        ...linesOf(entry.preview),
       ].join('\n');
+    case 'OfferCard': {
+      const { status, summary, reason, source, servers, preview } = entry.offer;
+      if (status !== 'PENDING') return `Offer ${status.toLowerCase()}.`;
+      const script =
+        source === null ? [] : [`  on ${servers.join(', ')}`, source.trimEnd().replaceAll(/^/gm, '  │ ')];
+      const why = reason && `  ${reason.replaceAll(/\s+/g, ' ')}`;
+      return [out.paint('bold', `Offer: ${summary}`), why, ...script, ...(preview ? linesOf(preview) : [])]
+        .filter(Boolean)
+        .join('\n');
     }
     case 'ProposalCard': {
       const { status, diff, affectedAutomations, brokenAutomations } = entry.proposal;
@@ -109,4 +133,14 @@ function textOf(entry: Entry): string {
 
 function describeRun({ id, name, ...standing }: RunSummary): string {
   return `${name} ${statusText(out, standing)} ${out.paint('dim', id)}`;
+}
+
+function linesOf({ inputs, targets, blockers }: Preview): string[] {
+  return [
+    ...Object.entries(inputs).map(([name, value]) => `  ${name} = ${revealInvisible(JSON.stringify(value))}`),
+    ...targets.map(
+      ({ path, servers }) => `  ${path} on ${servers.join(', ') || 'a server decided at run time'}`,
+    ),
+    ...blockers.map(({ message }) => `  ${message}`),
+  ];
 }

@@ -1,7 +1,13 @@
 import { v7 as uuid } from 'uuid';
 import { AppError } from '../../platform/errors.ts';
 import { canonicalJson, type JsonObject } from '../../platform/json.ts';
-import type { RerunRequest, RunRequest, ScriptRequest, WorkflowRequest } from '../../runs/run-request.ts';
+import type {
+  AdHocRequest,
+  RerunRequest,
+  RunRequest,
+  ScriptRequest,
+  WorkflowRequest,
+} from '../../runs/run-request.ts';
 import { launchDeed, type PreparedRun } from '../../runs/launch/launcher.ts';
 import type { RunPreview } from '../../runs/launch/preview.ts';
 import type { CopilotDeps } from '../deps.ts';
@@ -17,6 +23,7 @@ const INTENT_LIFETIME_MS = 5 * 60_000;
 export type RunTarget =
   | Pick<WorkflowRequest, 'workflowId' | 'inputs'>
   | Pick<ScriptRequest, 'script'>
+  | Pick<AdHocRequest, 'adHoc'>
   | Pick<RerunRequest, 'rerunOf' | 'inputs' | 'fromFailure'>;
 
 /** A request to start a run from a thread. Intents store one, so it never holds a password. */
@@ -26,6 +33,8 @@ export interface Launch {
   target: RunTarget;
   /** Asked for by "Apply and re-run". */
   triesFix: boolean;
+  /** The copilot goes on with its output, however it ends. */
+  hearsResult?: boolean;
 }
 
 interface CheckedLaunch {
@@ -91,7 +100,13 @@ export async function commitLaunch(
   if (thread.mode !== 'EXECUTION') {
     throw new AppError('tool_not_allowed', 'Only a thread in Execution mode can start a run.');
   }
-  const record = run && { runId: run.id, threadId: thread.id, rerunKey, triesFix: launch.triesFix };
+  const record = run && {
+    runId: run.id,
+    threadId: thread.id,
+    rerunKey,
+    triesFix: launch.triesFix,
+    hearsResult: launch.hearsResult,
+  };
   // The unique key settles a race between two threads: the second insert waits for the first, then does nothing.
   if (record) await tx.prisma.threadLaunch.createMany({ data: record, skipDuplicates: true });
   const first = rerunKey === null ? null : await tx.prisma.threadLaunch.findUnique({ where: { rerunKey } });

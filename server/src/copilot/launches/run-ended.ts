@@ -5,6 +5,7 @@ import { ThreadChange } from '../thread-change.ts';
 import { addFinishedTurn, queueTurn } from '../turns/lifecycle.ts';
 import { refreshFixes } from './open-failure.ts';
 import { mayOnRun } from '../../access/policy.ts';
+import { isAdHoc } from '../../runs/launch/ad-hoc.ts';
 
 /** This runs inside the commit that ends every run, so it only queues jobs. */
 export function createRunListener({ queue }: CopilotDeps): RunListener {
@@ -19,18 +20,22 @@ export function createRunListener({ queue }: CopilotDeps): RunListener {
   };
 }
 
-/** Answers a failure once: with a diagnosis or, when the run was itself the test of a fix, with a question. */
+/** Goes on once: with the result or a diagnosis or, when the run was itself the test of a fix, with a question. */
 export async function onRunEnded(deps: CopilotDeps, runId: string): Promise<void> {
   const { db } = deps;
-  const launch = await db.prisma.threadLaunch.findUnique({ where: { runId } });
+  const launch = await db.prisma.threadLaunch.findUnique({ where: { runId }, include: { thread: true } });
   const run = await db.prisma.run.findUnique({
     where: { id: runId },
     omit: { output: true, response: true },
   });
   if (!launch || !run) return;
-  const owner = await deps.access.actorOf(run.ownerId);
-  const isToBeTold = run.status === 'FAILED' && owner && mayOnRun(owner, 'VIEW', run);
-  const where = isToBeTold ? await whereItFailed(deps, run) : null;
+  const owner = await deps.access.actorOf(launch.thread.ownerId);
+  const hasFailed = run.status === 'FAILED';
+  const isToBeTold =
+    (hasFailed || (launch.hearsResult && run.status === 'SUCCEEDED')) &&
+    owner &&
+    mayOnRun(owner, 'VIEW', run);
+  const where = !isToBeTold ? null : hasFailed ? await whereItFailed(deps, run) : '';
 
   await db.transaction(async (tx) => {
     const change = await ThreadChange.open(deps, tx, { id: launch.threadId });
@@ -42,9 +47,11 @@ export async function onRunEnded(deps: CopilotDeps, runId: string): Promise<void
     await change.refreshCards(runId);
     await refreshFixes(change);
     if (where === null || change.thread.mode !== 'EXECUTION' || change.thread.mcpTokenName !== null) return;
-    await change.set({ failedRunId: runId });
-
-    if (launch.triesFix) {
+    if (hasFailed && !isAdHoc(run)) await change.set({ failedRunId: runId });
+    if (launch.hearsResult) {
+      const text = `[Watchbill] The run ${runId} ${hasFailed ? `failed ${where}` : 'succeeded'}. The person has not written anything new. Go on with what they asked: say what this shows, and offer the next step or propose a fix if one is needed. You cannot launch anything in this turn.`;
+      await queueTurn(deps, change, { text, diagnosedRunId: runId });
+    } else if (launch.triesFix) {
       // No model is asked, so nothing that it might say can turn a failed fix into a loop.
       const reply = `The re-run failed too, ${where}. I have stopped here and will try nothing more by myself. Would you like me to look at the new logs, or do you want to take over?`;
       await change.show({ kind: 'COPILOT', text: reply });

@@ -23,6 +23,7 @@ export interface Proposals {
     commandId: string,
     proposalId: string,
     rerun: boolean,
+    start?: boolean,
   ): Promise<Receipt<string>>;
   /** Returns the thread's id. */
   discardProposal(actor: Actor, proposalId: string): Promise<string>;
@@ -65,14 +66,21 @@ export function createProposals(deps: CopilotDeps): Proposals {
   }
 
   return {
-    async applyProposal(actor, commandId, proposalId, rerun) {
+    async applyProposal(actor, commandId, proposalId, rerun, start) {
       const receipt = await commands.prepareAndApply(
-        { personId: actor.id, commandId, name: 'applyProposal', payload: { proposalId, rerun } },
+        { personId: actor.id, commandId, name: 'applyProposal', payload: { proposalId, rerun, start } },
         () => requireMode(deps, actor, rerun ? 'EXECUTION' : 'GENERATION'),
         async (tx) => {
           const [change, proposal] = await openPending(tx, actor, proposalId);
           if (rerun) await requireRerunPossible(change, proposal);
-          await applyChanges(deps, tx, actor, readerOfThread(change.thread), changesOf(proposal));
+          await applyChanges(
+            deps,
+            tx,
+            actor,
+            readerOfThread(change.thread),
+            changesOf(proposal),
+            start ?? false,
+          );
           await audit(tx, actor, {
             verb: 'applied',
             kind: "copilot's proposal",

@@ -36,7 +36,7 @@ interface Edit {
 export type Change =
   | (Edit & { kind: 'script'; input: ScriptInput })
   | (Edit & { kind: 'workflow' })
-  | (Edit & { kind: 'automation'; input: AutomationInput });
+  | (Edit & { kind: 'automation'; input: AutomationInput & { paused?: boolean } });
 
 export function changesOf(proposal: Pick<Proposal, 'changes'>): Change[] {
   return parseJson<Change[]>(proposal.changes);
@@ -77,6 +77,7 @@ export async function applyChanges(
   actor: Actor,
   author: Reader,
   changes: Change[],
+  start: boolean,
 ): Promise<void> {
   await lockLibrary(tx);
   const [stale] = await staleChanges(deps, tx, changes);
@@ -87,22 +88,26 @@ export async function applyChanges(
     );
   }
   // The model knows what it wrote, and may go on from that without reading it back.
-  for (const { kind, id, saved } of await saveChanges(deps, tx, actor, changes))
+  for (const { kind, id, saved } of await saveChanges(deps, tx, actor, changes, start))
     if (saved) await noteSeen(tx, author, { kind: kind.name, id }, saved.etag);
 }
 
+/** A new automation is paused, unless the person said to `start` it. */
 export async function saveChanges(
   { resources }: CopilotDeps,
   tx: Store,
   actor: Actor,
   changes: Change[],
+  start = false,
 ): Promise<Planned[]> {
   const wanted = changes.map(async (change) =>
     change.kind === 'workflow'
       ? wantWorkflow(change.after)
       : want(
           kindNamed(change.kind),
-          change.kind === 'automation' && !isEdit(change) ? { ...change.input, paused: true } : change.input,
+          change.kind === 'automation' && !isEdit(change)
+            ? { ...change.input, paused: !start }
+            : change.input,
         ),
   );
   return resources.save(tx, actor, await Promise.all(wanted));

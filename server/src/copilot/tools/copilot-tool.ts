@@ -32,6 +32,8 @@ export interface CopilotTool<Args = unknown> extends Callable<CopilotToolContext
   mode: ThreadMode;
   /** Why a turn that calls it can launch nothing afterwards. Results that are `readOutput` last for one turn. */
   closesGate?: GateReason;
+  /** What later turns are given of a result that quotes logs only in part. */
+  remembered?(text: string): string;
   onlyInDiscussions?: boolean;
   /** What the chat shows while it runs, such as `Read workflow`. */
   label: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cadenceOf } from '../../automations/trigger.ts';
+import { cadenceOf, triggerInputOf } from '../../automations/trigger.ts';
 import { parseDefinition } from '../../automations/definition.ts';
 import { notFound } from '../../platform/errors.ts';
 import type { Automation, Script, Workflow } from '../../platform/generated/prisma/client.ts';
@@ -19,7 +19,7 @@ import { visibleVaults } from '../../access/policy.ts';
 const MAX_LISTED = 200;
 
 const searchable = z.strictObject({
-  search: z.string().optional().describe('Only those whose id or name has this.'),
+  search: z.string().optional(),
 });
 const firstRows = { take: MAX_LISTED + 1 };
 
@@ -125,8 +125,7 @@ export const lookupTools: CopilotTool[] = [
     name: 'list_vault_resources',
     mode: 'RESEARCH',
     label: 'List servers and credentials',
-    description:
-      'Lists servers with their tags, and the names of credentials and secrets. It never gives a secret value. In a workflow, write `name`, or `vault/name` when two vaults have that name.',
+    description: 'Lists servers with their tags, and the names of credentials and secrets.',
     parameters: searchable,
     async execute({ search }, context) {
       const query = { ...firstRows, where: { name: containing(search) }, orderBy: { name: 'asc' as const } };
@@ -186,9 +185,11 @@ export const lookupTools: CopilotTool[] = [
         orderBy: { number: 'desc' },
         take: 10,
       });
+      const definition = parseDefinition(automation.definition);
       return toJson({
         ...automationSummary(automation),
-        settings: parseDefinition(automation.definition),
+        settings: { ...definition, trigger: triggerInputOf(definition.trigger) },
+        health: (await context.automations.health.reportOf(id)).worst?.health ?? 'OK',
         occurrences,
       });
     },

@@ -1,17 +1,16 @@
-import { stringify } from 'yaml';
 import { z } from 'zod';
-import { type AutomationInput, automationInputSchema } from '../../automations/definition.ts';
 import { invalidWorkflow } from '../../library/validation/problems.ts';
 import { readSourceAside } from '../../library/validation/source-thread.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
-import { isJsonObject, type Json } from '../../platform/json.ts';
+import type { Json } from '../../platform/json.ts';
 import { LANGUAGES } from '../../ssh/languages.ts';
-import { MASK } from '../../vault/masker.ts';
 import { nameOf } from '../proposals/changes.ts';
-import { propose, proposedChanges, proposedWorkflow } from '../proposals/propose.ts';
+import { propose, proposedChanges } from '../proposals/propose.ts';
 import { lastSeen, readerOfTurn } from '../proposals/seen-versions.ts';
-import { type CopilotTool, type CopilotToolContext, defineCopilotTool, toJson } from './copilot-tool.ts';
+import { type CopilotTool, type CopilotToolContext, defineCopilotTool } from './copilot-tool.ts';
 import { currentScript, currentWorkflow } from './lookup-tools.ts';
+import { valueAt } from '../../platform/parse.ts';
+import { plainText } from '../../platform/diff.ts';
 
 type Intent = 'create' | 'update';
 
@@ -38,26 +37,67 @@ async function baseOf(
   return (await lastSeen(context.db, readerOfTurn(context.turn), subject)) ?? current.versionId;
 }
 
+const editsField = z
+  .array(z.strictObject({ old_text: z.string().min(1), new_text: z.string() }))
+  .min(1)
+  .max(100)
+  .optional()
+  .describe('In place of the whole text. Each old_text must match exactly once.');
+type Edits = z.infer<typeof editsField>;
+
 const scriptParameters = z.strictObject({
-  script_id: z.string().describe('Lower-case letters, digits and dashes, such as rotate-logs.'),
-  source: z
-    .string()
-    .describe('The whole program. It is never a template: it reads its values from the environment.'),
-  language: z
-    .enum(LANGUAGES)
-    .optional()
-    .describe('bash for a new script, and unchanged for an existing one.'),
-  description: z.string().optional().describe('One line, naming any environment variables that it reads.'),
-  folder: z.string().optional().describe('Unchanged when left out.'),
+  script_id: z.string(),
+  source: z.string().describe('Never a template: it reads its values from the environment.'),
+  language: z.enum(LANGUAGES).optional(),
+  description: z.string().optional(),
+  folder: z.string().optional(),
 });
+const scriptUpdate = scriptParameters.extend({ source: z.string().optional(), edits: editsField });
+
+/** The text that a change gives, and its base. Edits go on top of this turn's proposal, or else of what is saved now. */
+async function textAndBase(
+  context: CopilotToolContext,
+  intent: Intent,
+  subject: { kind: 'workflow' | 'script'; id: string },
+  current: { versionId: string; text: string } | null,
+  { whole, edits }: { whole?: string; edits?: Edits },
+): Promise<{ text: string; baseVersionId: string | null }> {
+  if ((whole === undefined) === (edits === undefined))
+    throw new AppError('invalid_arguments', 'Give either the whole text or `edits`.');
+  const baseVersionId = await baseOf(context, intent, subject, current);
+  if (whole !== undefined) return { text: whole, baseVersionId };
+  const proposed = (await proposedChanges(context)).find((change) => nameOf(change) === nameOf(subject));
+  let text = plainText(
+    proposed?.kind === 'script' ? proposed.input.source : (proposed?.after ?? current?.text ?? ''),
+  );
+  for (const [index, { old_text, new_text }] of (edits ?? []).entries()) {
+    const old = plainText(old_text);
+    const at = text.indexOf(old);
+    if (at < 0 || text.includes(old, at + 1)) {
+      const why =
+        at < 0
+          ? 'matches nothing. Copy it exactly, with its indentation.'
+          : 'matches more than once. Include more of its surroundings.';
+      throw new AppError('edit_mismatch', `edits[${index}].old_text ${why}`);
+    }
+    text = text.slice(0, at) + new_text + text.slice(at + old.length);
+  }
+  return { text, baseVersionId: proposed ? proposed.baseVersionId : (current?.versionId ?? null) };
+}
 
 async function proposeScript(
   intent: Intent,
-  { script_id: id, source, ...given }: z.infer<typeof scriptParameters>,
+  { script_id: id, source: whole, edits, ...given }: z.infer<typeof scriptUpdate>,
   context: CopilotToolContext,
 ): Promise<Json> {
   const old = await currentScript(context, id);
-  const baseVersionId = await baseOf(context, intent, { kind: 'script', id }, old);
+  const { text: source, baseVersionId } = await textAndBase(
+    context,
+    intent,
+    { kind: 'script', id },
+    old && { ...old, text: old.source },
+    { whole, edits },
+  );
   const language = given.language ?? old?.language ?? 'bash';
   const description = given.description ?? old?.description ?? null;
   // These are in the diff only when they change.
@@ -78,44 +118,46 @@ async function proposeScript(
   });
 }
 
-const workflowParameters = z.strictObject({
-  document: z.string().describe('The whole workflow document, as YAML text.'),
+const workflowUpdate = z.strictObject({
+  workflow_id: z.string().optional(),
+  edits: editsField,
+  document: z.string().optional(),
 });
 
-async function proposeWorkflow(intent: Intent, document: string, context: CopilotToolContext): Promise<Json> {
-  const { value } = await readSourceAside(document);
-  const id = isJsonObject(value) ? value.id : undefined;
-  if (typeof id !== 'string')
-    throw invalidWorkflow(undefined, (await context.library.validate(context.turn.actor, document)).problems);
+async function idIn(document: string, context: CopilotToolContext): Promise<string> {
+  const id = valueAt((await readSourceAside(document)).value, ['id']);
+  if (typeof id === 'string') return id;
+  throw invalidWorkflow(undefined, (await context.library.validate(context.turn.actor, document)).problems);
+}
+
+async function proposeWorkflow(
+  intent: Intent,
+  { workflow_id, document: whole, edits }: z.infer<typeof workflowUpdate>,
+  context: CopilotToolContext,
+): Promise<Json> {
+  const id = whole === undefined ? workflow_id : await idIn(whole, context);
+  if (id === undefined)
+    throw new AppError('invalid_arguments', 'Give `workflow_id` with `edits`, or the whole `document`.');
   const old = await currentWorkflow(context, id);
-  const baseVersionId = await baseOf(context, intent, { kind: 'workflow', id }, old);
-  return propose(context, {
-    kind: 'workflow',
-    id,
-    baseVersionId,
-    before: old?.document ?? '',
-    after: document,
-  });
-}
-
-/** Calls are scrubbed before their batch runs, so the value of an input that the same batch adds has been masked. */
-function refuseWithheldInputs(inputs: object | null | undefined): void {
-  const [name] = Object.entries(inputs ?? {}).find(([, value]) => value === MASK) ?? [];
-  if (name === undefined) return;
-  throw new AppError(
-    'invalid_input',
-    `The value of "${name}" was withheld, because that input did not exist yet. Call create_automation again with it.`,
+  const { text, baseVersionId } = await textAndBase(
+    context,
+    intent,
+    { kind: 'workflow', id },
+    old && { ...old, text: old.document },
+    { whole, edits },
   );
+  // Or the card would name one workflow, and the apply save another.
+  if ((await idIn(text, context)) !== (workflow_id ?? id))
+    throw new AppError('invalid_arguments', `Its \`id\` must stay "${workflow_id}".`);
+  return propose(context, { kind: 'workflow', id, baseVersionId, before: old?.document ?? '', after: text });
 }
-
-const { shape } = automationInputSchema;
 
 export const proposalTools: CopilotTool[] = [
   defineCopilotTool({
     ...proposing,
     name: 'create_script',
     label: 'Propose a new script',
-    description: 'Proposes a new library script. Nothing is saved until the person applies the proposal.',
+    description: 'Proposes a new library script.',
     parameters: scriptParameters,
     execute: (args, context) => proposeScript('create', args, context),
   }),
@@ -123,63 +165,24 @@ export const proposalTools: CopilotTool[] = [
     ...proposing,
     name: 'update_script',
     label: 'Propose a script edit',
-    description: 'Proposes a new version of a library script. Read it first, and send the whole new source.',
-    parameters: scriptParameters,
+    description: 'Proposes a change to a library script. What is left out stays.',
+    parameters: scriptUpdate,
     execute: (args, context) => proposeScript('update', args, context),
   }),
   defineCopilotTool({
     ...proposing,
     name: 'create_workflow',
     label: 'Propose a new workflow',
-    description:
-      'Proposes a new workflow. An invalid document is refused with every problem and its line: fix them all and call again.',
-    parameters: workflowParameters,
-    execute: ({ document }, context) => proposeWorkflow('create', document, context),
+    description: 'Proposes a new workflow, as YAML text.',
+    parameters: z.strictObject({ document: z.string() }),
+    execute: (args, context) => proposeWorkflow('create', args, context),
   }),
   defineCopilotTool({
     ...proposing,
     name: 'update_workflow',
     label: 'Propose a workflow edit',
-    description:
-      "Proposes a new version of the workflow with the document's id. Read it first, and keep all else as it is written, so that the diff is small and a re-run keeps the finished nodes.",
-    parameters: workflowParameters,
-    execute: ({ document }, context) => proposeWorkflow('update', document, context),
-  }),
-  defineCopilotTool({
-    ...proposing,
-    name: 'create_automation',
-    label: 'Propose an automation',
-    description:
-      'Proposes to put a workflow, or only a prompt, on a trigger. It starts paused. A trigger is one such as {"interval": {"every": "5m"}} or {"cron": {"expression": "30 2 * * 1-5", "timeZone": "UTC"}}.',
-    parameters: z.strictObject({
-      automation_id: shape.id.describe('Such as nightly-backup.'),
-      title: shape.title,
-      folder: shape.folder,
-      workflow_id: shape.workflowId,
-      inputs: shape.inputs,
-      prompt: shape.prompt,
-      agent_id: shape.agentId,
-      trigger: shape.trigger,
-      context: shape.context.describe('GROWING lets agents see earlier occurrences.'),
-      tool_approval: shape.toolApproval.describe('ASK makes every tool call wait for a person.'),
-      max_runs: shape.maxRuns,
-    }),
-    async execute({ automation_id, workflow_id, agent_id, tool_approval, max_runs, ...same }, context) {
-      const renamed = {
-        workflowId: workflow_id,
-        agentId: agent_id,
-        toolApproval: tool_approval,
-        maxRuns: max_runs,
-      };
-      const asked = toJson({ id: automation_id, ...same, ...renamed }) as AutomationInput;
-      const proposed = await proposedWorkflow(context, workflow_id ?? '');
-      const { id, folder } = await context.automations.check(context.turn.actor, asked, {
-        unsaved: proposed ? [proposed] : [],
-      });
-      refuseWithheldInputs(same.inputs);
-      const input = { id, ...asked, folder: folder ?? undefined };
-      const after = stringify({ ...input, state: 'PAUSED' });
-      return propose(context, { kind: 'automation', id, baseVersionId: null, before: '', after, input });
-    },
+    description: 'Proposes a change to a workflow: `workflow_id` with `edits`, or else the whole `document`.',
+    parameters: workflowUpdate,
+    execute: (args, context) => proposeWorkflow('update', args, context),
   }),
 ];

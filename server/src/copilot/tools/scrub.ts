@@ -10,6 +10,7 @@ import { rowsOf, type CopilotToolContext } from './copilot-tool.ts';
 import { launchTools } from './launch-tools.ts';
 import { argumentNamesOf, toolNamed } from './toolset.ts';
 import { demandOn } from '../../access/visible-rows.ts';
+import { AUTOMATION_ARGUMENTS, automationProposalTools } from './automation-tools.ts';
 
 interface ScrubbedCall {
   arguments: JsonObject;
@@ -17,7 +18,8 @@ interface ScrubbedCall {
   passwords: string[];
 }
 
-const TAKES_INPUTS = new Set([...launchTools.map(({ name }) => name), 'create_automation']);
+const OF_AUTOMATIONS = new Set(automationProposalTools.map(({ name }) => name));
+const TAKES_INPUTS = new Set([...launchTools.map(({ name }) => name), ...OF_AUTOMATIONS]);
 
 /**
  * Takes passwords out of a call before it is stored, shown or run, whether or not the tool is allowed.
@@ -26,7 +28,7 @@ const TAKES_INPUTS = new Set([...launchTools.map(({ name }) => name), 'create_au
 export async function scrubCall(call: ToolCall, context: CopilotToolContext): Promise<ScrubbedCall> {
   const tool = TAKES_INPUTS.has(call.name) ? toolNamed(call.name) : undefined;
   if (!tool) return { arguments: call.arguments, passwords: [] };
-  const known = argumentNamesOf(tool);
+  const known = OF_AUTOMATIONS.has(call.name) ? AUTOMATION_ARGUMENTS : argumentNamesOf(tool);
   const scrubbed = Object.fromEntries(
     Object.entries(call.arguments).map(([name, value]) => [name, known.includes(name) ? value : MASK]),
   );
@@ -37,12 +39,13 @@ export async function scrubCall(call: ToolCall, context: CopilotToolContext): Pr
   const types = await inputTypes(scrubbed, context);
   const passwords: string[] = [];
   const kept = Object.entries(inputs).flatMap(([id, value]): [string, Json][] => {
+    if (value === null && OF_AUTOMATIONS.has(call.name)) return [[id, value]];
     if (!types.has(id)) return [[id, MASK]];
     if (types.get(id) !== 'password') return [[id, value]];
     const isReference = secretReferenceIn(asText(value)) !== undefined;
     if (!isReference) passwords.push(asText(value));
     // An automation has no form to ask with, so it names a secret. The person sees that name in the proposal.
-    if (call.name === 'create_automation') return [[id, isReference ? value : MASK]];
+    if (OF_AUTOMATIONS.has(call.name)) return [[id, isReference ? value : MASK]];
     return [];
   });
   return { arguments: { ...scrubbed, inputs: Object.fromEntries(kept) }, passwords };
@@ -58,7 +61,14 @@ async function inputTypes(args: JsonObject, context: CopilotToolContext): Promis
           select: { workflowId: true },
         })
       : null;
-  const workflowId = run ? run.workflowId : args.workflow_id;
+  const automation =
+    typeof args.automation_id === 'string'
+      ? await rows.automation.findUnique({
+          where: { id: storableText(args.automation_id) },
+          select: { workflowId: true },
+        })
+      : null;
+  const workflowId = run ? run.workflowId : (args.workflow_id ?? automation?.workflowId);
   if (typeof workflowId !== 'string') return new Map();
   try {
     const saved = async () => {

@@ -12,13 +12,21 @@ import { lookupTools } from './lookup-tools.ts';
 import { proposalTools } from './proposal-tools.ts';
 import { runTools } from './run-tools.ts';
 import { demandSubject } from '../discussions.ts';
+import { serverTools } from './server-tools.ts';
+import { automationProposalTools } from './automation-tools.ts';
+import { offerTools } from './offer-tools.ts';
+import { guideTool } from '../guide.ts';
 
 const COPILOT_TOOLS: readonly CopilotTool[] = [
   ...lookupTools,
   ...runTools,
+  ...serverTools,
+  guideTool,
   ...discussionTools,
   ...proposalTools,
+  ...automationProposalTools,
   ...launchTools,
+  ...offerTools,
 ];
 
 export function toolNamed(name: string): CopilotTool | undefined {
@@ -35,7 +43,11 @@ export function toolsetFor(
       (tool) => modeAllows(mode, tool.mode) && (isDiscussion || !tool.onlyInDiscussions),
     ),
     async allow(tool, args, { db, turn }) {
-      if (Object.values(args as object).some((value) => typeof value === 'string' && value.includes('\0'))) {
+      if (
+        Object.values(args as object)
+          .flat()
+          .some((value) => typeof value === 'string' && value.includes('\0'))
+      ) {
         throw new AppError('invalid_arguments', 'An argument holds a NUL character. Leave it out.');
       }
       if (!modeAllows(await turn.refresh(), tool.mode)) {
@@ -48,7 +60,7 @@ export function toolsetFor(
   };
 }
 
-const SUBJECT_ARGUMENTS = ['workflow_id', 'script_id', 'automation_id', 'node_id', 'path'];
+const SUBJECT_ARGUMENTS = ['workflow_id', 'script_id', 'automation_id', 'node_id', 'path', 'probe'];
 
 /** A call in a few words, such as `Read workflow · disk-check`. */
 export function summaryOf(call: ToolCall): string {

@@ -10,7 +10,7 @@ import { spendQuota } from '../quotas.ts';
 import type { CopilotTool, CopilotToolContext, TurnScope } from '../tools/copilot-tool.ts';
 import { scrubCall } from '../tools/scrub.ts';
 import { toolsetFor } from '../tools/toolset.ts';
-import { earlierTurns } from './context.ts';
+import { earlierTurns, withResult } from './context.ts';
 import { forgetPasswords, maskedMessages } from './forget.ts';
 import { LaunchGate } from './launch-gate.ts';
 import { messagesOf } from './messages.ts';
@@ -52,7 +52,7 @@ export async function answerTurn(deps: CopilotDeps, held: HeldTurn): Promise<voi
     },
     system: await systemPrompt(deps, thread, scope.actor),
     earlierTurns: await earlierTurns(deps, thread, turn),
-    transcript: messages,
+    transcript: await withResult(deps, scope.actor, turn),
     signal,
     journal: transientJournal(deps.db),
     contextFor: () => context,

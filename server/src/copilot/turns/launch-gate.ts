@@ -4,6 +4,7 @@ const REASONS = {
   launched: 'This turn has already launched a run, and a turn launches at most one.',
   previewed: 'This turn previewed a run, so it cannot launch one.',
   proposed: 'This turn proposed a change, so it cannot launch a run.',
+  offered: 'This turn made an offer, so it cannot launch a run.',
   readOutput: "This turn read a run's logs or output, so it cannot launch a run.",
   unprompted: 'You started this turn yourself, so it cannot launch a run.',
   interrupted: 'This turn was interrupted and taken up again, so it cannot launch a run.',
@@ -26,9 +27,12 @@ export class LaunchGate {
     this.#closedBy ??= reason;
   }
 
-  async pass<T>(launch: () => Promise<T>): Promise<T> {
+  /** Once it is closed, it calls `offer` instead, which says whether the person now has a card for it. */
+  async pass<T>(launch: () => Promise<T>, offer: () => Promise<boolean>): Promise<T> {
     if (this.#closedBy) {
-      const advice = 'Tell the person what you would run, and wait for their next message.';
+      const advice = (await offer())
+        ? 'The person now has a card that runs it on a click. Say so, and end your turn.'
+        : 'Tell the person what you would run, and wait for their next message.';
       throw new AppError('confirmation_required', `${REASONS[this.#closedBy]} ${advice}`);
     }
     this.#closedBy = 'launched';

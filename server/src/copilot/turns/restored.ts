@@ -23,6 +23,10 @@ export async function endWorkFromBefore(deps: CopilotDeps, tx: Store, time: Date
     const change = await ThreadChange.open(deps, tx, { id });
     while ((change.thread.activeTurnId ?? firstNewId) < firstNewId) await endActiveTurn(deps, change, NOTE);
   }
+  await tx.prisma.offer.updateMany({
+    where: { status: 'PENDING', id: { lt: firstNewId } },
+    data: { status: 'WITHDRAWN' },
+  });
   const due = await tx.prisma.proposal.updateManyAndReturn({
     where: { rerunDue: true },
     data: { rerunDue: false },

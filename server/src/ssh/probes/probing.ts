@@ -82,8 +82,10 @@ export function createProbing(
   return {
     probe: (actor, selection, probe, signal) =>
       onEach(actor, selection, ['probed', probe], (server) => {
-        signal?.throwIfAborted();
-        return findingOn(server, (target) => runProbe(pool, target, probe, timeoutMs));
+        return findingOn(server, (target) => {
+          if (signal?.aborted) throw new AppError('timeout', 'There was no time left to reach it.');
+          return runProbe(pool, target, probe, timeoutMs);
+        });
       }),
     async readCrontab(actor, server) {
       const [text = ''] = await onEach(actor, { servers: [server] }, ['read the crontab of'], async (name) =>

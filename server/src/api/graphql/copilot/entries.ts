@@ -8,6 +8,7 @@ import { ProposalType } from './proposals.ts';
 import { ThreadType } from './threads.ts';
 import { RunPreviewType } from '../runs/preview.ts';
 import { RunType } from '../runs/runs.ts';
+import { OfferType } from './offers.ts';
 
 const TYPE_NAMES: Record<EntryKind, string> = {
   PERSON: 'PersonMessage',
@@ -18,6 +19,7 @@ const TYPE_NAMES: Record<EntryKind, string> = {
   PROPOSAL: 'ProposalCard',
   RUN: 'RunCard',
   HISTORY: 'HistoryCard',
+  OFFER: 'OfferCard',
 };
 
 const ThreadEntryType = builder.interfaceRef<ThreadEntry>('ThreadEntry').implement({
@@ -89,6 +91,18 @@ entryType('PROPOSAL').implement({
       type: ProposalType,
       resolve: (query, entry, _args, { rows }) =>
         rows.proposal.findUniqueOrThrow({ ...query, where: { id: entry.subjectId ?? '' } }),
+    }),
+  }),
+});
+
+entryType('OFFER').implement({
+  interfaces,
+  description: 'An action that waits for a click.',
+  fields: (t) => ({
+    offer: t.prismaField({
+      type: OfferType,
+      resolve: (query, entry, _args, { rows }) =>
+        rows.offer.findUniqueOrThrow({ ...query, where: { id: entry.subjectId ?? '' } }),
     }),
   }),
 });

@@ -90,13 +90,14 @@ builder.mutationFields((t) => ({
     args: {
       commandId: t.arg.id({ required: true }),
       proposalId: t.arg.id({ required: true }),
+      start: t.arg.boolean({ description: 'Its new automations start at once, where they would be paused.' }),
       rerun: t.arg.boolean({
         description:
           'Then re-run `fixesRun` once, from its failed node. With none, it gets `nothing_to_rerun`.',
       }),
     },
-    resolve: (_root, { commandId, proposalId, rerun }, { services, actor }) =>
-      services.copilot.applyProposal(actor, commandId, proposalId, rerun ?? false),
+    resolve: (_root, { commandId, proposalId, rerun, start }, { services, actor }) =>
+      services.copilot.applyProposal(actor, commandId, proposalId, rerun ?? false, start || undefined),
   }),
   discardProposal: t.prismaField({
     type: ThreadType,

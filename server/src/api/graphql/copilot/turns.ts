@@ -45,9 +45,14 @@ builder.mutationFields((t) => {
       type: ThreadReceiptType,
       description: 'Returns at once, with the thread busy. A busy thread refuses with `thread_busy`.',
       authScopes: { may: 'enter' },
-      args: { commandId: requiredId(), threadId: requiredId(), text: t.arg.string({ required: true }) },
-      resolve: (_root, { commandId, threadId, text }, { services, actor }) =>
-        services.copilot.sendMessage(actor, commandId, threadId, text),
+      args: {
+        commandId: requiredId(),
+        threadId: requiredId(),
+        text: t.arg.string({ required: true }),
+        timeZone: t.arg.string({ description: 'Your IANA zone, for the model.' }),
+      },
+      resolve: (_root, { commandId, threadId, text, timeZone }, { services, actor }) =>
+        services.copilot.sendMessage(actor, commandId, threadId, text, timeZone),
     }),
     stopTurn: t.prismaField({
       type: ThreadType,
