@@ -30,7 +30,7 @@ interface Schema {
 /** What no schema says. */
 const NOTES: Record<string, string> = {
   script:
-    'Give `script` or `run`, and one of `server`, `servers` and `tag`. A selector joins tags with &, |, ! and brackets. A templated target needs `withinTag`. Shells stop at the first error. Its output is stdout; on several servers, an object keyed by server, with nil for a tolerated failure. By default one failure stops the rest.',
+    'Give `script` or `run`, and one of `server`, `servers` and `tag`. A selector joins tags with &, |, ! and brackets. A templated target needs `withinTag`. Shells stop at the first error. Its output is stdout; on several servers, an object keyed by server, with nil for a tolerated failure. By default no more servers start after one failure. A failure within `maxFailures` leaves the run a success, and tells nobody: to check every server and still fail, raise `concurrency` instead. Servers go in order of name, so for a chosen canary use two nodes.',
   file: 'Give `content` or `from`. Its output is { changed, diff, sha256, bytes }, keyed by server on several.',
   map: "`item` is the element, or with `tag` the server's name, and `index` counts from 0. The body is a script, file, agent, tool or subgraph node with no id. Its output is a list, in item order.",
   conditional:
@@ -56,11 +56,8 @@ const GENERAL_TOPICS = ['options', 'templates', 'secrets', 'tools', 'automations
 function typeOf(field: Schema): string {
   if (field.enum) return field.enum.map(asText).join('|');
   if (field.anyOf)
-    return field.anyOf
-      .filter(({ type }) => type !== 'null')
-      .map(typeOf)
-      .join(' or ');
-  return field.items ? `list of ${typeOf(field.items)}` : asText(field.const) || (field.type ?? 'any');
+    return [...new Set(field.anyOf.filter(({ type }) => type !== 'null').map(typeOf))].join(' or ');
+  return field.items ? `[${typeOf(field.items)}]` : asText(field.const) || (field.type ?? 'any');
 }
 
 function fieldsOf(

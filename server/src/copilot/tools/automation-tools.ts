@@ -6,6 +6,7 @@ import { propose, proposedChanges, proposedWorkflow } from '../proposals/propose
 import {
   defineCopilotTool,
   rowsOf,
+  snakeCase,
   toJson,
   type CopilotTool,
   type CopilotToolContext,
@@ -17,7 +18,6 @@ import { MASK } from '../../vault/masker.ts';
 
 const proposing = { mode: 'GENERATION', closesGate: 'proposed' } as const;
 
-const snakeCase = (name: string) => name.replaceAll(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 const FIELDS = new Map(
   Object.keys(automationInputSchema.shape).map((field) => [
     field === 'id' ? 'automation_id' : snakeCase(field),

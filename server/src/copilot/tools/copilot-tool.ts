@@ -52,3 +52,7 @@ export function toJson(value: unknown): Json {
 export function rowsOf({ db, turn }: CopilotToolContext): Rows {
   return rowsFor(db, turn.actor);
 }
+
+export function snakeCase(name: string): string {
+  return name.replaceAll(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+}

@@ -8,6 +8,7 @@ import { noteSeen, readerOfTurn } from '../proposals/seen-versions.ts';
 import {
   defineCopilotTool,
   rowsOf,
+  snakeCase,
   toJson,
   type CopilotTool,
   type CopilotToolContext,
@@ -188,7 +189,12 @@ export const lookupTools: CopilotTool[] = [
       const definition = parseDefinition(automation.definition);
       return toJson({
         ...automationSummary(automation),
-        settings: { ...definition, trigger: triggerInputOf(definition.trigger) },
+        // Under the names that update_automation takes.
+        settings: Object.fromEntries(
+          Object.entries({ ...definition, trigger: triggerInputOf(definition.trigger) }).map(
+            ([field, value]) => [snakeCase(field), value],
+          ),
+        ),
         health: (await context.automations.health.reportOf(id)).worst?.health ?? 'OK',
         occurrences,
       });

@@ -21,7 +21,7 @@ async function offer(context: CopilotToolContext, action: Action, why: string): 
   const { link } = context.turn;
   const next = link
     ? 'Give the person the link.'
-    : 'End your turn. If they click, you will hear how a run went.';
+    : `End your turn.${'cancel' in action ? '' : ' If they click, you will hear how the run went.'}`;
   return toJson({ status: 'offered', summary, link, note: `Nothing has been done. ${next}` });
 }
 
@@ -31,7 +31,7 @@ export const offerTools: CopilotTool[] = [
     name: 'offer_script',
     label: 'Offer a script',
     description:
-      'Offers a one-off bash script, which runs only if the person clicks. It stops at the first error, and has no secrets.',
+      "Offers a one-off bash script, which runs only if the person clicks. It starts in the home of the server's account, stops at the first error, and has no secrets.",
     parameters: z.strictObject({
       run: z.string().max(MAX_SCRIPT_LENGTH),
       ...selection,
