@@ -1,111 +1,69 @@
-// Five scripts in turn on each of 20 hosts, over warm connections. Both sides use the same 20 sshd processes.
-import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Scripts on many hosts, beside pdsh and clush. Both sides use the same sshd processes, and the same cipher.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { edges, followRun, saveWorkflow, startRun } from '../../server/test/support/runs.ts';
+import { edges, saveWorkflow } from '../../server/test/support/runs.ts';
 import { startServerProcess } from '../../server/test/support/server-process.ts';
-import { startSshd } from '../../server/test/support/sshd.ts';
-import { interleaved, millis, timed, times } from './support/figures.ts';
+import { against, interleaved, timed } from './support/figures.ts';
+import { run, runWhole, startHosts } from './support/hosts.ts';
 
-const HOSTS = 20;
-const STEPS = ['a', 'b', 'c', 'd', 'e'];
 const ROUNDS = { warmUps: 1, rounds: 5 };
-const TARGET = 8;
-const scriptOf = (step) => `#!/bin/sh\necho ${step}\necho ${step} >> ran\n`;
-const run = promisify(execFile);
+const scriptOf = (step) => `echo ${step}; echo ${step} >> ran`;
 
 export async function measure() {
-  const version = await ansibleVersion();
-  await using stack = new AsyncDisposableStack();
-  const hosts = [];
-  for (let index = 0; index < HOSTS; index++)
-    hosts.push(stack.adopt(await startSshd(), (sshd) => sshd.close()));
-
-  const sides = { watchbill: await watchbillSide(hosts, stack), ansible: ansibleSide(hosts, stack) };
-  const { watchbill, ansible } = await interleaved(ROUNDS, sides);
-
-  const expected = `${STEPS.join('\n')}\n`.repeat(2 * (ROUNDS.warmUps + ROUNDS.rounds));
-  if (hosts.some(({ home }) => readFileSync(join(home, 'ran'), 'utf8') !== expected)) {
-    throw new Error('Not every script ran exactly once on every host in every round.');
-  }
+  await run('sh', ['-c', 'command -v pdsh && command -v clush']).catch((cause) => {
+    throw new Error('The ssh benchmark needs `pdsh` and `clush`. Install pdsh and clustershell.', { cause });
+  });
+  const five = ['a', 'b', 'c', 'd', 'e'];
+  const far = await compare({ steps: five, count: 20, roundTripMs: 80 });
+  const near = await compare({ steps: five, count: 100 });
+  const cold = await compare({ steps: ['a'], count: 100, isCold: true });
   return [
-    {
-      work: `${STEPS.length} scripts on ${HOSTS} SSH hosts, warm`,
-      ours: millis(watchbill),
-      peer: `Ansible ${version} \`script\`: ${millis(ansible)}`,
-      result: times(ansible / watchbill),
-      target: `${TARGET}×`,
-      met: ansible / watchbill >= TARGET,
-    },
+    against('5 scripts on 20 hosts that are 80 ms away, warm', far, far.name, 2.5),
+    against('5 scripts on 100 near hosts, warm', near, near.name, 3),
+    against('One script on 100 near hosts, cold', cold, cold.name, 1.5),
   ];
 }
 
-async function ansibleVersion() {
-  const { stdout } = await run('ansible-playbook', ['--version']).catch((cause) => {
-    throw new Error('The ssh benchmark needs `ansible-playbook` on PATH. Install ansible-core.', { cause });
-  });
-  return /core (\d+\.\d+)/.exec(stdout)[1];
-}
-
-/** From the HTTP request to the run's last event, on a real `watchbill serve`. */
-async function watchbillSide(hosts, stack) {
+/** Gives Watchbill's time, and that of the faster peer. */
+async function compare({ steps, count, roundTripMs = 0, isCold = false }) {
+  await using stack = new AsyncDisposableStack();
   const server = stack.adopt(await startServerProcess(), (started) => started.close());
-  for (const [index, sshd] of hosts.entries())
-    await sshd.register(server, { name: `host-${index}`, tags: ['fleet'] });
+  const { hosts, sshConfig } = await startHosts(stack, server, { tag: 'fleet', count, roundTripMs });
   const workflowId = await saveWorkflow(server, {
-    nodes: STEPS.map((id) => ({ id, kind: 'script', tag: 'fleet', concurrency: HOSTS, run: scriptOf(id) })),
-    edges: edges(...STEPS.slice(1).map((step, index) => `${STEPS[index]} ${step}`)),
+    nodes: steps.map((id) => ({
+      id,
+      kind: 'script',
+      tag: 'fleet',
+      concurrency: count,
+      language: 'sh',
+      run: scriptOf(id),
+    })),
+    edges: edges(...steps.slice(1).map((step, index) => `${steps[index]} ${step}`)),
   });
-  return () =>
+  const names = hosts.map(({ name }) => name).join();
+  const options = `-F ${sshConfig}${isCold ? ' -o ControlMaster=no -o ControlPath=none' : ''}`;
+  const eachStep = (call) => () =>
     timed(async () => {
-      const events = await Array.fromAsync(followRun(server, await startRun(server, workflowId)));
-      if (events.at(-1).runEvents.runStatus !== 'SUCCEEDED') throw new Error('The run failed.');
+      for (const step of steps) await call(scriptOf(step));
     });
-}
-
-/** Tuned as Ansible's docs advise: a fork for each host, pipelining, ControlPersist, and no facts. */
-function ansibleSide(hosts, stack) {
-  const folder = mkdtempSync(join(tmpdir(), 'wb-'));
-  stack.defer(async () => {
-    for (const socket of readdirSync(folder).filter((name) => name.startsWith('control-'))) {
-      await run('ssh', ['-F', 'none', '-S', join(folder, socket), '-O', 'exit', 'host']);
-    }
-    rmSync(folder, { recursive: true });
-  });
-  function write(name, content) {
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content), {
-      mode: 0o600,
-    });
-    return join(folder, name);
-  }
-
-  const knownHosts = write(
-    'known_hosts',
-    hosts.map(({ host, port, hostKey }) => `[${host}]:${port} ${hostKey}\n`).join(''),
-  );
-  const inventory = hosts.map((sshd, index) => [
-    `host-${index}`,
-    {
-      ansible_host: sshd.host,
-      ansible_port: sshd.port,
-      ansible_user: sshd.username,
-      ansible_ssh_private_key_file: write(`key-${index}`, sshd.privateKey),
+  const env = { ...process.env, PDSH_SSH_ARGS: `${options} %h` };
+  const { ours, ...peers } = await interleaved(ROUNDS, {
+    async ours() {
+      if (isCold) await server.restart();
+      return timed(() => runWhole(server, workflowId));
     },
-  ]);
-  const tasks = STEPS.map((step) => ({ script: write(`${step}.sh`, scriptOf(step)) }));
-  const args = [
-    ['--inventory', write('inventory.json', { all: { hosts: Object.fromEntries(inventory) } })],
-    ['--forks', String(HOSTS)],
-    write('playbook.json', [{ hosts: 'all', gather_facts: false, tasks }]),
-  ].flat();
-  const env = {
-    ...process.env,
-    ANSIBLE_HOME: folder,
-    ANSIBLE_PIPELINING: 'true',
-    ANSIBLE_SSH_CONTROL_PATH: join(folder, 'control-%%p'),
-    ANSIBLE_SSH_ARGS: `-F none -o ControlMaster=auto -o ControlPersist=10m -o UserKnownHostsFile=${knownHosts}`,
-  };
-  return () => timed(() => run('ansible-playbook', args, { env }));
+    pdsh: eachStep((script) =>
+      run('pdsh', ['-R', 'ssh', '-S', '-f', `${count}`, '-w', names, script], { env }),
+    ),
+    clush: eachStep((script) =>
+      run('clush', ['-n', '-S', '-f', `${count}`, '-o', options, '-w', names, script]),
+    ),
+  });
+
+  const homes = new Set(hosts.map(({ sshd }) => sshd.home));
+  const lines = [...homes].flatMap((home) => readFileSync(join(home, 'ran'), 'utf8').trim().split('\n'));
+  assert.equal(lines.length, 3 * (ROUNDS.warmUps + ROUNDS.rounds) * steps.length * count);
+  const [[name, peer]] = Object.entries(peers).sort(([, a], [, b]) => a - b);
+  return { ours, peer, name: `\`${name}\`` };
 }

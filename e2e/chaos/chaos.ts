@@ -7,8 +7,9 @@ import { startCluster } from './cluster.ts';
 import { injectFaults } from './faults.ts';
 import { watchTakeovers } from './takeovers.ts';
 import { EFFECTS_FILE, saveWorkload } from './workload.ts';
+import { startOutside } from './outside.ts';
 
-export const SHORT = { runs: 300, faults: 7 };
+export const SHORT = { runs: 300, faults: 10 };
 
 export async function runChaos({
   runs,
@@ -19,11 +20,17 @@ export async function runChaos({
   breakFencing = false,
   say = (_line) => {},
 }) {
-  const cluster = await startCluster({ notify, breakFencing });
-  const sshd = await addSshServer(cluster.servers[0], { name: 'host', settings: { MaxStartups: 100 } });
+  const outside = await startOutside();
+  const cluster = await startCluster({ notify, breakFencing, allowHosts: outside.host });
+  const sshd = await addSshServer(cluster.servers[0], {
+    name: 'host',
+    settings: { MaxStartups: 100, LogLevel: 'INFO' },
+  });
   try {
-    await saveWorkload(cluster.servers[0]);
-    const clients = await startClients(cluster, { runs, seed });
+    await saveWorkload(cluster.servers[0], outside);
+    // Without fencing some runs never settle.
+    const settleMs = breakFencing ? 5000 : 300_000;
+    const clients = await startClients(cluster, { runs, seed, settleMs });
     const takeovers = watchTakeovers(cluster);
     // The load is paced by the faults, so that every fault lands on work in progress.
     const injected = await injectFaults(cluster, {
@@ -49,9 +56,9 @@ export async function runChaos({
           .map(([key, group]) => [key, group.length]),
       );
     return {
-      violations: check({ ...told, effects, delays, files, locks }),
+      violations: check({ ...told, effects: effects + outside.effects(), injected, delays, files, locks }),
       summary: {
-        faults: count(injected, (name) => name),
+        faults: count(injected, ({ name }) => name),
         runs: count(told.runs, (run) => run.error?.code ?? run.status),
         repeatedRequests: told.repeatedRequests,
         scriptsRun: effects.split('\n').length - 1,
@@ -64,5 +71,6 @@ export async function runChaos({
   } finally {
     await sshd.close();
     await cluster.close();
+    await outside.close();
   }
 }

@@ -1,11 +1,13 @@
 // Judges a trial from the file that the scripts wrote and from what the clients were told. It imports no product code.
 import { isLeftWaiting } from './clients.ts';
-import { FILE_LINES, REPEATABLE } from './workload.ts';
+import { AT_MOST_ONCE, FILE_LINES, REPEATABLE } from './workload.ts';
 
 const TAKEOVER_LIMIT_MS = 20_000;
 const ENDINGS = ['SUCCEEDED', 'FAILED', 'SKIPPED', 'CANCELLED'];
-/** The failures that a fault may cause. */
-const EXPECTED_ERRORS = ['outcome_unknown'];
+/** The only failure that a fault may cause. */
+const UNKNOWN = 'outcome_unknown';
+
+const nodesOf = (run) => [...run.nodes, ...run.nodesAt.nodes, ...run.guarded.nodes];
 
 export function check(trial) {
   const effects = trial.effects
@@ -16,13 +18,50 @@ export function check(trial) {
   return [
     ...commandsTookEffectOnce(trial),
     ...runsSettled(trial),
+    ...trial.stalled,
     ...nodesRanOnce(trial, effects),
     ...schedulesKeptTheirGrids(trial, effects),
     ...locksHadOneHolder(trial, effects),
     ...filesAreWhole(trial, effects),
     ...subscribersSawEverything(trial),
-    ...trial.delays.filter((ms) => ms > TAKEOVER_LIMIT_MS).map((ms) => `a takeover took ${ms} ms`),
+    ...unknownOutcomesHadCause(trial),
+    ...cancelsCleanedUp(trial, effects),
+    ...takeoversWereQuick(trial),
+    ...trial.injected.flatMap(({ violation }) => violation ?? []),
   ];
+}
+
+function* takeoversWereQuick({ delays, injected }) {
+  if (delays.length === 0 && injected.some(({ losesWorker }) => losesWorker))
+    yield 'workers were lost, but no takeover was seen';
+  for (const ms of delays) if (ms > TAKEOVER_LIMIT_MS) yield `a takeover took ${ms} ms`;
+}
+
+function* unknownOutcomesHadCause({ runs, injected }) {
+  const losses = injected.filter(({ losesWorker }) => losesWorker);
+  for (const run of runs) {
+    const unknown = nodesOf(run).filter(
+      ({ path, error }) => error?.code === UNKNOWN && !['each', 'guarded'].includes(path),
+    );
+    if (run.error?.code === UNKNOWN && unknown.length === 0)
+      yield `${run.id} has an unknown outcome, but none of its nodes`;
+    for (const { path, startedAt, finishedAt } of unknown) {
+      const name = `${run.inputs.key} ${path}`;
+      if (!AT_MOST_ONCE.test(path)) yield `${name} could have run again, but its outcome is unknown`;
+      if (!losses.some(({ from, to }) => Date.parse(startedAt) <= to && Date.parse(finishedAt) >= from))
+        yield `${name} has an unknown outcome, though no worker was lost while it ran`;
+    }
+  }
+}
+
+function* cancelsCleanedUp({ runs }, effects) {
+  const effectsByKey = Map.groupBy(effects, ({ key }) => key);
+  for (const { inputs, nodes } of runs.filter(({ workflowId }) => workflowId === 'cancelled')) {
+    const done = (effectsByKey.get(inputs.key) ?? []).map(({ what }) => what).join();
+    const isUnknown = nodes.some(({ path, error }) => path === 'tidy' && error?.code === UNKNOWN);
+    if (done === 'once' && !isUnknown) yield `${inputs.key} was cancelled, and never cleaned up`;
+    if (done === 'tidy,once') yield `${inputs.key} went on after its cleanup`;
+  }
 }
 
 function* commandsTookEffectOnce({ launches, answers, runs }) {
@@ -42,9 +81,10 @@ function* commandsTookEffectOnce({ launches, answers, runs }) {
 }
 
 function* runsSettled({ runs }) {
-  for (const { id, status, waits, inputs, error } of runs) {
+  for (const { id, workflowId, status, waits, inputs, error } of runs) {
+    const wanted = workflowId === 'cancelled' ? 'CANCELLED' : 'SUCCEEDED';
     const isWaiting = status === 'WAITING' && waits.length === 1 && isLeftWaiting(inputs.key);
-    if (status !== 'SUCCEEDED' && !isWaiting && !EXPECTED_ERRORS.includes(error?.code)) {
+    if (status !== wanted && !isWaiting && error?.code !== UNKNOWN) {
       yield `${id} is ${status} ${error?.message ?? ''}`;
     }
   }
@@ -54,7 +94,7 @@ function* nodesRanOnce({ runs }, effects) {
   const effectsByNode = Map.groupBy(effects, ({ key, what }) => `${key} ${what}`);
   for (const run of runs.filter(({ workflowId }) => workflowId !== 'tick')) {
     const scripts = [...run.nodes, ...run.nodesAt.nodes].filter(({ path }) =>
-      /^(once|again|last|each\[)/.test(path),
+      /^(once|again|last|tidy|post|agent|each\[)/.test(path),
     );
     for (const { path, status, finishedAt } of scripts) {
       const name = `${run.inputs.key} ${path}`;

@@ -4,13 +4,14 @@ import * as fc from 'fast-check';
 import pLimit from 'p-limit';
 import { followRun, hasEnded } from '../../server/test/support/runs.ts';
 import { untilItWorks } from './patience.ts';
-import { AUTOMATIONS, WORKFLOWS } from './workload.ts';
+import { AUTOMATIONS, HOOKED, workflowsFor } from './workload.ts';
 
 const FOLLOW_EVERY = 5;
 const LEAVE_WAITING_EVERY = 7;
+/** Every look for open waits reads these again, so a large trial leaves no more than a usual one. */
+const LEAVE_WAITING_BELOW = 5000;
 /** Spreads each share of the launches over the time around its fault. */
 const SPREAD_MS = 1500;
-const SETTLE_MS = 300_000;
 
 const LAUNCH = `mutation ($commandId: ID!, $workflowId: ID!, $inputs: JSON) {
   runWorkflow(commandId: $commandId, workflowId: $workflowId, inputs: $inputs) { run { id } }
@@ -18,14 +19,15 @@ const LAUNCH = `mutation ($commandId: ID!, $workflowId: ID!, $inputs: JSON) {
 const ANSWER = `mutation ($commandId: ID!, $waitId: ID!, $value: String) {
   answerWait(commandId: $commandId, waitId: $waitId, decision: RESUME, value: $value) { duplicate }
 }`;
-const NODE = 'path status finishedAt';
-const RUN = `id workflowId status inputs output error { code message } lastSeq waits { id } nodes { ${NODE} }
-  guarded: nodesAt(path: "guarded") { nodes { startedAt finishedAt } }
+const CANCEL = `mutation ($commandId: ID!, $runId: ID!) { cancelRun(commandId: $commandId, runId: $runId) { duplicate } }`;
+const NODE = 'path status startedAt finishedAt error { code }';
+const RUN = `id workflowId status inputs output error { code message } lastSeq waits { id } trigger nodes { ${NODE} }
+  guarded: nodesAt(path: "guarded") { nodes { ${NODE} } }
   nodesAt(path: "each", first: 2) { nodes { ${NODE} } }`;
 
 /** People and scripts. They know only the API, and keep a record of what it told them. */
-export async function startClients({ servers }, { runs, seed }) {
-  const workflowIds = await fc.sample(fc.noBias(fc.constantFrom(...Object.keys(WORKFLOWS))), {
+export async function startClients({ servers }, { runs, seed, settleMs }) {
+  const workflowIds = await fc.sample(fc.noBias(fc.constantFrom(...Object.keys(workflowsFor('')))), {
     seed,
     numRuns: runs,
   });
@@ -38,6 +40,8 @@ export async function startClients({ servers }, { runs, seed }) {
   let turn = 0;
   let isAnswering = true;
 
+  const isFollowed = (index) =>
+    index % FOLLOW_EVERY === 0 && !isLeftWaiting(`run-${index}`) && workflowIds[index] !== HOOKED.id;
   const nextServer = () => servers[turn++ % servers.length];
   const request = (query, variables = {}) =>
     untilItWorks((tries) => {
@@ -61,13 +65,39 @@ export async function startClients({ servers }, { runs, seed }) {
     await sleep(delayMs);
     const key = `run-${index}`;
     const variables = { commandId: randomUUID(), workflowId: workflowIds[index], inputs: { key } };
+    const send =
+      workflowIds[index] === HOOKED.id
+        ? () => callHook(key)
+        : async () => (await request(LAUNCH, variables)).runWorkflow.run.id;
     // Some are sent twice at once, as a client does that has given up on its first request too soon.
-    const replies = await Promise.all(
-      Array.from({ length: index % 10 === 0 ? 2 : 1 }, () => request(LAUNCH, variables)),
+    const runIds = (await Promise.all(Array.from({ length: index % 10 === 0 ? 2 : 1 }, send))).filter(
+      Boolean,
     );
-    const runIds = replies.map((reply) => reply.runWorkflow.run.id);
     launches.push({ key, runIds });
-    if (index % FOLLOW_EVERY === 0 && !isLeftWaiting(key)) await follow(runIds[0]);
+    await Promise.all([
+      workflowIds[index] === 'cancelled' &&
+        sleep((index * 37) % 600).then(() => request(CANCEL, { commandId: randomUUID(), runId: runIds[0] })),
+      isFollowed(index) && follow(runIds[0]),
+    ]);
+  }
+
+  function callHook(key) {
+    const headers = {
+      authorization: `Bearer ${HOOKED.secret}`,
+      'idempotency-key': key,
+      'content-type': 'application/json',
+    };
+    const post = () =>
+      fetch(`${nextServer().url}/hooks/${HOOKED.id}`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify({ key }),
+      });
+    return untilItWorks(async () => {
+      const response = await limit(post);
+      const said = await response.text();
+      if (!response.ok) throw new Error(said);
+    });
   }
 
   async function follow(runId) {
@@ -102,8 +132,10 @@ export async function startClients({ servers }, { runs, seed }) {
     const query = `query ($after: String) { ${paged('runs', 'statuses: [QUEUED, RUNNING, WAITING]', 'status inputs waits { id }')} }`;
     const isSettled = (run) =>
       hasEnded(run) || (run.status === 'WAITING' && run.waits.length > 0 && isLeftWaiting(run.inputs.key));
-    for (const deadline = Date.now() + SETTLE_MS; Date.now() < deadline; await sleep(500)) {
-      if (launches.length === runs && (await all(query, (data) => data.runs)).every(isSettled)) return;
+    for (const deadline = Date.now() + settleMs; Date.now() < deadline; await sleep(500)) {
+      if (launches.length < runs) continue;
+      const { automation } = await request(`{ automation(id: "${HOOKED.id}") { queued } }`);
+      if (automation.queued === 0 && (await all(query, (data) => data.runs)).every(isSettled)) return;
     }
   }
 
@@ -117,6 +149,7 @@ export async function startClients({ servers }, { runs, seed }) {
     },
     async finish() {
       const calmSince = new Date().toISOString();
+      const stalled = [];
       for (const id of Object.keys(AUTOMATIONS)) {
         await untilItWorks(async () => {
           const { automation } = await request(
@@ -124,13 +157,16 @@ export async function startClients({ servers }, { runs, seed }) {
           );
           if (!(automation.occurrences.nodes[0].dueAt > calmSince))
             throw new Error(`${id} has stopped firing`);
-        });
+        }, settleMs).catch(({ message }) => stalled.push(message));
         await request(
           `mutation { pauseAutomation(commandId: "${randomUUID()}", id: "${id}") { duplicate } }`,
         );
       }
       await waitUntilSettled();
-      await Promise.race([Promise.all(pending), sleep(30_000, undefined, { ref: false })]);
+      await Promise.race([
+        Promise.all(pending),
+        sleep(Math.min(30_000, settleMs), undefined, { ref: false }),
+      ]);
       isAnswering = false;
       await answering;
       const occurrence = 'number dueAt missedTicks runs { startedAt finishedAt }';
@@ -144,18 +180,22 @@ export async function startClients({ servers }, { runs, seed }) {
         });
       }
       return {
+        stalled,
         launches,
         answers: [...answers.values()],
         subscriptions,
-        expectedSubscriptions: workflowIds.filter(
-          (_, index) => index % FOLLOW_EVERY === 0 && !isLeftWaiting(`run-${index}`),
-        ).length,
+        expectedSubscriptions: workflowIds.filter((_, index) => isFollowed(index)).length,
         automations,
         repeatedRequests,
-        runs: await all(`query ($after: String) { ${paged('runs', '', RUN, 50)} }`, (data) => data.runs),
+        runs: (
+          await all(`query ($after: String) { ${paged('runs', '', RUN, 50)} }`, (data) => data.runs)
+        ).map((run) => (run.workflowId === HOOKED.id ? { ...run, inputs: run.trigger.payload } : run)),
       };
     },
   };
 }
 
-export const isLeftWaiting = (key) => Number(key.split('-')[1]) % LEAVE_WAITING_EVERY === 0;
+export function isLeftWaiting(key) {
+  const index = Number(key.split('-')[1]);
+  return index % LEAVE_WAITING_EVERY === 0 && index < LEAVE_WAITING_BELOW;
+}

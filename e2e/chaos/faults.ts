@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { untilItWorks } from './patience.ts';
 
-const PAUSE_MS = 1500;
+const PAUSE_MS = 1000;
 /** Past the lease, and past the time that another worker needs to take over. */
 const LONG_FREEZE_MS = 22_000;
 
@@ -12,6 +12,20 @@ async function freeze(worker, ms) {
   await worker.kill('SIGSTOP');
   await sleep(ms);
   await worker.kill('SIGCONT');
+}
+
+async function cutOff({ relay }) {
+  relay.goSilent();
+  await sleep(LONG_FREEZE_MS);
+  relay.cut();
+  relay.comeBack();
+}
+
+async function stopGracefully(process) {
+  const code = await process.kill('SIGTERM');
+  const said = process.output().slice(-500);
+  await revive(process);
+  return code === 0 ? undefined : `a graceful stop ended with ${code}: ${said}`;
 }
 
 async function stopPostgres(cluster, signal) {
@@ -25,9 +39,14 @@ async function stopPostgres(cluster, signal) {
   cluster.outages.push([from, Date.now()]);
 }
 
+/** Only a fault that `losesWorker` may leave an outcome unknown. An `inject` that gives text has found a violation. */
 const FAULTS = {
-  'kill a worker': { on: 'workers', inject: revive },
-  'freeze a worker past its lease': { on: 'workers', inject: (worker) => freeze(worker, LONG_FREEZE_MS) },
+  'kill a worker': { on: 'workers', losesWorker: true, inject: revive },
+  'freeze a worker past its lease': {
+    on: 'workers',
+    losesWorker: true,
+    inject: (worker) => freeze(worker, LONG_FREEZE_MS),
+  },
   'kill a server': { on: 'servers', inject: revive },
   'restart Postgres': { inject: (cluster) => stopPostgres(cluster, 'SIGINT') },
   'drop every connection': {
@@ -39,6 +58,9 @@ const FAULTS = {
   },
   'freeze a worker briefly': { on: 'workers', inject: (worker) => freeze(worker, 4000) },
   'crash Postgres': { inject: (cluster) => stopPostgres(cluster, 'SIGQUIT') },
+  'stop a worker gracefully': { on: 'workers', inject: stopGracefully },
+  'stop a server gracefully': { on: 'servers', inject: stopGracefully },
+  'cut a worker off in silence': { on: 'workers', losesWorker: true, inject: cutOff },
 };
 
 /** Every kind once, then a seeded mix. A fault on a process runs beside later ones, but one process of each sort is spared. */
@@ -53,7 +75,7 @@ export async function injectFaults(cluster, { count, seed, only, say, onProgress
   const injected = [];
   for (const [index, [picked, choice]] of picks.entries()) {
     const name = names[index] ?? picked;
-    const { on, inject } = FAULTS[name];
+    const { on, inject, losesWorker } = FAULTS[name];
     const healthy = () => cluster[on].filter((process) => !afflicted.has(process));
     while (on && healthy().length < 2) await Promise.race(afflicted.values());
     await sleep(PAUSE_MS);
@@ -61,14 +83,19 @@ export async function injectFaults(cluster, { count, seed, only, say, onProgress
     await sleep(250 + (choice % 500));
 
     say(`${index + 1}/${count} ${name}`);
-    injected.push(name);
+    const fault = { name, losesWorker, from: Date.now() };
+    injected.push(fault);
+    const note = (found) =>
+      Object.assign(fault, { to: Date.now(), violation: typeof found === 'string' ? found : undefined });
     if (on) {
       const target = healthy()[choice % healthy().length];
       afflicted.set(
         target,
-        inject(target).then(() => afflicted.delete(target)),
+        inject(target)
+          .then(note)
+          .then(() => afflicted.delete(target)),
       );
-    } else await inject(cluster);
+    } else note(await inject(cluster));
   }
   await Promise.all(afflicted.values());
   return injected;

@@ -5,6 +5,8 @@ const { values } = parseArgs({
   allowNegative: true,
   options: {
     seed: { type: 'string', default: '1' },
+    runs: { type: 'string', default: '10000' },
+    faults: { type: 'string', default: '100' },
     short: { type: 'boolean', default: false },
     only: { type: 'string', default: '' },
     notify: { type: 'boolean', default: true },
@@ -13,7 +15,7 @@ const { values } = parseArgs({
 });
 
 const { violations, summary } = await runChaos({
-  ...(values.short ? SHORT : { runs: 10_000, faults: 100 }),
+  ...(values.short ? SHORT : { runs: Number(values.runs), faults: Number(values.faults) }),
   seed: Number(values.seed),
   only: values.only,
   notify: values.notify,

@@ -10,3 +10,15 @@ test.for([true, false])(
     expect(summary.scriptsRun).toBeGreaterThan(SHORT.runs);
   },
 );
+
+test('the checker finds scripts that ran twice when fencing is broken', { timeout: 300_000 }, async () => {
+  const { violations } = await runChaos({
+    runs: 300,
+    faults: 2,
+    seed: 1,
+    notify: true,
+    only: 'lease',
+    breakFencing: true,
+  });
+  expect(violations.join('\n')).toMatch(/ran 2 times|ran after it had finished/);
+});

@@ -3,6 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const POLL_MS = 100;
 const ABANDONED_MS = 10_000;
 
+function unlessOutage(error) {
+  if (!/^(57P0|ECONN|EPIPE|Connection terminated)/.test(error.code ?? error.message)) throw error;
+}
+
 /**
  * Watches the job table for leases that stop being renewed, and times each from its last heartbeat until another worker
  * has the job or has finished it. Time that Postgres spent down is left out.
@@ -29,8 +33,10 @@ export function watchTakeovers({ pool, outages }) {
   }
 
   const watching = (async () => {
-    for (; isWatching; await sleep(POLL_MS)) await look().catch(() => {});
+    for (; isWatching; await sleep(POLL_MS)) await look().catch(unlessOutage);
   })();
+  // It is thrown by `stop`, so that the cluster is still closed.
+  watching.catch(() => {});
 
   return {
     async stop() {

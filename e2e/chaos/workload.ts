@@ -1,10 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { edges, saveWorkflow } from '../../server/test/support/runs.ts';
+import { saveAgent } from '../../server/test/agents/helpers.ts';
 
 export const EFFECTS_FILE = 'effects';
 export const AUTOMATIONS = { 'every-1s': 1000, 'every-3s': 3000 };
 /** The nodes that may run again after a crash. */
 export const REPEATABLE = ['again'];
+/** The nodes that have an effect and may not. Only their outcome can be unknown. */
+export const AT_MOST_ONCE = /^(once|last|tidy|post|agent|tick|each\[\d\]|guarded.write)$/;
+/** Its runs are started by a webhook. */
+export const HOOKED = { id: 'hooked', secret: 'a-secret-for-the-chaos-trial' };
 
 const key = { id: 'key', kind: 'input' };
 const mark = (what) => `echo "$KEY ${what} $(date +%s%3N) $$" >> ${EFFECTS_FILE}`;
@@ -51,7 +56,30 @@ const GUARDED = {
   edges: edges('check write', 'write copy'),
 };
 
-export const WORKFLOWS = {
+export const workflowsFor = (siteHost) => ({
+  hooked: { nodes: [script('once', { env: { KEY: '{{ trigger.payload.key }}', NODE: 'once' } })] },
+  cancelled: {
+    nodes: [
+      key,
+      script('once'),
+      { id: 'nap', kind: 'tool', tool: 'sleep', args: { duration: '1h' } },
+      script('tidy', { always: true }),
+    ],
+    edges: edges('once nap', 'nap tidy'),
+  },
+  posted: {
+    nodes: [
+      key,
+      {
+        id: 'post',
+        kind: 'tool',
+        tool: 'http_request',
+        args: { url: `http://${siteHost}/{{ inputs.key }}/post`, method: 'POST' },
+      },
+      { id: 'agent', kind: 'agent', agent: 'poster', prompt: 'Report {{ inputs.key }}.' },
+    ],
+    edges: edges('post agent'),
+  },
   locked: {
     nodes: [
       key,
@@ -97,27 +125,34 @@ export const WORKFLOWS = {
     ],
     edges: edges('a b', 'b c'),
   },
-};
+});
 
-export async function saveWorkload(api) {
-  for (const [id, workflow] of Object.entries({ guarded: GUARDED, ...WORKFLOWS }))
+export async function saveWorkload(api, { host, model }) {
+  await model.saveKey(api);
+  await saveAgent(api, { id: 'poster', tools: ['http_request'] });
+  for (const [id, workflow] of Object.entries({ guarded: GUARDED, ...workflowsFor(host) }))
     await saveWorkflow(api, { id, ...workflow });
   const tick = script('tick', { run: `${mark('begin')}; sleep 0.4; ${mark('end')}` });
   await saveWorkflow(api, { id: 'tick', nodes: [key, tick] });
-  for (const [id, ms] of Object.entries(AUTOMATIONS)) {
+  const automations = Object.entries(AUTOMATIONS).map(([id, ms]) => ({
+    id,
+    workflowId: 'tick',
+    inputs: { key: id },
+    trigger: { interval: { every: `${ms / 1000}s` } },
+  }));
+  const hooked = {
+    id: HOOKED.id,
+    workflowId: HOOKED.id,
+
+    trigger: { webhook: { dedupeKey: '{{ trigger.payload.key }}', maxParallel: 50 } },
+    webhookSecret: HOOKED.secret,
+  };
+  for (const input of [...automations, hooked]) {
     await api.graphql(
       `mutation ($commandId: ID!, $input: AutomationInput!) {
         createAutomation(commandId: $commandId, input: $input) { duplicate }
       }`,
-      {
-        commandId: randomUUID(),
-        input: {
-          id,
-          workflowId: 'tick',
-          inputs: { key: id },
-          trigger: { interval: { every: `${ms / 1000}s` } },
-        },
-      },
+      { commandId: randomUUID(), input },
     );
   }
 }

@@ -26,3 +26,16 @@ export const whole = (value) => Math.round(value).toLocaleString('en-US');
 export const millis = (ms) =>
   ms >= 1000 ? `${(ms / 1000).toFixed(2)} s` : `${ms.toFixed(ms < 100 ? 1 : 0)} ms`;
 export const times = (ratio) => `${ratio.toFixed(1)}×`;
+
+/** A row that compares two times. */
+export function against(work, { ours, peer }, name, target) {
+  const ratio = peer / ours;
+  return {
+    work,
+    ours: millis(ours),
+    peer: `${name}: ${millis(peer)}`,
+    result: times(ratio),
+    target: `${target}×`,
+    met: ratio >= target,
+  };
+}

@@ -1,21 +1,32 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createClient } from 'graphql-ws';
 import pg from 'pg';
 import { Pool } from 'undici';
 import { ADMIN_TOKEN } from '../../../server/test/support/api-client.ts';
 import { timed } from './figures.ts';
 
-const CONNECTIONS = 100;
+export const CONNECTIONS = 200;
 const RUN = `mutation ($commandId: ID!, $workflowId: ID!) {
   runWorkflow(commandId: $commandId, workflowId: $workflowId) { run { id } }
 }`;
+
+const FOLLOW =
+  'subscription ($runId: ID!) { runEvents(runId: $runId) { seq ... on RunStatusChanged { runStatus } } }';
 
 /** A script that launches runs over HTTP, one mutation each. */
 export async function openHttpLoad(url, databaseUrl) {
   const pool = new Pool(url, { connections: CONNECTIONS });
   const db = new pg.Client(databaseUrl);
   await db.connect();
+
+  const socket = createClient({
+    url: `${url.replace('http', 'ws')}/graphql`,
+    webSocketImpl: WebSocket,
+    lazyCloseTimeout: 60_000,
+    connectionParams: { authorization: `Bearer ${ADMIN_TOKEN}` },
+  });
 
   async function launch(workflowId) {
     const { body } = await pool.request({
@@ -42,6 +53,12 @@ export async function openHttpLoad(url, databaseUrl) {
       assert.equal(done.rowCount, count);
       return elapsed;
     },
-    close: () => Promise.all([pool.close(), db.end()]),
+    /** As the app does it: a mutation, and then a subscription on the socket that is open. */
+    async followOne(workflowId) {
+      const variables = { runId: await launch(workflowId) };
+      const events = await Array.fromAsync(socket.iterate({ query: FOLLOW, variables }));
+      assert.equal(events.at(-1).data.runEvents.runStatus, 'SUCCEEDED');
+    },
+    close: () => Promise.all([pool.close(), db.end(), socket.dispose()]),
   };
 }

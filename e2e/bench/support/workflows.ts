@@ -17,3 +17,14 @@ export function mapOf(concurrency) {
     ],
   };
 }
+
+export function postsOf(length, url) {
+  const { nodes, edges } = chainOf(length);
+  const post = ({ id }, step) => ({
+    id,
+    kind: 'tool',
+    tool: 'http_request',
+    args: { url, method: 'POST', body: { step } },
+  });
+  return { nodes: nodes.map(post), edges };
+}

@@ -4,7 +4,7 @@ import ssh2, { type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import { AppError } from '../platform/errors.ts';
 import { type HostKey, hostKeyOf } from '../vault/host-key.ts';
 import type { Target } from '../vault/targets.ts';
-import { openSessionsNarrow } from './output-window.ts';
+import { HeadStart } from './head-start.ts';
 import { SignIn } from './sign-in.ts';
 
 export interface Timing {
@@ -31,6 +31,7 @@ const HOST_KEY_ALGORITHMS: Record<string, ServerHostKeyAlgorithm[]> = {
 
 export interface Connection {
   client: Client;
+  headStart: HeadStart;
   hostKeyType: string;
   /** Aborts when the connection ends, for whatever reason. */
   lost: AbortSignal;
@@ -152,10 +153,9 @@ function handshake(
 
   jump?.lost.addEventListener('abort', hungUp);
   client.on('error', fail).on('close', hungUp).on('end', hungUp);
-  client.on('ready', () => {
-    openSessionsNarrow(client);
-    resolve({ client, hostKeyType, lost: lost.signal, close });
-  });
+  client.on('ready', () =>
+    resolve({ client, headStart: new HeadStart(client), hostKeyType, lost: lost.signal, close }),
+  );
   client.connect({
     sock: socket,
     username: target.login?.username ?? '',

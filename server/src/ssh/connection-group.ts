@@ -5,6 +5,8 @@ export type Use = 'session' | 'tunnel';
 
 export interface Lease {
   connection: Connection;
+  /** Whether its connection could take one more session. */
+  hasRoom: boolean;
   release(): void;
   /** Releases it, and notes that the server allows no more sessions than the others on its connection. */
   refused(): void;
@@ -159,6 +161,7 @@ export class ConnectionGroup {
     };
     return {
       connection: member.connection,
+      hasRoom: member.session < member.maxSessions,
       release,
       refused() {
         member.maxSessions = Math.max(1, Math.min(member.maxSessions, member.session - 1));

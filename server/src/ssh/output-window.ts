@@ -3,16 +3,15 @@
 // ssh2 gives every channel a window of 2 MB, with no setting for it, and a few hundred scripts that print faster than
 // the database stores would fill gigabytes. So the windows of a process share a budget, and are granted here. This
 // reaches into ssh2, which is why its version is pinned.
-import type { Client, ClientChannel } from 'ssh2';
+import type { ClientChannel } from 'ssh2';
 
-const SMALLEST_BYTES = 128 * 1024;
+export const SMALLEST_WINDOW_BYTES: number = 128 * 1024;
 /** Room for a copy from a distant server to flow without a pause. */
 const LARGEST_BYTES = 8 * 1024 * 1024;
 const BUDGET_BYTES = 32 * 1024 * 1024;
 
 interface ClientInsides {
   _protocol: {
-    session(channel: number, window: number, packetSize: number): void;
     channelWindowAdjust(channel: number, bytes: number): void;
   };
 }
@@ -26,30 +25,26 @@ interface ChannelInsides {
 /** The windows that have had to be widened, and so are in use. */
 const busy = new Set<OutputWindow>();
 
-/** Call it once the client is ready. */
-export function openSessionsNarrow(client: Client): void {
-  const protocol = (client as unknown as ClientInsides)._protocol;
-  const open = protocol.session.bind(protocol);
-  protocol.session = (channel, _window, packetSize) => open(channel, SMALLEST_BYTES, packetSize);
-}
-
 export class OutputWindow {
   readonly #channel: ChannelInsides;
   /** What has been granted and not yet read. */
-  #aheadBytes = SMALLEST_BYTES;
+  #aheadBytes = SMALLEST_WINDOW_BYTES;
 
   constructor(channel: ClientChannel) {
     this.#channel = channel as unknown as ChannelInsides;
-    this.#channel.incoming.window = SMALLEST_BYTES;
+    this.#channel.incoming.window = SMALLEST_WINDOW_BYTES;
   }
 
   noteRead(bytes: number): void {
     this.#aheadBytes -= bytes;
     const { _client: client, incoming, outgoing } = this.#channel;
     if (outgoing.state.startsWith('clos')) return;
-    if (this.#aheadBytes <= SMALLEST_BYTES / 2) busy.add(this);
+    if (this.#aheadBytes <= SMALLEST_WINDOW_BYTES / 2) busy.add(this);
     if (!busy.has(this)) return;
-    const share = Math.max(SMALLEST_BYTES, Math.min(Math.floor(BUDGET_BYTES / busy.size), LARGEST_BYTES));
+    const share = Math.max(
+      SMALLEST_WINDOW_BYTES,
+      Math.min(Math.floor(BUDGET_BYTES / busy.size), LARGEST_BYTES),
+    );
     if (this.#aheadBytes > share / 2) return;
     const granted = share - this.#aheadBytes;
     this.#aheadBytes = share;

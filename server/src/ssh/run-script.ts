@@ -6,7 +6,7 @@ import { OutputDecoder } from './output-decoder.ts';
 import type { Pool } from './pool.ts';
 import { programFor, type Script, TOO_LATE_EXIT_CODE } from './program.ts';
 import type { Chunk, Session, Stream } from './session.ts';
-import { deliver, hungUpEarly, openShell, type ShellRequest } from './shell.ts';
+import { deliver, hungUpEarly, openShell, type Shell, type ShellRequest } from './shell.ts';
 import { GRACE_SECONDS } from './watchdog.ts';
 
 export interface ScriptRequest extends Script, ShellRequest {
@@ -14,7 +14,7 @@ export interface ScriptRequest extends Script, ShellRequest {
   expectDisconnect?: boolean;
   /** Works in the open shell first, and gives more `env`. It must leave nothing that outlives the shell. */
   stage?(session: Session): Promise<Record<string, string>>;
-  /** Awaited once the shell is open. Until it resolves, nothing has happened on the server. */
+  /** Awaited once the session is open. Until it resolves, nothing has happened on the server. */
   beforeStart(): Promise<void>;
   /** Asked after `beforeStart`. The server starts nothing after this time, on the clock of `performance.now()`. */
   startBy?(): number;
@@ -49,8 +49,9 @@ const NO_DEADLINE_MS = 60_000;
 export async function runScript(pool: Pool, request: ScriptRequest): Promise<ScriptEnd> {
   const { target, signal } = request;
   let program = programFor(request);
-  const session = await openShell(pool, request);
-  const openedAt = performance.now();
+  const mayDefer = !request.stage && program.definition.length <= MAX_UNCONFIRMED_CHARS;
+  const shell = await openShell(pool, request, { mayDefer });
+  const { session } = shell;
   const stop = () => {
     session.endInput();
     session.wake();
@@ -65,9 +66,11 @@ export async function runScript(pool: Pool, request: ScriptRequest): Promise<Scr
     await request.beforeStart();
     signal.throwIfAborted();
     if (session.lost.aborted) throw hungUpEarly(target);
-    const call = program.call((request.startBy?.() ?? Infinity) - openedAt);
-    session.write(isLong ? call : program.definition + call);
-    relayed = await relayOutput(session, program.endMarker, request);
+    const call = program.call((request.startBy?.() ?? Infinity) - shell.clockReadAt);
+    shell.send(isLong ? call : program.definition + call);
+    relayed = await relayOutput(shell, program.endMarker, request);
+    const failure = shell.failure();
+    if (failure) throw signal.aborted ? signal.reason : failure;
     const wasRefused =
       !relayed.sawEnd && !session.lost.aborted && endOf(session).exitCode === TOO_LATE_EXIT_CODE;
     if (wasRefused) throw signal.aborted ? signal.reason : cameTooLate(target);
@@ -100,12 +103,13 @@ interface Relayed {
 }
 
 async function relayOutput(
-  session: Session,
+  { session, withoutNoise }: Shell,
   endMarker: Buffer,
   { signal, onOutput }: ScriptRequest,
 ): Promise<Relayed> {
   const decoders = { stdout: new OutputDecoder(endMarker), stderr: new OutputDecoder(endMarker) };
-  async function relay({ stream, data }: Chunk): Promise<void> {
+  async function relay(chunk: Chunk): Promise<void> {
+    const { stream, data } = withoutNoise(chunk);
     const text = decoders[stream].push(data);
     if (text) await onOutput(stream, text);
   }

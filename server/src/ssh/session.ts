@@ -4,6 +4,8 @@ import { Alarm } from '../platform/background.ts';
 import { AppError, messageOf } from '../platform/errors.ts';
 import type { Target } from '../vault/targets.ts';
 import type { Caller, Lease } from './connection-group.ts';
+import { allowInputAhead, startCommand } from './channels.ts';
+import type { HeadStart } from './head-start.ts';
 import { OutputWindow } from './output-window.ts';
 import type { Pool } from './pool.ts';
 
@@ -18,18 +20,21 @@ type Exit = { code: number } | { signal: string };
 
 const OPEN_ATTEMPTS = 12;
 
-/** Starts a command. Nothing has run when a session is refused or a pooled connection proves dead, so it tries again. */
+/**
+ * Opens a session and starts the command that `commandFor` gives, if any. Nothing has run when a session is refused or a
+ * pooled connection proves dead, so it tries again.
+ */
 export async function openSession(
   pool: Pool,
   target: Target,
-  command: string,
   caller: Caller,
+  commandFor: (headStart: HeadStart) => string | undefined,
 ): Promise<Session> {
   const { signal } = caller;
   for (let attempt = 1; ; attempt++) {
     const lease = await pool.lease(target, 'session', caller);
     try {
-      return await exec(lease, command, signal);
+      return await unlessAborted(openOn(lease, commandFor, signal), [lease.connection.lost, signal]);
     } catch (error) {
       signal.throwIfAborted();
       if (attempt === OPEN_ATTEMPTS) {
@@ -43,28 +48,30 @@ export async function openSession(
   }
 }
 
-function exec(lease: Lease, command: string, signal: AbortSignal): Promise<Session> {
-  const { promise, resolve, reject } = Promise.withResolvers<Session>();
-  const { client, lost } = lease.connection;
+async function openOn(
+  lease: Lease,
+  commandFor: (headStart: HeadStart) => string | undefined,
+  signal: AbortSignal,
+): Promise<Session> {
+  const { headStart } = lease.connection;
+  const channel = await headStart.takeChannel(lease).catch((error: unknown) => {
+    lease.refused();
+    throw error;
+  });
+  const session = new Session(channel, lease);
+  const command = commandFor(headStart);
+  if (command !== undefined) await session.start(command);
+  if (signal.aborted) session.close();
+  return session;
+}
+
+function unlessAborted<T>(work: Promise<T>, signals: AbortSignal[]): Promise<T> {
+  const { promise, resolve, reject } = Promise.withResolvers<T>();
   const giveUp = () => reject(new Error('the connection was lost'));
-  for (const reason of [lost, signal]) reason.addEventListener('abort', giveUp);
-  try {
-    client.exec(command, (error, channel) => {
-      if (error) {
-        lease.refused();
-        return reject(error);
-      }
-      const session = new Session(channel, lease);
-      if (signal.aborted) session.close();
-      resolve(session);
-    });
-  } catch (error) {
-    lease.connection.close();
-    reject(error);
-  }
-  return promise.finally(() =>
-    [lost, signal].forEach((reason) => reason.removeEventListener('abort', giveUp)),
-  );
+  for (const signal of signals) signal.addEventListener('abort', giveUp);
+  if (signals.some(({ aborted }) => aborted)) giveUp();
+  work.then(resolve, reject);
+  return promise.finally(() => signals.forEach((signal) => signal.removeEventListener('abort', giveUp)));
 }
 
 /** A running command: its output in order of arrival, with backpressure, and how it ended. */
@@ -73,6 +80,7 @@ export class Session {
   exit: Exit | undefined;
   /** Aborts when the connection under this session ends. */
   readonly lost: AbortSignal;
+  readonly headStart: HeadStart;
   readonly #channel: ClientChannel;
   readonly #changed = new Alarm();
   readonly #unread: Chunk[] = [];
@@ -83,6 +91,7 @@ export class Session {
     this.#channel = channel;
     this.#window = new OutputWindow(channel);
     this.lost = lease.connection.lost;
+    this.headStart = lease.connection.headStart;
     this.#takeOver('stdout');
     this.#takeOver('stderr');
     const onClosed = () => {
@@ -94,10 +103,7 @@ export class Session {
       lease.release();
     };
     this.lost.addEventListener('abort', onClosed);
-    channel
-      .on('drain', this.wake)
-      .on('close', onClosed)
-      .on('error', () => {});
+    channel.on('drain', this.wake).on('close', onClosed);
     channel.on('exit', (code: number | null, signal?: string) => {
       this.exit = code === null ? { signal: signal ?? 'a signal' } : { code };
       this.#changed.ring();
@@ -123,6 +129,17 @@ export class Session {
   }
 
   readonly wake = (): void => this.#changed.ring();
+
+  start(command: string): Promise<void> {
+    return startCommand(this.#channel, command);
+  }
+
+  /** Sends the command and all of its input in one go. */
+  startWith(command: string, input: string): void {
+    this.start(command).catch(() => {});
+    allowInputAhead(this.#channel);
+    this.write(input);
+  }
 
   write(text: string): void {
     if (this.#channel.writable) this.#channel.write(text);

@@ -1,16 +1,15 @@
-import { randomBytes } from 'node:crypto';
 import { AppError } from '../platform/errors.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { Target } from '../vault/targets.ts';
 import type { Caller } from './connection-group.ts';
 import type { Pool } from './pool.ts';
-import { READ_UPTIME } from './program.ts';
-import { openSession, type Session } from './session.ts';
+import { Greeting } from './greeting.ts';
+import type { ClockReading } from './head-start.ts';
+import { type Chunk, openSession, type Session } from './session.ts';
 import { missingCredential } from './connect.ts';
 import { textsToMask } from '../vault/credentials.ts';
 
 const START_TIMEOUT_MS = 60_000;
-const MAX_NOISE_CHARS = 256 * 1024;
 
 export interface ShellRequest extends Caller {
   target: Target;
@@ -24,66 +23,121 @@ export interface ShellRequest extends Caller {
  */
 const FIND_SETSID = 'wb_setsid=; kill -0 -$$ 2>/dev/null || wb_setsid=$(command -v setsid)';
 
+/** A POSIX shell that reads a program on its stdin, with a reading of the server's clock in `$1` and its session in `$2`. */
+export interface Shell {
+  session: Session;
+  /** No earlier than the reading in `$1`, on the clock of `performance.now()`. */
+  clockReadAt: number;
+  send(program: string): void;
+  /** Drops what the start-up files printed, if that has not been read yet. */
+  withoutNoise(chunk: Chunk): Chunk;
+  /** Why a shell that ended by itself never read its program. */
+  failure(): AppError | undefined;
+}
+
 /**
- * Opens a POSIX shell that waits for a program on its stdin, with the time of its opening in `$1` and the id of its
- * session in `$2`. Nothing has happened on the server when this resolves, and whatever the login shell's start-up files
- * and sudo printed has been read and dropped.
+ * Nothing has happened on the server when this resolves. With `mayDefer`, the shell may be started only by `send`, which
+ * saves a round trip. Otherwise it is waiting, and all that sudo and the start-up files printed has been dropped.
  */
-export async function openShell(pool: Pool, request: ShellRequest): Promise<Session> {
+export async function openShell(
+  pool: Pool,
+  request: ShellRequest,
+  { mayDefer = false } = {},
+): Promise<Shell> {
   const { target, signal } = request;
   if (!target.login) throw missingCredential(target);
   for (let hop: Target | null = target; hop?.login; hop = hop.jumpHost) {
     for (const secret of textsToMask(hop.login)) request.masker.add(secret);
   }
-  const nonce = randomBytes(8).toString('hex');
-  const markers = { ready: `watchbill-ready-${nonce}`, prompt: `watchbill-sudo-%${nonce}` };
-  const sudo = request.sudo && target.login?.username !== 'root';
-  // sudo prints %% as %, so something that merely echoes this command is not mistaken for its prompt.
-  const asRoot = `sudo -S -p ${markers.prompt.replace('%', '%%')} --`;
-  const sayReady = `${READ_UPTIME}; echo ${markers.ready}; echo ${markers.ready} >&2`;
-  // The login shell parses this line, so it keeps to what sh, csh and fish all understand.
-  const command = sudo
-    ? `exec sh -c '${FIND_SETSID}; exec $wb_setsid "$@" $$' sh ${asRoot} sh -c '${sayReady}; exec sh -s "$wb_uptime" $0'`
-    : `exec sh -c '${FIND_SETSID}; ${sayReady}; exec $wb_setsid sh -s "$wb_uptime" $$'`;
+  const sudo = request.sudo && target.login.username !== 'root';
+  const greeting = new Greeting();
+  let reading: ClockReading | undefined;
+  const session = await openSession(pool, target, request, ({ freshReading }) => {
+    reading = mayDefer && !sudo ? freshReading : undefined;
+    return reading ? undefined : commandFor(greeting, sudo);
+  });
+  if (reading) return deferredShell(session, greeting, reading, request);
 
-  const session = await openSession(pool, target, command, request);
   signal.addEventListener('abort', session.wake);
   try {
-    await untilReady(session, markers, { ...request, sudo });
-    return session;
+    await untilReady(session, greeting, { ...request, sudo });
   } catch (error) {
     session.close();
     throw error;
   } finally {
     signal.removeEventListener('abort', session.wake);
   }
+  const clockReadAt = performance.now();
+  session.headStart.noteShellStarted({ uptime: greeting.uptime, at: clockReadAt });
+  return {
+    session,
+    clockReadAt,
+    send: (program) => session.write(program),
+    withoutNoise: (chunk) => chunk,
+    failure: () => undefined,
+  };
 }
 
-async function untilReady(
+const sudoPromptOf = ({ nonce }: Greeting): string => `watchbill-sudo-%${nonce}`;
+
+/** The login shell parses this line, so it keeps to what sh, csh and fish all understand. */
+function commandFor(greeting: Greeting, sudo: boolean): string {
+  // sudo prints %% as %, so something that merely echoes this command is not mistaken for its prompt.
+  const asRoot = `sudo -S -p ${sudoPromptOf(greeting).replace('%', '%%')} --`;
+  return sudo
+    ? `exec sh -c '${FIND_SETSID}; exec $wb_setsid "$@" $$' sh ${asRoot} sh -c '${greeting.command}; exec sh -s "$wb_uptime" $0'`
+    : `exec sh -c '${FIND_SETSID}; ${greeting.command}; exec $wb_setsid sh -s "$wb_uptime" $$'`;
+}
+
+function deferredShell(
   session: Session,
-  markers: { ready: string; prompt: string },
-  { target, sudo, masker, signal }: ShellRequest,
-): Promise<void> {
-  const printed = { stdout: '', stderr: '' };
+  greeting: Greeting,
+  reading: ClockReading,
+  request: ShellRequest,
+): Shell {
+  // A program whose beginning a start-up file has read must not run from the middle.
+  const checkInput = `read -r wb_word; [ "$wb_word" = ${greeting.nonce} ] || exit`;
+  const command = `exec sh -c '${FIND_SETSID}; ${checkInput}; ${greeting.command}; exec $wb_setsid sh -s "${reading.uptime}" $$'`;
+  let patience: NodeJS.Timeout | undefined;
+  return {
+    session,
+    clockReadAt: reading.at,
+    send(program) {
+      session.startWith(command, `${greeting.nonce}\n${program}`);
+      patience = setTimeout(() => session.endInput(), START_TIMEOUT_MS).unref();
+    },
+    withoutNoise(chunk) {
+      if (greeting.isComplete) return chunk;
+      const rest = greeting.strip(chunk);
+      if (greeting.isComplete) {
+        clearTimeout(patience);
+        session.headStart.noteShellStarted({ uptime: greeting.uptime, at: performance.now() });
+      }
+      return rest;
+    },
+    failure() {
+      if (greeting.isComplete || !session.drained || session.lost.aborted) return undefined;
+      session.headStart.noteShellFailed();
+      return couldNotStart(greeting, { ...request, sudo: false });
+    },
+  };
+}
+
+async function untilReady(session: Session, greeting: Greeting, request: ShellRequest): Promise<void> {
+  const { target, signal } = request;
   const deadline = performance.now() + START_TIMEOUT_MS;
   let answered = false;
 
-  while (!Object.values(printed).every((text) => text.includes(`${markers.ready}\n`))) {
+  while (!greeting.isComplete) {
     signal.throwIfAborted();
-    const noise = printed.stdout + printed.stderr;
-    if (session.drained || performance.now() >= deadline || noise.length > MAX_NOISE_CHARS) {
-      if (session.lost.aborted) throw hungUpEarly(target);
-      const said = masker.text(noise).replaceAll(markers.prompt, '').trim().slice(-300) || 'no answer';
-      throw sudo
-        ? new AppError('sudo_failed', `sudo failed on ${target.displayName}: ${said}`)
-        : new AppError('shell_failed', `Cannot start a shell on ${target.displayName}: ${said}`);
-    }
+    if (session.drained || performance.now() >= deadline || greeting.isDrowned)
+      throw session.lost.aborted ? hungUpEarly(target) : couldNotStart(greeting, request);
     const chunk = await session.read(deadline - performance.now());
-    if (chunk) printed[chunk.stream] += chunk.data.toString();
+    if (chunk) greeting.strip(chunk);
 
     // The password is sent only in answer to sudo's prompt, so no other program can ever read it.
-    if (!printed.stderr.includes(markers.prompt)) continue;
-    printed.stderr = printed.stderr.replace(markers.prompt, '');
+    const prompts = greeting.noiseOn('stderr').split(sudoPromptOf(greeting)).length - 1;
+    if (prompts === Number(answered)) continue;
     const password = target.login?.sudoPassword ?? target.login?.password;
     if (password === undefined || answered) {
       const problem = answered ? 'refused the password' : 'asks for a password';
@@ -95,6 +149,14 @@ async function untilReady(
     session.write(`${password}\n`);
     answered = true;
   }
+}
+
+function couldNotStart(greeting: Greeting, { target, sudo, masker }: ShellRequest): AppError {
+  const noise = masker.text(greeting.noiseOn('stdout') + greeting.noiseOn('stderr'));
+  const said = noise.replaceAll(sudoPromptOf(greeting), '').trim().slice(-300) || 'no answer';
+  return sudo
+    ? new AppError('sudo_failed', `sudo failed on ${target.displayName}: ${said}`)
+    : new AppError('shell_failed', `Cannot start a shell on ${target.displayName}: ${said}`);
 }
 
 /** Sends text that prints nothing, and waits until the shell has read all of it. */

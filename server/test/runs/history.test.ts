@@ -5,6 +5,7 @@ import { ADMIN_TOKEN } from '../support/api-client.ts';
 import { eventsOf, parkedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { ask, set } from './fixtures.ts';
+import { excerptsOf } from '../../src/runs/log-excerpt.ts';
 
 const app = await startTestApp();
 afterAll(app.close);
@@ -34,7 +35,14 @@ test('a long line is stored in pieces that never split a character', async () =>
   expect(pieces.length).toBeGreaterThan(3);
   expect(pieces.map((event) => event.text).join('')).toBe(`first\n${'🙂'.repeat(100_000)}last\n`);
   expect(await (await download(run.id, '?path=ab')).text()).toBe('first\nxlast\n');
-  expect(await app.runs.logTail(run.id, 'a', 4)).toEqual({ stdout: '🙂🙂', stderr: 'ast\n' });
+  const { stdout, stderr } = await excerptsOf(
+    app.runs,
+    run.id,
+    'a',
+    { chars: 4 },
+    new AbortController().signal,
+  );
+  expect([stdout.text, stderr.text]).toEqual(['🙂🙂', 'ast\n']);
   expect((await download(run.id, '', 'wrong')).status).toBe(401);
 });
 

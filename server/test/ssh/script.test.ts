@@ -7,6 +7,7 @@ import { cancelRun, endedRun, followRun, runToEnd, saveWorkflow, startRun } from
 import { addSshServer } from '../support/sshd.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { eventually, pidsIn, processGroup, readIn, runNode, scriptWorkflow } from './helpers.ts';
+import { excerptsOf } from '../../src/runs/log-excerpt.ts';
 
 const SHELLS = ['bash', 'dash'];
 const sshds = {};
@@ -246,7 +247,8 @@ describe.concurrent('output', () => {
     const viewer = followRun(app, id);
     await viewer.next();
     expect((await endedRun(app, id)).status).toBe('SUCCEEDED');
-    expect((await app.runs.logTail(id, 's', 8)).stdout).toBe('xxx\nend\n');
+    const { stdout } = await excerptsOf(app.runs, id, 's', { chars: 8 }, new AbortController().signal);
+    expect(stdout.text).toBe('xxx\nend\n');
     await viewer.return();
   });
 

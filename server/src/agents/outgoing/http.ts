@@ -1,10 +1,9 @@
-import { buffer } from 'node:stream/consumers';
-import type { Agent } from 'undici';
+import type { Readable } from 'node:stream';
 import { AppError } from '../../platform/errors.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { AllowList } from './allow-list.ts';
 import { causesOf, reasonOf } from './causes.ts';
-import { guardedConnector, pausingConnector } from './guarded-connector.ts';
+import { createRoutes, type Route } from './routes.ts';
 import { followRedirect, type Hop, type RedirectPolicy } from './redirects.ts';
 
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
@@ -12,8 +11,6 @@ export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise
 interface HttpPolicy extends RedirectPolicy {
   /** An admin saved this endpoint, so it may be private. Where it redirects to may not. */
   trusted?: boolean;
-  /** Awaited once connected. Until it resolves, the other side has been sent nothing. */
-  beforeSending?: () => Promise<void>;
 }
 
 interface HttpRequest extends HttpPolicy {
@@ -24,6 +21,8 @@ interface HttpRequest extends HttpPolicy {
   signal?: AbortSignal;
   /** For the whole exchange; 30 seconds by default. */
   timeoutMs?: number;
+  /** Awaited once connected. Until it resolves, the other side has been sent nothing. */
+  beforeSending?: () => Promise<void>;
 }
 
 export interface HttpResponse {
@@ -42,66 +41,61 @@ export interface OutgoingHttp {
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-/** Callers have deadlines of their own. undici's five minutes would cut a slow local model short. */
-const PATIENCE = { headersTimeout: 0, bodyTimeout: 60 * 60_000 };
+const DEFAULT_HEADERS = { accept: '*/*', 'user-agent': 'Watchbill' };
 const MAX_REDIRECTS = 5;
 const MAX_RESPONSE_BYTES = 4 * 1024 * 1024;
 
+interface Reply<Result> {
+  status: number;
+  location: string | null | undefined;
+  result: Result;
+  discard?(): Promise<void> | undefined;
+}
+
 export function createOutgoingHttp({ config, allowList }: Platform & { allowList: AllowList }): OutgoingHttp {
-  let open: Agent | undefined;
-  let guarded: { allowed: string; agent: Agent } | undefined;
+  const routes = createRoutes(config.allowHosts, allowList);
 
-  async function send(
-    { url, ...init }: Hop,
-    { trusted, beforeSending }: HttpPolicy,
-    signal?: AbortSignal | null,
-  ): Promise<Response> {
-    const undici = await import('undici');
-    const hosts = trusted ? undefined : [...config.allowHosts, ...(await allowList.read())];
-    const connector = () =>
-      hosts ? guardedConnector(undici.buildConnector, hosts) : undici.buildConnector({});
-    const through = (dispatcher: Agent) =>
-      undici.fetch(url, { ...init, signal, dispatcher, redirect: 'manual' }) as unknown as Promise<Response>;
-
-    if (beforeSending) {
-      // A pooled connection may be dead already, and nobody could then tell whether the request had arrived.
-      const own = new undici.Agent({ ...PATIENCE, connect: pausingConnector(connector(), beforeSending) });
-      return through(own).finally(() => void own.close().catch(() => {}));
-    }
-    if (!hosts) return through((open ??= new undici.Agent(PATIENCE)));
-    // A connection that was opened under another list must not be used again.
-    if (guarded?.allowed !== hosts.join()) {
-      guarded?.agent.close().catch(() => {});
-      guarded = { allowed: hosts.join(), agent: new undici.Agent({ ...PATIENCE, connect: connector() }) };
-    }
-    return through(guarded.agent);
-  }
-
-  function fetcher({ trusted = false, beforeSending, ...redirectPolicy }: HttpPolicy): Fetch {
-    return async (target, { method = 'GET', headers, body, signal } = {}) => {
-      const url = new URL(target instanceof Request ? target.url : target);
-      let hop: Hop = { url, method, headers: [...new Headers(headers)], body: body as string | undefined };
-      for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-        if (!/^https?:$/.test(hop.url.protocol)) {
-          throw new AppError('invalid_url', 'Only http:// and https:// addresses can be requested.');
-        }
-        const response = await send(
-          hop,
-          { trusted: trusted && hop.url.origin === url.origin, beforeSending },
-          signal,
-        );
-        const location = response.headers.get('location');
-        if (!location || ![301, 302, 303, 307, 308].includes(response.status)) return response;
-        await response.body?.cancel();
-        hop = followRedirect(hop, response.status, location, redirectPolicy);
+  async function follow<Result>(
+    first: Hop,
+    policy: HttpPolicy,
+    send: (hop: Hop, route: Route) => Promise<Reply<Result>>,
+  ): Promise<Result> {
+    for (let hop = first, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      if (!/^https?:$/.test(hop.url.protocol)) {
+        throw new AppError('invalid_url', 'Only http:// and https:// addresses can be requested.');
       }
-      throw new AppError('http_failed', `${url.host} redirected more than ${MAX_REDIRECTS} times.`);
-    };
+      const route = await routes.get(policy.trusted === true && hop.url.origin === first.url.origin);
+      const { status, location, result, discard } = await send(hop, route);
+      if (!location || ![301, 302, 303, 307, 308].includes(status)) return result;
+      await discard?.();
+      hop = followRedirect(hop, status, location, policy);
+    }
+    throw new AppError('http_failed', `${first.url.host} redirected more than ${MAX_REDIRECTS} times.`);
   }
 
   return {
-    fetcher,
-    async request({ url, method, headers, body, signal, timeoutMs = DEFAULT_TIMEOUT_MS, ...policy }) {
+    fetcher:
+      (policy) =>
+      async (target, { method = 'GET', headers, body, signal } = {}) => {
+        const url = new URL(target instanceof Request ? target.url : target);
+        const first = { url, method, headers: [...new Headers(headers)], body: body as string | undefined };
+        return follow(first, policy, async (hop, { undici, shared }) => {
+          const init = { ...hop, signal, dispatcher: shared, redirect: 'manual' as const };
+          const result = (await undici.fetch(hop.url, init)) as unknown as Response;
+          const location = result.headers.get('location');
+          return { status: result.status, location, result, discard: () => result.body?.cancel() };
+        });
+      },
+    async request({
+      url,
+      method = 'GET',
+      headers,
+      body,
+      signal,
+      beforeSending,
+      timeoutMs = DEFAULT_TIMEOUT_MS,
+      ...policy
+    }) {
       const target = URL.parse(url);
       if (!target) throw new AppError('invalid_url', 'Write a full http:// or https:// address.');
       if (target.username || target.password) {
@@ -117,9 +111,10 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
       signal?.addEventListener('abort', stop);
       try {
         signal?.throwIfAborted();
-        const response = await fetcher(policy)(target, { method, headers, body, signal: timeout.signal });
-        const text = new TextDecoder().decode(await buffer(bounded(response, target.host)));
-        return { status: response.status, headers: Object.fromEntries(response.headers), body: text };
+        const first = { url: target, method, headers: headersToSend(headers, body), body };
+        return await follow(first, policy, (hop, route) =>
+          exchange(hop, route, timeout.signal, beforeSending),
+        );
       } catch (error) {
         signal?.throwIfAborted();
         if (timeout.signal.aborted) {
@@ -134,19 +129,59 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
         signal?.removeEventListener('abort', stop);
       }
     },
-    async close() {
-      await Promise.all([open?.destroy(), guarded?.agent.destroy()]);
-    },
+    close: routes.close,
   };
 }
 
-async function* bounded(response: Response, host: string): AsyncGenerator<Uint8Array> {
+function headersToSend(given: Record<string, string> = {}, body: string | undefined): Hop['headers'] {
+  const headers: Record<string, string> = { ...DEFAULT_HEADERS };
+  if (body !== undefined) headers['content-type'] = 'text/plain;charset=UTF-8';
+  for (const [name, value] of Object.entries(given)) headers[name.toLowerCase()] = value.trim();
+  // The address alone says which host is asked.
+  return Object.entries(headers).filter(([name]) => name !== 'host');
+}
+
+/** One request and its whole response. `fetch` and its web streams would cost more than the request does. */
+async function exchange(
+  { url, method, headers, body }: Hop,
+  { shared, recent, decompress }: Route,
+  signal: AbortSignal,
+  beforeSending: HttpRequest['beforeSending'],
+): Promise<Reply<HttpResponse>> {
+  const borrowed = beforeSending && (await recent.borrow(url.origin, beforeSending));
+  try {
+    const response = await (borrowed?.dispatcher ?? shared).compose(decompress).request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method,
+      headers: headers.flat(),
+      body,
+      signal,
+    });
+    const result = {
+      status: response.statusCode,
+      headers: Object.fromEntries(
+        Object.entries(response.headers).map(([name, value]) => [name, [value].flat().join(', ')]),
+      ),
+      body: await boundedText(response.body, url.host),
+    };
+    return { status: result.status, location: result.headers.location, result };
+  } finally {
+    borrowed?.giveBack();
+  }
+}
+
+const decoder = new TextDecoder();
+
+async function boundedText(body: Readable, host: string): Promise<string> {
+  const chunks: Buffer[] = [];
   let bytes = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of body as AsyncIterable<Buffer>) {
     bytes += chunk.length;
     if (bytes > MAX_RESPONSE_BYTES) {
       throw new AppError('response_too_large', `The response from ${host} is larger than 4 MB.`);
     }
-    yield chunk;
+    chunks.push(chunk);
   }
+  return decoder.decode(Buffer.concat(chunks));
 }

@@ -64,7 +64,7 @@ class Dialogue {
 
 export async function readFile(pool: Pool, request: ShellRequest & { path: string }): Promise<FileSource> {
   const { path, target, signal } = request;
-  const session = await openShell(pool, request);
+  const { session } = await openShell(pool, request);
   const dialogue = new Dialogue(session, signal, `Cannot read ${path} on ${target.displayName}`);
   signal.addEventListener('abort', session.wake);
   function close(): void {
