@@ -44,6 +44,7 @@ const FAULTS = {
   'kill a worker': { on: 'workers', losesWorker: true, inject: revive },
   'freeze a worker past its lease': {
     on: 'workers',
+    isLong: true,
     losesWorker: true,
     inject: (worker) => freeze(worker, LONG_FREEZE_MS),
   },
@@ -60,14 +61,16 @@ const FAULTS = {
   'crash Postgres': { inject: (cluster) => stopPostgres(cluster, 'SIGQUIT') },
   'stop a worker gracefully': { on: 'workers', inject: stopGracefully },
   'stop a server gracefully': { on: 'servers', inject: stopGracefully },
-  'cut a worker off in silence': { on: 'workers', losesWorker: true, inject: cutOff },
+  'cut a worker off in silence': { on: 'workers', isLong: true, losesWorker: true, inject: cutOff },
 };
 
 /** Every kind once, then a seeded mix. A fault on a process runs beside later ones, but one process of each sort is spared. */
 export async function injectFaults(cluster, { count, seed, only, say, onProgress }) {
   const names = Object.keys(FAULTS).filter((name) => name.includes(only));
   if (names.length === 0) throw new Error(`No fault matches "${only}": ${Object.keys(FAULTS).join('; ')}.`);
-  const picks = await fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...names), fc.nat())), {
+  // A long fault lasts through many others, so it is drawn a third as often.
+  const weighted = names.flatMap((name) => (FAULTS[name].isLong ? [name] : [name, name, name]));
+  const picks = await fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...weighted), fc.nat())), {
     seed,
     numRuns: count,
   });

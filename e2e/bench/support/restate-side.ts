@@ -57,8 +57,7 @@ const program = require.resolve(
 );
 const server = spawn(program, ['--no-logo', '-c', join(folder, 'config.toml')], {
   stdio: ['ignore', 'ignore', 'inherit'],
-  // No setting stops it from asking GitHub for its latest release, but without certificates it cannot.
-  env: { DO_NOT_TRACK: '1', SSL_CERT_FILE: '/dev/null', SSL_CERT_DIR: folder },
+  env: { DO_NOT_TRACK: '1' },
 });
 process.on('exit', () => {
   server.kill('SIGKILL');
