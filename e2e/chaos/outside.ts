@@ -29,6 +29,9 @@ export async function startOutside() {
     host,
     model,
     effects: () => posts.join(''),
-    close: () => Promise.all([site.close().closeAllConnections(), model.close()]),
+    close() {
+      site.close().closeAllConnections();
+      return model.close();
+    },
   };
 }

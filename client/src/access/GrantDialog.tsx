@@ -1,4 +1,4 @@
-import { ACCESS_WORDS, createPlaceOptions, keyOfPlace, type Place, placeOfKey } from './places.ts';
+import { ACCESS_WORDS, createPlaceOptions, keyOfPlace, type GrantTarget, placeOfKey } from './places.ts';
 import { Select } from '../ui/Field.tsx';
 import { Segmented } from '../ui/Choice.tsx';
 import { Show, type JSX } from 'solid-js';
@@ -25,7 +25,7 @@ const HINTS = {
 };
 const ON_FOLDERS = ['VIEW', 'RUN', 'EDIT'] as const;
 
-export function GrantDialog(props: { place: Place; onClose: () => void }): JSX.Element {
+export function GrantDialog(props: { place: GrantTarget; onClose: () => void }): JSX.Element {
   const [people, groups, places] = [createPeopleOptions(), createGroups(), createPlaceOptions()];
   const [form, setForm] = createStore({
     holder: '',

@@ -4,7 +4,7 @@ import ShieldUser from 'lucide-solid/icons/shield-user';
 import Trash from 'lucide-solid/icons/trash';
 import Vault from 'lucide-solid/icons/vault';
 
-import { ACCESS_WORDS, createPlaceOptions, keyOfPlace, type Place, placeOfKey } from './places.ts';
+import { ACCESS_WORDS, createPlaceOptions, keyOfPlace, type GrantTarget, placeOfKey } from './places.ts';
 import { useSearchParams } from '@solidjs/router';
 import { List, ListRow, LoadMore, Table } from '../ui/Table.tsx';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
@@ -74,7 +74,7 @@ const holderOf = ({ group, person }: Grant): string => group ?? `${person?.name}
 
 export default function GrantSettings(): JSX.Element {
   const [params, setParams] = useSearchParams<{ folder: string; vault: string }>();
-  const place = (): Place => ({ folder: params.folder, vault: params.vault });
+  const place = (): GrantTarget => ({ folder: params.folder, vault: params.vault });
   const places = createPlaceOptions();
   const grants = createLiveList(Grants, {
     connection: (data) => data.grants,
@@ -173,7 +173,7 @@ export default function GrantSettings(): JSX.Element {
   );
 }
 
-function Reachers(props: { place: Place }): JSX.Element {
+function Reachers(props: { place: GrantTarget }): JSX.Element {
   const live = createLiveQuery(WhoCanReach, { variables: () => props.place, topics: ['rights', 'people'] });
   const reasons = ({ byRole, person, grants }: ResultOf<typeof WhoCanReach>['whoCanReach'][number]) => [
     ...(byRole ? [`${ACCESS_WORDS[byRole]}, by the ${person.role.toLowerCase()} role`] : []),

@@ -1,5 +1,5 @@
 import type { JSX } from 'solid-js';
-import { BrokenAutomations } from '../automations/BrokenAutomations.tsx';
+import { BrokenAutomations } from '../editing/BrokenAutomations.tsx';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';

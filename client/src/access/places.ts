@@ -16,18 +16,18 @@ const Places = graphql(`
 `);
 
 /** What a grant is on. */
-export interface Place {
+export interface GrantTarget {
   folder?: string;
   vault?: string;
 }
 
 export const ACCESS_WORDS = { VIEW: 'View', RUN: 'Run', EDIT: 'Edit', USE: 'Use' } as const;
 
-export function keyOfPlace({ folder, vault }: Place): string {
+export function keyOfPlace({ folder, vault }: GrantTarget): string {
   return folder ? `folder ${folder}` : vault ? `vault ${vault}` : '';
 }
 
-export function placeOfKey(key: string): Place {
+export function placeOfKey(key: string): GrantTarget {
   const [, kind, name] = /^(\w+) (.*)$/s.exec(key) ?? [];
   return { folder: kind === 'folder' ? name : undefined, vault: kind === 'vault' ? name : undefined };
 }

@@ -1,6 +1,6 @@
 import { type JSX, Show } from 'solid-js';
 import { createEditForm } from '../editing/edit-form.tsx';
-import { findAll } from '../graphql/choices.ts';
+import { findAll } from '../choosing/choices.ts';
 import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveList } from '../graphql/live-list.ts';

@@ -4,7 +4,7 @@ import Plus from 'lucide-solid/icons/plus';
 import Star from 'lucide-solid/icons/star';
 import { createSignal, For, type JSX, Show } from 'solid-js';
 import { createStore } from 'solid-js/store';
-import { QuotaUse } from '../copilot/QuotaUse.tsx';
+import { QuotaUse } from './QuotaUse.tsx';
 import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { createMutation } from '../graphql/mutation.ts';

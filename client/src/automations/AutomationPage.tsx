@@ -8,7 +8,7 @@ import { NotFound } from '../shell/PageBoundary.tsx';
 import { Page, PageHeader } from '../ui/Page.tsx';
 import { Callout, Loaded } from '../ui/States.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
-import { BrokenAutomations } from './BrokenAutomations.tsx';
+import { BrokenAutomations } from '../editing/BrokenAutomations.tsx';
 import { CONTROLS } from './control-looks.ts';
 import { Controls } from './Controls.tsx';
 import { AutomationDefinition } from './definition.ts';

@@ -8,7 +8,7 @@ import { TextField } from '../ui/Field.tsx';
 import { Form } from '../ui/Form.tsx';
 import { Card, PageHeader } from '../ui/Page.tsx';
 import { ErrorNote, Loaded } from '../ui/States.tsx';
-import { Quotas, QuotaUse } from './QuotaUse.tsx';
+import { Quotas, QuotaUse } from '../agents/QuotaUse.tsx';
 
 const SetQuotas = graphql(`
   mutation SetQuotas($launches: Int!, $sharedKeyTurns: Int!, $expectedEtag: String) {

@@ -4,8 +4,8 @@ import { Button } from '../ui/Button.tsx';
 import { Segmented } from '../ui/Choice.tsx';
 import { type FieldProps, Select, TextArea, TextField } from '../ui/Field.tsx';
 import { SecretField } from '../ui/SecretField.tsx';
-import { createSecretNames, secretReference } from '../vault/secret-names.ts';
-import { Picker } from '../workflows/form/Picker.tsx';
+import { createSecretNames, secretReference } from '../choosing/secret-names.ts';
+import { Picker } from '../choosing/Picker.tsx';
 import { type InputField, type InputsForm as Form, isSecretReference } from './inputs-form.ts';
 
 const YES_OR_NO = [

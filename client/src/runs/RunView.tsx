@@ -8,7 +8,7 @@ import styles from './RunView.module.css';
 import { Outcome } from './view/Outcome.tsx';
 import { Reruns } from './view/Reruns.tsx';
 import { createRunFeed, type Run } from './view/run-feed.ts';
-import { type Place, RunTabs } from './view/RunTabs.tsx';
+import { type RunViewPosition, RunTabs } from './view/RunTabs.tsx';
 import { WaitCard } from './WaitCard.tsx';
 import { hasEnded } from './words.ts';
 import { AwaitedLocks } from './locks/AwaitedLocks.tsx';
@@ -20,8 +20,8 @@ interface RunViewProps {
   /** Replaces the compact header that suits a panel. */
   header?: (run: Run) => JSX.Element;
   /** The tab and node on show. Without it the view keeps them itself. */
-  place?: Place;
-  onMove?: (change: Place) => void;
+  place?: RunViewPosition;
+  onMove?: (change: RunViewPosition) => void;
   /** By default a re-run opens its own page. */
   onRerun?: (runId: string) => void;
 }
@@ -37,8 +37,8 @@ export function RunView(props: RunViewProps): JSX.Element {
 
 function OneRun(props: RunViewProps): JSX.Element {
   const feed = createRunFeed(props.runId);
-  const [ownPlace, setOwnPlace] = createSignal<Place>({});
-  const move = props.onMove ?? ((change: Place) => setOwnPlace({ ...ownPlace(), ...change }));
+  const [ownPlace, setOwnPlace] = createSignal<RunViewPosition>({});
+  const move = props.onMove ?? ((change: RunViewPosition) => setOwnPlace({ ...ownPlace(), ...change }));
 
   return (
     <div class={styles.view}>

@@ -14,13 +14,13 @@ import { Page, PageHeader } from '../ui/Page.tsx';
 import { EmptyState, Loaded } from '../ui/States.tsx';
 import { STATUSES } from '../ui/Status.tsx';
 import { List, LoadMore } from '../ui/Table.tsx';
-import { createWorkflowOptions } from '../workflows/workflow-options.ts';
+import { createWorkflowOptions } from '../choosing/workflow-options.ts';
 import { RunsQuery, type RunSummary } from './fragments.ts';
 import { RunRow } from './RunRow.tsx';
 import styles from './RunsPage.module.css';
 import { SOURCE_WORDS } from './words.ts';
 import { createLiveRead } from '../graphql/live-query.ts';
-import { findChoices } from '../graphql/choices.ts';
+import { findChoices } from '../choosing/choices.ts';
 
 const RUN_STATUSES = ['QUEUED', 'RUNNING', 'WAITING', 'SUCCEEDED', 'FAILED', 'CANCELLED'] as const;
 const SOURCES = Object.keys(SOURCE_WORDS) as RunSummary['source'][];

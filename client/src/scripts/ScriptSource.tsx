@@ -5,7 +5,8 @@ import { graphql } from '../graphql/graphql.ts';
 import { createLiveQuery } from '../graphql/live-query.ts';
 import { hrefOf } from '../shell/hrefs.ts';
 import { Select, TextField } from '../ui/Field.tsx';
-import { LANGUAGES, type ScriptContent } from './script.ts';
+import { LANGUAGES } from '../code/script-languages.ts';
+import type { ScriptContent } from './script.ts';
 import styles from './scripts.module.css';
 import { FolderSelect } from '../editing/FolderSelect.tsx';
 

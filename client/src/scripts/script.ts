@@ -1,5 +1,6 @@
 import Download from 'lucide-solid/icons/download';
 import { downloadText, withPlainLineEnds } from '../code/files.ts';
+import { LANGUAGES } from '../code/script-languages.ts';
 import type { Subject } from '../editing/draft.ts';
 import { mutate, query } from '../graphql/client.ts';
 import { graphql } from '../graphql/graphql.ts';
@@ -15,14 +16,6 @@ export type ScriptContent = {
   language: string;
   source: string;
 };
-
-export const LANGUAGES = [
-  { value: 'bash', label: 'Bash', extension: 'sh' },
-  { value: 'sh', label: 'POSIX sh', extension: 'sh' },
-  { value: 'python', label: 'Python', extension: 'py' },
-  { value: 'node', label: 'Node.js', extension: 'js' },
-  { value: 'pwsh', label: 'PowerShell', extension: 'ps1' },
-];
 
 export const BLANK_SCRIPT: ScriptContent = {
   id: '',

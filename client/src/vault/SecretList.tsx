@@ -3,7 +3,7 @@ import type { JSX } from 'solid-js';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import type { Column } from '../ui/Table.tsx';
-import { secretReference } from './secret-names.ts';
+import { secretReference } from '../choosing/secret-names.ts';
 import { SecretDialog, SecretFields } from './SecretDialog.tsx';
 import { SealedList } from './SealedList.tsx';
 import styles from './Vault.module.css';

@@ -1,6 +1,6 @@
 import { createUniqueId, For, type JSX } from 'solid-js';
 import { createEditForm } from '../editing/edit-form.tsx';
-import { findChoices } from '../graphql/choices.ts';
+import { findChoices } from '../choosing/choices.ts';
 import { query } from '../graphql/client.ts';
 import { graphql, type ResultOf } from '../graphql/graphql.ts';
 import { createLiveRead } from '../graphql/live-query.ts';

@@ -1,7 +1,7 @@
 import Plus from 'lucide-solid/icons/plus';
 import Workflow from 'lucide-solid/icons/workflow';
 import { lazy } from 'solid-js';
-import { findChoices } from '../graphql/choices.ts';
+import { findChoices } from '../choosing/choices.ts';
 import type { Feature } from '../shell/feature.ts';
 import { hrefOf } from '../shell/hrefs.ts';
 

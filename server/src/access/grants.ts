@@ -89,14 +89,14 @@ export async function deleteGrant(feed: Feed, tx: Store, actor: Actor, id: strin
 }
 
 /** A folder's path or a vault's name. */
-interface Place {
+interface GrantTarget {
   folder?: string | null;
   vault?: string | null;
 }
 
 async function findPlace(
   { prisma }: Store,
-  { folder, vault }: Place,
+  { folder, vault }: GrantTarget,
 ): Promise<Pick<Grant, 'folderId' | 'vault'>> {
   if (folder) {
     const found = await prisma.folder.findUnique({ where: { path: folder } });
@@ -120,7 +120,7 @@ export interface Reacher {
 }
 
 /** Everyone who can reach a folder or vault, and why, by name. */
-export async function whoCanReach(store: Store, actor: Actor, place: Place): Promise<Reacher[]> {
+export async function whoCanReach(store: Store, actor: Actor, place: GrantTarget): Promise<Reacher[]> {
   demand(actor, 'administer');
   const folder = parseOrRefuse(folderSchema, place.folder ?? '');
   const { vault } = await findPlace(store, { ...place, folder });

@@ -18,7 +18,7 @@ export function createRevocations({ access, feed, config, log }: Services): Revo
     log,
     intervalMs: config.pollIntervalMs,
     wakeOn(wake) {
-      const unsubscribers = ['people', 'rights'].map((topic) => feed.subscribe(topic, null, wake));
+      const unsubscribers = (['people', 'rights'] as const).map((topic) => feed.subscribe(topic, null, wake));
       return () => unsubscribers.forEach((unsubscribe) => unsubscribe());
     },
     async pass() {

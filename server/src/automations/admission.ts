@@ -17,8 +17,8 @@ import { lockAutomations, readDue, readNextWake } from './automation-rows.ts';
 import { Changes } from './changes.ts';
 import { type Deps, timeNow, TOPICS } from './deps.ts';
 import { postNotices } from './notices/post.ts';
-import { type Attempt, type Firing, readAttempts } from './occurrence-rows.ts';
-import { begin, end, enqueue, firingOfTicks, firstAttemptOf, type Launch } from './occurrences.ts';
+import { type OccurrenceTry, type Firing, readAttempts } from './occurrence-rows.ts';
+import { begin, end, enqueue, firingOfTicks, firstAttemptOf, type RunOrFailure } from './occurrences.ts';
 import { type Automation, nextSteps } from './progress.ts';
 import { readFirings, readQueues } from './queue-rows.ts';
 import { type Slot, withSlot } from './slots.ts';
@@ -27,13 +27,13 @@ import { keepsKeysApart } from './trigger.ts';
 type Start = { automation: Automation } & (
   | { kind: 'tick'; firing: Firing; previousRunId: string | null; next: Date | null }
   | { kind: 'queued'; firing: Firing; previousRunId: string | null }
-  | { kind: 'retry'; slot: Slot; attempt: Attempt }
+  | { kind: 'retry'; slot: Slot; attempt: OccurrenceTry }
 );
 
 /** One start of an automation that is due. There is nothing to start when only its stop time has come. */
 interface Due {
   automation: Automation;
-  ready?: { start: Start; launch: Launch };
+  ready?: { start: Start; launch: RunOrFailure };
 }
 
 const BATCH_SIZE = 500;
@@ -262,9 +262,9 @@ function keyOf(start: Start): string {
   return JSON.stringify([id, revision, start.previousRunId, what]);
 }
 
-function prepare(deps: Deps, start: Start): Promise<Launch> {
+function prepare(deps: Deps, start: Start): Promise<RunOrFailure> {
   const request = requestOf(deps, start);
-  const { promise, resolve, reject } = Promise.withResolvers<Launch>();
+  const { promise, resolve, reject } = Promise.withResolvers<RunOrFailure>();
   const timer = setTimeout(
     () => reject(new AppError('start_timeout', 'Its run could not be prepared within 2 minutes.')),
     PREPARE_TIMEOUT_MS,
@@ -289,7 +289,7 @@ function requestOf({ keyring }: Deps, start: Start): RunRequest {
   };
 }
 
-function apply(changes: Changes, start: Start, launch: Launch): Automation {
+function apply(changes: Changes, start: Start, launch: RunOrFailure): Automation {
   const { automation } = start;
   if (start.kind === 'retry') {
     if (!('draft' in launch))

@@ -35,7 +35,7 @@ export type NewOccurrence = Firing &
   Pick<Occurrence, 'automationId' | 'number' | 'revision' | 'createdAt'>;
 
 /** An occurrence's newest attempt, with what the occurrence was started with. */
-export interface Attempt extends Pick<
+export interface OccurrenceTry extends Pick<
   Occurrence,
   'id' | 'source' | 'attempts' | 'sealedInputs' | 'resolvedAt'
 > {
@@ -108,9 +108,9 @@ export async function insertSuppressions(tx: Sql, rows: Suppression[]): Promise<
   );
 }
 
-export async function readAttempts(sql: Sql, occurrenceIds: string[]): Promise<Map<string, Attempt>> {
+export async function readAttempts(sql: Sql, occurrenceIds: string[]): Promise<Map<string, OccurrenceTry>> {
   if (occurrenceIds.length === 0) return new Map();
-  const rows = await sql.query<Attempt>(
+  const rows = await sql.query<OccurrenceTry>(
     `SELECT o.id, o.source::text, o.attempts, o.sealed_inputs AS "sealedInputs", o.resolved_at AS "resolvedAt",
        r.definition
      FROM occurrence o JOIN automation_revision r USING (automation_id, revision)

@@ -18,7 +18,7 @@ import type { DueTicks } from './schedule.ts';
 import { newSlot, type Slot } from './slots.ts';
 
 /** A run that is ready to insert, or the reason why there is none. */
-export type Launch = PreparedRun | Failure;
+export type RunOrFailure = PreparedRun | Failure;
 
 export interface Ending {
   status: 'SUCCEEDED' | 'FAILED' | 'CANCELLED';
@@ -105,7 +105,7 @@ export function begin(
   changes: Changes,
   automation: Automation,
   { id: occurrenceId, key = null }: Firing,
-  launch: Launch,
+  launch: RunOrFailure,
 ): Automation {
   const run = 'draft' in launch ? launch : undefined;
   changes.update({

@@ -14,7 +14,7 @@ const BATCH_SIZE = 100;
 export async function deleteThreads({ feed }: CopilotDeps, tx: Store, ids: string[]): Promise<void> {
   await deleteWorkspaces(tx, ids.map(threadWorkspaceId));
   await tx.prisma.thread.deleteMany({ where: { id: { in: ids } } });
-  for (const topic of [THREADS, THREAD_CONTENT]) feed.publish(tx, topic, ...ids);
+  for (const topic of [THREADS, THREAD_CONTENT] as const) feed.publish(tx, topic, ...ids);
 }
 
 /** Deletes threads that have been idle for the whole retention period, and what has expired in the others. */

@@ -48,7 +48,7 @@ export function createPlanner(deps: CatalogDeps & Pick<Platform, 'db' | 'feed'>)
   const building = new Map<string, Promise<Built>>();
   // A name can become ambiguous and a tool can vanish. A missed hint only delays the error until the node runs.
   let outsideChanges = 0;
-  for (const topic of ['vault', 'agents']) feed.subscribe(topic, null, () => outsideChanges++);
+  for (const topic of ['vault', 'agents'] as const) feed.subscribe(topic, null, () => outsideChanges++);
 
   const isCurrent = createBatcher<Built, boolean>(async (batch) => {
     const current = await stillCurrent(

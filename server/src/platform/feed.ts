@@ -7,15 +7,16 @@ import type { Config } from './config.ts';
 import { connectionTo, withConnection } from './connection.ts';
 import type { Database, Sql } from './database.ts';
 import { stoppable } from './stoppable.ts';
+import type { FeedTopic } from './topics.ts';
 
 /** Hints that something changed. They can be lost, so readers also poll, and always read the truth from the database. */
 export interface Feed {
   /** Tells every process, once `tx` has committed. */
-  publish(tx: Sql, topic: string, ...ids: string[]): void;
+  publish(tx: Sql, topic: FeedTopic, ...ids: string[]): void;
   /** With a null id, hears the whole topic. Returns how to unsubscribe. */
-  subscribe(topic: string, id: string | null, listener: (id: string) => void): () => void;
+  subscribe(topic: FeedTopic, id: string | null, listener: (id: string) => void): () => void;
   /** Yields at once, then after hints with the ids heard meanwhile, and with no ids at each poll interval. */
-  watch(topic: string, id: string | null, signal: AbortSignal): AsyncGenerator<ReadonlySet<string>>;
+  watch(topic: FeedTopic, id: string | null, signal: AbortSignal): AsyncGenerator<ReadonlySet<string>>;
   /** Yields all the topics at once and whenever hints may have been missed, and else those that had hints. */
   changes(
     topics: string[],
@@ -100,7 +101,7 @@ export function createFeed(config: Config, db: Database, log: Logger): Feed & Ba
     },
   });
 
-  const subscribe: Feed['subscribe'] = (topic, id, listener) => {
+  const subscribe = (topic: string, id: string | null, listener: (id: string) => void) => {
     const key = id === null ? topic : `${topic} ${id}`;
     const group = listeners.get(key) ?? new Set();
     listeners.set(key, group.add(listener));

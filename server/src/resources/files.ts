@@ -13,7 +13,7 @@ import {
   SCRIPT_SETTINGS,
   type TextFile,
 } from './layout.ts';
-import type { Place } from '../library/validation/places.ts';
+import type { SourceSpan } from '../library/validation/places.ts';
 import type { ScriptInput } from '../library/scripts.ts';
 import { jsonSchemaOf } from '../library/json-schema.ts';
 import { asText, isJsonObject, type JsonObject } from '../platform/json.ts';
@@ -89,7 +89,7 @@ export async function wantWorkflow(document: string): Promise<Wanted> {
   return { kind: workflow as Kind, id: known, value: { id: known, document }, problems: [] };
 }
 
-export function want<Value extends object>(kind: Kind<Value>, given: unknown, places?: Place): Wanted {
+export function want<Value extends object>(kind: Kind<Value>, given: unknown, places?: SourceSpan): Wanted {
   const { value, problems } = check(kind.schema, given, places);
   const named = valueAt(given, ['id']);
   return {
@@ -166,7 +166,7 @@ async function readData(schema: z.ZodType, text: string): Promise<Pick<Wanted, '
     : check(schema, value, places);
 }
 
-function check(schema: z.ZodType, given: unknown, places?: Place): Pick<Wanted, 'value' | 'problems'> {
+function check(schema: z.ZodType, given: unknown, places?: SourceSpan): Pick<Wanted, 'value' | 'problems'> {
   const { data, error } = checkAgainst(schema, given, {
     error: ({ input }) => (input === undefined ? 'This is required.' : undefined),
   });

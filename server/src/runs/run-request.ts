@@ -63,7 +63,7 @@ export interface WorkflowRequest extends RunOrigin, Supplied {
   setting?: RunSetting;
 }
 
-export interface ScriptRequest extends RunOrigin {
+export interface OneOffRequest extends RunOrigin {
   script: { id: string; vault: string; server: string; credential: string; env?: JsonObject };
 }
 
@@ -80,7 +80,7 @@ export interface RerunRequest extends RunOrigin, Supplied {
   keepVersions?: boolean;
 }
 
-export type RunRequest = WorkflowRequest | ScriptRequest | AdHocRequest | RerunRequest;
+export type RunRequest = WorkflowRequest | OneOffRequest | AdHocRequest | RerunRequest;
 
 /** A run that has ended (its status is final), or that has opened a wait (its status is WAITING). */
 export interface RunChange {

@@ -76,7 +76,7 @@ export function createSignals({
         ],
       );
       await wake(tx, runIds);
-      feed.publish(tx, TOPICS.inbox, ...new Set(runIds));
+      feed.publish(tx, TOPICS.signals, ...new Set(runIds));
     },
   };
 }

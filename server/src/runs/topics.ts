@@ -5,5 +5,5 @@ export const TOPICS = {
   waits: 'waits',
   locks: 'locks',
   ledger: 'ledger',
-  inbox: 'inbox',
+  signals: 'signals',
 } as const;

@@ -19,7 +19,7 @@ async function startReceiver(answer = (response) => response.end('ok')) {
     socket.on('close', () => seen.push('close'));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}`;
   const post = (request = {}) =>
     app.agents.http.request({

@@ -1,31 +1,40 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
 import { migrate } from '../../src/platform/migrate.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { columnsInPrismaSchema, describeColumn, indexesInPrismaSchema } from '../support/prisma-schema.ts';
 
 const app = await startTestApp({ worker: false });
 afterAll(app.close);
 
-/** Each model's columns, as `table.column` with a `?` when it may be null. Prisma reads a null list as empty. */
-function columnsInPrismaSchema() {
-  const source = readdirSync('prisma/schema')
-    .map((file) => readFileSync(`prisma/schema/${file}`, 'utf8'))
-    .join('\n');
-  const models = [...source.matchAll(/^model (\w+) \{\n(.*?)^\}/gms)];
-  const isRelation = (type) => models.some(([, name]) => name === type);
-  return models.flatMap(([, , body]) => {
-    const [, table] = /@@map\("(\w+)"\)/.exec(body);
-    return [...body.matchAll(/^ +(\w+) +(\w+)(\?)?(?:.*@map\("(\w+)"\))?/gm)]
-      .filter(([, , type]) => !isRelation(type))
-      .map(([, field, , optional = '', column = field]) => `${table}.${column}${optional}`);
-  });
-}
+const asPrismaWritesIt = (byDefault, type) =>
+  byDefault
+    ?.replace(/^nextval.*/, 'autoincrement()')
+    .replace('CURRENT_TIMESTAMP', 'now()')
+    .replace(/^'(.*)'::[\w[\] "]+$/, (_, value) =>
+      type.startsWith('_') ? `[${value.slice(1, -1)}]` : value,
+    );
 
-test('the migrations make exactly the columns that the Prisma schema describes', async () => {
+test('the migrations make exactly the columns, types and defaults that the Prisma schema describes', async () => {
+  // Prisma reads a null list as empty.
   const columns = await app.db.query(`
-    SELECT table_name || '.' || column_name || CASE WHEN is_nullable = 'YES' AND data_type <> 'ARRAY' THEN '?' ELSE '' END AS name
+    SELECT table_name AS table, column_name AS column, udt_name AS type,
+      is_nullable = 'YES' AND data_type <> 'ARRAY' AS "isOptional",
+      CASE WHEN is_identity = 'YES' THEN 'nextval' ELSE column_default END AS "byDefault"
     FROM information_schema.columns WHERE table_schema = 'public' AND table_name <> 'migration'`);
-  expect(new Set(columns.map(({ name }) => name))).toEqual(new Set(columnsInPrismaSchema()));
+  const described = columns.map((column) =>
+    describeColumn({ ...column, byDefault: asPrismaWritesIt(column.byDefault, column.type) }),
+  );
+  expect(described.sort()).toEqual(columnsInPrismaSchema().sort());
+});
+
+test('and exactly its keys and indexes, beside the partial and computed ones that it cannot describe', async () => {
+  const indexes = await app.db.query(`
+    SELECT format('%s %s (%s)', relname, CASE WHEN indisprimary THEN 'id' WHEN indisunique THEN 'unique' ELSE 'index' END,
+      (SELECT string_agg(attname, ', ' ORDER BY n) FROM unnest(indkey) WITH ORDINALITY AS key (attnum, n)
+       JOIN pg_attribute USING (attnum) WHERE attrelid = indrelid AND n <= indnkeyatts)) AS name
+    FROM pg_index JOIN pg_class ON pg_class.oid = indrelid
+    WHERE relnamespace = 'public'::regnamespace AND relname <> 'migration' AND indpred IS NULL AND indexprs IS NULL`);
+  expect(new Set(indexes.map(({ name }) => name))).toEqual(new Set(indexesInPrismaSchema()));
 });
 
 test('a database from a later version is refused', async () => {

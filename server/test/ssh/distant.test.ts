@@ -15,7 +15,8 @@ afterAll(() => app.close());
 async function distantServer({ startUp = '', ...options } = {}) {
   const sshd = await startSshd({ shell: '/bin/bash', ...options });
   const relay = await startRelay(sshd.port, { delayMs: 20 });
-  onTestFinished(() => Promise.all([relay.close(), sshd.close()]));
+  onTestFinished(() => sshd.close());
+  onTestFinished(() => relay.close());
   const addToStartUp = (line) => appendFileSync(join(sshd.home, '.bashrc'), `${line}\n`);
   addToStartUp(`echo >> shells; ${startUp}`);
   const name = `far-${count++}`;

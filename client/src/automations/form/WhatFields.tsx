@@ -5,7 +5,7 @@ import { Segmented } from '../../ui/Choice.tsx';
 import { Select, TextArea } from '../../ui/Field.tsx';
 import { Card } from '../../ui/Page.tsx';
 import { ErrorNote } from '../../ui/States.tsx';
-import { createWorkflowOptions } from '../../workflows/workflow-options.ts';
+import { createWorkflowOptions } from '../../choosing/workflow-options.ts';
 import type { WorkflowInputs } from '../workflow-inputs.ts';
 import { type Choices, optionsOf } from './choices.ts';
 import type { DraftProps } from './draft.ts';

@@ -1,4 +1,4 @@
-import { findAll } from '../../graphql/choices.ts';
+import { findAll } from '../../choosing/choices.ts';
 import { query } from '../../graphql/client.ts';
 import { graphql } from '../../graphql/graphql.ts';
 import { createLiveRead, type LiveQuery } from '../../graphql/live-query.ts';

@@ -3,7 +3,7 @@ import FileDiff from 'lucide-solid/icons/file-diff';
 import KeyRound from 'lucide-solid/icons/key-round';
 import RotateCw from 'lucide-solid/icons/rotate-cw';
 import { For, type JSX, Show } from 'solid-js';
-import { BrokenAutomations } from '../../automations/BrokenAutomations.tsx';
+import { BrokenAutomations } from '../../editing/BrokenAutomations.tsx';
 import { graphql } from '../../graphql/graphql.ts';
 import { createMutation } from '../../graphql/mutation.ts';
 import { can } from '../../graphql/viewer.ts';

@@ -8,15 +8,15 @@ import { MOD, usePageShortcuts } from '../../code/shortcuts.ts';
 import { graphql } from '../../graphql/graphql.ts';
 import { createLiveRead } from '../../graphql/live-query.ts';
 import { createMutation } from '../../graphql/mutation.ts';
-import { LANGUAGES } from '../../scripts/script.ts';
+import { LANGUAGES } from '../../code/script-languages.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Segmented, Switch } from '../../ui/Choice.tsx';
 import { Field, Select, TextField } from '../../ui/Field.tsx';
 import { plural } from '../../ui/format.ts';
 import { Page, PageHeader } from '../../ui/Page.tsx';
 import { Callout, ErrorNote, Loaded } from '../../ui/States.tsx';
-import { createMatches, MatchingServers } from '../../vault/MatchingServers.tsx';
-import { Picker } from '../../workflows/form/Picker.tsx';
+import { createMatches, MatchingServers } from '../../choosing/MatchingServers.tsx';
+import { Picker } from '../../choosing/Picker.tsx';
 import { type AdHoc, readAdHoc } from './ad-hoc.ts';
 import styles from './AdHocPage.module.css';
 

@@ -11,7 +11,7 @@ import styles from './RunTabs.module.css';
 import { Timeline } from './Timeline.tsx';
 
 /** Where in a run someone is looking. On the run page it is the URL's query. */
-export type Place = { tab?: string; node?: string };
+export type RunViewPosition = { tab?: string; node?: string };
 
 export interface PanelProps {
   run: Run;
@@ -31,8 +31,8 @@ const DETAILS = { value: 'details', label: 'Details' };
 interface RunTabsProps {
   run: Run;
   feed: RunFeed;
-  place: Place;
-  onMove: (change: Place) => void;
+  place: RunViewPosition;
+  onMove: (change: RunViewPosition) => void;
 }
 
 export function RunTabs(props: RunTabsProps): JSX.Element {

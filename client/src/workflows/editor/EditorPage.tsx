@@ -6,7 +6,7 @@ import Redo from 'lucide-solid/icons/redo-2';
 import Undo from 'lucide-solid/icons/undo-2';
 import Workflow from 'lucide-solid/icons/workflow';
 import { createEffect, createSignal, Show, untrack, type JSX } from 'solid-js';
-import { BrokenAutomations } from '../../automations/BrokenAutomations.tsx';
+import { BrokenAutomations } from '../../editing/BrokenAutomations.tsx';
 import { DraftNotices } from '../../editing/DraftNotices.tsx';
 import { MOD, usePageShortcuts } from '../../code/shortcuts.ts';
 import { textOf } from '../../graph/data.ts';

@@ -1,10 +1,9 @@
 import { batch, createContext, createMemo, createSignal, useContext, type Accessor } from 'solid-js';
 import type { Draft } from '../../editing/draft.ts';
 import type { CanvasHandle } from '../../graph/Canvas.tsx';
-import { isEqual, type Fields } from '../../graph/data.ts';
+import type { Fields } from '../../graph/data.ts';
 import { diagramOf, type Diagram } from '../../graph/diagram.ts';
-import { createSecretNames } from '../../vault/secret-names.ts';
-import { secretUsesIn, type SecretUse } from '../model/scope.ts';
+import { createSecretNames } from '../../choosing/secret-names.ts';
 import { readSource, rewrite, type ReadEntries, type Source } from '../model/source.ts';
 import type { Removed } from '../model/yaml-splice.ts';
 import type { Catalog } from './catalog.ts';
@@ -20,7 +19,6 @@ export interface Editor extends Validation {
   /** While the YAML is malformed, this stays as it last read. */
   workflow: Accessor<Fields>;
   diagram: Accessor<Diagram>;
-  secretUses: Accessor<SecretUse[]>;
   /** The vault's secrets, as a document names them. */
   secretNames: Accessor<string[]>;
   /** The person's role allows changes. */
@@ -73,7 +71,6 @@ export function createEditor(
     diagram,
     ...createValidation(text),
     secretNames: createSecretNames(),
-    secretUses: createMemo(() => secretUsesIn(workflow()), [], { equals: isEqual }),
     mayEdit,
     editable,
     selection,

@@ -1,7 +1,7 @@
 import { withFolder } from '../../../../server/src/library/with-folder.ts';
 import { withPlainLineEnds } from '../../code/files.ts';
 import { textOf } from '../../graph/data.ts';
-import { findChoices } from '../../graphql/choices.ts';
+import { findChoices } from '../../choosing/choices.ts';
 import { query } from '../../graphql/client.ts';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { readAdHoc, workflowOf } from '../../runs/ad-hoc/ad-hoc.ts';

@@ -1,6 +1,6 @@
-import type { Accessor } from 'solid-js';
-import type { BrokenAutomation } from '../../automations/BrokenAutomations.tsx';
-import { valueAt, type Fields } from '../../graph/data.ts';
+import { type Accessor, createMemo } from 'solid-js';
+import type { BrokenAutomation } from '../../editing/BrokenAutomations.tsx';
+import { isEqual, valueAt, type Fields } from '../../graph/data.ts';
 import { edgeOf } from '../../graph/diagram.ts';
 import { graphql, type ResultOf } from '../../graphql/graphql.ts';
 import { createLiveQuery } from '../../graphql/live-query.ts';
@@ -14,6 +14,11 @@ const Validate = graphql(`
         title
         message
       }
+      secretFlows {
+        nodeId
+        reference
+        destination
+      }
       problems {
         node
         field
@@ -26,6 +31,8 @@ const Validate = graphql(`
 
 export type Problem = ResultOf<typeof Validate>['validateWorkflow']['problems'][number];
 
+export type SecretFlow = ResultOf<typeof Validate>['validateWorkflow']['secretFlows'][number];
+
 /** The edge that a problem is about, if it is about one. */
 export function edgeIdOf(workflow: Fields, { field }: Problem): string | undefined {
   const index = /^edges\[(\d+)\]/.exec(field ?? '')?.[1];
@@ -34,6 +41,7 @@ export function edgeIdOf(workflow: Fields, { field }: Problem): string | undefin
 
 export interface Validation {
   problems: Accessor<Problem[]>;
+  secretUses: Accessor<SecretFlow[]>;
   /** Automations whose inputs this text does not fit. They do not stop it from being saved. */
   brokenAutomations: Accessor<BrokenAutomation[]>;
   /** False while `problems` still describes an earlier text, or the server cannot be asked. */
@@ -50,6 +58,7 @@ export function createValidation(text: Accessor<string>): Validation {
   });
   return {
     problems: () => verdict.data?.validateWorkflow.problems ?? [],
+    secretUses: createMemo(() => verdict.data?.validateWorkflow.secretFlows ?? [], [], { equals: isEqual }),
     brokenAutomations: () => verdict.data?.validateWorkflow.brokenAutomations ?? [],
     checked: () => document() === text() && !verdict.loading && !verdict.error,
   };

@@ -3,7 +3,7 @@ import { selectorProblem } from '../../../../server/src/vault/selector.ts';
 import { fieldsOf, textOf, withValue } from '../../graph/data.ts';
 import { lookOf } from '../../graph/kinds.tsx';
 import { Segmented } from '../../ui/Choice.tsx';
-import { createMatches, MatchingServers } from '../../vault/MatchingServers.tsx';
+import { createMatches, MatchingServers } from '../../choosing/MatchingServers.tsx';
 import { useEditor } from '../editor/editor.ts';
 import { labelFor, schemaOf, schemaOfDefault, starterOf, variantsOf, type Schema } from '../model/schema.ts';
 import { SubgraphInputs, ToolArguments } from './Arguments.tsx';

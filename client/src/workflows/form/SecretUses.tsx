@@ -1,11 +1,11 @@
 import KeyRound from 'lucide-solid/icons/key-round';
 import { For, Show, type JSX } from 'solid-js';
 import { Callout } from '../../ui/States.tsx';
-import type { SecretUse } from '../model/scope.ts';
+import type { SecretFlow } from '../editor/validation.ts';
 import styles from './form.module.css';
 
 /** Says where each password and secret is sent. */
-export function SecretUses(props: { uses: SecretUse[] }): JSX.Element {
+export function SecretUses(props: { uses: SecretFlow[] }): JSX.Element {
   return (
     <Show when={props.uses.length > 0}>
       <Callout tone="neutral" icon={KeyRound} title="Passwords and secrets">

@@ -5,7 +5,7 @@ import { Switch as Toggle } from '../../ui/Choice.tsx';
 import { Field, Select, TextArea, TextField, type FieldProps } from '../../ui/Field.tsx';
 import { controlFor, isBrokenJson, isNumeric, parseValue, printValue, type Schema } from '../model/schema.ts';
 import { completeReference } from './completion.ts';
-import { Picker } from './Picker.tsx';
+import { Picker } from '../../choosing/Picker.tsx';
 import { Prose, withoutTicks } from './Prose.tsx';
 import type { Slot } from './slot.ts';
 

@@ -3,7 +3,7 @@ import { EditorState } from '@codemirror/state';
 import { expect, test } from 'vitest';
 import { completeReference } from '../form/completion.ts';
 import { parseValue, printValue } from './schema.ts';
-import { scopeOf, secretUsesIn } from './scope.ts';
+import { scopeOf } from './scope.ts';
 
 const workflow = {
   nodes: [
@@ -26,13 +26,6 @@ test('a field is offered its ancestors, and passwords only where they may go', (
   expect(offered({ inBody: true, secrets: ['db'] })).toEqual(
     expect.arrayContaining(['item', 'inputs.token', 'secrets.db']),
   );
-});
-
-test('each password and secret is traced to where it goes', () => {
-  expect(secretUsesIn(workflow)).toEqual([
-    { nodeId: 'each', reference: 'inputs.token', destination: '$A on servers tagged web' },
-    { nodeId: 'each', reference: 'secrets.ops/db', destination: '$B on servers tagged web' },
-  ]);
 });
 
 test.each([

@@ -1,7 +1,6 @@
-import { fieldsOf, textOf, type Fields, type Path } from '../../graph/data.ts';
+import { fieldsOf, textOf, type Fields } from '../../graph/data.ts';
 import { ancestorsOf, diagramOf, targetOf } from '../../graph/diagram.ts';
 import { nodesOf } from './edits.ts';
-import { referencesIn } from './references.ts';
 
 /** Something that a template or condition may name. */
 export interface Suggestion {
@@ -76,40 +75,4 @@ function outcomesOf(id: string, node: Fields): Suggestion[] {
     ...('run' in node || 'script' in node ? [{ reference: `nodes.${id}.exitCode`, detail: 'number' }] : []),
     { reference: `previous.nodes.${id}.output`, detail: 'last time' },
   ];
-}
-
-/** One place that a password or secret is sent to. */
-export interface SecretUse {
-  nodeId: string;
-  /** Such as `secrets.db` or `inputs.token`. */
-  reference: string;
-  /** Such as "$TOKEN on servers tagged web". */
-  destination: string;
-}
-
-export function secretUsesIn(workflow: Fields): SecretUse[] {
-  const nodes = nodesOf(workflow);
-  const passwords = new Set(nodes.filter((node) => node.type === 'password').map((node) => textOf(node.id)));
-  return nodes.flatMap((node) =>
-    referencesIn(node)
-      .filter(({ group, name }) => group === 'secrets' || (group === 'inputs' && passwords.has(name)))
-      .map(({ group, name, field }) => ({
-        nodeId: textOf(node.id),
-        reference: `${group}.${name}`,
-        destination: destinationOf(node, field),
-      })),
-  );
-}
-
-function destinationOf(node: Fields, [field, ...rest]: Path): string {
-  if (field === 'body') return destinationOf(fieldsOf(node.body), rest);
-  const name = rest.join('.');
-  if (field === 'inputs') return `the input ${name} of ${textOf(node.workflow)}`;
-  if (field === 'default') return `the input ${textOf(node.id)}`;
-  if (field === 'args') {
-    const host = URL.parse(textOf(fieldsOf(node.args).url))?.host;
-    return `${name} of ${host ? `a request to ${host}` : textOf(node.tool)}`;
-  }
-  const where = node.tag ? `servers tagged ${textOf(node.tag)}` : targetOf(node) || 'its server';
-  return `${field === 'env' ? `$${name}` : String(field)} on ${where}`;
 }

@@ -9,6 +9,7 @@ import { AppError, type Failure } from '../../platform/errors.ts';
 import { parseJson } from '../../platform/json.ts';
 import type { Address } from './address.ts';
 import { err } from './terminal.ts';
+import type { DataOf, RowOf } from './documents.ts';
 
 type Variables = Record<string, unknown>;
 
@@ -26,13 +27,21 @@ interface Page<Node> {
 
 export interface Api {
   url: string;
-  request<Data>(query: string, variables?: Variables): Promise<Data>;
+  request<const Query extends string>(query: Query, variables?: Variables): Promise<DataOf<Query>>;
   /** Sets `$commandId`. The server applies a command at most once, so one whose answer was lost is sent again. */
-  command<Data>(query: string, variables: Variables): Promise<Data>;
+  command<const Query extends string>(query: Query, variables: Variables): Promise<DataOf<Query>>;
   /** Reads a connection that the query calls `page`, setting `$first` and `$after`. */
-  list<Node>(query: string, variables?: Variables, limit?: number): Promise<Node[]>;
+  list<const Query extends string>(
+    query: Query,
+    variables?: Variables,
+    limit?: number,
+  ): Promise<RowOf<Query>[]>;
   /** Rides out a server's restart. `variables` is called at each connection, so that it can say where to resume. */
-  subscribe<Data>(query: string, variables: () => Variables, signal?: AbortSignal): AsyncGenerator<Data>;
+  subscribe<const Query extends string>(
+    query: Query,
+    variables: () => Variables,
+    signal?: AbortSignal,
+  ): AsyncGenerator<DataOf<Query>>;
 }
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
@@ -83,8 +92,8 @@ export function createApi({ url, token }: Address): Api {
     );
   }
 
-  const request: Api['request'] = async (query, variables = {}) =>
-    readReply(await post('application/json', query, variables));
+  const request = async <Data>(query: string, variables: Variables = {}) =>
+    readReply<Data>(await post('application/json', query, variables));
 
   async function* stream<Data>(
     query: string,
@@ -135,7 +144,11 @@ export function createApi({ url, token }: Address): Api {
       }
       return nodes;
     },
-    async *subscribe<Data>(query: string, variables: () => Variables, signal?: AbortSignal) {
+    async *subscribe<Data>(
+      query: string,
+      variables: () => Variables,
+      signal?: AbortSignal,
+    ): AsyncGenerator<Data> {
       for (let failures = 0; ;) {
         try {
           for await (const data of stream<Data>(query, variables(), signal)) {

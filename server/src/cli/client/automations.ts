@@ -1,4 +1,4 @@
-import { type Failure, notFound } from '../../platform/errors.ts';
+import { AppError, notFound, type Failure } from '../../platform/errors.ts';
 import type { JsonObject } from '../../platform/json.ts';
 import { watchbillCommand } from '../../platform/own-command.ts';
 import type { Standing } from '../../runs/words.ts';
@@ -14,7 +14,8 @@ import { usageError } from './exit-codes.ts';
 interface Automation {
   id: string;
   title: string;
-  workflowId: string;
+  /** Null for a heartbeat monitor. */
+  workflowId: string | null;
   state: string;
   cadence: string;
   trigger: { at: string | null };
@@ -41,9 +42,10 @@ interface Occurrence {
   lastRun: Standing | null;
 }
 
-const FIELDS = `id title folder workflowId state missed cadence trigger { at } nextRunAt busy waiting currentRunId currentRunIds
+const FIELDS =
+  `id title folder workflowId state missed cadence trigger { at } nextRunAt busy waiting currentRunId currentRunIds
   health worstProblem { since reason key } mute { until reason }
-  lastOccurrence { status lastRun { ${STATUS_FIELDS} } }`;
+  lastOccurrence { status lastRun { ${STATUS_FIELDS} } }` as const;
 
 const CONTROLS = {
   pause: ['pauseAutomation', 'Paused'],
@@ -65,7 +67,7 @@ export async function listAutomations(
   { api, show }: Session,
   { archived, unhealthy, search }: { archived?: boolean; unhealthy?: boolean; search?: string },
 ): Promise<void> {
-  const automations = await api.list<Automation>(
+  const automations = await api.list(
     `query ($first: Int, $after: String, $states: [AutomationState!], $search: String, $health: [Health!]) {
       page: automations(first: $first, after: $after, states: $states, search: $search, health: $health) { nodes { ${FIELDS} } ${PAGE_INFO} }
     }`,
@@ -167,7 +169,7 @@ export async function muteAutomation(
   duration: string,
   { reason }: { reason: string },
 ): Promise<void> {
-  const { receipt } = await api.command<{ receipt: { automation: Automation } }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $id: ID!, $duration: String!, $reason: String!) {
       receipt: muteAutomation(commandId: $commandId, id: $id, duration: $duration, reason: $reason) { automation { ${FIELDS} } }
     }`,
@@ -180,7 +182,7 @@ export async function muteAutomation(
 export async function controlAutomation({ api, show }: Session, control: Control, id: string): Promise<void> {
   const [mutation, done] = CONTROLS[control];
   const wasIdle = control === 'stop' && !(await readAutomation(api, id)).busy;
-  const { receipt } = await api.command<{ receipt: { automation: Automation } }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $id: ID!) { receipt: ${mutation}(commandId: $commandId, id: $id) { automation { ${FIELDS} } } }`,
     { id },
   );
@@ -200,25 +202,27 @@ export async function runAutomation(session: Session, id: string, options: Launc
     'workflowVersion inputs',
   );
   // A manual automation may leave inputs to Run now. What a pinned version lacks is left to the server to name.
-  const fields = (await inputFieldsOf(api, workflowId)).map((field) => ({
+  const fields = (workflowId ? await inputFieldsOf(api, workflowId) : []).map((field) => ({
     ...field,
     missing: field.missing && workflowVersion === null && !Object.hasOwn(saved, field.id),
   }));
   const inputs = await completeInputs(api.url, assignedInputs(options.set ?? [], fields), fields);
-  const { receipt } = await api.command<{ receipt: { occurrence: { lastRunId: string } } }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $id: ID!, $inputs: JSON, $input: String) {
       receipt: runAutomationNow(commandId: $commandId, id: $id, inputs: $inputs, input: $input) { occurrence { lastRunId } }
     }`,
     { id, inputs, input: options.input },
   );
-  await finishRun(session, receipt.occurrence.lastRunId, options);
+  const runId = receipt.occurrence?.lastRunId;
+  if (!runId)
+    throw new AppError('not_started', `It started no run. \`watchbill automation show ${id}\` says why.`);
+  await finishRun(session, runId, options);
 }
 
 async function readAutomation<More>(api: Api, id: string, more = ''): Promise<Automation & More> {
-  const { automation } = await api.request<{ automation: (Automation & More) | null }>(
-    `query ($id: ID!) { automation(id: $id) { ${FIELDS} ${more} } }`,
-    { id },
-  );
+  const { automation } = await api.request(`query ($id: ID!) { automation(id: $id) { ${FIELDS} ${more} } }`, {
+    id,
+  });
   if (!automation) throw notFound('automation', id);
   return automation;
 }

@@ -64,7 +64,7 @@ function reportRefusal(error: unknown): void {
 
 async function openThread(api: Api, { thread: id, mode }: ChatOptions): Promise<Thread> {
   if (id === undefined) {
-    const { receipt } = await api.command<{ receipt: { thread: Thread } }>(
+    const { receipt } = await api.command(
       `mutation ($commandId: ID!, $mode: ThreadMode) {
         receipt: createThread(commandId: $commandId, mode: $mode) { thread { id mode revision } }
       }`,
@@ -73,16 +73,13 @@ async function openThread(api: Api, { thread: id, mode }: ChatOptions): Promise<
     return receipt.thread;
   }
   if (mode) return setMode(api, id, mode);
-  const { thread } = await api.request<{ thread: Thread | null }>(
-    `query ($id: ID!) { thread(id: $id) { id mode revision } }`,
-    { id },
-  );
+  const { thread } = await api.request(`query ($id: ID!) { thread(id: $id) { id mode revision } }`, { id });
   if (!thread) throw notFound('thread', id);
   return thread;
 }
 
 async function setMode(api: Api, threadId: string, mode: string): Promise<Thread> {
-  const { thread } = await api.request<{ thread: Thread }>(
+  const { thread } = await api.request(
     `mutation ($threadId: ID!, $mode: ThreadMode!) { thread: setThreadMode(threadId: $threadId, mode: $mode) { id mode revision } }`,
     { threadId, mode: mode.toUpperCase() },
   );

@@ -1,34 +1,13 @@
+import type { DataOf } from './documents.ts';
 import { AppError, notFound } from '../../platform/errors.ts';
-import { asText, type JsonObject } from '../../platform/json.ts';
+import { asText } from '../../platform/json.ts';
 import { EXIT } from './exit-codes.ts';
 import { exitCodeFor, watchRun } from './follow.ts';
-import { completeInputs, INPUT_FIELDS, type InputField } from './inputs.ts';
+import { completeInputs, INPUT_FIELDS } from './inputs.ts';
 import { choose } from './prompts.ts';
 import type { Session } from './session.ts';
 import { err, isInteractive, out, timeText } from './terminal.ts';
 import { type Entry, ENTRY_FIELDS, Transcript } from './transcript.ts';
-
-interface FailedRun {
-  id: string;
-  name: string;
-  createdAt: string;
-  inputs: JsonObject;
-}
-
-interface ThreadState {
-  mode: string;
-  busy: boolean;
-  pendingProposal: {
-    id: string;
-    fixesRun: FailedRun | null;
-    changes: { kind: string; isNew: boolean }[];
-  } | null;
-  pendingOffer: { id: string; summary: string } | null;
-  pendingIntent: {
-    id: string;
-    preview: { name: string; fields: (InputField & { destinations: string[] })[] };
-  } | null;
-}
 
 const UPDATES = `subscription ($threadId: ID!, $after: Int) {
   update: threadChanged(threadId: $threadId, after: $after) {
@@ -42,7 +21,10 @@ const UPDATES = `subscription ($threadId: ID!, $after: Int) {
       pendingIntent { id preview { name fields { ${INPUT_FIELDS} missing destinations } } }
     }
   }
-}`;
+}` as const;
+
+type ThreadState = DataOf<typeof UPDATES>['update']['thread'];
+type FailedRun = NonNullable<NonNullable<ThreadState['pendingProposal']>['fixesRun']>;
 
 /** One thread with the copilot: its turns, and the runs, forms and proposals that come of them. */
 export class Conversation {
@@ -92,8 +74,7 @@ export class Conversation {
     };
     process.once('SIGINT', stop);
     try {
-      type Update = { update: { revision: number; entries: Entry[]; thread: ThreadState } };
-      for await (const { update } of api.subscribe<Update>(UPDATES, () => ({
+      for await (const { update } of api.subscribe(UPDATES, () => ({
         threadId,
         after: this.#revision,
       }))) {
@@ -225,7 +206,7 @@ export class Conversation {
 }
 
 function describeRerun({ id, name, createdAt, inputs }: FailedRun): string {
-  const values = Object.entries(inputs).map(([input, value]) => `${input} = ${asText(value)}`);
+  const values = Object.entries(inputs ?? {}).map(([input, value]) => `${input} = ${asText(value)}`);
   const given = values.length > 0 ? `, with ${values.join(', ')}` : '';
   return `A re-run would go on with ${name} of ${timeText(createdAt)} (${id})${given}.`;
 }

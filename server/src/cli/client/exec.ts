@@ -6,7 +6,7 @@ import { watchbillCommand } from '../../platform/own-command.ts';
 import { groupOutcomeInWords, namesInWords } from '../../runs/words.ts';
 import type { Api } from './api.ts';
 import { EXIT, usageError } from './exit-codes.ts';
-import { readRun, tellOfHold } from './follow.ts';
+import { readNodeOutput, readRun, tellOfHold } from './follow.ts';
 import { choose } from './prompts.ts';
 import { eventsOf, LogPrinter } from './run-events.ts';
 import type { Session } from './session.ts';
@@ -49,11 +49,7 @@ export async function exec(session: Session, words: string[], options: ExecOptio
   if (options.detach) return show({ id }, () => out.line(id));
   await follow(api, id, options);
 
-  const run = await readRun<{ status: string; error: Failure | null; outputGroups: Group[] }>(
-    api,
-    id,
-    RESULT_FIELDS,
-  );
+  const run = await readRun(api, id, RESULT_FIELDS);
   const groups = run.outputGroups;
   for (const group of groups) await completeOutput(api, id, group);
   show(run, () => groups.forEach(printGroup));
@@ -77,7 +73,7 @@ async function start(api: Api, words: string[], options: ExecOptions): Promise<s
   const { tag, server: servers, sudo, language, concurrency, timeout } = options;
   if (tag === undefined && !servers) throw usageError('Say where it runs, with --tag or --server.');
   const run = await sourceOf(words);
-  const { found } = await api.request<{ found: { displayName: string; qualifiedName: string }[] }>(
+  const { found } = await api.request(
     `query ($tag: String, $servers: [String!]) {
       found: matchingServers(tag: $tag, servers: $servers) { displayName qualifiedName }
     }`,
@@ -88,7 +84,7 @@ async function start(api: Api, words: string[], options: ExecOptions): Promise<s
   if (isInteractive && !options.yes) await confirm(`Run it on ${counted(names)}?`);
 
   const expectedServers = found.map(({ qualifiedName }) => qualifiedName);
-  const { receipt } = await api.command<{ receipt: { run: { id: string } } }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $input: AdHocInput!) {
       receipt: runAdHoc(commandId: $commandId, input: $input) { run { id } }
     }`,
@@ -114,9 +110,9 @@ async function confirm(question: string): Promise<void> {
 }
 
 async function retry(api: Api, runId: string): Promise<string> {
-  if (!(await readRun<{ adHoc: object | null }>(api, runId, 'adHoc { sudo }')).adHoc)
+  if (!(await readRun(api, runId, 'adHoc { sudo }')).adHoc)
     throw usageError(`That is not an ad-hoc run. Use \`${watchbillCommand()} runs rerun\`.`);
-  const { receipt } = await api.command<{ receipt: { run: { id: string } } }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $runId: ID!) {
       receipt: rerun(commandId: $commandId, runId: $runId, fromFailure: true) { run { id } }
     }`,
@@ -151,10 +147,7 @@ async function follow(api: Api, runId: string, { quiet }: ExecOptions): Promise<
 
 /** Long outputs are read one by one, because together they may not fit in a reply. */
 async function completeOutput(api: Api, runId: string, group: Group): Promise<void> {
-  if (group.outputIsLong) {
-    const fields = `node(path: ${JSON.stringify(group.path)}) { output }`;
-    group.output = (await readRun<{ node: { output: Json } }>(api, runId, fields)).node.output;
-  }
+  if (group.outputIsLong) group.output = (await readNodeOutput(api, runId, group.path)).output;
   delete group.outputIsLong;
 }
 

@@ -2,7 +2,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Problem } from '../../library/validation/problems.ts';
-import type { FileProblem } from '../../resources/files.ts';
+import type { DataOf } from './documents.ts';
 import type { TextFile } from '../../resources/layout.ts';
 import { type Api, PAGE_INFO } from './api.ts';
 import { EXIT, usageError } from './exit-codes.ts';
@@ -13,24 +13,16 @@ import { namesInWords } from '../../runs/words.ts';
 import { watchbillCommand } from '../../platform/own-command.ts';
 import { AppError } from '../../platform/errors.ts';
 
-interface Plan {
-  valid: boolean;
-  applied: boolean;
-  etag: string;
-  unchanged: number;
-  changes: {
-    kind: string;
-    id: string;
-    effect: string;
-    diff?: string;
-    drifted: boolean;
-    note: string | null;
-  }[];
-  problems: FileProblem[];
-  missing: { kind: string; name: string; neededBy: string[]; command: string }[];
-  affectedAutomations: string[];
-  brokenAutomations: { id: string; message: string }[];
-}
+const PLAN_FIELDS = `valid applied etag unchanged changes { kind id effect drifted note diff @include(if: $dryRun) }
+  problems { source path line column node field message } missing { kind name neededBy command }
+  affectedAutomations brokenAutomations { id message }`;
+const PLAN = `query ($sets: [FileSetInput!]!, $prune: Boolean, $dryRun: Boolean!) {
+  plan: planFiles(sets: $sets, prune: $prune) { ${PLAN_FIELDS} } }` as const;
+const APPLY = `mutation ($sets: [FileSetInput!]!, $prune: Boolean, $etag: String, $dryRun: Boolean!) {
+  plan: applyFiles(sets: $sets, prune: $prune, expectedEtag: $etag) { ${PLAN_FIELDS} } }` as const;
+
+type Plan = DataOf<typeof PLAN>['plan'];
+type FileProblem = Plan['problems'][number];
 
 interface ApplyOptions {
   dryRun?: boolean;
@@ -48,19 +40,17 @@ export interface FileSetInput {
 
 const DONE: Record<string, string> = { CREATE: 'Created', UPDATE: 'Updated', DELETE: 'Removed' };
 
-export function exported(api: Api, kind: string): Promise<Exported[]> {
-  return api.list(
+export async function exported(api: Api, kind: string): Promise<Exported[]> {
+  const files = await api.list(
     `query ($kind: String!, $first: Int, $after: String) {
-      page: resources(kind: $kind, first: $first, after: $after) { nodes { id path text settings } ${PAGE_INFO} }
-    }`,
+      page: resources(kind: $kind, first: $first, after: $after) { nodes { id path text settings } ${PAGE_INFO} } }`,
     { kind },
   );
+  return files.map((file) => ({ ...file, settings: file.settings as Exported['settings'] }));
 }
 
 export async function exportAll({ api, show }: Session, folder: string): Promise<void> {
-  const { resourceKinds } = await api.request<{ resourceKinds: { name: string; visible: boolean }[] }>(
-    '{ resourceKinds { name visible } }',
-  );
+  const { resourceKinds } = await api.request('{ resourceKinds { name visible } }');
   const hidden = resourceKinds.flatMap(({ name, visible }) => (visible ? [] : `${name}s`));
   if (hidden.length > 0) err.line(`Left out ${hidden.join(', ')}, which this token may not see.`);
   const all = await Promise.all(
@@ -94,15 +84,7 @@ export async function applySets(
   { dryRun = false, exitCode, prune, plan: etag }: ApplyOptions,
   folderOf: (problem: FileProblem) => string | undefined = () => '',
 ): Promise<void> {
-  const fields = `valid applied etag unchanged changes { kind id effect drifted note ${dryRun ? 'diff' : ''} }
-    problems { source path line column node field message } missing { kind name neededBy command }
-    affectedAutomations brokenAutomations { id message }`;
-  const { plan } = await api.request<{ plan: Plan }>(
-    dryRun
-      ? `query ($sets: [FileSetInput!]!, $prune: Boolean) { plan: planFiles(sets: $sets, prune: $prune) { ${fields} } }`
-      : `mutation ($sets: [FileSetInput!]!, $prune: Boolean, $etag: String) { plan: applyFiles(sets: $sets, prune: $prune, expectedEtag: $etag) { ${fields} } }`,
-    { sets, prune, etag },
-  );
+  const { plan } = await api.request(dryRun ? PLAN : APPLY, { sets, prune, etag, dryRun: dryRun === true });
   const changed = plan.changes.filter(({ effect }) => effect in DONE);
   if (!plan.valid) process.exitCode = EXIT.failed;
   else if (exitCode && changed.length > 0) process.exitCode = EXIT.changes;

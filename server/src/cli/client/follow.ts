@@ -1,7 +1,6 @@
-import { AppError, type Failure, notFound } from '../../platform/errors.ts';
-import type { Json } from '../../platform/json.ts';
+import { AppError, notFound } from '../../platform/errors.ts';
 import { watchbillCommand } from '../../platform/own-command.ts';
-import { failuresInWords, type Standing, statusInWords } from '../../runs/words.ts';
+import { failuresInWords, statusInWords } from '../../runs/words.ts';
 import type { Api } from './api.ts';
 import { EXIT } from './exit-codes.ts';
 import { eventsOf, LogPrinter, type RunEvent } from './run-events.ts';
@@ -9,32 +8,42 @@ import { STATUS_FIELDS, statusText } from './run-status.ts';
 import type { Session } from './session.ts';
 import { durationText, err, isInteractive, out, type Output } from './terminal.ts';
 import { askAnswer, describeWait, sendAnswer, type Wait, WAIT_FIELDS, withSurroundings } from './waits.ts';
+import type { DataOf } from './documents.ts';
 
-export interface RunResult extends Standing {
-  id: string;
-  name: string;
-  createdAt: string;
-  finishedAt: string | null;
-  output: Json;
-  response: string | null;
-  error: Failure | null;
-  cancelledBy: { name: string } | null;
-  failedCleanups: { path: string; error: Failure }[];
-}
+export const RESULT_FIELDS =
+  `id name ${STATUS_FIELDS} createdAt finishedAt output response error { code message }
+  cancelledBy { name } failedCleanups { path error { code message } }` as const;
 
-export const RESULT_FIELDS: string = `id name ${STATUS_FIELDS} createdAt finishedAt output response error { code message }
-  cancelledBy { name } failedCleanups { path error { code message } }`;
+export type RunResult = RunWith<typeof RESULT_FIELDS>;
 
-export async function readRun<Run>(api: Api, id: string, fields: string): Promise<Run> {
-  const { run } = await api.request<{ run: Run | null }>(`query ($id: ID!) { run(id: $id) { ${fields} } }`, {
-    id,
-  });
+export type RunWith<Fields extends string> =
+  DataOf<`{ run(id: "") { ${Fields} } }`> extends { run: infer Run } ? NonNullable<Run> : never;
+
+const NODE_OUTPUT =
+  'query ($id: ID!, $path: String!) { run(id: $id) { node(path: $path) { path status output outputNote } } }';
+type NodeOutput = NonNullable<NonNullable<DataOf<typeof NODE_OUTPUT>['run']>['node']>;
+
+export async function readRun<const Fields extends string>(
+  api: Api,
+  id: string,
+  fields: Fields,
+): Promise<RunWith<Fields>> {
+  const { run } = (await api.request(`query ($id: ID!) { run(id: $id) { ${fields} } }`, { id })) as {
+    run: RunWith<Fields> | null;
+  };
   if (!run) throw notFound('run', id);
   return run;
 }
 
+export async function readNodeOutput(api: Api, id: string, path: string): Promise<NodeOutput> {
+  const { run } = await api.request(NODE_OUTPUT, { id, path });
+  if (!run) throw notFound('run', id);
+  if (!run.node) throw notFound('node in this run named', path);
+  return run.node;
+}
+
 export async function openWaitsOf(api: Api, runId: string): Promise<Wait[]> {
-  return (await readRun<{ waits: Wait[] }>(api, runId, `waits { ${WAIT_FIELDS} }`)).waits;
+  return (await readRun(api, runId, `waits { ${WAIT_FIELDS} }`)).waits;
 }
 
 export function exitCodeFor(status: string): number {
@@ -88,7 +97,7 @@ async function showProgress(api: Api, runId: string): Promise<RunResult> {
     if (progress) err.line(progress);
     if (event.type === 'WaitOpened') await attend(api, runId, event);
   }
-  const run = await readRun<RunResult>(api, runId, RESULT_FIELDS);
+  const run = await readRun(api, runId, RESULT_FIELDS);
   const outcome = `${run.name} ${run.status.toLowerCase()} in ${durationText(run.createdAt, run.finishedAt)}`;
   const failure = run.error ? `: ${run.error.message} (${run.error.code})` : '';
   err.line(statusText(err, run, [outcome, failuresInWords(run)].filter(Boolean).join(', ')) + failure);
@@ -103,9 +112,7 @@ export function printFailedCleanups(output: Output, { failedCleanups }: RunResul
 
 /** Otherwise the command would seem to hang. Following the run reports any trouble with the server. */
 export async function tellOfHold(api: Api): Promise<void> {
-  const reply = await api
-    .request<{ hold: object | null }>('{ hold { backupMadeAt } }')
-    .catch(() => undefined);
+  const reply = await api.request('{ hold { backupMadeAt } }').catch(() => undefined);
   if (reply?.hold)
     err.line(err.paint('yellow', 'Watchbill is on hold after a restore. The run waits for its release.'));
 }

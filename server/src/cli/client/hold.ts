@@ -20,10 +20,9 @@ interface Choices {
 }
 
 export async function showHold({ api, show }: Session): Promise<void> {
-  const { hold, lostSecrets } = await api.request<{
-    hold: { backupMadeAt: string } | null;
-    lostSecrets: { description: string; path: string }[];
-  }>('{ hold { backupMadeAt } lostSecrets { description path } }');
+  const { hold, lostSecrets } = await api.request(
+    '{ hold { backupMadeAt } lostSecrets { description path } }',
+  );
   const work = await readWork(api);
   show({ onHold: hold !== null, ...hold, work, lostSecrets }, () => {
     out.line(
@@ -48,7 +47,7 @@ export async function showHold({ api, show }: Session): Promise<void> {
 export async function releaseHold({ api, show }: Session, given: Choices): Promise<void> {
   const hasChosen = given.resume || given.cancel || given.others;
   const { resume, cancel, others, runCleanup } = hasChosen ? given : await ask(api, given);
-  const { releaseHold: result } = await api.request<{ releaseHold: { resumed: number; cancelled: number } }>(
+  const { releaseHold: result } = await api.request(
     `mutation ($resume: [ID!], $cancel: [ID!], $others: HoldChoice, $runCleanup: Boolean) {
       releaseHold(resume: $resume, cancel: $cancel, others: $others, runCleanup: $runCleanup) { resumed cancelled }
     }`,

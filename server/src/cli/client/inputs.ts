@@ -30,7 +30,7 @@ export interface LaunchOptions {
 
 /** The inputs of a workflow's current version. One with no default is missing. */
 export async function inputFieldsOf(api: Api, workflowId: string): Promise<InputField[]> {
-  const { workflow } = await api.request<{ workflow: { inputs: InputField[] } | null }>(
+  const { workflow } = await api.request(
     `query ($workflowId: ID!) { workflow(id: $workflowId) { inputs { ${INPUT_FIELDS} missing: required } } }`,
     { workflowId },
   );

@@ -21,7 +21,7 @@ interface Resource {
 }
 
 export async function list(kind: Kind, { api, show }: Session): Promise<void> {
-  const all = await api.list<Resource>(
+  const all = await api.list(
     `query ($kind: String!, $first: Int, $after: String) {
       page: resources(kind: $kind, first: $first, after: $after) { nodes { id summary managedFrom { source path } } ${PAGE_INFO} }
     }`,
@@ -91,7 +91,7 @@ export async function remove(kind: Kind, session: Session, id: string): Promise<
 }
 
 async function read(api: Api, { name: kind }: Kind, id: string): Promise<Resource | null> {
-  const { resource } = await api.request<{ resource: Resource | null }>(
+  const { resource } = await api.request(
     'query ($kind: String!, $id: ID!) { resource(kind: $kind, id: $id) { id summary path text settings managedFrom { source path } } }',
     { kind, id },
   );

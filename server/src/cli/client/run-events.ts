@@ -1,40 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Failure } from '../../platform/errors.ts';
+import type { DataOf } from './documents.ts';
 import { type Api, RETRY_DELAY_MS } from './api.ts';
 import type { Output } from './terminal.ts';
-
-export type RunEvent = { seq: number; at: string } & (
-  | { type: 'RunStatusChanged'; runStatus: string }
-  | {
-      type: 'NodeStatusChanged';
-      path: string;
-      nodeStatus: string;
-      attempt: number | null;
-      kept: boolean;
-      waitingFor: string | null;
-      toleratedFailures: number;
-      toleratedOutOf: number | null;
-      error: Failure | null;
-    }
-  | LogEvent
-  | { type: 'WaitOpened'; path: string; waitId: string }
-  | {
-      type: 'WaitAnswered' | 'InterruptCancelled';
-      path: string;
-      waitId: string;
-      decision: string;
-      answeredBy: string;
-    }
-  | { type: 'WaitWithdrawn'; waitId: string }
-  | { type: 'CancelRequested'; cancelledBy: string | null }
-);
-
-interface LogEvent {
-  type: 'LogAppended';
-  path: string;
-  stream: 'STDOUT' | 'STDERR';
-  text: string;
-}
 
 const EVENTS = `subscription ($runId: ID!, $after: Int) {
   events: runEventBatches(runId: $runId, after: $after) {
@@ -50,6 +17,9 @@ const EVENTS = `subscription ($runId: ID!, $after: Int) {
   }
 }`;
 
+export type RunEvent = DataOf<typeof EVENTS>['events'][number];
+type LogEvent = Pick<Extract<RunEvent, { type: 'LogAppended' }>, 'type' | 'path' | 'stream' | 'text'>;
+
 /** Each event once and in order, until the run ends. */
 export async function* eventsOf(
   api: Api,
@@ -59,11 +29,7 @@ export async function* eventsOf(
 ): AsyncGenerator<RunEvent> {
   // A server that is shutting down may complete the stream early.
   for (; ; await sleep(RETRY_DELAY_MS)) {
-    for await (const { events } of api.subscribe<{ events: RunEvent[] }>(
-      EVENTS,
-      () => ({ runId, after }),
-      signal,
-    )) {
+    for await (const { events } of api.subscribe(EVENTS, () => ({ runId, after }), signal)) {
       for (const event of events) {
         after = event.seq;
         yield event;

@@ -1,16 +1,14 @@
-import { type Failure, notFound } from '../../platform/errors.ts';
-import { asText, type Json, type JsonObject } from '../../platform/json.ts';
+import { asText, type JsonObject } from '../../platform/json.ts';
 import { isWithin, LogLines } from '../../runs/log-lines.ts';
-import type { Standing } from '../../runs/words.ts';
 import { isReplyTooLarge, PAGE_INFO } from './api.ts';
 import {
   exitCodeFor,
   finishRun,
   openWaitsOf,
   printFailedCleanups,
+  readNodeOutput,
   readRun,
   RESULT_FIELDS,
-  type RunResult,
 } from './follow.ts';
 import { assignedInputs, completeInputs, INPUT_FIELDS, type InputField } from './inputs.ts';
 import { choose } from './prompts.ts';
@@ -25,14 +23,9 @@ import {
   listWaits,
   WAIT_FIELDS,
   type AnswerOptions,
-  type Wait,
 } from './waits.ts';
 import { parseOrRefuse } from '../../platform/parse.ts';
 import { durationMs, durationSchema } from '../../platform/duration.ts';
-
-type Timed = Standing & { startedAt: string | null; finishedAt: string | null };
-type RunRow = Timed & { id: string; name: string; source: string; createdAt: string };
-type NodeRow = Timed & { nodeId: string; kind: string; exitCode: number | null; error: Failure | null };
 
 export async function listRuns(
   { api, show }: Session,
@@ -49,7 +42,7 @@ export async function listRuns(
   const { workflow, automation, status, search, server, limit } = options;
   const since =
     options.since && new Date(Date.now() - durationMs(parseOrRefuse(durationSchema, options.since)));
-  const runs = await api.list<RunRow>(
+  const runs = await api.list(
     `query ($first: Int, $after: String, $workflow: ID, $automation: ID, $status: RunStatus, $search: String, $server: String, $since: DateTime) {
       page: runs(first: $first, after: $after, workflowId: $workflow, automationId: $automation, status: $status, search: $search, server: $server, since: $since) {
         nodes { id name workflowId automationId ${STATUS_FIELDS} source createdAt startedAt finishedAt error { code message } }
@@ -75,18 +68,11 @@ export async function listRuns(
   });
 }
 
-type RunDetails = RunResult & {
-  nodes: NodeRow[];
-  waits: Wait[];
-  keptAnswers: { path: string; keptFrom: string | null; answeredBy: { name: string } | null }[];
-  reruns: (Standing & { id: string })[];
-};
-
 export async function showRun(session: Session, id: string, options: { node?: string }): Promise<void> {
   if (options.node !== undefined) return showOutput(session, id, options.node);
   const { api, json, show } = session;
   const read = (output: 'output' | '') =>
-    readRun<RunDetails>(
+    readRun(
       api,
       id,
       `${RESULT_FIELDS} inputs waits { ${WAIT_FIELDS} } reruns { id ${STATUS_FIELDS} }
@@ -127,12 +113,7 @@ export async function showRun(session: Session, id: string, options: { node?: st
 }
 
 async function showOutput({ api, show }: Session, id: string, path: string): Promise<void> {
-  const { node } = await readRun<{ node: { output: Json; outputNote: string | null } | null }>(
-    api,
-    id,
-    `node(path: ${JSON.stringify(path)}) { path status output outputNote }`,
-  );
-  if (!node) throw notFound('node in this run named', path);
+  const node = await readNodeOutput(api, id, path);
   show(node, () => (node.outputNote ? err.line(node.outputNote) : out.line(asText(node.output))));
 }
 
@@ -143,11 +124,7 @@ export async function answerRun(session: Session, id: string, options: AnswerOpt
 }
 
 export async function cancelRun({ api, show }: Session, runId: string): Promise<void> {
-  const before = await readRun<Pick<RunResult, 'status' | 'cleaningUp' | 'cancelledBy' | 'finishedAt'>>(
-    api,
-    runId,
-    'status cleaningUp cancelledBy { name } finishedAt',
-  );
+  const before = await readRun(api, runId, 'status cleaningUp cancelledBy { name } finishedAt');
   if (before.cleaningUp && isInteractive) {
     err.line(
       `It is cleaning up after a cancel${before.cancelledBy ? ` by ${before.cancelledBy.name}` : ''}.`,
@@ -158,7 +135,7 @@ export async function cancelRun({ api, show }: Session, runId: string): Promise<
     ];
     if ((await choose('Cancel again?', choices)) === 'no') return;
   }
-  const { cancelRun } = await api.command<{ cancelRun: { run: Standing & { id: string } } }>(
+  const { cancelRun } = await api.command(
     `mutation ($commandId: ID!, $runId: ID!, $stopCleanup: Boolean) {
       cancelRun(commandId: $commandId, runId: $runId, stopCleanup: $stopCleanup) { run { id ${STATUS_FIELDS} } }
     }`,
@@ -198,7 +175,7 @@ export async function rerun(
   const { api } = session;
   const { fromFailure = false } = options;
   const previewWith = async (inputs: JsonObject) => {
-    const { preview } = await api.request<{ preview: RerunPreview }>(
+    const { preview } = await api.request(
       `query ($runId: ID!, $fromFailure: Boolean, $inputs: JSON) {
         preview: previewRerun(runId: $runId, fromFailure: $fromFailure, inputs: $inputs) {
           fields { ${INPUT_FIELDS} missing } kept toRun targets { servers }
@@ -218,7 +195,7 @@ export async function rerun(
     { value: 'no', label: 'Leave it' },
   ];
   if (isInteractive && (await choose('Go ahead?', choices)) === 'no') return;
-  const { rerun } = await api.command<{ rerun: { run: { id: string } } }>(
+  const { rerun } = await api.command(
     `mutation ($commandId: ID!, $runId: ID!, $inputs: JSON, $fromFailure: Boolean) {
       rerun(commandId: $commandId, runId: $runId, inputs: $inputs, fromFailure: $fromFailure) { run { id } }
     }`,
@@ -232,7 +209,7 @@ export async function printLogs(
   runId: string,
   { follow, node }: { follow?: boolean; node?: string },
 ): Promise<void> {
-  const { lastSeq } = await readRun<{ lastSeq: number }>(api, runId, 'lastSeq');
+  const { lastSeq } = await readRun(api, runId, 'lastSeq');
   if (!follow && lastSeq === 0) return;
   const lines = new LogLines((prefix, isStderr) => out.paint(isStderr ? 'yellow' : 'dim', prefix));
   for await (const event of eventsOf(api, runId)) {

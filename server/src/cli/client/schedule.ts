@@ -45,9 +45,7 @@ export async function schedule(
     context: options.context?.toUpperCase() ?? (asks ? await askContext() : undefined),
     toolApproval: options.approval?.toUpperCase() ?? (asks ? await askApproval() : undefined),
   };
-  const { receipt } = await api.command<{
-    receipt: { automation: { id: string; title: string; cadence: string; nextRunAt: string | null } };
-  }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $input: AutomationInput!) {
       receipt: createAutomation(commandId: $commandId, input: $input) { automation { id title state cadence nextRunAt } }
     }`,
@@ -87,7 +85,7 @@ async function chooseWhat(api: Api, task: string | undefined, options: ScheduleO
 /** Undefined for a prompt. */
 async function askWorkflow(api: Api): Promise<string | undefined> {
   if (!isInteractive) throw usageError('Say what to run: give a task, or --workflow.');
-  const workflows = await api.list<{ id: string; name: string }>(
+  const workflows = await api.list(
     `query ($first: Int, $after: String) { page: workflows(first: $first, after: $after) { nodes { id name } ${PAGE_INFO} } }`,
   );
   if (workflows.length === 0) return undefined;

@@ -13,7 +13,7 @@ interface Storage {
 const FIELDS = 'bytes bytesPerDay freeBytes largestAutomations { id title bytes }';
 
 export async function showStorage({ api, show }: Session): Promise<void> {
-  const { storage } = await api.request<{ storage: Storage }>(`{ storage { ${FIELDS} } }`);
+  const { storage } = await api.request(`{ storage { ${FIELDS} } }`);
   show(storage, () => print(storage));
 }
 
@@ -22,7 +22,7 @@ export async function freeSpace(
   { keepDays, automation }: { keepDays: string; automation?: string },
 ): Promise<void> {
   if (!/^\d+$/.test(keepDays.trim())) throw usageError('--keep-days takes a whole number, such as 30.');
-  const { storage } = await api.request<{ storage: Storage }>(
+  const { storage } = await api.request(
     `mutation ($keepDays: Int!, $automation: ID) {
       storage: freeSpace(keepDays: $keepDays, automationId: $automation) { ${FIELDS} }
     }`,
@@ -33,7 +33,7 @@ export async function freeSpace(
 
 export async function keepQuiet({ api, show }: Session, id: string, duration: string): Promise<void> {
   const keepQuietFor = duration.trim().toLowerCase() === 'all' ? null : duration;
-  const { receipt } = await api.command<{ receipt: { automation: { title: string } } }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $id: ID!, $input: AutomationInput!) {
       receipt: reviseAutomation(commandId: $commandId, id: $id, input: $input) { automation { id title keepQuietFor } }
     }`,

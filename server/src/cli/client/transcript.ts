@@ -1,57 +1,9 @@
-import type { Failure } from '../../platform/errors.ts';
+import type { DataOf } from './documents.ts';
 import { STATUS_FIELDS, statusText } from './run-status.ts';
 import { out } from './terminal.ts';
 import { revealInvisible } from '../../platform/diff.ts';
-import type { JsonObject } from '../../platform/json.ts';
-
-interface Preview {
-  name: string;
-  ready: boolean;
-  inputs: JsonObject;
-  blockers: Failure[];
-  targets: { path: string; servers: string[] }[];
-}
 
 const PREVIEW = 'preview { name ready inputs blockers { code message } targets { path servers } }';
-
-interface RunSummary {
-  id: string;
-  name: string;
-  status: string;
-}
-
-export type Entry = { id: string } & (
-  | { type: 'PersonMessage' }
-  | { type: 'CopilotMessage'; text: string; streaming: boolean }
-  | { type: 'ToolActivity'; summary: string; running: boolean; error: Failure | null }
-  | { type: 'ThreadNote'; text: string; error: Failure | null }
-  | {
-      type: 'PreviewCard';
-      preview: Preview;
-    }
-  | {
-      type: 'ProposalCard';
-      proposal: {
-        status: string;
-        diff: string;
-        affectedAutomations: { title: string }[];
-        brokenAutomations: { title: string; message: string }[];
-      };
-    }
-  | {
-      type: 'OfferCard';
-      offer: {
-        status: string;
-        summary: string;
-        reason: string | null;
-        source: string | null;
-        servers: string[];
-        preview: Preview | null;
-      };
-    }
-  | { type: 'RunCard'; run: RunSummary | null }
-  | { type: 'HistoryCard'; runs: RunSummary[] }
-);
 
 export const ENTRY_FIELDS = `type: __typename id
   ... on CopilotMessage { text streaming }
@@ -61,7 +13,11 @@ export const ENTRY_FIELDS = `type: __typename id
   ... on OfferCard { offer { id status summary reason source servers ${PREVIEW} } }
   ... on ProposalCard { proposal { id status diff affectedAutomations { title } brokenAutomations { title message } } }
   ... on RunCard { run { id name ${STATUS_FIELDS} } }
-  ... on HistoryCard { runs { id name ${STATUS_FIELDS} } }`;
+  ... on HistoryCard { runs { id name ${STATUS_FIELDS} } }` as const;
+
+type Update = DataOf<`subscription { threadChanged(threadId: "") { entries { ${typeof ENTRY_FIELDS} } } }`>;
+export type Entry = Update['threadChanged']['entries'][number];
+type Preview = Extract<Entry, { type: 'PreviewCard' }>['preview'];
 
 /** Prints a thread's entries. The server sends an entry again whenever it changes, and only what is new is printed. */
 export class Transcript {
@@ -131,13 +87,19 @@ function textOf(entry: Entry): string {
   }
 }
 
-function describeRun({ id, name, ...standing }: RunSummary): string {
+function describeRun({
+  id,
+  name,
+  ...standing
+}: Extract<Entry, { type: 'HistoryCard' }>['runs'][number]): string {
   return `${name} ${statusText(out, standing)} ${out.paint('dim', id)}`;
 }
 
 function linesOf({ inputs, targets, blockers }: Preview): string[] {
   return [
-    ...Object.entries(inputs).map(([name, value]) => `  ${name} = ${revealInvisible(JSON.stringify(value))}`),
+    ...Object.entries(inputs ?? {}).map(
+      ([name, value]) => `  ${name} = ${revealInvisible(JSON.stringify(value))}`,
+    ),
     ...targets.map(
       ({ path, servers }) => `  ${path} on ${servers.join(', ') || 'a server decided at run time'}`,
     ),

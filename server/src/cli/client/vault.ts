@@ -27,13 +27,19 @@ const TEST_FIELDS =
   'server ok system error { code message } untrustedKey { server fingerprint publicKey pinnedFingerprint }';
 
 const ENTRIES = {
-  secret: { list: 'secrets', fields: 'vault name', remove: 'deleteSecret' },
+  secret: {
+    list: 'secrets',
+    query: `query ($first: Int, $after: String) { page: secrets(first: $first, after: $after) { nodes { vault name } ${PAGE_INFO} } }`,
+    remove: 'deleteSecret',
+  },
   credential: {
     list: 'credentials',
-    fields: 'vault name username hasPassword hasSudoPassword publicKey',
+    query: `query ($first: Int, $after: String) {
+ page: credentials(first: $first, after: $after) { nodes { vault name username hasPassword hasSudoPassword publicKey } ${PAGE_INFO} }
+ }`,
     remove: 'deleteCredential',
   },
-};
+} as const;
 
 function entryOf(reference: string): { name: string; vault: string | null } {
   const [name, vault] = referenceParts(reference);
@@ -58,10 +64,8 @@ export async function listEntries(
   { api, show }: Session,
   reference?: string,
 ): Promise<void> {
-  const { list, fields } = ENTRIES[kind];
-  const all = await api.list<{ vault: string; name: string }>(
-    `query ($first: Int, $after: String) { page: ${list}(first: $first, after: $after) { nodes { ${fields} } ${PAGE_INFO} } }`,
-  );
+  const { list, query } = ENTRIES[kind];
+  const all = await api.list(query);
   if (reference === undefined) return show(all, () => printRows(all, `No ${list}.`));
   const found =
     all.find(({ vault, name }) => `${vault}/${name}` === reference) ??
@@ -118,9 +122,7 @@ export async function setCredential(
 }
 
 async function sharedKeys({ api }: Session): Promise<{ id: string; name: string }[]> {
-  const { modelKeys } = await api.request<{ modelKeys: { id: string; name: string; shared: boolean }[] }>(
-    '{ modelKeys { name model baseUrl isDefault shared id } }',
-  );
+  const { modelKeys } = await api.request('{ modelKeys { name model baseUrl isDefault shared id } }');
   return modelKeys.filter(({ shared }) => shared);
 }
 
@@ -147,7 +149,7 @@ export async function deleteKey(session: Session, name: string): Promise<void> {
 }
 
 async function test({ api }: Session, servers: string[], tag?: string): Promise<Test[]> {
-  const { tests } = await api.request<{ tests: Test[] }>(
+  const { tests } = await api.request(
     `mutation ($servers: [String!], $tag: String) { tests: testServers(servers: $servers, tag: $tag) { ${TEST_FIELDS} } }`,
     { servers: servers.length > 0 ? servers : undefined, tag },
   );

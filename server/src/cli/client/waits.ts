@@ -52,14 +52,17 @@ export const WAIT_FIELDS = 'id kind path message payload approval';
 
 /** Read for one wait at a time, because a run can have thousands and the servers take work to find. */
 export async function withSurroundings(api: Api, wait: Wait): Promise<Wait> {
-  const { surroundings } = await api.request<{ surroundings: Surroundings | null }>(
+  const { surroundings } = await api.request(
     `query ($id: ID!) {
       surroundings: wait(id: $id) { nextServers { names undecidedWithin } title inputs startedBy { name } run { name automationTitle }
         approvers notStarter required answers { person { name } comment } whyNotAnswerable }
     }`,
     { id: wait.id },
   );
-  return { ...wait, surroundings: surroundings ?? undefined };
+  return {
+    ...wait,
+    surroundings: surroundings ? { ...surroundings, inputs: surroundings.inputs as JsonObject } : undefined,
+  };
 }
 
 const MOST_DESCRIBED = 20;

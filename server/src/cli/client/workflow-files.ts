@@ -27,6 +27,11 @@ interface Change {
   brokenAutomations: { id: string; message: string }[];
 }
 
+const VARIABLES = '($workflows: [String!]!, $scripts: [ScriptInput!]!, $diff: Boolean!)';
+const CHANGES = `(workflows: $workflows, scripts: $scripts) {
+  kind id effect diff @include(if: $diff) problems { node field line column message } brokenAutomations { id message }
+}`;
+
 export async function validateFiles({ api, show }: Session, paths: string[]): Promise<void> {
   const changes = await send(api, paths, { save: false, diff: false });
   const valid = noteValidity(changes);
@@ -74,13 +79,10 @@ async function send(
   { save, diff }: { save: boolean; diff: boolean },
 ): Promise<Change[]> {
   const { scripts, workflows } = await readLibraryFiles(paths);
-  const { changes } = await api.request<{ changes: Omit<Change, 'file'>[] }>(
-    `${save ? 'mutation' : 'query'} ($workflows: [String!]!, $scripts: [ScriptInput!]!, $diff: Boolean!) {
-      changes: ${save ? 'applyLibrary' : 'libraryChanges'}(workflows: $workflows, scripts: $scripts) {
-        kind id effect diff @include(if: $diff) problems { node field line column message }
-        brokenAutomations { id message }
-      }
-    }`,
+  const { changes } = await api.request(
+    save
+      ? `mutation ${VARIABLES} { changes: applyLibrary${CHANGES} }`
+      : `query ${VARIABLES} { changes: libraryChanges${CHANGES} }`,
     {
       workflows: workflows.map(({ document }) => document),
       scripts: scripts.map(({ script }) => script),

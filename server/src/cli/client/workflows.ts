@@ -7,16 +7,8 @@ import { assignedInputs, completeInputs, inputFieldsOf, type LaunchOptions } fro
 import type { Session } from './session.ts';
 import { err, out } from './terminal.ts';
 
-interface WorkflowRow {
-  id: string;
-  name: string;
-  folder: string | null;
-  version: number;
-  nodeCount: number;
-}
-
 export async function listWorkflows({ api, show }: Session, { search }: { search?: string }): Promise<void> {
-  const workflows = await api.list<WorkflowRow>(
+  const workflows = await api.list(
     `query ($first: Int, $after: String, $search: String) {
       page: workflows(first: $first, after: $after, search: $search) {
         nodes { id name description folder version nodeCount updatedAt }
@@ -43,10 +35,10 @@ export async function listWorkflows({ api, show }: Session, { search }: { search
 
 export async function runWorkflow(session: Session, id: string, options: LaunchOptions): Promise<void> {
   const { api } = session;
-  const { workflow, automation } = await api.request<{
-    workflow: { id: string } | null;
-    automation: { workflowId: string; prompt: string | null } | null;
-  }>(`query ($id: ID!) { workflow(id: $id) { id } automation(id: $id) { workflowId prompt } }`, { id });
+  const { workflow, automation } = await api.request(
+    `query ($id: ID!) { workflow(id: $id) { id } automation(id: $id) { workflowId prompt } }`,
+    { id },
+  );
   // An automation made from a prompt shares its id with its workflow, which has nothing to ask without it.
   if (automation && (!workflow || (automation.workflowId === id && automation.prompt))) {
     return runAutomation(session, id, options);
@@ -55,7 +47,7 @@ export async function runWorkflow(session: Session, id: string, options: LaunchO
 
   const fields = await inputFieldsOf(api, id);
   const inputs = await completeInputs(api.url, assignedInputs(options.set ?? [], fields), fields);
-  const { receipt } = await api.command<{ receipt: { run: { id: string } } }>(
+  const { receipt } = await api.command(
     `mutation ($commandId: ID!, $id: ID!, $inputs: JSON, $input: String) {
       receipt: runWorkflow(commandId: $commandId, workflowId: $id, inputs: $inputs, input: $input) { run { id } }
     }`,

@@ -5,7 +5,7 @@ import type {
   AdHocRequest,
   RerunRequest,
   RunRequest,
-  ScriptRequest,
+  OneOffRequest,
   WorkflowRequest,
 } from '../../runs/run-request.ts';
 import { launchDeed, type PreparedRun } from '../../runs/launch/launcher.ts';
@@ -22,7 +22,7 @@ const INTENT_LIFETIME_MS = 5 * 60_000;
 
 export type RunTarget =
   | Pick<WorkflowRequest, 'workflowId' | 'inputs'>
-  | Pick<ScriptRequest, 'script'>
+  | Pick<OneOffRequest, 'script'>
   | Pick<AdHocRequest, 'adHoc'>
   | Pick<RerunRequest, 'rerunOf' | 'inputs' | 'fromFailure'>;
 

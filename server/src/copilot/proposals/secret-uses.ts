@@ -4,9 +4,10 @@ import { secretReferenceIn } from '../../library/templates.ts';
 import type { Store } from '../../platform/database.ts';
 import { asText } from '../../platform/json.ts';
 import { usersOf } from '../../platform/usage.ts';
-import { inputsOf } from '../../runs/launch/inputs.ts';
+
 import { bodyOf } from '../../runs/plan-tree.ts';
 import { type Change, savedDocuments, type SecretUse } from './changes.ts';
+import { secretFlowsIn } from '../../library/secret-flows.ts';
 
 /** Where passwords and secrets would go. Call it in a transaction that has saved the change. */
 export async function secretUsesOf(library: Library, tx: Store, change: Change): Promise<SecretUse[]> {
@@ -35,21 +36,11 @@ export async function secretUsesOf(library: Library, tx: Store, change: Change):
 }
 
 function usesIn(library: Library, document: WorkflowDocument, nodes = document.nodes): SecretUse[] {
-  const passwords = new Map(
-    inputsOf(document)
-      .filter(({ type }) => type === 'password')
-      .map(({ id, default: fallback }) => {
-        const secret = secretReferenceIn(asText(fallback));
-        return [id, secret ? `inputs.${id} (secrets.${secret})` : `inputs.${id}`];
-      }),
-  );
-  return nodes.flatMap((node) => {
-    const { inputs, secrets } = library.readsOf(node);
-    return [
-      ...inputs.map(({ name, field }) => ({ source: passwords.get(name ?? ''), field })),
-      ...secrets.map(({ name, field }) => ({ source: `secrets.${name}`, field })),
-    ].flatMap(({ source, field }) =>
-      source ? [{ source, destination: `${node.id}: ${field.join('.')}` }] : [],
-    );
-  });
+  const wanted = new Set(nodes.map(({ id }) => id));
+  return secretFlowsIn(library, document.nodes)
+    .filter(({ nodeId }) => wanted.has(nodeId))
+    .map(({ reference, defaultSecret, field }) => ({
+      source: defaultSecret ? `${reference} (secrets.${defaultSecret})` : reference,
+      destination: field,
+    }));
 }

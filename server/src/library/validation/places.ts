@@ -8,15 +8,15 @@ export interface Position {
 }
 
 /** Where a value is written, and where the values inside it are. */
-export interface Place extends Position {
-  inside?: Map<string | number, Place>;
+export interface SourceSpan extends Position {
+  inside?: Map<string | number, SourceSpan>;
 }
 
 /** A field's place is that of its key. */
-export function placesIn(root: unknown, lines: LineCounter): Place {
-  function placeOf(value: unknown, shown: unknown): Place {
+export function placesIn(root: unknown, lines: LineCounter): SourceSpan {
+  function placeOf(value: unknown, shown: unknown): SourceSpan {
     const { line, col } = lines.linePos((shown as Node | null)?.range?.[0] ?? 0);
-    const place: Place = { line: Math.max(line, 1), column: Math.max(col, 1) };
+    const place: SourceSpan = { line: Math.max(line, 1), column: Math.max(col, 1) };
     if (isSeq(value)) {
       place.inside = new Map(value.items.map((item, index) => [index, placeOf(item, item)]));
     } else if (isMap(value)) {
@@ -31,7 +31,7 @@ export function placesIn(root: unknown, lines: LineCounter): Place {
 }
 
 /** Where a field is written, or else the nearest thing around it. */
-export function locate(root: Place, path: FieldPath): Position {
+export function locate(root: SourceSpan, path: FieldPath): Position {
   let place = root;
   for (const step of path) {
     const inner = place.inside?.get(step);

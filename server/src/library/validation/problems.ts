@@ -1,6 +1,6 @@
 import { AppError } from '../../platform/errors.ts';
 import type { FieldPath } from '../node-shape.ts';
-import { locate, type Place, type Position } from './places.ts';
+import { locate, type SourceSpan, type Position } from './places.ts';
 
 /** Something wrong, at a path from the top of the document. */
 export interface Finding {
@@ -27,7 +27,7 @@ export interface Problem {
 export const MAX_PROBLEMS = 10_000;
 const MAX_LISTED = 100;
 
-export function problemsOf(findings: Finding[], value: unknown, places?: Place): Problem[] {
+export function problemsOf(findings: Finding[], value: unknown, places?: SourceSpan): Problem[] {
   const problems = findings
     .slice(0, MAX_PROBLEMS)
     .map(({ path, message, position = places && locate(places, path) }) => {

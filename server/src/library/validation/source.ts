@@ -13,7 +13,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../platform/json.ts
 import { MAX_DOCUMENT_BYTES } from '../document.ts';
 import type { FieldPath } from '../node-shape.ts';
 import { holdsText, scalarOf } from '../yaml-scalars.ts';
-import { type Place, placesIn, type Position } from './places.ts';
+import { type SourceSpan, placesIn, type Position } from './places.ts';
 import type { Finding } from './problems.ts';
 
 /** A document's text, read as data. */
@@ -21,10 +21,10 @@ export interface Source {
   /** Undefined when the text could not be read at all. */
   value: Json | undefined;
   findings: Finding[];
-  places: Place;
+  places: SourceSpan;
 }
 
-const START: Place = { line: 1, column: 1 };
+const START: SourceSpan = { line: 1, column: 1 };
 const MAX_DEPTH = 64;
 /** Aliases may make a document only a little larger than one could be written. */
 const MAX_EXPANDED_SIZE = 2 * MAX_DOCUMENT_BYTES;

@@ -22,6 +22,7 @@ import { describeProblem, type Finding, type Problem, problemsOf } from './probl
 import { readSourceAside } from './source-thread.ts';
 import { readStructure, type Shapes, type Structure } from './structure.ts';
 import type { Source } from './source.ts';
+import type { NamedNode } from '../secret-flows.ts';
 
 export interface Validation {
   /** Set whenever the text names one, valid or not. */
@@ -34,6 +35,8 @@ export interface Validation {
   /** Set when the person may not save it there at all. It is among the problems too. */
   refusal?: AppError;
   uses: Resource[];
+  /** Those that could be read, whatever is wrong with the rest. */
+  nodes: NamedNode[];
 }
 
 /** Validates documents as if they were all saved at once, so they may use each other. Gives one result for each. */
@@ -75,7 +78,10 @@ export async function validateTogether(
     }
     const problems = problemsOf(findings, source.value, source.places);
     const document = problems.length === 0 ? checked?.document : undefined;
-    const result = { id, document, text, problems, refusal, uses: checked?.uses ?? [] };
+    const nodes = structure.nodes.flatMap((node) =>
+      node.id && node.body ? { ...node.body, id: node.id } : [],
+    );
+    const result = { id, document, text, problems, refusal, nodes, uses: checked?.uses ?? [] };
     results.push(usable && !written ? confined(result, deps.shapes) : result);
   }
   return results;

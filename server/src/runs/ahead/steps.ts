@@ -59,7 +59,7 @@ export interface From {
   select(holder: Vertex): Set<Vertex>;
 }
 
-interface Place extends Pick<Step, 'path' | 'vertex' | 'document' | 'repeatable'> {
+interface StepAhead extends Pick<Step, 'path' | 'vertex' | 'document' | 'repeatable'> {
   record: NodeRecord | undefined;
   known: Known;
   /** How many times the maps around it repeat it. */
@@ -90,7 +90,7 @@ export function createWalk(vault: Vault): Walk {
 
   async function serversOf(
     target: NodeTarget,
-    { known, document }: Place,
+    { known, document }: StepAhead,
   ): Promise<Pick<Reach, 'servers' | 'undecided'>> {
     const choice = foresee(target.tag ?? target.servers ?? target.server ?? null, known);
     // A preview has no trigger yet, so a template that gives nothing now may still give a server in the run.
@@ -104,7 +104,7 @@ export function createWalk(vault: Vault): Walk {
     };
   }
 
-  async function reachOf({ target, field }: DeclaredTarget, place: Place): Promise<Reach> {
+  async function reachOf({ target, field }: DeclaredTarget, place: StepAhead): Promise<Reach> {
     const { servers, undecided } = await serversOf(target, place);
     const isToRun = ({ displayName }: ServerSummary) =>
       !hasFinished(place.record?.children?.get(`[${displayName}]`));
@@ -114,7 +114,7 @@ export function createWalk(vault: Vault): Walk {
   /** Undefined when only the run can tell. */
   async function elementsOf(
     { items = null, servers: target }: Repetition,
-    place: Place,
+    place: StepAhead,
   ): Promise<Element[] | undefined> {
     if (!target) {
       const list = foresee(items, place.known);
@@ -135,7 +135,7 @@ export function createWalk(vault: Vault): Walk {
   return async ({ plan, inputs, trigger, root }, from) => {
     const steps: Step[] = [];
 
-    async function inGraph(document: WorkflowDocument, around: Omit<Place, 'document'>): Promise<void> {
+    async function inGraph(document: WorkflowDocument, around: Omit<StepAhead, 'document'>): Promise<void> {
       const vertices = verticesOf(document);
       const known = { ...around.known, nodes: around.record };
       const [holderId, ...route] = around.route ?? [];
@@ -151,7 +151,7 @@ export function createWalk(vault: Vault): Walk {
       }
     }
 
-    async function visit(node: NodeBody, place: Place): Promise<void> {
+    async function visit(node: NodeBody, place: StepAhead): Promise<void> {
       if (steps.length >= MAX_STEPS) return;
       const { path, vertex, document } = place;
       const repeatable = place.repeatable || saysRepeatable(node);
@@ -176,7 +176,7 @@ export function createWalk(vault: Vault): Walk {
       }
     }
 
-    async function inside(node: NodeBody, place: Place): Promise<void> {
+    async function inside(node: NodeBody, place: StepAhead): Promise<void> {
       if (place.route?.length === 0) return;
       const children = childrenOf(node);
       if (!children) return;
@@ -191,7 +191,7 @@ export function createWalk(vault: Vault): Walk {
       });
     }
 
-    async function inRepetition(repetition: Repetition, around: Place): Promise<void> {
+    async function inRepetition(repetition: Repetition, around: StepAhead): Promise<void> {
       const { body, servers } = repetition;
       const place = { ...around, path: `${around.path}[*]`, vertex: undefined };
       const itemPlace = (key: string, element?: Known['element']) => ({

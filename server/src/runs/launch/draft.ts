@@ -21,7 +21,7 @@ import type {
   RunRequest,
   RunSetting,
   RunTrigger,
-  ScriptRequest,
+  OneOffRequest,
   Supplied,
   WorkflowRequest,
 } from '../run-request.ts';
@@ -98,7 +98,7 @@ async function draftWorkflow({ db, library }: DraftDeps, request: WorkflowReques
 }
 
 /** A one-off script run is a one-node workflow. Its `env` travels as the trigger's payload, so it stays data. */
-async function draftScript(deps: DraftDeps, request: ScriptRequest, options: DraftOptions): Promise<Draft> {
+async function draftScript(deps: DraftDeps, request: OneOffRequest, options: DraftOptions): Promise<Draft> {
   const { db, vault } = deps;
   const { id, env = {} } = request.script;
   const prefix = `${request.script.vault}/`;

@@ -17,6 +17,7 @@ import { isTemplated, targetFields } from '../targets/fields.ts';
 import { type Draft, nodesToRun } from './draft.ts';
 import { inputsOf } from './inputs.ts';
 import type { EarlierAnswer } from './kept-answers.ts';
+import { secretFlowsIn } from '../../library/secret-flows.ts';
 
 export interface PreviewField extends Pick<
   InputDeclaration,
@@ -170,13 +171,11 @@ function fieldsOf(
   { inputs }: Draft,
   document: WorkflowDocument,
 ): Promise<PreviewField[]> {
-  const reads = document.nodes.flatMap((node) =>
-    library.readsOf(node).inputs.map((read) => ({ node, ...read })),
-  );
+  const flows = secretFlowsIn(library, document.nodes);
   const fields = inputsOf(document).map(async (input): Promise<PreviewField> => {
     const { id, type, label = id, description, pattern, min, max } = input;
     const problem = inputs.problems.find(({ inputId }) => inputId === id);
-    const uses = type === 'password' ? reads.filter(({ name }) => name === id) : [];
+
     return {
       id,
       type,
@@ -189,7 +188,7 @@ function fieldsOf(
       value: problem ? null : type === 'password' ? MASK : (inputs.values[id] ?? null),
       missing: problem !== undefined,
       problem: problem?.code === 'invalid_input' ? problem.message : undefined,
-      destinations: uses.map(({ node, field }) => `${node.id}: ${field.join('.')}`),
+      destinations: flows.filter(({ reference }) => reference === `inputs.${id}`).map(({ field }) => field),
     };
   });
   return Promise.all(fields);

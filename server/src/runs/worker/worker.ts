@@ -109,7 +109,7 @@ export function createWorker(
     name: 'reading run inboxes',
     log,
     intervalMs: config.pollIntervalMs,
-    wakeOn: (wake) => feed.subscribe(TOPICS.inbox, null, (runId) => held.has(runId) && wake()),
+    wakeOn: (wake) => feed.subscribe(TOPICS.signals, null, (runId) => held.has(runId) && wake()),
     pass: () => readInboxes(held),
   });
 

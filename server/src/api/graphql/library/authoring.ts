@@ -3,6 +3,7 @@ import type { NodeKindDescription } from '../../../library/json-schema.ts';
 import type { Problem } from '../../../library/validation/problems.ts';
 import type { Validation } from '../../../library/validation/validate.ts';
 import { builder } from '../../builder.ts';
+import { secretFlowsIn, type SecretFlow } from '../../../library/secret-flows.ts';
 
 export const ProblemType = builder.objectRef<Problem>('WorkflowProblem').implement({
   description: 'One thing that is wrong with a workflow document.',
@@ -18,11 +19,25 @@ export const ProblemType = builder.objectRef<Problem>('WorkflowProblem').impleme
   }),
 });
 
+const SecretFlowType = builder.objectRef<SecretFlow>('SecretFlow').implement({
+  description: 'One place that a workflow sends a password or secret to.',
+  fields: (t) => ({
+    nodeId: t.exposeID('nodeId'),
+    reference: t.exposeString('reference', { description: 'Such as `secrets.db` or `inputs.token`.' }),
+    destination: t.exposeString('destination', { description: 'Such as "$TOKEN on servers tagged web".' }),
+  }),
+});
+
 export const ValidationType = builder.objectRef<Validation>('WorkflowValidation').implement({
   description: 'Whether a document could be saved.',
   fields: (t) => ({
     valid: t.boolean({ resolve: ({ problems }) => problems.length === 0 }),
     problems: t.expose('problems', { type: [ProblemType], description: 'In order of line.' }),
+    secretFlows: t.field({
+      type: [SecretFlowType],
+      description: 'Of the nodes that could be read.',
+      resolve: ({ nodes }, _args, { services }) => secretFlowsIn(services.library, nodes),
+    }),
   }),
 });
 

@@ -1,8 +1,8 @@
 import { createSignal, Show, type JSX } from 'solid-js';
-import { findChoices, matching, type Choice } from '../../graphql/choices.ts';
-import { createLiveRead } from '../../graphql/live-query.ts';
-import { Field, type FieldProps } from '../../ui/Field.tsx';
-import styles from './form.module.css';
+import { findChoices, matching, type Choice } from './choices.ts';
+import { createLiveRead } from '../graphql/live-query.ts';
+import { Field, type FieldProps } from '../ui/Field.tsx';
+import styles from './choosing.module.css';
 import { createOptionList } from './OptionList.tsx';
 
 interface PickerProps extends FieldProps {

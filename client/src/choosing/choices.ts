@@ -1,6 +1,6 @@
 import { plural } from '../ui/format.ts';
-import { query } from './client.ts';
-import { graphql } from './graphql.ts';
+import { query } from '../graphql/client.ts';
+import { graphql } from '../graphql/graphql.ts';
 
 /** Something that exists and can be named, as a picker or a search offers it. */
 export interface Choice {

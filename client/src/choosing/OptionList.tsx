@@ -1,7 +1,7 @@
 import { createEffect, For, on, type Accessor, type JSX } from 'solid-js';
-import { type Choice } from '../../graphql/choices.ts';
-import { createListCursor, type ListCursor } from '../../ui/list-cursor.ts';
-import styles from './form.module.css';
+import { type Choice } from './choices.ts';
+import { createListCursor, type ListCursor } from '../ui/list-cursor.ts';
+import styles from './choosing.module.css';
 
 export interface Option extends Choice {
   icon?: () => JSX.Element;

@@ -1,0 +1,28 @@
+/** What a hint on the change feed can be about. A hint carries the id of what changed. */
+export type FeedTopic =
+  | 'agents'
+  | 'audit'
+  | 'automations'
+  | 'folders'
+  | 'health'
+  | 'hold'
+  | 'jobs'
+  | 'notices'
+  | 'people'
+  | 'quotas'
+  | 'rights'
+  | 'schedule'
+  | 'scripts'
+  | 'settings'
+  | 'thread-content'
+  | 'threads'
+  | 'tokens'
+  | 'vault'
+  | 'workflows'
+  | 'workspaces'
+  // These carry a run's id.
+  | 'ledger'
+  | 'locks'
+  | 'runs'
+  | 'signals'
+  | 'waits';
