@@ -102,11 +102,13 @@ export async function startClients({ servers }, { runs, seed, settleMs }) {
 
   async function follow(runId) {
     const events = [];
+    // One that is still at it when the trial ends is missing from `subscriptions`, which the checker reports.
     await untilItWorks(async () => {
+      if (!isAnswering) return;
       for await (const data of followRun(nextServer(), runId, events.at(-1)?.seq ?? 0))
         events.push(data.runEvents);
-    }, 600_000);
-    subscriptions.push({ runId, events });
+      subscriptions.push({ runId, events });
+    }, Infinity);
   }
 
   async function answerOpenWaits() {

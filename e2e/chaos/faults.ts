@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { untilItWorks } from './patience.ts';
 
 const PAUSE_MS = 1000;
+const MOST_UNFINISHED = 1200;
 /** Past the lease, and past the time that another worker needs to take over. */
 const LONG_FREEZE_MS = 22_000;
 
@@ -38,6 +39,15 @@ async function stopPostgres(cluster, signal) {
   });
   cluster.outages.push([from, Date.now()]);
 }
+
+/** A small machine takes runs faster than it finishes them. One that never catches up fails the trial. */
+const backlogCleared = ({ pool }) =>
+  untilItWorks(async () => {
+    const { rows } = await pool.query(
+      `SELECT count(*)::int FROM run WHERE status IN ('QUEUED', 'RUNNING', 'WAITING')`,
+    );
+    if (rows[0].count > MOST_UNFINISHED) throw new Error(`${rows[0].count} runs are still unfinished.`);
+  }, 600_000);
 
 /** Only a fault that `losesWorker` may leave an outcome unknown. An `inject` that gives text has found a violation. */
 const FAULTS = {
@@ -82,6 +92,7 @@ export async function injectFaults(cluster, { count, seed, only, say, onProgress
     const healthy = () => cluster[on].filter((process) => !afflicted.has(process));
     while (on && healthy().length < 2) await Promise.race(afflicted.values());
     await sleep(PAUSE_MS);
+    await backlogCleared(cluster);
     onProgress((index + 1) / count);
     await sleep(250 + (choice % 500));
 

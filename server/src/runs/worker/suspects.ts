@@ -1,9 +1,10 @@
 // Finds a run that keeps killing the workers that take it, such as by filling their memory.
 //
 // A dead worker cannot say which of its runs was to blame, so each of them becomes a *suspect*. After one death they
-// all go on at once, since most deaths are nobody's fault. From the second, suspects start one at a time, and each is
-// *on trial* until it lets go or has lasted a while, which doubles with every death. Only a death during its own trial
-// counts against a run, and one that is waiting its turn is not even a suspect for it.
+// all go on at once, since most deaths are nobody's fault. From the second, suspects take turns, and each is *on trial*
+// until it lets go or has lasted a while, which doubles with every death. Only a death during its own trial counts
+// against a run, and one that is waiting its turn is not even a suspect for it. Many suspects share their first turns,
+// or the last of 200 long runs would wait half an hour. The trial that convicts is always one that a run had alone.
 //
 // The record is a checkpoint, written before the run is loaded, because loading may be what kills.
 
@@ -20,6 +21,11 @@ interface Suspicion {
   stage: 'waiting' | 'on trial' | 'running' | 'convicted';
   /** The seq of its newest node event when this was written. */
   seq: number;
+}
+
+interface Suspect {
+  run: Pick<ClaimedRun, 'id' | 'epoch'>;
+  suspicion: Suspicion;
 }
 
 /** `stop` ends the run as a cancel would, with its cleanup. `abandon` is for one that killed a worker even then. */
@@ -41,6 +47,7 @@ const STRIKES_TO_CONVICT = 6;
 /** A run that got no further before the worker died is much more likely to have been the cause. */
 const STRIKES = { withProgress: 1, without: 3 };
 const MAX_DOUBLINGS = 10;
+const MOST_FIRST_TURNS = 8;
 
 /** `paths` are the nodes that were running. */
 export function workerCrashed(paths: string[]): Failure {
@@ -58,25 +65,27 @@ export function createSuspects(db: Sql, firstTrialMs: number): Suspects {
   /** Resolves when all the suspects so far have had their trials. */
   let line: Promise<unknown> = Promise.resolve();
 
-  async function write(runId: string, suspicion: Suspicion): Promise<void> {
+  /** A worker that thaws after losing the run must not write over what its next holder knows. */
+  async function write({ run, suspicion }: Suspect): Promise<void> {
     await db.query(
-      `INSERT INTO run_checkpoint (run_id, key, value) SELECT id, $2, $3 FROM run WHERE id = $1 AND finished_at IS NULL
+      `INSERT INTO run_checkpoint (run_id, key, value)
+       SELECT id, $2, $3 FROM run WHERE id = $1 AND epoch = $4 AND finished_at IS NULL
        ON CONFLICT (run_id, key) DO UPDATE SET value = excluded.value`,
-      [runId, KEY, JSON.stringify(suspicion)],
+      [run.id, KEY, JSON.stringify(suspicion), run.epoch],
     );
   }
 
-  function trialOf(runId: string, suspicion: Suspicion): Trial {
+  function trialOf({ run, suspicion }: Suspect, ahead: Promise<unknown>): Trial {
     const { deaths, strikes, stage } = suspicion;
     const isConvicted = deaths >= DEATHS_TO_CONVICT && strikes >= STRIKES_TO_CONVICT;
     const verdict = stage === 'convicted' ? 'abandon' : isConvicted ? 'stop' : 'run';
-    const turn = deaths > 1 ? line : undefined;
+    const turn = deaths > 1 ? ahead : undefined;
     const over = Promise.withResolvers<void>();
     line = Promise.all([line, over.promise]).then(() => {});
 
     return async (hold) => {
       const ended = new AbortController();
-      const enter = (stage: Suspicion['stage']) => write(runId, { ...suspicion, stage });
+      const enter = (stage: Suspicion['stage']) => write({ run, suspicion: { ...suspicion, stage } });
       try {
         if (verdict !== 'abandon') await enter('waiting');
         await turn;
@@ -88,7 +97,7 @@ export function createSuspects(db: Sql, firstTrialMs: number): Suspects {
           .finally(over.resolve);
         await hold(verdict).finally(() => ended.abort());
         await survived;
-        await db.query('DELETE FROM run_checkpoint WHERE run_id = $1 AND key = $2', [runId, KEY]);
+        await db.query('DELETE FROM run_checkpoint WHERE run_id = $1 AND key = $2', [run.id, KEY]);
       } finally {
         over.resolve();
       }
@@ -98,22 +107,36 @@ export function createSuspects(db: Sql, firstTrialMs: number): Suspects {
   return {
     noteLost: (runId) => void lost.set(runId, true),
     async lineUp(runs) {
-      const ids = runs.filter(({ id, wasAbandoned }) => !lost.delete(id) && wasAbandoned).map(({ id }) => id);
-      if (ids.length === 0) return new Map();
-      const rows = await db.query<{ id: string; record: string | null; seq: number | null }>(
-        `SELECT id, (SELECT value FROM run_checkpoint WHERE run_id = id AND key = $2) AS record,
+      const abandoned = runs.filter(({ id, wasAbandoned }) => !lost.delete(id) && wasAbandoned);
+      if (abandoned.length === 0) return new Map();
+      const rows = await db.query<{ id: string; epoch: number; record: string | null; seq: number | null }>(
+        `SELECT id, epoch, (SELECT value FROM run_checkpoint WHERE run_id = id AND key = $2) AS record,
            (SELECT seq FROM run_event WHERE run_id = id AND type = 'node' ORDER BY seq DESC LIMIT 1)
-         FROM unnest($1::text[]) AS id`,
-        [ids, KEY],
+         FROM unnest($1::text[], $3::int[]) AS claimed (id, epoch)`,
+        [abandoned.map(({ id }) => id), KEY, abandoned.map(({ epoch }) => epoch)],
       );
+      const suspects = rows.map(({ record, seq, ...run }) => ({
+        run,
+        suspicion: afterDeath(record, seq ?? 0),
+      }));
       return new Map(
-        rows
-          .map(({ id, record, seq }) => ({ id, suspicion: afterDeath(record, seq ?? 0) }))
-          .sort((a, b) => a.suspicion.deaths - b.suspicion.deaths)
-          .map(({ id, suspicion }) => [id, trialOf(id, suspicion)]),
+        turnsOf(suspects).flatMap((together) => {
+          const ahead = line;
+          return together.map((suspect) => [suspect.run.id, trialOf(suspect, ahead)]);
+        }),
       );
     },
   };
+}
+
+/** The least suspected go first. */
+function turnsOf(suspects: Suspect[]): Suspect[][] {
+  const sorted = suspects.toSorted((a, b) => a.suspicion.deaths - b.suspicion.deaths);
+  const untried = sorted.filter(({ suspicion }) => suspicion.deaths === 2);
+  const turns = Map.groupBy(sorted, (suspect) =>
+    suspect.suspicion.deaths === 2 ? untried.indexOf(suspect) % MOST_FIRST_TURNS : suspect,
+  );
+  return [...turns.values()];
 }
 
 function afterDeath(record: string | null, seq: number): Suspicion {
