@@ -9,6 +9,8 @@ import { cliDriver } from '../cli/drive.ts';
 /** Each was written by that version's `watchbill backup`. Every later version must carry on from it. */
 export const releasedBackup = (version) => join(import.meta.dirname, `backups/${version}.tar`);
 
+export const releasedDataFolder = (version) => join(import.meta.dirname, `data-folders/${version}.tar.gz`);
+
 export const watchbill = (env) => cliDriver([process.execPath, CLI_PATH], { env });
 
 /** Things that last until the end of the test file. */
