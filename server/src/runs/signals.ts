@@ -1,6 +1,6 @@
 // Signals are the way to reach a run from outside, since only its holder may write its ledger. A node waits for a key,
-// and whatever knows that key can signal it. The sender locks the run's row and adds to the run's inbox. If the run is
-// held, its holder hears a hint and reads the inbox. If it is parked, the same transaction queues a job for it.
+// and whatever knows that key can signal it. The sender locks the run's row and adds a row to `run_inbox`. If the run is
+// held, its holder hears a hint and reads that row. If it is parked, the same transaction queues a job for it.
 
 import { v7 as uuid } from 'uuid';
 import type { Sql } from '../platform/database.ts';

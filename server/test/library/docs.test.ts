@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -15,6 +16,7 @@ const filesIn = (folder, extension) =>
   readdirSync(pathOf(folder))
     .filter((name) => name.endsWith(extension))
     .map((name) => `${folder}/${name}`);
+const pages = ['.', 'docs', 'docs/guides'].flatMap((folder) => filesIn(folder, '.md'));
 const isWorkflow = (text) => /^id:/m.test(text) && /^nodes:/m.test(text);
 const examples = filesIn('examples', '.yaml').map(read).filter(isWorkflow);
 
@@ -88,7 +90,7 @@ test('the reference tables match the schemas', async () => {
 });
 
 test('every workflow in the manual is valid, given the things that it names', async () => {
-  const documents = [...filesIn('.', 'README.md'), ...filesIn('docs', '.md')].flatMap((page) =>
+  const documents = pages.flatMap((page) =>
     [...read(page).matchAll(/^```yaml\n([^]*?)^```/gm)]
       .map(([, text]) => ({ page, text }))
       .filter(({ text }) => isWorkflow(text)),
@@ -104,4 +106,23 @@ test('every workflow in the manual is valid, given the things that it names', as
     );
     expect({ page, faults }).toEqual({ page, faults: [] });
   }
+});
+
+test('every link in the manual leads somewhere', () => {
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(([link, path, anchor]) => {
+      const target = path ? join(dirname(page), path) : page;
+      return existsSync(pathOf(target)) && (!anchor || anchorsOf(target).includes(anchor))
+        ? []
+        : `${page}${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
 });

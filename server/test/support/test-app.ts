@@ -39,8 +39,15 @@ export async function startTestApp({ worker = true, clock, log, ...config } = {}
     databaseUrl: app.config.databaseUrl,
     admin: await app.access.authenticate({ authorization: `Bearer ${ADMIN_TOKEN}` }),
     /** A new person with this role: an API client with their `actor`, `email` and `token`. */
-    async as(role, { mode = 'EXECUTION', name = `Test ${role.toLowerCase()}`, password } = {}) {
-      const email = `${randomUUID()}@example.com`;
+    async as(
+      role,
+      {
+        mode = 'EXECUTION',
+        name = `Test ${role.toLowerCase()}`,
+        password,
+        email = `${randomUUID()}@example.com`,
+      } = {},
+    ) {
       const passwordHash = password && (await hashPassword(password));
       const person = await app.db.prisma.person.create({
         data: { id: uuid(), name, email, role: role.toUpperCase(), passwordHash },

@@ -143,7 +143,7 @@ export class Execution {
     return text === undefined ? undefined : parseJson<T>(text);
   }
 
-  /** A signal leaves the inbox in the commit that records it, and can be read again until then. */
+  /** A signal is deleted in the commit that records it, and can be read again until then. */
   receive({ id, key, value }: Signal<Sent> & { id: string }): void {
     if (this.#readSignalIds.has(id)) return;
     this.#readSignalIds.add(id);

@@ -13,7 +13,7 @@
 // its journal (`journal.ts`) gives back the steps, deadlines and signals that it had.
 //
 // Waiting. A node that cannot go on waits for a key (`Attempt.awaitSignal`), and a signal with that key ends the wait.
-// One from outside comes through the run's inbox (`../signals.ts`), and leaves it in the commit that stores it as a
+// One from outside comes as a stored signal (`../signals.ts`), which is deleted in the commit that stores it as a
 // checkpoint, so it is never lost and may come before the node asks. A timer signals from memory. When every node
 // waits (`activity.ts`), the run parks: it gives up its job, and notes when its earliest timer is due.
 //
@@ -23,7 +23,7 @@
 //
 // Lock order. A transaction takes database locks in this order, and several of one kind by ascending id:
 //   1. rows of `run`: FOR SHARE for a holder's write, FOR NO KEY UPDATE to claim, park, end or signal one;
-//   2. the rows that belong to those runs, such as their waits and inboxes;
+//   2. the rows that belong to those runs, such as their waits and signals;
 //   3. rows of higher parts, such as automations, which listeners and tools reach from inside a holder's commit.
 // No transaction stays open across SSH, a model call or a wait.
 

@@ -9,7 +9,7 @@ import { writeResults } from '../visits/visits.ts';
 import { hasEnded } from './events.ts';
 import type { Followers } from './follow.ts';
 import { type Batch, type Hold, RunLostError } from './ledger.ts';
-import { appendFenced, endRuns, insertSealedOutputs, parkRuns, updateWaitsAndInboxes } from './write-sql.ts';
+import { appendFenced, endRuns, insertSealedOutputs, parkRuns, updateWaitsAndSignals } from './write-sql.ts';
 import { writeLockChanges } from '../locks/granting.ts';
 
 interface FlushDeps extends Platform {
@@ -49,7 +49,7 @@ export function createFlush({
     const withSecrets = held.filter(hasSealedOutputs);
     if (withSecrets.length > 0) await insertSealedOutputs(tx, withSecrets);
     const withWaits = held.filter(touchesWaits);
-    if (withWaits.length > 0) await updateWaitsAndInboxes(tx, withWaits);
+    if (withWaits.length > 0) await updateWaitsAndSignals(tx, withWaits);
 
     const withLocks = held.filter(touchesLocks);
     await writeLockChanges(

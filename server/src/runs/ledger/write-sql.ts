@@ -119,7 +119,7 @@ export async function isStillHeld(tx: Sql, { runId, epoch }: Hold): Promise<bool
   );
 }
 
-export async function updateWaitsAndInboxes(tx: Sql, batches: Batch[]): Promise<void> {
+export async function updateWaitsAndSignals(tx: Sql, batches: Batch[]): Promise<void> {
   const opened = batches.flatMap(({ ledger, openedWaits }) =>
     openedWaits.map(({ id, kind, path, message, payload = null, approval = false, rules = NO_RULES }) => ({
       id,

@@ -27,7 +27,7 @@ export function createWorker(
   const suspects = createSuspects(db, config.pollIntervalMs * POLLS_PER_TRIAL);
   let draining = false;
 
-  async function readInboxes(executions: Map<string, Execution>): Promise<void> {
+  async function readSignals(executions: Map<string, Execution>): Promise<void> {
     if (executions.size === 0) return;
     for (const signal of await selectSignals(db, [...executions.keys()]))
       executions.get(signal.runId)?.receive(signal);
@@ -61,7 +61,7 @@ export function createWorker(
     makeRoom();
     try {
       ledger.append('run', '', { status: 'RUNNING' });
-      if (run.hasSignals) await readInboxes(new Map([[run.id, execution]]));
+      if (run.hasSignals) await readSignals(new Map([[run.id, execution]]));
       if (verdict === 'stop') execution.stop({ failure: workerCrashed(inProgressOf(execution).paths) });
       if (draining) execution.drain();
       void interpret(execution, given).then((release) => execution.release(release));
@@ -105,25 +105,25 @@ export function createWorker(
     },
   });
 
-  const watchingInboxes = createLoop({
-    name: 'reading run inboxes',
+  const watchingSignals = createLoop({
+    name: 'reading signals',
     log,
     intervalMs: config.pollIntervalMs,
     wakeOn: (wake) => feed.subscribe(TOPICS.signals, null, (runId) => held.has(runId) && wake()),
-    pass: () => readInboxes(held),
+    pass: () => readSignals(held),
   });
 
   return {
     inProgress: () => [...held.values()].map(inProgressOf),
     start() {
       consumer.start();
-      watchingInboxes.start();
+      watchingSignals.start();
     },
     async stop() {
       draining = true;
       held.forEach((execution) => execution.drain());
       await consumer.stop();
-      await watchingInboxes.stop();
+      await watchingSignals.stop();
     },
   };
 }
