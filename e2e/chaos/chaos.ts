@@ -6,7 +6,7 @@ import { startClients } from './clients.ts';
 import { startCluster } from './cluster.ts';
 import { injectFaults } from './faults.ts';
 import { watchTakeovers } from './takeovers.ts';
-import { EFFECTS_FILE, saveWorkload } from './workload.ts';
+import { EFFECTS_FILE, lockCountFor, saveWorkload } from './workload.ts';
 import { startOutside } from './outside.ts';
 
 export const SHORT = { runs: 300, faults: 10 };
@@ -27,7 +27,7 @@ export async function runChaos({
     settings: { MaxStartups: 100, LogLevel: 'INFO' },
   });
   try {
-    await saveWorkload(cluster.servers[0], outside);
+    await saveWorkload(cluster.servers[0], outside, runs);
     // Without fencing some runs never settle.
     const settleMs = breakFencing ? 5000 : 300_000;
     const clients = await startClients(cluster, { runs, seed, settleMs });
@@ -56,7 +56,15 @@ export async function runChaos({
           .map(([key, group]) => [key, group.length]),
       );
     return {
-      violations: check({ ...told, effects: effects + outside.effects(), injected, delays, files, locks }),
+      violations: check({
+        ...told,
+        effects: effects + outside.effects(),
+        injected,
+        delays,
+        files,
+        locks,
+        lockCount: lockCountFor(runs),
+      }),
       summary: {
         faults: count(injected, ({ name }) => name),
         runs: count(told.runs, (run) => run.error?.code ?? run.status),

@@ -132,7 +132,7 @@ function* schedulesKeptTheirGrids({ automations }, effects) {
   }
 }
 
-function* locksHadOneHolder({ locks, runs }, effects) {
+function* locksHadOneHolder({ locks, lockCount, runs }, effects) {
   for (const { name } of locks) yield `the lock ${name} is stuck`;
   const marks = effects.filter(({ what }) => what === 'take' || what === 'leave');
   if (marks.length === 0) yield 'no lock was ever taken';
@@ -150,7 +150,7 @@ function* locksHadOneHolder({ locks, runs }, effects) {
   });
   for (const own of Map.groupBy(
     spans.sort((a, b) => a.from - b.from),
-    ({ key }) => key.at(-1),
+    ({ key }) => key.slice('run-'.length) % lockCount,
   ).values()) {
     for (const [index, { key, from }] of own.entries())
       if (from < own[index - 1]?.to) yield `${key} had its lock before ${own[index - 1].key} had let go`;

@@ -27,7 +27,7 @@ const RUN = `id workflowId status inputs output error { code message } lastSeq w
 
 /** People and scripts. They know only the API, and keep a record of what it told them. */
 export async function startClients({ servers }, { runs, seed, settleMs }) {
-  const workflowIds = await fc.sample(fc.noBias(fc.constantFrom(...Object.keys(workflowsFor('')))), {
+  const workflowIds = await fc.sample(fc.noBias(fc.constantFrom(...Object.keys(workflowsFor('', runs)))), {
     seed,
     numRuns: runs,
   });

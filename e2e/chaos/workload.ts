@@ -23,12 +23,14 @@ const script = (id, { path = id, ...options } = {}) => ({
 });
 const { id: _id, ...item } = script('item', { path: 'each[{{ index }}]' });
 
-const LOCK = '{{ inputs.key | slice: -1 }}';
+const LOCK = '{{ inputs.lock }}';
+const lock = { id: 'lock', kind: 'input' };
 /** A whole file starts and ends with the same line, and has this many. */
 export const FILE_LINES = 5002;
 const GUARDED = {
   nodes: [
     key,
+    lock,
     {
       ...script('check'),
       env: { KEY: `lock-${LOCK}` },
@@ -56,7 +58,11 @@ const GUARDED = {
   edges: edges('check write', 'write copy'),
 };
 
-export const workflowsFor = (siteHost) => ({
+/** A lock passes only a few runs a second, so a large trial has more of them. */
+export const lockCountFor = (runs) => Math.max(10, Math.ceil(runs / 2000));
+const lockOfRun = (runs) => `{{ inputs.key | remove: "run-" | modulo: ${lockCountFor(runs)} }}`;
+
+export const workflowsFor = (siteHost, runs) => ({
   hooked: { nodes: [script('once', { env: { KEY: '{{ trigger.payload.key }}', NODE: 'once' } })] },
   cancelled: {
     nodes: [
@@ -87,8 +93,8 @@ export const workflowsFor = (siteHost) => ({
         id: 'guarded',
         kind: 'subgraph',
         workflow: 'guarded',
-        lock: LOCK,
-        inputs: { key: '{{ inputs.key }}' },
+        lock: lockOfRun(runs),
+        inputs: { key: '{{ inputs.key }}', lock: lockOfRun(runs) },
       },
     ],
   },
@@ -127,10 +133,10 @@ export const workflowsFor = (siteHost) => ({
   },
 });
 
-export async function saveWorkload(api, { host, model }) {
+export async function saveWorkload(api, { host, model }, runs) {
   await model.saveKey(api);
   await saveAgent(api, { id: 'poster', tools: ['http_request'] });
-  for (const [id, workflow] of Object.entries({ guarded: GUARDED, ...workflowsFor(host) }))
+  for (const [id, workflow] of Object.entries({ guarded: GUARDED, ...workflowsFor(host, runs) }))
     await saveWorkflow(api, { id, ...workflow });
   const tick = script('tick', { run: `${mark('begin')}; sleep 0.4; ${mark('end')}` });
   await saveWorkflow(api, { id: 'tick', nodes: [key, tick] });
