@@ -1,4 +1,4 @@
-// The engine beside DBOS, on one Postgres. Watchbill runs as shipped: receipts, jobs, masking and the ledger are on.
+// The engine beside DBOS, on one Postgres. DBOS is a library, so all but one of Watchbill's rows skip HTTP as it does.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createTestDatabase } from '../../server/test/support/postgres.ts';
 import { interleaved, millis, times, whole } from './support/figures.ts';
@@ -52,10 +52,10 @@ export async function measure() {
     );
     const stepRate = (ms) => `${whole((RUNS * NODES * 1000) / ms)} steps/s`;
     return [
-      row('1,000 runs of 10 `set` nodes, service call', bulk.service, bulk.dbos, 10, stepRate),
+      row('1,000 runs of 10 `set` nodes, called in process', bulk.service, bulk.dbos, 10, stepRate),
       row('The same, one HTTP mutation for each run', bulk.http, bulk.dbos, 4, stepRate),
-      row('One such run, idle, request to last event, p50', idle.ours, idle.dbos, 2),
-      row('Map over 1,000 items, all at once', map.ours, map.dbos, 8),
+      row('One such run, idle, in process, through a queue on both sides', idle.ours, idle.dbos, 2),
+      row('Map over 1,000 items, all at once, in process', map.ours, map.dbos, 8),
     ];
   } finally {
     await Promise.all([http.close(), ours.stop(), dbos.stop()]);

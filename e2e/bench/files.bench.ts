@@ -4,20 +4,11 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { saveWorkflow } from '../../server/test/support/runs.ts';
 import { startServerProcess } from '../../server/test/support/server-process.ts';
-import { interleaved, millis, timed, times, whole } from './support/figures.ts';
+import { against, interleaved, timed, times, whole } from './support/figures.ts';
 import { run, runWhole, startHosts } from './support/hosts.ts';
 
 const HOSTS = 100;
 const LINES = Array.from({ length: 50 }, (_, n) => `setting_${n} = ${n}\n`).join('');
-
-const row = (work, name, { ours, peer }, target) => ({
-  work,
-  ours: millis(ours),
-  peer: `${name}: ${millis(peer)}`,
-  result: times(peer / ours),
-  target: `${target}×`,
-  met: peer / ours >= target,
-});
 
 async function templates() {
   await using stack = new AsyncDisposableStack();
@@ -67,7 +58,7 @@ async function templates() {
       peer: checked((input) => run('ansible-playbook', [...args, '--extra-vars', `round=${input}`], { env })),
     },
   );
-  return row(`A templated file on ${HOSTS} hosts`, 'Ansible `template`', medians, 10);
+  return against(`A templated file on ${HOSTS} hosts`, medians, 'Ansible `template`', 10);
 }
 
 async function startCopying(stack, roundTripMs) {
@@ -106,10 +97,10 @@ async function copies(roundTripMs) {
   await interleaved({ warmUps: 0, rounds: 1 }, { ours, peer });
   await run('sh', ['-c', 'head -c 1000000000 /dev/urandom > "$0"; sync', source]);
   const medians = await interleaved({ warmUps: 0, rounds: roundTripMs ? 1 : 3 }, { ours, peer });
-  return row(
+  return against(
     `1 GB between two servers, ${roundTripMs ? `each ${roundTripMs} ms away` : 'near'}`,
-    '`scp -3`',
     medians,
+    '`scp -3`',
     1,
   );
 }
@@ -133,8 +124,5 @@ async function memory() {
 }
 
 export async function measure() {
-  const parts = { templates, near: () => copies(0), far: () => copies(80), memory };
-  const rows = [];
-  for (const name of process.env.ONLY?.split(',') ?? Object.keys(parts)) rows.push(await parts[name]());
-  return rows;
+  return [await templates(), await copies(0), await copies(80), await memory()];
 }

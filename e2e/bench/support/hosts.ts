@@ -12,6 +12,20 @@ export const run = promisify(execFile);
 /** One sshd listens on at most this many addresses. */
 const ADDRESSES_PER_SSHD = 16;
 
+/** Gives a loopback port for each address, through which it is a round trip away. TCP's own handshake is not delayed. */
+export async function startDelaying(stack, roundTripMs, addresses) {
+  const words = [
+    join(import.meta.dirname, 'delaying-relay.ts'),
+    String(roundTripMs / 2),
+    ...addresses.map(({ host, port }) => `${host}:${port}`),
+  ];
+  const relay = stack.adopt(
+    spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'inherit'] }),
+    (child) => void child.kill(),
+  );
+  return JSON.parse(String(await once(relay.stdout, 'data')));
+}
+
 /** Saves `count` hosts, `<tag>-0` and so on, in Watchbill and in an ssh config with ControlMaster. */
 export async function startHosts(
   stack,
@@ -38,16 +52,7 @@ export async function startHosts(
     for (const host of addresses) hosts.push({ name: `${tag}-${hosts.length}`, host, port: sshd.port, sshd });
   }
   if (roundTripMs > 0) {
-    const words = [
-      join(import.meta.dirname, 'delaying-relay.ts'),
-      String(roundTripMs / 2),
-      ...hosts.map(({ host, port }) => `${host}:${port}`),
-    ];
-    const relay = stack.adopt(
-      spawn(process.execPath, words, { stdio: ['ignore', 'pipe', 'inherit'] }),
-      (child) => void child.kill(),
-    );
-    const ports = JSON.parse(String(await once(relay.stdout, 'data')));
+    const ports = await startDelaying(stack, roundTripMs, hosts);
     for (const [index, host] of hosts.entries())
       Object.assign(host, { host: '127.0.0.1', port: ports[index] });
   }

@@ -57,6 +57,12 @@ test('send_email comes back to a greylisted recipient, and writes once to the ot
   expect(smtp.messages.map(({ to }) => to)).toEqual([['quick@example.com'], ['slow@example.com']]);
 });
 
+test('a message takes one connection', async () => {
+  const smtp = await mailServer();
+  await send('ops@example.com');
+  expect([smtp.seen.signIns, smtp.messages.length]).toEqual([1, 1]);
+});
+
 test("a node's retries do not repeat a wrong password", async () => {
   const smtp = await mailServer(undefined, { password: 'not-this-one' });
   const workflow = toolWorkflow('send_email', { to: 'ops@example.com', subject: 'Disk', body: '' });

@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import { domainToASCII } from 'node:url';
+import { promisify } from 'node:util';
 import { AppError, type Failure } from '../../platform/errors.ts';
 import { Masker } from '../../vault/masker.ts';
 import { reasonOf } from './causes.ts';
@@ -41,33 +42,51 @@ export async function sendMail(
   { to, subject, text }: Mail,
   beforeSending?: () => Promise<void>,
 ): Promise<Rejection[]> {
-  const { createTransport } = await import('nodemailer');
-  const transport = createTransport({
+  const [{ default: SMTPConnection }, { createTransport }] = await Promise.all([
+    import('nodemailer/lib/smtp-connection'),
+    import('nodemailer'),
+  ]);
+  // nodemailer's own SMTP transport has no hook between signing in and sending.
+  const connection = new SMTPConnection({
     host,
     port,
     name: greetingName(hostname(), from),
     secure: security === 'TLS',
     requireTLS: security === 'STARTTLS',
     ignoreTLS: security === 'NONE',
-    auth: username ? { user: username, pass: password } : undefined,
     connectionTimeout: TIMEOUT_MS,
     socketTimeout: TIMEOUT_MS,
   });
+  using _closing = { [Symbol.dispose]: () => connection.close() };
+  const broken = new Promise<never>((_resolve, reject) => connection.on('error', reject));
+  const ask = (request: (done: (error?: Error | null) => void) => void) =>
+    Promise.race([broken, promisify(request)()]);
+
   const masker = new Masker();
   masker.add(password);
   const explain = (error: SmtpError): never => {
     const message = `Sending through ${host} failed: ${masker.text(reasonOf(error))}`;
     throw new AppError('email_failed', message, { final: error.permanent === true });
   };
-  if (beforeSending) {
-    // nodemailer has no hook between signing in and sending, so it signs in once for a trial.
-    await transport.verify().catch(explain);
-    await beforeSending();
-  }
+  await ask((done) => connection.connect(done)).catch(explain);
+  if (username && connection.allowsAuth)
+    await ask((done) => connection.login({ user: username, pass: password }, done)).catch(explain);
+  await beforeSending?.();
+  const transport = createTransport({
+    name: 'watchbill',
+    version: '1',
+    send({ message }, done) {
+      const about = { envelope: message.getEnvelope(), messageId: message.messageId() };
+      connection.send(about.envelope, message.createReadStream(), (error, sent) =>
+        error ? done(error) : done(null, { ...sent, ...about }),
+      );
+    },
+  });
   // With every recipient turned down it throws, and with some it does not.
-  const { rejectedErrors = [] } = await transport
-    .sendMail({ from, to, subject, text })
-    .catch((error: SmtpError) => (error.rejectedErrors?.length ? error : explain(error)));
+  const { rejectedErrors = [] } = await Promise.race([
+    broken,
+    transport.sendMail({ from, to, subject, text }),
+  ]).catch((error: SmtpError) => (error.rejectedErrors?.length ? error : explain(error)));
   return rejectedErrors.map((error) => {
     const recipient = asWritten(to, (error as { recipient?: string }).recipient ?? '');
     const message = `${host} turned down ${recipient}: ${masker.text(error.response ?? '')}`;
