@@ -30,7 +30,7 @@ export async function runChaos({
     await saveWorkload(cluster.servers[0], outside, runs);
     // Without fencing some runs never settle.
     const settleMs = breakFencing ? 5000 : 300_000;
-    const clients = await startClients(cluster, { runs, seed, settleMs });
+    const clients = await startClients(cluster, { runs, seed, settleMs, say });
     const takeovers = watchTakeovers(cluster);
     // The load is paced by the faults, so that every fault lands on work in progress.
     const injected = await injectFaults(cluster, {

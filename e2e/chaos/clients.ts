@@ -26,7 +26,7 @@ const RUN = `id workflowId status inputs output error { code message } lastSeq w
   nodesAt(path: "each", first: 2) { nodes { ${NODE} } }`;
 
 /** People and scripts. They know only the API, and keep a record of what it told them. */
-export async function startClients({ servers }, { runs, seed, settleMs }) {
+export async function startClients({ servers }, { runs, seed, settleMs, say }) {
   const workflowIds = await fc.sample(fc.noBias(fc.constantFrom(...Object.keys(workflowsFor('', runs)))), {
     seed,
     numRuns: runs,
@@ -36,6 +36,12 @@ export async function startClients({ servers }, { runs, seed, settleMs }) {
   const answers = new Map();
   const subscriptions = [];
   const pending = [];
+  /** What the product never did, however often it was asked. */
+  const stalled = [];
+  const noteStall = (what) => (error) => {
+    stalled.push(`${what}: ${error.message}`);
+    say(stalled.at(-1));
+  };
   let repeatedRequests = 0;
   let turn = 0;
   let isAnswering = true;
@@ -127,7 +133,7 @@ export async function startClients({ servers }, { runs, seed, settleMs }) {
   }
 
   const answering = (async () => {
-    for (; isAnswering; await sleep(500)) await answerOpenWaits();
+    for (; isAnswering; await sleep(500)) await answerOpenWaits().catch(noteStall('answering'));
   })();
 
   async function waitUntilSettled() {
@@ -147,19 +153,19 @@ export async function startClients({ servers }, { runs, seed, settleMs }) {
       const first = pending.length;
       const count = Math.round(runs * fraction) - first;
       for (let offset = 0; offset < count; offset++)
-        pending.push(launch(first + offset, (offset / count) * SPREAD_MS));
+        pending.push(
+          launch(first + offset, (offset / count) * SPREAD_MS).catch(noteStall(`run-${first + offset}`)),
+        );
     },
     async finish() {
       const calmSince = new Date().toISOString();
-      const stalled = [];
       for (const id of Object.keys(AUTOMATIONS)) {
         await untilItWorks(async () => {
           const { automation } = await request(
             `{ automation(id: "${id}") { occurrences(first: 1) { nodes { dueAt } } } }`,
           );
-          if (!(automation.occurrences.nodes[0].dueAt > calmSince))
-            throw new Error(`${id} has stopped firing`);
-        }, settleMs).catch(({ message }) => stalled.push(message));
+          if (!(automation.occurrences.nodes[0].dueAt > calmSince)) throw new Error('It has stopped firing.');
+        }, settleMs).catch(noteStall(id));
         await request(
           `mutation { pauseAutomation(commandId: "${randomUUID()}", id: "${id}") { duplicate } }`,
         );
