@@ -11,7 +11,7 @@ const printed = async (...args) => (await cli.run(['automations', ...args])).std
 
 test('a failing automation is listed, muted, unmuted and cleared', async () => {
   const workflow = { nodes: [tool('check', 'fail', { message: 'The disk is gone.' })] };
-  const id = await createAutomation(server, { workflow, retry: { maxAttempts: 1 } });
+  const id = await createAutomation(server, { workflow, retry: { attempts: 1 } });
   await runOnce(server, id);
   await printed('mute', id, '2h', '--reason', 'A new disk is on its way');
   expect(await printed('list', '--unhealthy')).toContain('failing, muted');
