@@ -1,9 +1,14 @@
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { promisify } from 'node:util';
 import ms from 'ms';
 import { afterAll, expect, test } from 'vitest';
 import { apiClient } from '../support/api-client.ts';
+import { browserClient } from '../support/browser-client.ts';
 import { shiftedClock } from '../support/clock.ts';
 import { startProvider } from '../support/oidc.ts';
+import { CLI_PATH, cleanEnvironment } from '../support/server-process.ts';
 import { mutate, outcomeOf } from '../support/teams.ts';
 import { startTestApp } from '../support/test-app.ts';
 
@@ -104,6 +109,27 @@ test('while the provider is down access lasts for the grace period, even with no
   provider.state.isDown = false;
   await later('5m');
   expect(await person.viewer()).not.toBeNull();
+});
+
+test("with passwords off, the server's command line lets in an admin whom the provider has dropped", async () => {
+  const admin = await signIn({ groups: ['it-admins'] });
+  const { email } = accounts[admin.login];
+  await admin.ask('mutation { setPasswordSignIn(enabled: false) }');
+  accounts[admin.login].groups = [];
+  await later('11m');
+  expect(await admin.viewer()).toBeNull();
+
+  const env = { ...cleanEnvironment(), DATABASE_URL: app.databaseUrl, WATCHBILL_DATA_DIR: tmpdir() };
+  const { stdout } = await promisify(execFile)(process.execPath, [CLI_PATH, 'reset-password', email], {
+    env,
+  });
+  const browser = browserClient(app.url);
+  await browser.request(
+    `mutation { acceptInvitation(token: "${/token=(\S+)/.exec(stdout)[1]}", name: "Admin", password: "${PASSWORD}") { id } }`,
+  );
+  expect(await browser.viewer()).toMatchObject({ email, role: 'ADMIN' });
+  await browser.request('mutation { setPasswordSignIn(enabled: true) }');
+  expect((await browser.signIn(email, PASSWORD)).errors).toBeUndefined();
 });
 
 test('passwords can be turned off once an admin has come in through the provider', async () => {
