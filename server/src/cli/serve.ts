@@ -75,8 +75,10 @@ async function runUntilStopped(
   try {
     app = await openApp({ ...settings, databaseUrl: postgres.url }, { log });
     stack.defer(app.close);
+    // Once it has said that it is running, no outage may end it.
+    const hold = await app.holds.read();
     await start(app, stack);
-    await tellOfHold(app);
+    if (hold) tellOfHold(app, hold);
   } catch (error) {
     await stack.disposeAsync().finally(postgres.stop);
     throw error;
@@ -91,9 +93,7 @@ async function runUntilStopped(
   process.exit(drained ? 0 : 1);
 }
 
-async function tellOfHold({ holds, log }: App): Promise<void> {
-  const hold = await holds.read();
-  if (!hold) return;
+function tellOfHold({ log }: App, hold: object): void {
   log.warn(hold, 'on hold after a restore: nothing fires or goes on until an admin releases it');
   console.error(
     `It is on hold after a restore, so nothing fires or goes on. Release it in the app, or with \`${watchbillCommand()} hold release\`.`,

@@ -2,6 +2,7 @@ import { connect as connectTcp } from 'node:net';
 import type { Duplex } from 'node:stream';
 import ssh2, { type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import { AppError } from '../platform/errors.ts';
+import { Patience } from '../platform/patience.ts';
 import { type HostKey, hostKeyOf } from '../vault/host-key.ts';
 import type { Target } from '../vault/targets.ts';
 import { HeadStart } from './head-start.ts';
@@ -94,7 +95,7 @@ function isNegotiationFailure(error: unknown): boolean {
 async function openSocket(target: Target, jump: Connection | null, timing: Timing): Promise<Duplex> {
   const { host, port } = target;
   const { promise, resolve, reject } = Promise.withResolvers<Duplex>();
-  const timer = setTimeout(() => reject(new Error('no answer')), timing.connectTimeoutMs);
+  using _patience = new Patience(timing.connectTimeoutMs, () => reject(new Error('no answer')));
   let socket: Duplex | undefined;
   let gaveUp = false;
   try {
@@ -114,8 +115,6 @@ async function openSocket(target: Target, jump: Connection | null, timing: Timin
     gaveUp = true;
     socket?.destroy();
     throw unreachable(target, error as Error);
-  } finally {
-    clearTimeout(timer);
   }
 }
 
@@ -131,6 +130,9 @@ function handshake(
   const lost = new AbortController();
   const signIn = target.login && new SignIn(target.login);
   let hostKeyType = '';
+  const patience = new Patience(timing.connectTimeoutMs, () =>
+    fail(unreachable(target, new Error('Timed out while waiting for handshake'))),
+  );
 
   function close(): void {
     if (lost.signal.aborted) return;
@@ -142,9 +144,8 @@ function handshake(
   function fail(error: Error & { level?: string }): void {
     if (error instanceof AppError) reject(error);
     else if (error.level === 'client-authentication') reject(refusedLogin(target, signIn?.stillWanted));
-    else if (hostKeyType || error.level === 'handshake' || error.level === 'client-timeout') {
-      reject(unreachable(target, error));
-    } else reject(new TurnedAwayError(target));
+    else if (hostKeyType || error.level === 'handshake') reject(unreachable(target, error));
+    else reject(new TurnedAwayError(target));
     close();
   }
   function hungUp(): void {
@@ -159,7 +160,7 @@ function handshake(
   client.connect({
     sock: socket,
     username: target.login?.username ?? '',
-    readyTimeout: timing.connectTimeoutMs,
+    readyTimeout: 0,
     keepaliveInterval: timing.keepaliveMs,
     keepaliveCountMax: KEEPALIVE_MISSES,
     algorithms: { serverHostKey: hostKeyTypes.flatMap((type) => HOST_KEY_ALGORITHMS[type] ?? []) },
@@ -175,7 +176,7 @@ function handshake(
       return target.login !== null;
     },
   });
-  return promise;
+  return promise.finally(() => patience.stop());
 }
 
 function unreachable({ displayName, host, port, jumpHost }: Target, cause: NodeJS.ErrnoException): AppError {

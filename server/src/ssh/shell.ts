@@ -1,4 +1,5 @@
 import { AppError } from '../platform/errors.ts';
+import { Patience } from '../platform/patience.ts';
 import type { Masker } from '../vault/masker.ts';
 import type { Target } from '../vault/targets.ts';
 import type { Caller } from './connection-group.ts';
@@ -98,19 +99,19 @@ function deferredShell(
   // A program whose beginning a start-up file has read must not run from the middle.
   const checkInput = `read -r wb_word; [ "$wb_word" = ${greeting.nonce} ] || exit`;
   const command = `exec sh -c '${FIND_SETSID}; ${checkInput}; ${greeting.command}; exec $wb_setsid sh -s "${reading.uptime}" $$'`;
-  let patience: NodeJS.Timeout | undefined;
+  let patience: Patience | undefined;
   return {
     session,
     clockReadAt: reading.at,
     send(program) {
       session.startWith(command, `${greeting.nonce}\n${program}`);
-      patience = setTimeout(() => session.endInput(), START_TIMEOUT_MS).unref();
+      patience = new Patience(START_TIMEOUT_MS, () => session.endInput());
     },
     withoutNoise(chunk) {
       if (greeting.isComplete) return chunk;
       const rest = greeting.strip(chunk);
       if (greeting.isComplete) {
-        clearTimeout(patience);
+        patience?.stop();
         session.headStart.noteShellStarted({ uptime: greeting.uptime, at: performance.now() });
       }
       return rest;
@@ -125,14 +126,18 @@ function deferredShell(
 
 async function untilReady(session: Session, greeting: Greeting, request: ShellRequest): Promise<void> {
   const { target, signal } = request;
-  const deadline = performance.now() + START_TIMEOUT_MS;
+  let isLate = false;
+  using _patience = new Patience(START_TIMEOUT_MS, () => {
+    isLate = true;
+    session.wake();
+  });
   let answered = false;
 
   while (!greeting.isComplete) {
     signal.throwIfAborted();
-    if (session.drained || performance.now() >= deadline || greeting.isDrowned)
+    if (session.drained || isLate || greeting.isDrowned)
       throw session.lost.aborted ? hungUpEarly(target) : couldNotStart(greeting, request);
-    const chunk = await session.read(deadline - performance.now());
+    const chunk = await session.read(START_TIMEOUT_MS);
     if (chunk) greeting.strip(chunk);
 
     // The password is sent only in answer to sudo's prompt, so no other program can ever read it.

@@ -1,8 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { freezeFor } from '../support/freeze.ts';
+import { runToEnd } from '../support/runs.ts';
 import { startTestApp } from '../support/test-app.ts';
+import { saveAllowList, toolWorkflow } from './helpers.ts';
 
 let app;
 beforeAll(async () => (app = await startTestApp()));
@@ -30,7 +34,7 @@ async function startReceiver(answer = (response) => response.end('ok')) {
       beforeSending: async () => {},
       ...request,
     });
-  return { seen, post };
+  return { seen, post, url };
 }
 
 test('requests with an effect share a connection that was just in use, and no older one', async () => {
@@ -73,4 +77,31 @@ test('a compressed response is read, and its limit counts what it holds', async 
   );
   expect((await post({ headers: { size: '3' } })).body).toBe('xxx');
   await expect(post({ headers: { size: '5000000' } })).rejects.toMatchObject({ code: 'response_too_large' });
+});
+
+test('a slow mark is not held against the receiver, and its request gets a fresh connection', async () => {
+  const { seen, post } = await startReceiver();
+  expect((await post({ timeoutMs: 2000, beforeSending: () => sleep(2500) })).body).toBe('ok');
+  expect(seen.filter((what) => what !== 'close')).toEqual(['connect', 'connect', 'request']);
+});
+
+test('a freeze of the sender is not held against the receiver', async () => {
+  const { post } = await startReceiver((response) => {
+    freezeFor(2500);
+    setTimeout(() => response.end('ok'), 50);
+  });
+  expect((await post({ timeoutMs: 2000 })).body).toBe('ok');
+});
+
+test('a node that loses the database while it reads the allow list sends its request afterwards', async () => {
+  const { seen, url } = await startReceiver();
+  await saveAllowList(app, [new URL(url).host]);
+  const read = vi
+    .spyOn(app.agents.allowList, 'read')
+    .mockRejectedValueOnce(new Error('Connection terminated'));
+  expect((await runToEnd(app, toolWorkflow('http_request', { url, method: 'POST' }))).status).toBe(
+    'SUCCEEDED',
+  );
+  expect(seen.filter((what) => what === 'request')).toHaveLength(1);
+  expect(read).toHaveBeenCalledTimes(2);
 });

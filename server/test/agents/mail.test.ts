@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { greetingName } from '../../src/agents/outgoing/smtp.ts';
+import { greetingName, sendMail } from '../../src/agents/outgoing/smtp.ts';
+import { startRelay } from '../support/relay.ts';
 import { runToEnd } from '../support/runs.ts';
-import { startSmtpServer } from '../support/smtp.ts';
+import { SMTP_PASSWORD, startSmtpServer } from '../support/smtp.ts';
 import { startTestApp } from '../support/test-app.ts';
 import { toolWorkflow } from './helpers.ts';
 
@@ -76,4 +78,23 @@ test('the test email reports a recipient that is turned down', async () => {
   await expect(app.graphql('mutation { sendTestEmail(to: "refused@example.com") }')).rejects.toThrow(
     'No such mailbox',
   );
+});
+
+test('a connection that ends while the effect is being marked is replaced', async () => {
+  const smtp = await mailServer();
+  const relay = await startRelay(smtp.port);
+  onTestFinished(relay.close);
+  const server = {
+    host: '127.0.0.1',
+    port: relay.port,
+    security: 'NONE',
+    username: 'watchbill',
+    password: SMTP_PASSWORD,
+    from: 'watchbill@example.com',
+  };
+  await sendMail(server, { to: ['ops@example.com'], subject: 'Disk', text: 'Full.' }, async () => {
+    relay.cut();
+    await sleep(200);
+  });
+  expect(smtp.messages).toHaveLength(1);
 });

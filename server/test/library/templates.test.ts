@@ -7,6 +7,7 @@ import {
   render,
 } from '../../src/library/templates.ts';
 import { AppError } from '../../src/platform/errors.ts';
+import { freezeFor } from '../support/freeze.ts';
 
 const node = (output) => ({ output, status: 'succeeded', error: null, exitCode: 0 });
 const scopeWith = (inputs = {}, rest = {}) => ({
@@ -71,6 +72,16 @@ describe('rendering', () => {
     expect(() => render(template, scope)).toThrow(
       expect.objectContaining({ code: 'template_error', message: expect.stringContaining(message) }),
     );
+  });
+
+  test('time in which the process was frozen does not count against a template', () => {
+    const inputs = {
+      get slow() {
+        freezeFor(600);
+        return 'x';
+      },
+    };
+    expect(render('{% for i in (1..4) %}{{ inputs.slow }}{% endfor %}', { ...scope, inputs })).toBe('xxxx');
   });
 
   test('a node that is new since the last occurrence is nil under previous', () => {

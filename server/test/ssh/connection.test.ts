@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { TOO_LATE_EXIT_CODE } from '../../src/ssh/program.ts';
 import { createSsh } from '../../src/ssh/ssh.ts';
+import { freezeFor } from '../support/freeze.ts';
 import { cancelRun, endedRun, runToEnd, saveWorkflow, startRun } from '../support/runs.ts';
 import { freePort, startSshd } from '../support/sshd.ts';
 import { startRelay } from '../support/relay.ts';
@@ -272,6 +273,19 @@ describe.concurrent('losing the connection', () => {
     const next = runOn(ssh, 'stalled', 'echo x >> next');
     expect(await running).toMatchObject({ exitCode: null, signal: null });
     expect([(await next).exitCode, readIn(sshd, 'next')]).toEqual([0, 'x\n']);
+  });
+
+  test('a freeze of the worker in mid-handshake is not held against the server, and silence is', async () => {
+    const sshd = await sshdWith();
+    let freezes = 1;
+    const relay = await kept(startRelay(sshd.port, { onSend: () => freezes-- > 0 && freezeFor(3500) }));
+    await sshd.register(app, { name: 'thawed', port: relay.port });
+    const connecting = () => kept(createSsh(app, { connectTimeoutMs: 3000 }));
+    expect((await runOn(await connecting(), 'thawed', 'true')).exitCode).toBe(0);
+    relay.goSilent();
+    await expect(runOn(await connecting(), 'thawed', 'true')).rejects.toThrow(
+      'Timed out while waiting for handshake',
+    );
   });
 
   test('a connection that is lost just before the script starts is no unknown outcome', async () => {

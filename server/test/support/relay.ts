@@ -6,6 +6,7 @@ import { Transform } from 'node:stream';
 export async function startRelay(port, { host = '127.0.0.1', onSend = (_chunk) => {}, delayMs = 0 } = {}) {
   const sockets = new Set();
   const fars = new WeakSet();
+  const stalled = new WeakSet();
   let state = 'up';
   const server = createServer((near) => {
     const track = (socket) =>
@@ -24,10 +25,10 @@ export async function startRelay(port, { host = '127.0.0.1', onSend = (_chunk) =
     if (delayMs > 0) near.pipe(delayed(delayMs)).pipe(far).pipe(near);
     else near.pipe(far).pipe(near);
     near.on('data', onSend).on('close', () => far.end());
-    far.on('error', () => near.isPaused() || near.destroy());
+    far.on('error', () => stalled.has(near) || near.destroy());
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const stall = () => sockets.forEach((socket) => socket.unpipe().pause());
+  const stall = () => sockets.forEach((socket) => stalled.add(socket.unpipe().pause()));
   const cut = () => sockets.forEach((socket) => socket.destroy());
   return {
     port: server.address().port,

@@ -31,19 +31,21 @@ export function guardedConnector(
   };
 }
 
-/** Holds each new socket back until `beforeUse` has resolved. */
+/** Holds each new socket back until `beforeUse` has resolved. One that was held past `freshMs` may be dead, and is replaced. */
 export function pausingConnector(
   connect: buildConnector.connector,
   beforeUse: () => Promise<void>,
+  freshMs: number,
 ): buildConnector.connector {
   return callbackify(async (options: buildConnector.Options) => {
     const socket = await promisify(connect)(options);
-    try {
-      await beforeUse();
-      return socket;
-    } catch (error) {
+    const connectedAt = performance.now();
+    await beforeUse().catch((error: unknown) => {
       socket?.destroy();
       throw error;
-    }
+    });
+    if (performance.now() - connectedAt <= freshMs) return socket;
+    socket?.destroy();
+    return promisify(connect)(options);
   }) as buildConnector.connector;
 }

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { AppError } from '../../platform/errors.ts';
+import { Patience } from '../../platform/patience.ts';
 import type { Platform } from '../../platform/platform.ts';
 import type { AllowList } from './allow-list.ts';
 import { causesOf, reasonOf } from './causes.ts';
@@ -19,7 +20,7 @@ interface HttpRequest extends HttpPolicy {
   headers?: Record<string, string>;
   body?: string;
   signal?: AbortSignal;
-  /** For the whole exchange; 30 seconds by default. */
+  /** For the whole exchange, but for `beforeSending`; 30 seconds by default. */
   timeoutMs?: number;
   /** Awaited once connected. Until it resolves, the other side has been sent nothing. */
   beforeSending?: () => Promise<void>;
@@ -55,8 +56,10 @@ interface Reply<Result> {
 export function createOutgoingHttp({ config, allowList }: Platform & { allowList: AllowList }): OutgoingHttp {
   const routes = createRoutes(config.allowHosts, allowList);
 
+  /** A redirect may leave a trusted origin. Otherwise `firstRoute` serves, so no later hop needs the database. */
   async function follow<Result>(
     first: Hop,
+    firstRoute: Route,
     policy: HttpPolicy,
     send: (hop: Hop, route: Route) => Promise<Reply<Result>>,
   ): Promise<Result> {
@@ -64,7 +67,8 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
       if (!/^https?:$/.test(hop.url.protocol)) {
         throw new AppError('invalid_url', 'Only http:// and https:// addresses can be requested.');
       }
-      const route = await routes.get(policy.trusted === true && hop.url.origin === first.url.origin);
+      const losesTrust = policy.trusted && hop.url.origin !== first.url.origin;
+      const route = losesTrust ? await routes.get(false) : firstRoute;
       const { status, location, result, discard } = await send(hop, route);
       if (!location || ![301, 302, 303, 307, 308].includes(status)) return result;
       await discard?.();
@@ -79,7 +83,8 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
       async (target, { method = 'GET', headers, body, signal } = {}) => {
         const url = new URL(target instanceof Request ? target.url : target);
         const first = { url, method, headers: [...new Headers(headers)], body: body as string | undefined };
-        return follow(first, policy, async (hop, { undici, shared }) => {
+        const route = await routes.get(policy.trusted === true);
+        return follow(first, route, policy, async (hop, { undici, shared }) => {
           const init = { ...hop, signal, dispatcher: shared, redirect: 'manual' as const };
           const result = (await undici.fetch(hop.url, init)) as unknown as Response;
           const location = result.headers.get('location');
@@ -104,16 +109,18 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
           'Send the user name and password in an Authorization header instead.',
         );
       }
-      // AbortSignal.timeout would keep each finished request in memory until its time was up.
+      // Outside the `try`: the database's trouble is not the host's, and a node waits it out.
+      const firstRoute = await routes.get(policy.trusted === true);
       const timeout = new AbortController();
       const stop = () => timeout.abort();
-      const timer = setTimeout(stop, timeoutMs);
+      const patience = new Patience(timeoutMs, stop);
+      const mark = beforeSending && (() => patience.pausedDuring(beforeSending));
       signal?.addEventListener('abort', stop);
       try {
         signal?.throwIfAborted();
         const first = { url: target, method, headers: headersToSend(headers, body), body };
-        return await follow(first, policy, (hop, route) =>
-          exchange(hop, route, timeout.signal, beforeSending),
+        return await follow(first, firstRoute, policy, (hop, route) =>
+          exchange(hop, route, timeout.signal, mark),
         );
       } catch (error) {
         signal?.throwIfAborted();
@@ -125,7 +132,7 @@ export function createOutgoingHttp({ config, allowList }: Platform & { allowList
           new AppError('http_failed', `The request to ${target.host} failed: ${reasonOf(error)}`)
         );
       } finally {
-        clearTimeout(timer);
+        patience.stop();
         signal?.removeEventListener('abort', stop);
       }
     },

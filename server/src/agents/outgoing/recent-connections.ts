@@ -60,7 +60,7 @@ export class RecentConnections {
   }
 
   #create(origin: string): Kept {
-    const connect = pausingConnector(this.#parts.connect, () => kept.beforeUse());
+    const connect = pausingConnector(this.#parts.connect, () => kept.beforeUse(), FRESH_MS);
     const client = this.#parts.createClient(origin, {
       connect,
       keepAliveTimeout: FRESH_MS,

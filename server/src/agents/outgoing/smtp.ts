@@ -38,10 +38,12 @@ interface SmtpError {
 const TIMEOUT_MS = 30_000;
 
 export async function sendMail(
-  { host, port, security, username, password, from }: MailServer,
-  { to, subject, text }: Mail,
+  server: MailServer,
+  mail: Mail,
   beforeSending?: () => Promise<void>,
 ): Promise<Rejection[]> {
+  const { host, port, security, username, password, from } = server;
+  const { to, subject, text } = mail;
   const [{ default: SMTPConnection }, { createTransport }] = await Promise.all([
     import('nodemailer/lib/smtp-connection'),
     import('nodemailer'),
@@ -72,6 +74,8 @@ export async function sendMail(
   if (username && connection.allowsAuth)
     await ask((done) => connection.login({ user: username, pass: password }, done)).catch(explain);
   await beforeSending?.();
+  // That can last as long as an outage of the database.
+  if (beforeSending && connection.destroyed) return await sendMail(server, mail);
   const transport = createTransport({
     name: 'watchbill',
     version: '1',

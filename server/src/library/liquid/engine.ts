@@ -3,8 +3,8 @@ import type { Json } from '../../platform/json.ts';
 import { comparisons, equals, isTruthy } from './comparisons.ts';
 import { followPath, type Key } from './fields.ts';
 import { installFilters } from './filters.ts';
+import { WorkLimit } from './work-limit.ts';
 
-const RENDER_LIMIT_MS = 1000;
 /** In characters and list items, for all that one template makes. */
 const MEMORY_LIMIT = 50_000_000;
 
@@ -17,7 +17,6 @@ export const liquid: Liquid = new Liquid({
   strictFilters: true,
   ownPropertyOnly: true,
   groupedExpressions: true,
-  renderLimit: RENDER_LIMIT_MS,
   memoryLimit: MEMORY_LIMIT,
   operators: {
     ...comparisons,
@@ -55,7 +54,12 @@ export class ScopeContext extends Context {
   readonly watcher: Watcher | undefined;
 
   constructor(scope: object, watcher?: Watcher) {
-    super(scope, liquid.options, { sync: true }, { liquid });
+    super(
+      scope,
+      liquid.options,
+      { sync: true },
+      { liquid, renderLimit: new WorkLimit() as unknown as Context['renderLimit'] },
+    );
     this.watcher = watcher;
   }
 
