@@ -49,11 +49,16 @@ export async function startClients({ servers }, { runs, seed, settleMs, say }) {
   const isFollowed = (index) =>
     index % FOLLOW_EVERY === 0 && !isLeftWaiting(`run-${index}`) && workflowIds[index] !== HOOKED.id;
   const nextServer = () => servers[turn++ % servers.length];
-  const request = (query, variables = {}) =>
-    untilItWorks((tries) => {
-      if (tries > 0) repeatedRequests++;
-      return limit(() => nextServer().graphql(query, variables));
+  /** A request keeps its place while it tries each server in turn. At the back of a long queue it would get few tries. */
+  const persist = (send) =>
+    limit(() => {
+      const first = turn++;
+      return untilItWorks((tries) => {
+        if (tries > 0) repeatedRequests++;
+        return send(servers[(first + tries) % servers.length]);
+      });
     });
+  const request = (query, variables = {}) => persist((server) => server.graphql(query, variables));
 
   async function all(query, pick) {
     const nodes = [];
@@ -93,14 +98,9 @@ export async function startClients({ servers }, { runs, seed, settleMs, say }) {
       'idempotency-key': key,
       'content-type': 'application/json',
     };
-    const post = () =>
-      fetch(`${nextServer().url}/hooks/${HOOKED.id}`, {
-        method: 'POST',
-        headers,
-        body: JSON.stringify({ key }),
-      });
-    return untilItWorks(async () => {
-      const response = await limit(post);
+    return persist(async ({ url }) => {
+      const body = JSON.stringify({ key });
+      const response = await fetch(`${url}/hooks/${HOOKED.id}`, { method: 'POST', headers, body });
       const said = await response.text();
       if (!response.ok) throw new Error(said);
     });
