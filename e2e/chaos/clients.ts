@@ -56,7 +56,7 @@ export async function startClients({ servers }, { runs, seed, settleMs, say }) {
       return untilItWorks((tries) => {
         if (tries > 0) repeatedRequests++;
         return send(servers[(first + tries) % servers.length]);
-      });
+      }, settleMs);
     });
   const request = (query, variables = {}) => persist((server) => server.graphql(query, variables));
 

@@ -164,7 +164,7 @@ test('deliveries that 0.2.0 left as jobs are sent, in order', async () => {
   const channelId = await channelTo(receiver);
   await tell([], ['Older', 'Newer']);
   const jobs = (await noticesOf(app, null))
-    .slice(-2)
+    .filter(({ title }) => ['Older', 'Newer'].includes(title))
     .map(({ id }) => ({ data: { noticeId: Number(id), channelId, attempt: 3 } }));
   const migration = readFileSync('prisma/migrations/0017_deliveries/migration.sql', 'utf8');
   const queue = await app.jobs.queue('notice-delivery');
