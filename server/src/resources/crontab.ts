@@ -2,9 +2,10 @@
 import { z } from 'zod';
 import { cron } from '../automations/triggers/cron.ts';
 import { quote } from '../ssh/program.ts';
+import { mainProgramOf } from './main-program.ts';
 import { yamlOf } from './kind.ts';
 import type { TextFile } from './layout.ts';
-import { messageOf } from '../platform/errors.ts';
+import { AppError, messageOf } from '../platform/errors.ts';
 import { holdsSecret } from '../vault/import/plain-vars.ts';
 import { parseOrRefuse } from '../platform/parse.ts';
 import { timeZoneSchema } from '../automations/triggers/wall-clock.ts';
@@ -104,7 +105,7 @@ export function importCrontab(input: z.input<typeof crontabSchema>): CronImport 
     )
       note('Its command may hold a password. Move that to a secret before you commit the file.');
 
-    const title = (comment || programOf(command)).slice(0, 150);
+    const title = (comment || mainProgramOf(command) || 'job').slice(0, 150);
     const id = unique(slugOf(`${crontab.server} ${title}`), ids);
     const folder = crontab.folder || undefined;
     const node = {
@@ -154,6 +155,9 @@ export function importCrontab(input: z.input<typeof crontabSchema>): CronImport 
     }
     comment = '';
   }
+  // An empty one is what a failed `ssh host crontab -l` leaves.
+  if (result.jobs.length === 0 && !result.notes.some(({ skipped }) => skipped))
+    throw new AppError('invalid_input', 'The crontab has no jobs, so there is nothing to import.');
   return result;
 }
 
@@ -179,29 +183,6 @@ function scriptOf(command: string, user: string | undefined, env: Map<string, st
   const runuser = '"$(PATH=/usr/sbin:/sbin:/usr/bin command -v runuser)"';
   const kept = env.has('HOME') ? 'env HOME="$HOME" ' : '';
   return `#!/bin/sh\n${home}exec ${runuser} -u ${quote(user)} -- ${kept}${quote(shell)} -c ${quote(command)}\n`;
-}
-
-/** Tests and `cd` come before the real work. */
-function programOf(command: string): string {
-  const commands = command
-    .replaceAll(/\d?[<>]+&?\s*\S+/g, '')
-    .split(/&&|\|\||[;({]/)
-    .map(
-      (part) =>
-        part
-          .trim()
-          .split(/\s+/)
-          .find((word) => !word.includes('=')) ?? '',
-    );
-  const work =
-    commands.find((word) => !/^(|cd|test|\[|command|if|then|sleep|\.|nice|ionice)$/.test(word)) ??
-    commands[0];
-  return (
-    work
-      ?.split('/')
-      .at(-1)
-      ?.replaceAll(/\p{Cc}/gu, '') || 'job'
-  );
 }
 
 function slugOf(text: string): string {

@@ -25,7 +25,7 @@ API_TOKEN='hunter2hunter2'
 test('a system crontab keeps its users, shell, zones and names, and no secret', async () => {
   const result = convert(SYSTEM, { system: true });
   expect(result.jobs.map(({ id, cadence }) => `${id} ${/\(.*/.exec(cadence)[0]}`)).toEqual([
-    'db-1-run-parts (UTC)',
+    'db-1-cron-hourly (UTC)',
     'db-1-tidy-sessions (UTC)',
     'db-1-pg-dump (Asia/Tokyo)',
   ]);
@@ -58,3 +58,21 @@ test('it points out a user column that was not declared, and a date that cron cu
     { line: 2, skipped: false, message: expect.stringContaining('ends a command at a %') },
   ]);
 });
+
+test.each([
+  ['if [ -x /opt/rotate ]; then nice -n10 /opt/rotate --all; fi', 'rotate'],
+  ['[ -x /opt/sync ] && if [ ! -d /run/x ]; then /opt/sync start >/dev/null; fi', 'sync'],
+  [`test -x /bin/renew && perl -e 'sleep int(rand(60))' && renew -q`, 'renew'],
+  ['test -x /bin/other || { cd / && run-parts --report /etc/cron.daily; }', 'cron.daily'],
+  ['php /srv/site/poll.php 2>&1 | logger', 'poll.php'],
+  [`d=$({ cat /etc/a || true; } | sed 's/(x)/y/'); d=\${d:-/var}; find "$d/" -delete`, 'find'],
+  ['python3 -m tidy', 'python3'],
+  ['NOTE="two words" "/opt/report" now', 'report'],
+  ['cd /srv', 'job'],
+])('a job with no comment is named after the program that does its work: %s', (command, title) =>
+  expect(convert(`0 0 * * * ${command}`).jobs).toMatchObject([{ title }]),
+);
+
+test.each(['', '# 0 0 * * * /bin/off\nMAILTO=root\n'])('a crontab with no jobs is refused: %j', (text) =>
+  expect(() => convert(text)).toThrow('has no jobs'),
+);
