@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { cron } from '../automations/triggers/cron.ts';
 import { quote } from '../ssh/program.ts';
+import { withoutSecrets } from './command-secrets.ts';
 import { mainProgramOf } from './main-program.ts';
 import { yamlOf } from './kind.ts';
 import type { TextFile } from './layout.ts';
@@ -34,12 +35,10 @@ export interface CronImport {
   notes: { line: number; message: string; skipped: boolean }[];
 }
 
+const MAX_JOB_CHARS = 10_000;
 const SETTING = /^(?:"([^"=]+)"|'([^'=]+)'|([^\s=]+))\s*=\s*(.*?)\s*$/;
 /** A leading dash asks cronie not to log the job. */
 const JOB = /^-?(@\S+|(?:\S+\s+){4}\S+)\s+(.*)$/;
-/** A plain value that is set just before a command, as in `PGPASSWORD=x pg_dump`. */
-const LEADING_SETTING =
-  /(^|(?:;|&&)\s*|^export\s+)([A-Za-z_]\w*)=('[^']*'|"[^"$`\\]*"|[^\s'"$`;&|\\]+)(?=[\s;])/g;
 /** A job that is commented out, a heading of the columns, or a rule. */
 const NO_TITLE = /^([\d*@|.]\S*\s+[\d*|]|@\w+\s|m(in(ute)?)?\s+h(our)?\s|\w+=|\W*$)/i;
 const NOT_CARRIED: Record<string, string> = {
@@ -52,7 +51,7 @@ export function importCrontab(input: z.input<typeof crontabSchema>): CronImport 
   const crontab = parseOrRefuse(crontabSchema, input);
   const result: CronImport = { jobs: [], files: [], notes: [] };
   const env = new Map<string, string>();
-  const [ids, secrets] = [new Set<string>(), new Set<string>()];
+  const [uniqueId, uniqueSecret] = [uniqueNames('-'), uniqueNames('-')];
   let { timeZone } = crontab;
   let comment = '';
 
@@ -67,13 +66,15 @@ export function importCrontab(input: z.input<typeof crontabSchema>): CronImport 
   }
 
   /** Gives the reference that stands for a value which must be in no file. */
-  function setAside(name: string, note: (message: string) => void): string {
-    const secret = unique(slugOf(`${crontab.server} ${name}`), secrets);
-    note(`${name} looks like a secret, so its value is in no file. Save it as the secret "${secret}".`);
+  function setAside(name: string, note: (message: string) => void, label = name): string {
+    const secret = uniqueSecret(slugOf(`${crontab.server} ${name}`));
+    note(`${label} looks like a secret, so its value is in no file. Save it as the secret "${secret}".`);
     return `{{ secrets.${secret} }}`;
   }
 
   function takeJob(text: string, line: number, note: (message: string) => void): void {
+    if (text.length > MAX_JOB_CHARS)
+      throw new Error('A job has at most 10,000 characters. Put it in a script.');
     const [, when = '', rest = ''] = JOB.exec(text) ?? [];
     if (!when) throw new Error('It is neither a variable nor a job: five time fields, and then a command.');
     const { data, error } = cron.schema.safeParse({ expression: when, timeZone });
@@ -89,24 +90,20 @@ export function importCrontab(input: z.input<typeof crontabSchema>): CronImport 
       );
     const { command: plain, stdin } = splitAtPercent(written);
     const own = new Map(env);
-    const command = plain.replaceAll(
-      LEADING_SETTING,
-      (whole, before: string, name: string, value: string) => {
-        if (!holdsSecret(name, value)) return whole;
-        own.set(`CRON_${name}`, setAside(name, note));
-        return `${before}${name}="$CRON_${name}"`;
-      },
-    );
+    const uniqueVariable = uniqueNames('_');
+    for (const name of env.keys()) uniqueVariable(name);
+    const { command, hasDoubt } = withoutSecrets(plain, ({ name, label }) => {
+      const variable = uniqueVariable(`CRON_${name.replaceAll('-', '_').toUpperCase()}`);
+      own.set(variable, setAside(name, note, label));
+      return variable;
+    });
     if (/\+["']?$/.test(command) && stdin !== undefined)
       note('Cron ends a command at a % that has no backslash before it, and so does this job.');
-    if (
-      holdsSecret('', `${command.replaceAll(/\w+="\$CRON_\w+"/g, '')} ${stdin ?? ''}`) ||
-      /\bmysql\w*\b.* -p\S/.test(command)
-    )
+    if (hasDoubt || holdsSecret('', stdin ?? ''))
       note('Its command may hold a password. Move that to a secret before you commit the file.');
 
     const title = (comment || mainProgramOf(command) || 'job').slice(0, 150);
-    const id = unique(slugOf(`${crontab.server} ${title}`), ids);
+    const id = uniqueId(slugOf(`${crontab.server} ${title}`));
     const folder = crontab.folder || undefined;
     const node = {
       id: 'job',
@@ -194,11 +191,15 @@ function slugOf(text: string): string {
   return words.slice(0, 8).join('-').slice(0, 80);
 }
 
-function unique(stem: string, taken: Set<string>): string {
-  let name = stem;
-  for (let nth = 2; taken.has(name); nth++) name = `${stem}-${nth}`;
-  taken.add(name);
-  return name;
+/** Numbers each stem that it has given before. */
+function uniqueNames(joint: string): (stem: string) => string {
+  const counts = new Map<string, number>();
+  return (stem) => {
+    let [name, nth] = [stem, counts.get(stem) ?? 1];
+    while (counts.has(name)) name = `${stem}${joint}${++nth}`;
+    counts.set(name, 1).set(stem, nth);
+    return name;
+  };
 }
 
 /** A template that gives just this text. */

@@ -76,3 +76,41 @@ test.each([
 test.each(['', '# 0 0 * * * /bin/off\nMAILTO=root\n'])('a crontab with no jobs is refused: %j', (text) =>
   expect(() => convert(text)).toThrow('has no jobs'),
 );
+
+test.each([
+  ['mysqldump -u app -phunter2 app', 'mysqldump -u app -p"$CRON_PASSWORD" app'],
+  [`dump --password='hunter 2' --all`, 'dump --password="$CRON_PASSWORD" --all'],
+  ['dump --token hunter2; true', 'dump --token "$CRON_WORD_3"; true'],
+  ['curl -fsS https://me:hunter2@example.com/a>/dev/null', 'curl -fsS "$CRON_WORD_3">/dev/null'],
+  [
+    'curl -H "Authorization: Bearer hunter2hunter2" -u me:hunter2 x',
+    'curl -H "$CRON_WORD_3" -u "$CRON_WORD_5" x',
+  ],
+  ['sshpass -p hunter2 scp a b:', 'sshpass -p "$CRON_WORD_3" scp a b:'],
+  [`ssh db 'mysql -phunter2 app'`, 'ssh db "$CRON_WORD_3"'],
+  ['TOKEN=hunter2 a && TOKEN=hunter3 b', 'TOKEN="$CRON_TOKEN" a && TOKEN="$CRON_TOKEN_2" b'],
+])('a secret among the arguments is in no file and no note: %s', async (command, rewritten) => {
+  const result = convert(`0 0 * * * ${command}`);
+  const [{ run, env }] = nodesOf(result);
+  expect(run).toBe(`#!/bin/sh\n${rewritten}\n`);
+  expect(Object.keys(env)).toEqual(rewritten.match(/CRON_\w+/g));
+  expect(result.notes).toHaveLength(Object.keys(env).length);
+  expect(JSON.stringify(result)).not.toContain('hunter');
+  expect((await checkFiles([result])).problems).toEqual([]);
+});
+
+test.each([
+  'restic --password-file /etc/restic backup /srv',
+  'restic --password-file=/etc/restic backup /srv',
+  'dump --password="$PW" --token $(cat /etc/token)',
+  'mkdir -p /srv/a && mysqldump app | ssh -p22 vault cat',
+])('a command with no secret stays as it is: %s', (command) => {
+  const result = convert(`0 0 * * * ${command}`);
+  expect([nodesOf(result)[0].run, result.notes]).toEqual([`#!/bin/sh\n${command}\n`, []]);
+});
+
+test('a secret that is joined to a variable cannot be taken out, and is pointed out', () => {
+  expect(convert('0 0 * * * curl "https://me:hunter2@$HOST/"').notes).toMatchObject([
+    { message: expect.stringContaining('may hold a password') },
+  ]);
+});
