@@ -1,6 +1,7 @@
 import { type CommandResponse, PgBoss } from 'pg-boss';
 import { type Background, createLoop } from './background.ts';
 import { inTransaction, type Sql } from './database.ts';
+import { renewLeases } from './lease-renewal.ts';
 import { createLeaseWatch } from './lease-watch.ts';
 import { LeasedJob } from './leased-job.ts';
 import { throughOutages } from './outage.ts';
@@ -138,16 +139,7 @@ export async function openJobs({ config, db, feed, log, clock }: JobsDeps): Prom
         name: `renewing ${name} leases`,
         log,
         intervalMs: TOUCH_INTERVAL_MS,
-        async pass() {
-          const jobs = [...held.keys()];
-          if (jobs.length === 0) return;
-          const askedAt = performance.now();
-          const renewed = idsOf(await boss.touch(name, jobs, within(db.vital)));
-          for (const job of jobs) {
-            if (renewed.has(job.id)) job.renewLease(askedAt);
-            else job.loseLease();
-          }
-        },
+        pass: () => renewLeases(db.vital, name, [...held.keys()]),
       });
 
       return {

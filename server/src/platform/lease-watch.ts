@@ -12,30 +12,38 @@ import { LEASE_SECONDS } from './leased-job.ts';
 
 const LEASE_MS = LEASE_SECONDS * 1000;
 const LOOK_INTERVAL_MS = 500;
-/** A longer gap between two looks was an outage, or a freeze of this process. */
-const LONGEST_WATCHED_GAP_MS = 2000;
+/** A busy process may take this long to reconnect and look again. A longer gap was an outage, or a freeze. */
+const LONGEST_WATCHED_GAP_MS = 4000;
 /** A new process has only the stamps' ages to go by. It may have started just as the database came back. */
 const LONGEST_TRUSTED_AGE_MS = LEASE_MS / 2;
 
 interface Stamp {
   stamp: string;
   ageMs: number;
+  /** The database's time of day, by which `ageMs` was worked out. */
+  nowMs: number;
 }
 
 export class StampWatcher {
   #watchedMs = new Map<string, number>();
   #lastAnsweredAt: number | undefined;
+  /** How far the database's clock was ahead of the monotonic one. It grows when that clock steps forward. */
+  #clockOffsetMs = -Infinity;
 
   /** Takes the stamps that a query has just found, and gives those whose lease has run out. */
   look(stamps: Stamp[], answeredAt: number): string[] {
     const last = this.#lastAnsweredAt;
+    const offsetMs = stamps[0] ? stamps[0].nowMs - answeredAt : this.#clockOffsetMs;
+    const steppedMs = Math.max(offsetMs - this.#clockOffsetMs, 0);
     const watchedMsOf = ({ stamp, ageMs }: Stamp): number => {
       if (last === undefined) return Math.min(Math.max(ageMs, 0), LONGEST_TRUSTED_AGE_MS);
+      const gapMs = Math.min(answeredAt - last, LONGEST_WATCHED_GAP_MS);
       const before = this.#watchedMs.get(stamp);
-      return before === undefined ? 0 : before + Math.min(answeredAt - last, LONGEST_WATCHED_GAP_MS);
+      return before === undefined ? Math.min(Math.max(ageMs - steppedMs, 0), gapMs) : before + gapMs;
     };
     this.#watchedMs = new Map(stamps.map((found) => [found.stamp, watchedMsOf(found)]));
     this.#lastAnsweredAt = answeredAt;
+    this.#clockOffsetMs = offsetMs;
     return [...this.#watchedMs].flatMap(([stamp, ms]) => (ms >= LEASE_MS ? [stamp] : []));
   }
 }
@@ -51,7 +59,8 @@ export function createLeaseWatch(sql: Sql, log: Logger, onReturned: (queues: str
     intervalMs: LOOK_INTERVAL_MS,
     async pass() {
       const stamps = await sql.query<Stamp>(
-        `SELECT heartbeat_on::text AS stamp, extract(epoch FROM now() - heartbeat_on)::float * 1000 AS "ageMs"
+        `SELECT heartbeat_on::text AS stamp, extract(epoch FROM now() - heartbeat_on)::float * 1000 AS "ageMs",
+           extract(epoch FROM now())::float * 1000 AS "nowMs"
          FROM pgboss.job WHERE ${HELD} GROUP BY heartbeat_on`,
       );
       const lapsed = watcher.look(stamps, performance.now());
