@@ -1,10 +1,10 @@
-import { connect as connectTcp } from 'node:net';
 import type { Duplex } from 'node:stream';
 import ssh2, { type Client, type ServerHostKeyAlgorithm } from 'ssh2';
 import { AppError } from '../platform/errors.ts';
 import { Patience } from '../platform/patience.ts';
 import { type HostKey, hostKeyOf } from '../vault/host-key.ts';
 import type { Target } from '../vault/targets.ts';
+import { BatchingSocket } from './batching-socket.ts';
 import { HeadStart } from './head-start.ts';
 import { SignIn } from './sign-in.ts';
 
@@ -107,7 +107,7 @@ async function openSocket(target: Target, jump: Connection | null, timing: Timin
       });
     } else {
       // With Nagle's algorithm on, each of a script's small messages waits some 40 ms for an acknowledgement.
-      const tcp = connectTcp({ host, port, noDelay: true });
+      const tcp = new BatchingSocket().setNoDelay().connect({ host, port });
       socket = tcp.on('error', reject).on('connect', () => resolve(tcp));
     }
     return await promise;
