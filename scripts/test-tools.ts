@@ -28,6 +28,8 @@ const TOOLS = {
   'prometheus-alertmanager': { debian: ['prometheus-alertmanager'], path: 'usr/bin/prometheus-alertmanager' },
   promtool: { debian: ['prometheus'], path: 'usr/bin/promtool' },
   ntfy: { conda: 'ntfy', path: 'bin/ntfy' },
+  zsh: { conda: 'zsh', path: 'bin/zsh' },
+  fish: { conda: 'fish', path: 'bin/fish' },
   'current-sshd': hasMicromamba ? { conda: 'openssh>=10', path: 'bin/sshd' } : SSHD,
   'current-ssh': hasMicromamba
     ? { conda: 'openssh>=10', path: 'bin/ssh' }
@@ -55,6 +57,9 @@ export function testTool(name: keyof typeof TOOLS): string {
   return provide(name, TOOLS[name]);
 }
 
+/** The few tests of programs that come only from conda-forge are then skipped. CI must run them. */
+export const lacksCondaForge: boolean = !hasMicromamba && !process.env.CI;
+
 /** A machine with an old OpenSSH and no micromamba cannot run the few tests that need 9.8. CI must run them. */
 export function lacksCurrentOpenSsh(): boolean {
   const { stderr } = spawnSync(testTool('current-ssh'), ['-V'], { encoding: 'utf8' });
@@ -72,11 +77,13 @@ export async function provideTestTools(): Promise<NodeJS.ProcessEnv> {
     ...postgresVersions.map(
       (majors) => () => programsFor({ majors, account, dataDir: 'node_modules/.cache' }),
     ),
-    ...Object.entries(TOOLS).map(
-      ([name, tool]) =>
-        () =>
-          provide(name, tool),
-    ),
+    ...Object.entries(TOOLS)
+      .filter(([, tool]) => !('conda' in tool && lacksCondaForge))
+      .map(
+        ([name, tool]) =>
+          () =>
+            provide(name, tool),
+      ),
   ];
   for (const fetch of fetches) {
     await Promise.try<unknown, []>(fetch).catch((error: unknown) =>

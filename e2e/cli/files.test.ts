@@ -195,21 +195,3 @@ test("a crontab's jobs keep their meaning on a real server", { timeout: 120_000 
   expect((await runOnce(app, 'db-1-say-it')).answer).toBe('[ $HOME {{ x }} ]one%\ntwo');
   expect(await ok('automations')).toMatch(/Say it +At 03:00, only on Monday \(Europe\/Berlin\) +paused/);
 });
-
-test('bash completes commands and options', async () => {
-  const { stdout: script } = await cliDriver([process.execPath, CLI_PATH], {}).run(['completion', 'bash']);
-  const offered = (line) =>
-    execFileSync(
-      'bash',
-      [
-        '-c',
-        `${script}\nCOMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _watchbill; echo \${COMPREPLY[@]}`,
-      ],
-      { encoding: 'utf8' },
-    ).trim();
-  expect(
-    ['watchbill cha', 'watchbill --json server t', 'watchbill apply x --pr', "watchbill apply ''"].map(
-      offered,
-    ),
-  ).toEqual(['chat channel', 'test trust', '--prune', '']);
-});

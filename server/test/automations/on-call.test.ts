@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { testTool } from '../../../scripts/test-tools.ts';
+import { lacksCondaForge, testTool } from '../../../scripts/test-tools.ts';
 import {
   control,
   createAutomation,
@@ -160,7 +160,7 @@ test('in a storm, five notices go at once and the rest as a digest, but no wait 
   expect(await Promise.all(ids.map(titlesOf))).toEqual(ids.map(() => ['Check failed']));
 });
 
-test('a real ntfy takes a notice, with its time and link', async () => {
+test.skipIf(lacksCondaForge)('a real ntfy takes a notice, with its time and link', async () => {
   const address = `127.0.0.1:${await freePort()}`;
   const child = spawn(testTool('ntfy'), ['serve', '--listen-http', address], { stdio: 'ignore' });
   onTestFinished(() => void child.kill());
