@@ -5,6 +5,8 @@ import { holdsSecret } from '../vault/import/plain-vars.ts';
 
 const WORD = /(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\;&|<>()`])+/g;
 const QUOTED = /'([^']*)'|"([^"$`\\]*)"/g;
+/** What the shell works out, or in the group what quoting keeps from it. */
+const EXPANSION = /(^'[^']*'$|^"[^"$`]*"$|\\.)|\*|\$(?:\w+|\{[^}]*\}|\([^)]*\))?|`[^`]*`|^~(?=\/)/g;
 /** A variable that is set, or an option with its value. */
 const NAMED = /^(?:--)?([A-Za-z_][\w-]*)=/;
 const NAMES_A_PLACE = /(file|path|dir|command)$/i;
@@ -34,23 +36,27 @@ export interface FoundSecret {
   label: string;
 }
 
-/** `setAside` gives the variable that will hold a secret. `hasDoubt` is for one that could not be taken out. */
-export function withoutSecrets(
-  commandLine: string,
-  setAside: (secret: FoundSecret) => string,
-): { command: string; hasDoubt: boolean } {
-  let [count, end, lead, hasDoubt] = [0, 0, NO_LEAD, false];
-  const command = commandLine.replaceAll(WORD, (word, at: number) => {
-    if (/[;|]|&&/.test(commandLine.slice(end, at))) lead = NO_LEAD;
+/** `setAside` gives the variable that will hold a secret. Throws for one that cannot be taken out. */
+export function withoutSecrets(commandLine: string, setAside: (secret: FoundSecret) => string): string {
+  let [count, end, nextLead] = [0, 0, NO_LEAD];
+  return commandLine.replaceAll(WORD, (word, at: number) => {
+    const lead = /[;|]|&&/.test(commandLine.slice(end, at)) ? NO_LEAD : nextLead;
     const found = secretIn(word, lead, ++count);
-    [end, lead] = [at + word.length, leadAfter(word, lead)];
+    [end, nextLead] = [at + word.length, leadAfter(word, lead)];
     if (!found) return word;
     const value = word.slice(found.kept.length);
-    if (!/[$`\\"*]|^~/.test(value.replaceAll(QUOTED, ''))) return `${found.kept}"$${setAside(found)}"`;
-    hasDoubt ||= !/^"?\$/.test(value);
-    return word;
+    const written = value.replaceAll(EXPANSION, '$1');
+    if (written === value) return `${found.kept}"$${setAside(found)}"`;
+    if (!isStillSecret(found.kept, written.replaceAll(/['"]/g, ''), lead)) return word;
+    throw new Error(
+      `${found.label} looks like a secret joined to a variable or wildcard, which no file may hold. Set PASSWORD= on a line above, and write "$PASSWORD" here. If it is no secret, put the command in a script.`,
+    );
   });
-  return { command, hasDoubt };
+}
+
+/** For what is left of a value without its expansions. The rest of a path is no secret, nor is the `user:` before one. */
+function isStillSecret(kept: string, rest: string, lead: Lead): boolean {
+  return holdsSecret('', rest) || (!/^(\/|$)|:$/.test(rest) && secretIn(kept + rest, lead, 0) !== undefined);
 }
 
 function leadAfter(word: string, { passwordOptions, isMysql }: Lead): Lead {

@@ -92,15 +92,15 @@ export function importCrontab(input: z.input<typeof crontabSchema>): CronImport 
     const own = new Map(env);
     const uniqueVariable = uniqueNames('_');
     for (const name of env.keys()) uniqueVariable(name);
-    const { command, hasDoubt } = withoutSecrets(plain, ({ name, label }) => {
+    const command = withoutSecrets(plain, ({ name, label }) => {
       const variable = uniqueVariable(`CRON_${name.replaceAll('-', '_').toUpperCase()}`);
       own.set(variable, setAside(name, note, label));
       return variable;
     });
     if (/\+["']?$/.test(command) && stdin !== undefined)
       note('Cron ends a command at a % that has no backslash before it, and so does this job.');
-    if (hasDoubt || holdsSecret('', stdin ?? ''))
-      note('Its command may hold a password. Move that to a secret before you commit the file.');
+    const input =
+      stdin && (holdsSecret('', stdin) ? `${setAside('input', note, 'What follows %')}\n` : literal(stdin));
 
     const title = (comment || mainProgramOf(command) || 'job').slice(0, 150);
     const id = uniqueId(slugOf(`${crontab.server} ${title}`));
@@ -113,7 +113,7 @@ export function importCrontab(input: z.input<typeof crontabSchema>): CronImport 
       // Cron sets no limit, and a script's usual hour would cut a long backup short.
       timeout: '30d',
       env: own.size > 0 ? Object.fromEntries(own) : undefined,
-      stdin: stdin && literal(stdin),
+      stdin: input,
       run: scriptOf(command, user, env),
     };
     const trigger = { cron: data };

@@ -89,6 +89,8 @@ test.each([
   ['sshpass -p hunter2 scp a b:', 'sshpass -p "$CRON_WORD_3" scp a b:'],
   [`ssh db 'mysql -phunter2 app'`, 'ssh db "$CRON_WORD_3"'],
   ['TOKEN=hunter2 a && TOKEN=hunter3 b', 'TOKEN="$CRON_TOKEN" a && TOKEN="$CRON_TOKEN_2" b'],
+  [String.raw`mysqldump -phunter\$2 app`, 'mysqldump -p"$CRON_PASSWORD" app'],
+  [`mysqldump -p'hunter$2' app`, 'mysqldump -p"$CRON_PASSWORD" app'],
 ])('a secret among the arguments is in no file and no note: %s', async (command, rewritten) => {
   const result = convert(`0 0 * * * ${command}`);
   const [{ run, env }] = nodesOf(result);
@@ -103,14 +105,34 @@ test.each([
   'restic --password-file /etc/restic backup /srv',
   'restic --password-file=/etc/restic backup /srv',
   'dump --password="$PW" --token $(cat /etc/token)',
+  'curl -u "admin:$PW" "https://me:${PW}@example.com/"',
+  'mysqldump -p"$PW" app',
+  'sync --ssh-key=~/.ssh/id --api-key=$HOME/api',
   'mkdir -p /srv/a && mysqldump app | ssh -p22 vault cat',
 ])('a command with no secret stays as it is: %s', (command) => {
   const result = convert(`0 0 * * * ${command}`);
   expect([nodesOf(result)[0].run, result.notes]).toEqual([`#!/bin/sh\n${command}\n`, []]);
 });
 
-test('a secret that is joined to a variable cannot be taken out, and is pointed out', () => {
-  expect(convert('0 0 * * * curl "https://me:hunter2@$HOST/"').notes).toMatchObject([
-    { message: expect.stringContaining('may hold a password') },
-  ]);
+test.each([
+  'curl "https://me:hunter2@$HOST/"',
+  'curl -u "$LOGNAME:hunter2" https://example.com',
+  'curl "$BASE/ping?token=hunter2"',
+  'mysqldump -phunter$N app',
+  'mysqldump -phunter* app',
+  `sh -c "login --password='hunter2' '$HOST'"`,
+])('a job with a secret that is joined to a variable is listed, and is in no file: %s', (command) => {
+  const result = convert(`0 0 * * * ${command}`);
+  expect(result).toMatchObject({
+    files: [],
+    notes: [{ line: 1, skipped: true, message: expect.stringContaining('joined to a variable') }],
+  });
+  expect(JSON.stringify(result)).not.toContain('hunter');
+});
+
+test('a secret in the input after % is in no file', async () => {
+  const result = convert('0 0 * * * login%password: hunter2');
+  expect(nodesOf(result)[0].stdin).toMatch(/^\{\{ secrets\.[\w-]+-input \}\}\n$/);
+  expect(JSON.stringify(result)).not.toContain('hunter');
+  expect((await checkFiles([result])).problems).toEqual([]);
 });
